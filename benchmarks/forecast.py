@@ -12,8 +12,8 @@ import sys
 import time
 
 from benchmarks.rig import Meter, Rig, Table, running, show, verdict
-from bot.service.forecast import BUDGET
-from rules.outlook.forecast import FIGHTS
+from bot.features.forecast import BUDGET
+from rules.analysis.forecast import FIGHTS
 from rules.systems import SYSTEMS
 from tests.loopback import CHANNEL_ID, USER_ID, Actor
 

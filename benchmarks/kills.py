@@ -17,7 +17,7 @@ from random import Random
 
 from benchmarks.rig import verdict
 from bot.store import codec
-from bot.store.records import Entry
+from bot.store.records import JournalEntry
 from tests.loopback import Actor, BotProcess, FakeDiscord, Reply
 
 KILLS, TABLES, PLAYERS = 200, 4, 3
@@ -58,12 +58,12 @@ async def _play(fake: FakeDiscord, player: Actor, random: Random, sent: list[Rep
             await reply.finished(60)
 
 
-def _journal(database: Path, since: int) -> tuple[dict[int, Entry], dict[int, int], list[str]]:
+def _journal(database: Path, since: int) -> tuple[dict[int, JournalEntry], dict[int, int], list[str]]:
     """The entries from one interaction on, each game's damage, and what SQLite finds wrong."""
     # Read-only, so that recovering the write-ahead log is left to the bot.
     with closing(sqlite3.connect(f"file:{database}?mode=ro", uri=True)) as connection:
         rows = connection.execute("SELECT interaction, entry FROM journal WHERE interaction >= ?", (since,))
-        entries = {interaction: codec.decode("entry", Entry, entry) for interaction, entry in rows}
+        entries = {interaction: codec.decode("entry", JournalEntry, entry) for interaction, entry in rows}
         damage = {
             game: sum(one.health.lost for one in codec.decode_game(document).combatants.values())
             for game, document in connection.execute("SELECT game, document FROM games")

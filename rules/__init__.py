@@ -3,11 +3,11 @@
 Only the names in `__all__` are public.
 """
 
+from rules.analysis.odds import odds
+from rules.core.action import Attack
 from rules.core.game import Caller, Game
-from rules.core.moves import Attack
 from rules.core.odds import Odds
 from rules.engine import Outcome, apply
 from rules.errors import RuleError
-from rules.outlook.odds import odds
 
 __all__ = ["Attack", "Caller", "Game", "Odds", "Outcome", "RuleError", "apply", "odds"]

@@ -7,9 +7,9 @@ from random import Random
 from rules.core.action import Action, Record
 from rules.core.events import Audience, Blow, Event
 from rules.core.game import Caller, Game
-from rules.core.hiding import lurking
 from rules.core.play import Bestiary, Play
 from rules.core.settings import ENTERED_DICE
+from rules.core.view import lurking
 from rules.dice import Die
 from rules.encounter import challenge, morale
 from rules.errors import RuleError
@@ -23,7 +23,7 @@ class Outcome:
     dice: Sequence[Die]
     spare: Sequence[Die]  # offered for reuse, and not needed
     record: Record
-    discreet: bool
+    hide_options: bool
     remembered: Bestiary
 
     @property
@@ -61,4 +61,4 @@ def apply(
                 play.tell(reminder, Audience.GM)
     play.dice.finish()
     after = play.game if play.record is Record.STEP else game
-    return Outcome(after, play.told, play.dice.rolled, play.dice.spare, play.record, play.discreet, play.remembered)
+    return Outcome(after, play.told, play.dice.rolled, play.dice.spare, play.record, play.hide_options, play.remembered)

@@ -10,7 +10,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from bot.cogs import commands
 from bot.files.export import Export
 from bot.store import codec
-from bot.store.records import Asked, Entry, Gm
+from bot.store.records import Asked, Gm, JournalEntry
 from rules.core.action import REQUESTS
 from rules.core.game import Game
 from rules.core.play import Bestiary
@@ -19,7 +19,7 @@ from rules.systems import SETTINGS, SYSTEMS
 PINNED = Path(__file__).with_name("format.json")
 DOCUMENTS = {
     "game": Game,
-    "entry": Entry,
+    "entry": JournalEntry,
     "export": Export,
     "gms": tuple[Gm, ...],
     "question": Asked,

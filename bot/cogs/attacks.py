@@ -6,8 +6,8 @@ from bot.cogs import suggest
 from bot.cogs.command import Option, slash
 from bot.cogs.options import As, Bonus, Damage, PowerName, Rolled, Target, Traits
 from rules.actions.roll import RollDice
-from rules.core.moves import Attack
-from rules.strikes.combo import Combo
+from rules.core.action import Attack
+from rules.systems.strikes.combo import Combo
 
 
 @slash("attack")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from bot.cogs import suggest
 from bot.cogs.command import Option, slash
-from rules.boxes.position import CHANGES, Position
+from rules.systems.boxes.position import CHANGES, Position
 
 
 @slash("position")

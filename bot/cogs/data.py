@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from bot.cogs.command import Option, slash
-from bot.service.call import Upload
-from bot.service.data import DeleteGame, ExportGame, ImportFile
+from bot.features.data import DeleteGame, ExportGame, ImportFile
+from bot.service.invocation import Upload
 
 
 @slash("game export")

@@ -11,7 +11,7 @@ from rules.encounter.contact import DISTANCES, Distance, Reaction
 from rules.encounter.surprise import WHICH, Surprise
 
 _LOOKOUTS = suggest.several(lambda typing: [*SIDES, *suggest.everyone(typing)])
-_CHECKERS = suggest.one(lambda typing: [c.name for c in typing.sitting.view.party if typing.sitting.caller.controls(c)])
+_CHECKERS = suggest.one(lambda typing: [c.name for c in typing.context.view.party if typing.context.caller.controls(c)])
 
 
 @slash("surprise")

@@ -5,9 +5,9 @@ from typing import Annotated
 from bot.cogs import suggest
 from bot.cogs.command import Option, slash
 from bot.cogs.options import Public, Rolled
-from bot.service.boards import ShowBoard
+from bot.features.boards import ShowBoard
 from rules.actions.fight import RESTS, EndFight, Order, Rest, StartFight
-from rules.core.moves import Next
+from rules.core.action import Next
 from rules.encounter.morale import Morale
 
 _ORDER = suggest.several(lambda typing: [*suggest.characters(typing), *["melee", "ranged"] * ("," not in typing.text)])

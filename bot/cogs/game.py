@@ -4,8 +4,8 @@ from typing import Annotated
 
 from bot.cogs import suggest
 from bot.cogs.command import Option, slash
-from bot.service.gms import ChangeGms
-from bot.service.help import TOPICS, Help
+from bot.features.gms import ChangeGms
+from bot.features.help import TOPICS, Help
 from bot.store.records import Gm
 from rules.actions.game import ChangeSetting, StartGame
 from rules.systems import SETTINGS, SYSTEMS

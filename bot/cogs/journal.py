@@ -6,9 +6,9 @@ from bot.cogs import suggest
 from bot.cogs.command import Option, slash
 from bot.cogs.options import Bonus, Damage, Traits
 from bot.cogs.suggest import one, several
-from bot.service.fix import Fix
-from bot.service.log import ShowLog
-from bot.service.undo import Undo
+from bot.features.fix import Fix
+from bot.features.log import ShowLog
+from bot.features.undo import Undo
 from rules.core.action import Correction
 
 

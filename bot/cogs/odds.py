@@ -6,11 +6,11 @@ from bot.cogs import suggest
 from bot.cogs.command import Option, slash
 from bot.cogs.options import Bonus, Damage, PowerName, Traits
 from bot.cogs.suggest import one, several
-from bot.service.forecast import ShowForecast
-from bot.service.luck import ShowLuck
-from bot.service.odds import ShowOdds
+from bot.features.forecast import ShowForecast
+from bot.features.luck import ShowLuck
+from bot.features.odds import ShowOdds
 from rules.actions.characters import Member
-from rules.core.moves import Attack
+from rules.core.action import Attack
 
 
 @slash("odds")

@@ -8,20 +8,20 @@ from bot.cogs.options import As, AsGroup, Bonus, Damage, PowerName, Rolled, Targ
 from bot.cogs.suggest import Typing, fixed, one
 from rules.core import names
 from rules.core.fourth import ABILITIES, DEFENCES, SKILLS
-from rules.skill.dc import VERSUS
-from rules.skill.declare import Declare
-from rules.skill.describing import KINDS
-from rules.skill.order import RollRound
-from rules.skill.resolve import ResolveRound
-from rules.skill.state import Declaration, state
-from rules.skill.taps import Ready
-from rules.skill.trigger import FireTrigger
+from rules.systems.skill.dc import VERSUS
+from rules.systems.skill.declare import Declare
+from rules.systems.skill.describing import KINDS
+from rules.systems.skill.order import RollRound
+from rules.systems.skill.resolve import ResolveRound
+from rules.systems.skill.state import Declaration, state
+from rules.systems.skill.taps import Ready
+from rules.systems.skill.trigger import FireTrigger
 
 
 def _declarations(typing: Typing, earlier: bool) -> list[Declaration]:
     """The caller's own, or those of whoever `as` names."""
-    sitting, now = typing.sitting, state(typing.sitting.game)
-    mine = [one for one in sitting.view.combatants if sitting.caller.controls(one)]
+    context, now = typing.context, state(typing.context.game)
+    mine = [one for one in context.view.combatants if context.caller.controls(one)]
     if named := typing.options.get("as"):
         mine = names.matches(str(named), mine)
     books = (now.declared, now.previous) if earlier else (now.declared,)

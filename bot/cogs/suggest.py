@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from bot.service.sitting import Sitting
+from bot.service.context import RequestContext
 from rules.core import names
 from rules.core.effects import KNOWN
 from rules.core.game import Combatant
@@ -15,7 +15,7 @@ MOST, LONGEST = 25, 100  # Discord's limits
 
 @dataclass(frozen=True)
 class Typing:
-    sitting: Sitting
+    context: RequestContext
     text: str
     options: Mapping[str, object]  # the others, as far as they are filled in
 
@@ -71,49 +71,49 @@ def _groups(foes: Sequence[Combatant]) -> list[str]:
 
 
 def characters(typing: Typing) -> list[str]:
-    return [one.name for one in typing.sitting.view.party]
+    return [one.name for one in typing.context.view.party]
 
 
 def everyone(typing: Typing) -> list[str]:
-    return _names(typing.sitting.view.combatants)
+    return _names(typing.context.view.combatants)
 
 
 def controlled(typing: Typing) -> list[str]:
-    view = typing.sitting.view
-    return _names(one for one in view.foes + view.party if typing.sitting.caller.controls(one))
+    view = typing.context.view
+    return _names(one for one in view.foes + view.party if typing.context.caller.controls(one))
 
 
 def controlled_or_groups(typing: Typing) -> list[str]:
-    return controlled(typing) + (_groups(typing.sitting.view.foes) if typing.sitting.caller.gm else [])
+    return controlled(typing) + (_groups(typing.context.view.foes) if typing.context.caller.gm else [])
 
 
 def _subjects(typing: Typing, option: str) -> list[Combatant]:
     """Whom the command is for, as far as can be told yet."""
-    sitting, named = typing.sitting, typing.options.get(option)
+    context, named = typing.context, typing.options.get(option)
     if isinstance(named, str) and named.strip():
-        return names.matches(named, sitting.view.combatants)
-    mine = [one for one in sitting.view.combatants if sitting.caller.controls(one)]
-    acting = {one.id for one in SYSTEMS[sitting.game.system].acting(sitting.game)}
+        return names.matches(named, context.view.combatants)
+    mine = [one for one in context.view.combatants if context.caller.controls(one)]
+    acting = {one.id for one in SYSTEMS[context.game.system].acting(context.game)}
     return [one for one in mine if one.id in acting] or sorted(mine, key=lambda one: not one.foe)
 
 
 def targets(typing: Typing) -> list[str]:
     """Standing enemies first."""
     side = next((one.side for one in _subjects(typing, "as")), "party")
-    return _names(sorted(typing.sitting.view.combatants, key=lambda one: one.side == side))
+    return _names(sorted(typing.context.view.combatants, key=lambda one: one.side == side))
 
 
 def allies(typing: Typing) -> list[str]:
     side = next((one.side for one in _subjects(typing, "as")), "party")
-    return _names(sorted(typing.sitting.view.combatants, key=lambda one: one.side != side))
+    return _names(sorted(typing.context.view.combatants, key=lambda one: one.side != side))
 
 
 def powers(typing: Typing) -> list[str]:
-    return [power.name for one in _subjects(typing, "as") for power in typing.sitting.view.sheet(one).powers]
+    return [power.name for one in _subjects(typing, "as") for power in typing.context.view.sheet(one).powers]
 
 
 def any_powers(typing: Typing) -> list[str]:
-    view = typing.sitting.view
+    view = typing.context.view
     return [power.name for one in view.combatants for power in view.sheet(one).powers]
 
 
@@ -122,7 +122,7 @@ def effects_on(typing: Typing) -> list[str]:
 
 
 def effects(typing: Typing) -> list[str]:
-    return [*KNOWN, *(effect.name for one in typing.sitting.view.combatants for effect in one.effects)]
+    return [*KNOWN, *(effect.name for one in typing.context.view.combatants for effect in one.effects)]
 
 
 def durations(typing: Typing) -> list[str]:
@@ -135,11 +135,11 @@ def setting_values(typing: Typing) -> Sequence[str]:
 
 
 async def remembered_foes(typing: Typing) -> list[str]:
-    sitting = typing.sitting
-    return _narrowed(typing.text, await sitting.store.remembered_names(sitting.stored.id)) if sitting.caller.gm else []
+    context = typing.context
+    return _narrowed(typing.text, await context.store.remembered_names(context.stored.id)) if context.caller.gm else []
 
 
 async def foes(typing: Typing) -> list[str]:
     """Those in play, then those remembered."""
-    in_play = typing.sitting.view.foes
+    in_play = typing.context.view.foes
     return _narrowed(typing.text, _names(in_play) + _groups(in_play)) + await remembered_foes(typing)

@@ -18,9 +18,9 @@ from bot.discord.delivery import UNREACHED, Delivery
 from bot.discord.recent import Recent
 from bot.discord.tree import Tree
 from bot.render.reply import Line, Reply, private
-from bot.service.call import Call
+from bot.service.context import ServiceRequest
+from bot.service.invocation import Invocation
 from bot.service.service import Service, fault
-from bot.service.sitting import Errand
 from bot.store.errors import StoreError
 from rules.core.action import Request
 
@@ -39,11 +39,11 @@ _LAST_WORDS = 5  # seconds for commands under way to finish, at a stop
 _SUGGEST_WITHIN = 2  # seconds; suggestions cannot be deferred
 
 
-def _call(interaction: discord.Interaction) -> Call:
+def _invocation(interaction: discord.Interaction) -> Invocation:
     user, channel = interaction.user, interaction.channel
     # Member.roles leaves out any role that is not cached yet, as just after a start. @everyone has the server's id.
     roles = [*user._roles, user.guild.id] if isinstance(user, discord.Member) else []
-    return Call(
+    return Invocation(
         interaction=interaction.id,
         channel=interaction.channel_id or user.id,
         member=user.id,
@@ -105,14 +105,14 @@ class Strikechain(discord.AutoShardedClient):
         if interaction.type is discord.InteractionType.component:
             data: Any = interaction.data
             self._cards.pressed(interaction)
-            await self._handle(interaction, lambda call: self.service.press(call, data["custom_id"]))
+            await self._handle(interaction, lambda invocation: self.service.press(invocation, data["custom_id"]))
 
     async def _run(self, interaction: discord.Interaction, request: Request) -> None:
-        slow = isinstance(request, Errand) and request.slow
-        await self._handle(interaction, lambda call: self.service.serve(call, request), slow)
+        slow = isinstance(request, ServiceRequest) and request.slow
+        await self._handle(interaction, lambda invocation: self.service.serve(invocation, request), slow)
 
     async def _refuse(self, interaction: discord.Interaction, text: str) -> None:
-        async def refusal(call: Call) -> Reply:
+        async def refusal(invocation: Invocation) -> Reply:
             return private(Line(text))
 
         await self._handle(interaction, refusal)
@@ -122,8 +122,8 @@ class Strikechain(discord.AutoShardedClient):
         try:
             async with asyncio.timeout(_SUGGEST_WITHIN):
                 if suggest:
-                    sitting = await self.service.look(_call(interaction))
-                    found = await suggestions(suggest, Typing(sitting, text, dict(iter(interaction.namespace))))
+                    context = await self.service.look(_invocation(interaction))
+                    found = await suggestions(suggest, Typing(context, text, dict(iter(interaction.namespace))))
         except (StoreError, TimeoutError) as error:
             log.warning("Interaction %d got no suggestions: %r", interaction.id, error)
         except Exception:
@@ -132,7 +132,7 @@ class Strikechain(discord.AutoShardedClient):
             await interaction.response.autocomplete([app_commands.Choice(name=one, value=one) for one in found])
 
     async def _handle(
-        self, interaction: discord.Interaction, serve: Callable[[Call], Awaitable[Reply]], slow: bool = False
+        self, interaction: discord.Interaction, serve: Callable[[Invocation], Awaitable[Reply]], slow: bool = False
     ) -> None:
         if interaction.id in self._seen:  # Discord may deliver an event twice
             return
@@ -143,8 +143,8 @@ class Strikechain(discord.AutoShardedClient):
         patience = self._deadline.patience(interaction.created_at.timestamp(), discord.utils.utcnow().timestamp())
         delivery = Delivery(interaction, 0 if slow else patience)
         try:
-            call = _call(interaction)
-            await self._deliver(interaction, call, delivery, await serve(call))
+            invocation = _invocation(interaction)
+            await self._deliver(interaction, invocation, delivery, await serve(invocation))
         except Exception:
             log.exception("Interaction %d in channel %s could not be shown", interaction.id, interaction.channel_id)
             await delivery.send(fault(interaction.id))
@@ -152,25 +152,27 @@ class Strikechain(discord.AutoShardedClient):
             self._busy.discard(task)
             log.debug("Interaction %d in channel %s is finished", interaction.id, interaction.channel_id)
 
-    async def _deliver(self, interaction: discord.Interaction, call: Call, delivery: Delivery, reply: Reply) -> None:
+    async def _deliver(
+        self, interaction: discord.Interaction, invocation: Invocation, delivery: Delivery, reply: Reply
+    ) -> None:
         if not delivery.file_limit:
             self._notices.lacks(reply.game, notices.ATTACH)
         if reply.board == "this":
             fit_board(reply)
-        self._notices.add_to(reply, call.member)
+        self._notices.add_to(reply, invocation.member)
         if reply.public.card:
             posted = await self._cards.send(interaction, delivery, reply, reply.public.card)
         elif reply.cards:
-            posted = await self._cards.send_and_restore(call.channel, delivery, reply)
+            posted = await self._cards.send_and_restore(invocation.channel, delivery, reply)
         else:
             posted = await delivery.send(reply)
         if delivery.barred:
             self._notices.lacks(reply.game, notices.POST)
         if delivery.lost:
-            self._notices.lost(call.member, reply)
+            self._notices.lost(invocation.member, reply)
         if reply.board == "this" and posted:
-            self._boards.moved(reply.game, (call.channel, posted))
+            self._boards.moved(reply.game, (invocation.channel, posted))
         elif reply.board:
-            self._boards.changed(reply.game, call.channel)
+            self._boards.changed(reply.game, invocation.channel)
         if reply.dead_board:
             await self._boards.take_down(reply.dead_board)

@@ -43,7 +43,7 @@ class Delivery:
         await self._stop_clock()
         pages, posted = payloads(reply.public, self.file_limit) if reply.public else [], None
         options_show = self._interaction.type is discord.InteractionType.application_command
-        if pages and self._state == "waiting" and not (options_show and reply.discreet):
+        if pages and self._state == "waiting" and not (options_show and reply.hide_options):
             posted = await self._answer_publicly(pages[0])
         if posted:
             posted = await self._follow(pages[1:], ephemeral=False) or posted

@@ -11,15 +11,15 @@ from pydantic import ValidationError
 from pydantic_core import SchemaValidator
 
 from bot.files import MAX_BYTES
-from bot.files.rehearsal import rehearse
+from bot.files.trial_run import trial_run
 from bot.store import codec
 from rules.core.game import Game
 from rules.core.limits import MAX_REMEMBERED
 from rules.core.names import did_you_mean, listed, quoted
 from rules.core.sheet import Sheet
 from rules.errors import RuleError, located
-from rules.soundness import check_distinct, check_game, check_name, check_part
 from rules.systems import SYSTEMS
+from rules.validation import check_distinct, check_game, check_name, check_part
 
 KEY = "export"
 _VERSION = re.compile(r"([1-9][0-9]{0,18})(?:\.0)?")
@@ -69,7 +69,7 @@ def read_export(text: str) -> Export:
         check_distinct(list(export.remembered), "foes")
     for name, sheet in export.remembered.items():
         check_part(sheet, export.game, f"remembered.{name}")
-    rehearse(export.game)
+    trial_run(export.game)
     return export
 
 

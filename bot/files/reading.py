@@ -1,4 +1,4 @@
-"""Telling what an uploaded file is by what it holds, since names get changed."""
+"""AudienceMessages what an uploaded file is by what it holds, since names get changed."""
 
 import re
 

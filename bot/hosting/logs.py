@@ -21,7 +21,7 @@ class Secrets:
         return self._pattern.sub("***", text)
 
 
-class _Discreet(logging.Formatter):
+class _Redacting(logging.Formatter):
     """Works on the finished text, so that tracebacks are covered too."""
 
     def __init__(self, secrets: Secrets) -> None:
@@ -45,7 +45,7 @@ def _without_traceback(record: logging.LogRecord) -> bool:
 
 def start_logging(level: str, secrets: Secrets) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(_Discreet(secrets))
+    handler.setFormatter(_Redacting(secrets))
     # At DEBUG the libraries would write out every message and every row, GMs' secrets included.
     logging.basicConfig(handlers=[handler], level="WARNING" if level in ("DEBUG", "INFO") else level)
     logging.captureWarnings(True)

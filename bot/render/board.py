@@ -7,8 +7,8 @@ from bot.render.presenter import presenter
 from bot.render.reply import Button, Line
 from rules.actions.effects import Save
 from rules.actions.fight import EndFight
+from rules.core.action import Attack
 from rules.core.game import SIDES, Combatant, Effect, Side
-from rules.core.moves import Attack
 from rules.core.sides import SideTurns, current
 from rules.core.view import View
 

@@ -1,9 +1,9 @@
 """A forecast, for the GM."""
 
 from bot.render.reply import Line, Pieces
+from rules.analysis.forecast import FIGHTS, MAX_ROUNDS, Forecast
 from rules.core.game import Game
 from rules.core.names import counted, listed
-from rules.outlook.forecast import FIGHTS, MAX_ROUNDS, Forecast
 from rules.systems import SYSTEMS
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.render.chart import BAND, BLUE, INK, Bar, Panel, chart
 from bot.render.reply import File, Line, Pieces
-from rules.outlook.luck import FEWEST_DICE, Luck, Size, usual_count
+from rules.analysis.luck import FEWEST_DICE, Luck, Size, usual_count
 
 _NOTABLE, _SUSPECT = 0.05, 0.001
 _MOST_LISTED, _MOST_CHARTED = 7, 3

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 
 from bot.render.chart import BLUE, GREY, ORANGE, Bar, Panel, chart, round_steps
 from bot.render.reply import File, Line, Pieces
+from rules.analysis.odds import Prospect
 from rules.core.game import Combatant
 from rules.core.health import HIT_POINTS
 from rules.core.names import listed
 from rules.core.power import Power
 from rules.core.view import View
-from rules.outlook.odds import Prospect
-from rules.strikes.house import DEFAULT_DAMAGE
+from rules.systems.strikes.house_rules import DEFAULT_DAMAGE
 
 if TYPE_CHECKING:
-    from rules.dice.distribution import Distribution
+    from rules.dice.chances import Distribution
 
 _MOST_BARS = 60
 _CHARTED = 0.999  # of all results; the rest of a long tail would squeeze them into a corner

@@ -70,7 +70,7 @@ class Presenter(ABC):
 
 @cache
 def _presenter(system: str) -> Presenter:
-    found: Presenter = import_module(f"bot.render.{system}").PRESENTER
+    found: Presenter = import_module(f"bot.render.systems.{system}").PRESENTER
     return found
 
 

@@ -93,7 +93,7 @@ class Reply:
 
     public: Message = field(default_factory=Message)
     private: Message = field(default_factory=Message)
-    discreet: bool = False  # answer privately, and post the public part apart from the command
+    hide_options: bool = False  # answer privately, and post the public part apart from the command
     game: int = 0
     board: Literal["", "changed", "this"] = ""  # "this": the public message is the board from now on
     cards: list[Message] = field(default_factory=list)  # those that an undo changed, as they now stand

@@ -3,16 +3,16 @@
 import time
 from dataclasses import dataclass
 
+from bot.features.reveal import Reveal
+from bot.features.undo import Undo
 from bot.render.board import fight_buttons
 from bot.render.presenter import presenter
 from bot.render.reply import Button, Line, Pieces, Reply
-from bot.service import tokens
-from bot.service.reveal import Reveal
-from bot.service.sitting import Sitting
-from bot.service.telling import kept, tell
-from bot.service.undo import Undo
+from bot.service import button_ids
+from bot.service.audience import tell, to_journal
+from bot.service.context import RequestContext
 from bot.store import codec
-from bot.store.records import Entry, Feat, Row, Snapshot
+from bot.store.records import DamageRecord, JournalEntry, JournalRow, Snapshot
 from rules.core.action import Action, Record
 from rules.core.events import Blow
 from rules.core.game import Caller, Game
@@ -28,59 +28,61 @@ from rules.errors import RuleError
 class Redo:
     """The step that a fix replaces, and who is to take it this time."""
 
-    row: Row
+    row: JournalRow
     snapshot: Snapshot
     caller: Caller
 
 
-async def play(sitting: Sitting, action: Action, redo: Redo | None = None) -> Reply:
-    stored, to_gm = sitting.stored, sitting.caller.gm
+async def play(context: RequestContext, action: Action, redo: Redo | None = None) -> Reply:
+    stored, to_gm = context.stored, context.caller.gm
     document = redo.snapshot.document if redo else stored.document
     game = codec.decode_game(document) if redo else stored.game
-    caller = redo.caller if redo else sitting.caller
+    caller = redo.caller if redo else context.caller
     reuse = redo.row.entry.dice + redo.row.entry.spare if redo else ()
     keys = [fold(name) for name in action.recalls()]
-    bestiary = await sitting.store.remembered(stored.id, keys) if keys else None
+    bestiary = await context.store.remembered(stored.id, keys) if keys else None
 
-    outcome = apply(game, action, caller, sitting.random, reuse=reuse, bestiary=bestiary)
-    telling = tell(outcome, to_gm, fixing=redo is not None)
-    reply = Reply(telling.public, telling.private, discreet=to_gm and (outcome.discreet or not telling.public))
+    outcome = apply(game, action, caller, context.random, reuse=reuse, bestiary=bestiary)
+    messages = tell(outcome, to_gm, fixing=redo is not None)
+    reply = Reply(
+        messages.public, messages.private, hide_options=to_gm and (outcome.hide_options or not messages.public)
+    )
     if outcome.record is Record.READ:
         return reply
 
-    for message in (telling.public, telling.sealed, telling.full) if redo else ():
+    for message in (messages.public, messages.sealed, messages.full) if redo else ():
         if message:
-            message.lines.insert(0, Line(f"Correction by {sitting.call.name}, with the same dice:", keep=True))
-    if redo and telling.public:
-        telling.public.add(_spared(stored.game, game, outcome.game))
-    if sitting.gms != stored.gms:
-        for message in (telling.public, telling.full):
+            message.lines.insert(0, Line(f"Correction by {context.invocation.name}, with the same dice:", keep=True))
+    if redo and messages.public:
+        messages.public.add(_spared(stored.game, game, outcome.game))
+    if context.gms != stored.gms:
+        for message in (messages.public, messages.full):
             message.add([Line(f"{caller.name} is now this game's GM.", keep=True)])
     step = outcome.record is Record.STEP
-    entry = Entry(
+    entry = JournalEntry(
         at=int(time.time()),
         caller=caller,
         kind="step" if step else "roll",
-        request=tokens.encode(action),
-        public=kept(telling.public),
-        sealed=kept(telling.sealed),
-        full=kept(telling.full) if step and telling.full.lines != telling.public.lines else (),
+        request=button_ids.encode(action),
+        public=to_journal(messages.public),
+        sealed=to_journal(messages.sealed),
+        full=to_journal(messages.full) if step and messages.full.lines != messages.public.lines else (),
         dice=tuple(outcome.dice),
         spare=tuple(outcome.spare),
         feats=_feats(outcome, caller),
     )
-    await sitting.commit(
+    await context.commit(
         entry,
         outcome.game,
         steps=int(step and not redo),
-        snapshot=Snapshot(document, await _overwritten(sitting, outcome.remembered)) if step else None,
+        snapshot=Snapshot(document, await _overwritten(context, outcome.remembered)) if step else None,
         remembered=outcome.remembered,
         undone=redo.row.revision if redo else None,
     )
-    if telling.sealed:
-        reply.private.add([Button("Reveal", Reveal(revision=sitting.stored.revision), "main")])
+    if messages.sealed:
+        reply.private.add([Button("Reveal", Reveal(revision=context.stored.revision), "main")])
     if step:
-        _offer_next(reply, sitting)
+        _offer_next(reply, context)
         reply.board = "changed" if outcome.game.fight or stored.game.fight else ""
     return reply
 
@@ -97,30 +99,30 @@ def _spared(mistaken: Game, before: Game, fixed: Game) -> Pieces:
         yield Line(f"Back as before: {listed(spared, most=5)}")
 
 
-def _offer_next(reply: Reply, sitting: Sitting) -> None:
+def _offer_next(reply: Reply, context: RequestContext) -> None:
     card = reply.public.card
     if card and card.state != "closed":
         return
     if reply.public:
-        reply.public.add(fight_buttons(View(sitting.game, gm=False)))
-    (reply.public or reply.private).add([Button("Undo", Undo(revision=sitting.stored.revision))])
+        reply.public.add(fight_buttons(View(context.game, gm=False)))
+    (reply.public or reply.private).add([Button("Undo", Undo(revision=context.stored.revision))])
 
 
-def _feats(outcome: Outcome, caller: Caller) -> tuple[Feat, ...]:
+def _feats(outcome: Outcome, caller: Caller) -> tuple[DamageRecord, ...]:
     blows = [event for event, _ in outcome.told if isinstance(event, Blow)]
     return tuple(
-        Feat(blow.attacker.player or caller.id, blow.attacker.name, blow.points, blow.unit, blow.crits)
+        DamageRecord(blow.attacker.player or caller.id, blow.attacker.name, blow.points, blow.unit, blow.crits)
         for blow in blows
     )
 
 
-async def _overwritten(sitting: Sitting, remembering: Bestiary) -> Bestiary:
+async def _overwritten(context: RequestContext, remembering: Bestiary) -> Bestiary:
     """What the game remembers now under the names that are about to change."""
     if not remembering:
         return {}
-    old = await sitting.store.remembered(sitting.stored.id, list(remembering))
+    old = await context.store.remembered(context.stored.id, list(remembering))
     added = sum(foe is not None and key not in old for key, foe in remembering.items())
-    if added and added + len(await sitting.store.remembered_names(sitting.stored.id)) > MAX_REMEMBERED:
+    if added and added + len(await context.store.remembered_names(context.stored.id)) > MAX_REMEMBERED:
         raise RuleError(
             f"A game remembers at most {MAX_REMEMBERED:,} foes. /foe remove forgets one that is not in play."
         )

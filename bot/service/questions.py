@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from bot.render.reply import Button, Line, Reply, private
-from bot.service import tokens
-from bot.service.sitting import Errand, Sitting
+from bot.service import button_ids
+from bot.service.context import RequestContext, ServiceRequest
 from bot.store.records import Asked
 from rules.core.action import Question, Request
 from rules.errors import RuleError
@@ -12,11 +12,11 @@ from rules.errors import RuleError
 PAGE = 20
 
 
-async def _waiting(sitting: Sitting, revision: int) -> Asked:
-    asked = await sitting.store.question(sitting.stored.id, revision)
+async def _waiting(context: RequestContext, revision: int) -> Asked:
+    asked = await context.store.question(context.stored.id, revision)
     if asked is None:
         raise RuleError("That is over: the question was already answered, or has lapsed. Use the command again.")
-    if asked.member != sitting.call.member:
+    if asked.member != context.invocation.member:
         raise RuleError("That question was put to someone else.")
     return asked
 
@@ -29,22 +29,22 @@ class Answer(Request):
     question: int
     choice: int
 
-    async def chosen(self, sitting: Sitting) -> tuple[Request, str]:
-        asked = await _waiting(sitting, self.question)
-        sitting.answering = self.question
-        return tokens.read_button(asked.choices[self.choice][1])
+    async def chosen(self, context: RequestContext) -> tuple[Request, str]:
+        asked = await _waiting(context, self.question)
+        context.answering = self.question
+        return button_ids.read_button(asked.choices[self.choice][1])
 
 
 @dataclass(frozen=True, kw_only=True)
-class MoreChoices(Errand):
+class MoreChoices(ServiceRequest):
     tag = "more"
     command = "that button"
 
     question: int
     start: int
 
-    async def serve(self, sitting: Sitting) -> Reply:
-        return _page(await _waiting(sitting, self.question), self.question, self.start)
+    async def serve(self, context: RequestContext) -> Reply:
+        return _page(await _waiting(context, self.question), self.question, self.start)
 
 
 def _page(asked: Asked, revision: int, start: int) -> Reply:
@@ -55,11 +55,11 @@ def _page(asked: Asked, revision: int, start: int) -> Reply:
     return private(Line(asked.text), *buttons)
 
 
-async def ask(sitting: Sitting, question: Question) -> Reply:
+async def ask(context: RequestContext, question: Question) -> Reply:
     # A game's first save gives it the epoch that its buttons are stamped with.
-    stamped = sitting.upcoming()
-    choices = tuple((label, tokens.button_id(request, stamped)) for label, request in question.choices)
-    asked = Asked(sitting.call.member, str(question), choices)
-    sitting.gms = sitting.stored.gms
-    await sitting.commit(None, asked=asked)
-    return _page(asked, sitting.stored.revision, 0)
+    stamped = context.upcoming()
+    choices = tuple((label, button_ids.button_id(request, stamped)) for label, request in question.choices)
+    asked = Asked(context.invocation.member, str(question), choices)
+    context.gms = context.stored.gms
+    await context.commit(None, asked=asked)
+    return _page(asked, context.stored.revision, 0)

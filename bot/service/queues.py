@@ -2,8 +2,11 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
+
+from bot.render.reply import Message, Pieces
 
 
 class Queues:
@@ -28,3 +31,11 @@ class Queues:
             self._lengths[key] -= 1
             if not self._lengths[key]:
                 del self._lengths[key], self._gates[key]
+
+
+# One thread: each further one would take the interpreter from the loop that much more often.
+_THREAD = ThreadPoolExecutor(1, "aside")
+
+
+async def render_in_thread(pieces: Callable[[], Pieces]) -> Message:
+    return await asyncio.get_running_loop().run_in_executor(_THREAD, lambda: Message.of(pieces()))

@@ -3,17 +3,17 @@
 import logging
 from random import Random, SystemRandom
 
+from bot.features.boards import table_board
+from bot.features.log import readable
 from bot.render import load_renderers
 from bot.render.reply import Line, Message, Reply, private
-from bot.service import tokens
-from bot.service.boards import table_board
-from bot.service.call import Call
-from bot.service.log import readable
+from bot.service import button_ids
+from bot.service.audience import from_journal
+from bot.service.context import RequestContext, ServiceRequest
+from bot.service.invocation import Invocation
 from bot.service.playing import play
 from bot.service.questions import Answer, ask
 from bot.service.queues import Queues
-from bot.service.sitting import Errand, Sitting
-from bot.service.telling import restored
 from bot.store.errors import Conflict, Duplicate, StoreError, Unconfirmed
 from bot.store.records import Stored
 from bot.store.store import Store
@@ -39,7 +39,7 @@ def fault(interaction: int) -> Reply:
 def _writes(request: Request) -> bool:
     if isinstance(request, Action):
         return request.record is not Record.READ
-    return not isinstance(request, Errand) or request.writes
+    return not isinstance(request, ServiceRequest) or request.writes
 
 
 class Service:
@@ -49,110 +49,117 @@ class Service:
         self._random = random or SystemRandom()
         self._games, self._members = Queues(at_once=1), Queues(at_once=MEMBER_AT_ONCE)
 
-    async def press(self, call: Call, button_id: str) -> Reply:
+    async def press(self, invocation: Invocation, button_id: str) -> Reply:
         try:
-            request, stamp = tokens.read_button(button_id)
+            request, stamp = button_ids.read_button(button_id)
         except RuleError as error:
             return _refusal(str(error))
-        return await self.serve(call, request, stamp)
+        return await self.serve(invocation, request, stamp)
 
-    async def serve(self, call: Call, request: Request, stamp: str | None = None) -> Reply:
+    async def serve(self, invocation: Invocation, request: Request, stamp: str | None = None) -> Reply:
         """Never raises: whatever the reply announces has been committed, and a failure is told as one."""
-        if self._members.length(call.member) >= MEMBER_WAITING:
+        if self._members.length(invocation.member) >= MEMBER_WAITING:
             return _refusal(f"You have {MEMBER_WAITING} commands waiting, so this one was not run. Slow down.")
         try:
-            async with self._members.turn(call.member):
-                if isinstance(request, Errand):
+            async with self._members.turn(invocation.member):
+                if isinstance(request, ServiceRequest):
                     request = await request.prepared()
                 # /game start is how a thread gets a game of its own.
-                game = call.channel if isinstance(request, StartGame) else await self._game_of(call)
+                game = invocation.channel if isinstance(request, StartGame) else await self._game_of(invocation)
                 if not _writes(request):
-                    return await self._attempt(self._sitting(call, await self.store.load(game)), request, stamp)
+                    return await self._attempt(self._context(invocation, await self.store.load(game)), request, stamp)
                 async with self._games.turn(game):
-                    return await self._write(call, game, request, stamp)
+                    return await self._write(invocation, game, request, stamp)
         except RuleError as error:
             return _refusal(str(error))
         except StoreError as error:
-            log.error("Interaction %d (%s): %s", call.interaction, request.command, error)
+            log.error("Interaction %d (%s): %s", invocation.interaction, request.command, error)
             if isinstance(error, Unconfirmed):
                 return _refusal(f"{error} This may have been saved: look at /log before you try it again.")
             return _refusal(f"{error} This was not saved; /log shows what was. Try again, or tell the bot's host.")
         except Exception:
-            log.exception("Interaction %d (%s) in channel %d failed", call.interaction, request.command, call.channel)
-            return fault(call.interaction)
+            log.exception(
+                "Interaction %d (%s) in channel %d failed", invocation.interaction, request.command, invocation.channel
+            )
+            return fault(invocation.interaction)
 
-    async def look(self, call: Call) -> Sitting:
+    async def look(self, invocation: Invocation) -> RequestContext:
         """The game as it stands, for suggestions."""
-        return self._sitting(call, await self.store.load(await self._game_of(call)))
+        return self._context(invocation, await self.store.load(await self._game_of(invocation)))
 
     async def board(self, game: int) -> tuple[Message, bool]:
         """The table's board, and whether a fight is on."""
         stored = await self.store.load(game)
         message = table_board(stored.game)
-        _mint(message, stored)
+        assign_ids(message, stored)
         return message, stored.game.fight is not None
 
-    def _sitting(self, call: Call, stored: Stored) -> Sitting:
-        return Sitting(self.store, self._random, call, stored)
+    def _context(self, invocation: Invocation, stored: Stored) -> RequestContext:
+        return RequestContext(self.store, self._random, invocation, stored)
 
-    async def _game_of(self, call: Call) -> int:
-        if call.parent is None or (await self.store.load(call.channel)).revision:
-            return call.channel
-        return call.parent
+    async def _game_of(self, invocation: Invocation) -> int:
+        if invocation.parent is None or (await self.store.load(invocation.channel)).revision:
+            return invocation.channel
+        return invocation.parent
 
-    async def _check_founding(self, sitting: Sitting) -> None:
+    async def _check_founding(self, context: RequestContext) -> None:
         """A thread's own game shuts the channel's out of the thread, so that is for the channel's GMs to choose."""
-        call = sitting.call
-        if call.parent is None or call.manager or sitting.stored.revision or sitting.stored.id != call.channel:
+        invocation = context.invocation
+        if (
+            invocation.parent is None
+            or invocation.manager
+            or context.stored.revision
+            or context.stored.id != invocation.channel
+        ):
             return
-        caller = self._sitting(call, await self.store.load(call.parent)).caller
+        caller = self._context(invocation, await self.store.load(invocation.parent)).caller
         if not (caller.gm or caller.no_gm):
             raise RuleError(
                 "This thread plays its channel's game. Only a GM of that game, or a member with Manage Server, can "
                 "give it one of its own. Ask them to run /game start here, then add you with /game gm."
             )
 
-    async def _write(self, call: Call, game: int, request: Request, stamp: str | None) -> Reply:
+    async def _write(self, invocation: Invocation, game: int, request: Request, stamp: str | None) -> Reply:
         """Work from the cached game. A commit proves that it was current; without one, look."""
         stored = self.store.cached(game) or await self.store.load(game)
         while True:
-            sitting = self._sitting(call, stored)
+            context = self._context(invocation, stored)
             try:
-                reply = await self._attempt(sitting, request, stamp)
+                reply = await self._attempt(context, request, stamp)
             except (Conflict, Duplicate):
                 reply = None
-            if reply and sitting.committed:
+            if reply and context.committed:
                 return reply
-            if row := await self.store.row_of(game, call.interaction):
-                return private(Line("This was already done:"), *restored(readable(row, sitting.caller)))
+            if row := await self.store.row_of(game, invocation.interaction):
+                return private(Line("This was already done:"), *from_journal(readable(row, context.caller)))
             tried, stored = stored, await self.store.load(game)
             if (stored.epoch, stored.revision) == (tried.epoch, tried.revision):
                 return reply or _refusal("This was already done.")
 
-    async def _attempt(self, sitting: Sitting, request: Request, stamp: str | None) -> Reply:
+    async def _attempt(self, context: RequestContext, request: Request, stamp: str | None) -> Reply:
         try:
-            await self._check_founding(sitting)
-            if stamp is not None and not (isinstance(request, Errand) and request.lasting):
-                tokens.check_stamp(request, stamp, sitting.stored)
+            await self._check_founding(context)
+            if stamp is not None and not (isinstance(request, ServiceRequest) and request.lasting):
+                button_ids.check_stamp(request, stamp, context.stored)
             if isinstance(request, Answer):
-                return await self._attempt(sitting, *await request.chosen(sitting))
-            sitting.admit(request)
-            assert isinstance(request, Action | Errand)
-            reply = await (play(sitting, request) if isinstance(request, Action) else request.serve(sitting))
+                return await self._attempt(context, *await request.chosen(context))
+            context.admit(request)
+            assert isinstance(request, Action | ServiceRequest)
+            reply = await (play(context, request) if isinstance(request, Action) else request.serve(context))
         except Question as question:
-            reply = await ask(sitting, question) if _writes(request) else _refusal(_spelled_out(question))
+            reply = await ask(context, question) if _writes(request) else _refusal(_spelled_out(question))
         except RuleError as error:
             return _refusal(str(error))
-        reply.game, reply.to_gm = sitting.stored.id, sitting.caller.gm or sitting.caller.no_gm
+        reply.game, reply.to_gm = context.stored.id, context.caller.gm or context.caller.no_gm
         for message in (reply.public, reply.private, *reply.cards):
-            _mint(message, sitting.stored)
+            assign_ids(message, context.stored)
         return reply
 
 
 def _spelled_out(question: Question) -> str:
     """A read saves nothing, not even a question, so its choices are listed instead."""
-    return f"{str(question).partition('?')[0]}? Name one of {listed((c.label for c in question.choices), 'or')}."
+    return f"{question.text} Name one of {listed((c.label for c in question.choices), 'or')}."
 
 
-def _mint(message: Message, stored: Stored) -> None:
-    message.buttons = [button._replace(id=tokens.button_id(button.request, stored)) for button in message.buttons]
+def assign_ids(message: Message, stored: Stored) -> None:
+    message.buttons = [button._replace(id=button_ids.button_id(button.request, stored)) for button in message.buttons]

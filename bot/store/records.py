@@ -35,7 +35,7 @@ class Stored:
 
 
 @dataclass(frozen=True)
-class Feat:
+class DamageRecord:
     """One attack's damage, and the member whose it was."""
 
     player: int
@@ -46,7 +46,7 @@ class Feat:
 
 
 @dataclass(frozen=True)
-class Entry:
+class JournalEntry:
     """What one interaction did."""
 
     at: int  # Unix time
@@ -58,17 +58,17 @@ class Entry:
     full: Lines = ()  # what the GM reads, where that is more
     dice: tuple[Die, ...] = ()
     spare: tuple[Die, ...] = ()  # left over by a fix, and there for the next one
-    feats: tuple[Feat, ...] = ()
+    feats: tuple[DamageRecord, ...] = ()
 
 
 @dataclass(frozen=True)
-class Row:
+class JournalRow:
     """An entry in its place in the journal. Between fights, `fight` is the coming one."""
 
     revision: int
     interaction: int
     fight: int
-    entry: Entry
+    entry: JournalEntry
     sealed: bool = False
     undone: bool = False
 
@@ -96,7 +96,7 @@ class Change:
 
     before: Stored
     after: Stored
-    row: Row | None = None
+    row: JournalRow | None = None
     snapshot: Snapshot | None = None
     remembered: Bestiary = field(default_factory=dict)
     undone: int | None = None

@@ -17,7 +17,7 @@ from bot.store.writes import Write
 # A commit that fails in any other way, as in its fsync, may be found in the log after a crash.
 _NOT_COMMITTED = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_BUSY)
 
-Outcome = Exception | None
+WriteResult = Exception | None
 
 
 class _Held:
@@ -45,7 +45,7 @@ class Sqlite:
     def __init__(self, url: URL) -> None:
         self.engine = sqlite_engine(url)
         self._writer, self._reader = _Held(self.engine), _Held(self.engine)
-        self._waiting: list[tuple[Sequence[Write], asyncio.Future[Outcome]]] = []
+        self._waiting: list[tuple[Sequence[Write], asyncio.Future[WriteResult]]] = []
         self._writing: asyncio.Task[None] | None = None
 
     async def look_up(self, statement: ClauseElement, values: Mapping[str, object]) -> Sequence[Any]:
@@ -56,7 +56,7 @@ class Sqlite:
 
     async def write(self, writes: Sequence[Write]) -> None:
         """All or nothing, and on the disk by the time this returns."""
-        outcome: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
+        outcome: asyncio.Future[WriteResult] = asyncio.get_running_loop().create_future()
         self._waiting.append((writes, outcome))
         self._writing = self._writing or asyncio.create_task(self._write_waiting())
         if error := await outcome:
@@ -83,12 +83,12 @@ class Sqlite:
         finally:
             self._writing = None
 
-    async def _write_group(self, group: Sequence[Sequence[Write]]) -> list[Outcome]:
+    async def _write_group(self, group: Sequence[Sequence[Write]]) -> list[WriteResult]:
         with failing(UNWRITTEN):
             driver = await self._writer.driver()
         # aiosqlite's public methods make a trip to its thread for every step, and each costs more than the step.
         with failing(UNCONFIRMED, Unconfirmed):
-            outcomes: list[Outcome] = await driver._execute(_transact, driver._conn, group)
+            outcomes: list[WriteResult] = await driver._execute(_transact, driver._conn, group)
         return outcomes
 
 
@@ -97,7 +97,7 @@ def _sql(statement: ClauseElement) -> str:
     return str(statement.compile(dialect=sqlite.dialect(paramstyle="named")))
 
 
-def _transact(database: sqlite3.Connection, group: Sequence[Sequence[Write]]) -> list[Outcome]:
+def _transact(database: sqlite3.Connection, group: Sequence[Sequence[Write]]) -> list[WriteResult]:
     """A group that fails is split until the cause stands alone, so that one failure does not fail the rest."""
     try:
         with failing(UNWRITTEN):

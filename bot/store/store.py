@@ -13,7 +13,7 @@ from bot.store.engine import read_url, sqlite_file
 from bot.store.errors import UNREAD, Conflict, Duplicate, StoreError, Unconfirmed, failing
 from bot.store.migrate import migrate
 from bot.store.postgres import Postgres
-from bot.store.records import Asked, Change, Entry, Gm, Row, Snapshot, Stored
+from bot.store.records import Asked, Change, Gm, JournalEntry, JournalRow, Snapshot, Stored
 from bot.store.sqlite import Sqlite
 from bot.store.tables import games, journal, questions, remembered, snapshots
 from rules.core.game import Game
@@ -132,27 +132,27 @@ class Store:
 
     # The journal
 
-    async def _rows(self, game: int, *conditions: ColumnElement[bool], most: int) -> list[Row]:
+    async def _rows(self, game: int, *conditions: ColumnElement[bool], most: int) -> list[JournalRow]:
         newest = select(journal).where(journal.c.game == game, *conditions).order_by(journal.c.revision.desc())
         return [
-            Row(
+            JournalRow(
                 row.revision,
                 row.interaction,
                 row.fight,
-                codec.decode("entry", Entry, row.entry),
+                codec.decode("entry", JournalEntry, row.entry),
                 row.sealed,
                 row.undone,
             )
             for row in await self._read(newest.limit(most))
         ]
 
-    async def row(self, game: int, revision: int) -> Row | None:
+    async def row(self, game: int, revision: int) -> JournalRow | None:
         return next(iter(await self._rows(game, journal.c.revision == revision, most=1)), None)
 
-    async def row_of(self, game: int, interaction: int) -> Row | None:
+    async def row_of(self, game: int, interaction: int) -> JournalRow | None:
         return next(iter(await self._rows(game, journal.c.interaction == interaction, most=1)), None)
 
-    async def history(self, game: int, fights: Collection[int] | None = None) -> AsyncIterator[Row]:
+    async def history(self, game: int, fights: Collection[int] | None = None) -> AsyncIterator[JournalRow]:
         """Newest first, a page at a time, so that other tables get their turn."""
         within = [] if fights is None else [journal.c.fight.in_(fights)]
         # Sorted here, or the database would walk the whole campaign in order instead of using the fights' index.
@@ -162,17 +162,17 @@ class Store:
             for row in await self._rows(game, journal.c.revision.in_(revisions[start : start + _PAGE]), most=_PAGE):
                 yield row
 
-    async def imports(self, stored: Stored) -> list[Row]:
+    async def imports(self, stored: Stored) -> list[JournalRow]:
         """The imports that replaced a game, newest first."""
         newest = await self.row_of(stored.id, stored.epoch)
         if newest is None or newest.revision == 1:  # never replaced, which spares most games the search
             return []
         return await self._rows(stored.id, journal.c.entry.contains(_IMPORT), most=newest.revision)
 
-    async def unrevealed(self, game: int, since: int, most: int) -> list[Row]:
+    async def unrevealed(self, game: int, since: int, most: int) -> list[JournalRow]:
         return await self._rows(game, journal.c.revision > since, journal.c.sealed, ~journal.c.undone, most=most)
 
-    async def steps(self, game: int, most: int) -> list[Row]:
+    async def steps(self, game: int, most: int) -> list[JournalRow]:
         """What can be undone, newest first."""
         kept = select(snapshots.c.revision).where(snapshots.c.game == game)
         return await self._rows(game, journal.c.revision.in_(kept), most=most)

@@ -9,7 +9,7 @@ from sqlalchemy import Table, UpdateBase, bindparam, delete, update
 
 from bot.store import codec
 from bot.store.errors import Conflict, Duplicate
-from bot.store.records import UNDO_DEPTH, Asked, Change, Entry, Gm, Stored
+from bot.store.records import UNDO_DEPTH, Asked, Change, Gm, JournalEntry, Stored
 from bot.store.tables import games, journal, metadata, questions, remembered, snapshots
 from rules.core.play import Bestiary
 from rules.core.sheet import Sheet
@@ -79,7 +79,7 @@ def saving(change: Change, dialect: str) -> Iterator[Write]:
     yield _advance(change, dialect)
     if row := change.row:
         values = {"interaction": row.interaction, "fight": row.fight, "sealed": row.sealed, "undone": False}
-        entry = codec.encode("entry", Entry, row.entry)
+        entry = codec.encode("entry", JournalEntry, row.entry)
         yield Write(_insert(dialect, journal), {**here, **values, "entry": entry}, Duplicate)
     if change.replaced:
         yield from (_remove(table, game=game) for table in (snapshots, questions, remembered))

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterator
 from hashlib import blake2b
 
-from bot.service.call import Call
+from bot.service.invocation import Invocation
 from bot.terminal.lines import LineError
 from rules.actions.characters import Member
 from rules.core.names import fold, tidy
@@ -39,6 +39,6 @@ class Speakers:
         return self._known.setdefault(member.id, member)
 
 
-def call_by(member: Member) -> Call:
+def call_by(member: Member) -> Invocation:
     # The journal refuses an id that it has seen, in whichever run, so ids cannot be counted or follow the seed.
-    return Call(secrets.randbits(62), CHANNEL, member.id, member.name, manager=fold(member.name) == FIRST)
+    return Invocation(secrets.randbits(62), CHANNEL, member.id, member.name, manager=fold(member.name) == FIRST)

@@ -5,8 +5,8 @@ from contextlib import asynccontextmanager
 from random import Random
 
 from bot.render.reply import Button, Reply
+from bot.service.context import ServiceRequest
 from bot.service.service import Service
-from bot.service.sitting import Errand
 from bot.store.errors import StoreError
 from bot.store.store import Store
 from bot.terminal.lines import LONGEST_LINE, LineError, find_command, read_label, read_options, split_speaker
@@ -62,7 +62,7 @@ class Table:
         typed = read_options(command, rest)
         values = {name: read_value(command.options[name], value, self.speakers) for name, value in typed.items()}
         request = command.request(values)
-        if isinstance(request, Errand) and request.slow:
+        if isinstance(request, ServiceRequest) and request.slow:
             self.on_slow()
         return await self.service.serve(call_by(speaker), request)
 

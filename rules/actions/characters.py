@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from rules.actions.sheets import SheetShown, free_name, rewrite
-from rules.core import cast, names
+from rules.core import names, targeting
 from rules.core.action import Action, Record, Ref
 from rules.core.events import Audience
 from rules.core.game import Combatant
@@ -20,11 +20,11 @@ class Member:
 
 def _character(play: Play, ref: Ref | None) -> Combatant:
     if ref is not None:
-        return cast.find(play, ref, play.game.party, "character")
-    mine = cast.own(play)
+        return targeting.find(play, ref, play.game.party, "character")
+    mine = targeting.own(play)
     if mine and not mine.foe:
         return mine
-    if not play.caller.gm and (waiting := cast.claim(play)):
+    if not play.caller.gm and (waiting := targeting.claim(play)):
         return waiting
     if play.caller.gm and play.game.party:
         raise play.menu("Which character?", "name", ((one.name, one.id) for one in play.game.party))
@@ -54,7 +54,7 @@ class SetCharacter(Action):
         (character,) = rewrite(play, [character], self.edit.applied)
         if "hidden" in character.sheet.tags:
             raise RuleError("Only foes can be hidden. /char away takes a character out of play.")
-        cast.played(play, character)
+        targeting.played(play, character)
         play.tell(SheetShown(character))
         if self.player:
             play.say(f"{names.tidy(self.player.name)} plays {character.name}.")
@@ -63,17 +63,17 @@ class SetCharacter(Action):
         owner = self.player.id if self.player else play.caller.id
         theirs = [one for one in play.game.party if one.player == owner]
         if self.name is None:
-            default = cast.own(play)
+            default = targeting.own(play)
             if theirs or self.player or play.caller.gm:
                 return default if default in theirs else next(iter(theirs), None)
-            return cast.claim(play)
+            return targeting.claim(play)
         for named in names.exact(self.name, play.game.party):
             if named.player is None and not play.caller.gm:
                 if names.fold(named.name) == names.fold(play.caller.name):
                     return play.update(named, player=owner)
                 raise RuleError(f"{named.name} has no player yet. The GM hands them over with /char set and player.")
             name = names.new_name(self.name) if named.automatic else named.name
-            return play.update(cast.control(play, named), name=name, automatic=False)
+            return play.update(targeting.control(play, named), name=name, automatic=False)
         for automatic in theirs:
             if automatic.automatic and (self.player or not play.caller.gm):
                 return play.update(automatic, name=free_name(play, self.name), automatic=False)
@@ -89,7 +89,7 @@ class SetCharacter(Action):
         if self.name is not None:
             name = free_name(play, self.name)
         elif owner:
-            name = cast.member_name(play, owner.name)
+            name = targeting.member_name(play, owner.name)
         else:
             raise RuleError("Say which character with name. For a foe, use /foe add.")
         player = owner.id if owner else None
@@ -116,7 +116,7 @@ class ToggleAway(Action):
     name: Ref | None = None
 
     def run(self, play: Play) -> None:
-        character = cast.control(play, _character(play, self.name))
+        character = targeting.control(play, _character(play, self.name))
         play.update(character, away=not character.away)
         news = "is back." if character.away else "is away, and is skipped until /char away brings them back."
         play.say(f"{character.name} {news}")
@@ -130,6 +130,6 @@ class RemoveCharacter(Action):
     name: Ref
 
     def run(self, play: Play) -> None:
-        character = cast.control(play, _character(play, self.name))
+        character = targeting.control(play, _character(play, self.name))
         play.dismiss([character])
         play.say(f"{character.name} leaves the game. /undo brings them back.")

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from rules.core import cast, names
+from rules.core import names, targeting
 from rules.core.action import Action, Ref
 from rules.core.effects import afflict
 from rules.core.events import Event
@@ -43,8 +43,8 @@ def _whose(play: Play, victim: Combatant, named: str | None) -> Combatant:
     if named is None or named in ("their", "its", "his", "her"):
         return victim
     if named in ("my", "your"):  # a power's text calls its user "you"
-        return cast.actor(play, None)
-    return cast.find(play, named if names.matches(named, play.view.combatants) else named.removeprefix("the "))
+        return targeting.actor(play, None)
+    return targeting.find(play, named if names.matches(named, play.view.combatants) else named.removeprefix("the "))
 
 
 def _lasting(play: Play, victim: Combatant, name: str, until: str | None) -> Effect:
@@ -84,7 +84,7 @@ class AddEffect(Action):
 
     def run(self, play: Play) -> None:
         name = names.new_name(self.name)
-        victims = cast.find_groups(play, self.who)
+        victims = targeting.find_groups(play, self.who)
         for victim in victims:
             effect = afflict(play, victim, _lasting(play, victim, name, self.until))
             play.tell(EffectAdded(play.latest(victim), effect))
@@ -102,10 +102,10 @@ class RemoveEffect(Action):
     name: str
 
     def run(self, play: Play) -> None:
-        named = cast.find_groups(play, self.who)
+        named = targeting.find_groups(play, self.who)
         for victim in [one for one in named if names.matches(self.name, one.effects)] or named:
             if not play.caller.no_gm:
-                cast.control(play, victim)
+                targeting.control(play, victim)
             effect = names.pick(self.name, victim.effects, f"effect on {victim.name}")
             play.update(victim, effects=tuple(old for old in victim.effects if old is not effect))
             play.say(f"{effect.name} on {victim.name} ends.", victim)
@@ -123,9 +123,9 @@ class Save(Action):
     bonus: int | None = None
 
     def run(self, play: Play) -> None:
-        victim = cast.control(play, cast.find(play, self.who))
+        victim = targeting.control(play, targeting.find(play, self.who))
         bonus = modifier(self.bonus)
-        play.discreet = play.discreet or (victim.foe and self.bonus is not None)
+        play.hide_options = play.hide_options or (victim.foe and self.bonus is not None)
         if self.name is not None:
             effects = [names.pick(self.name, victim.effects, f"effect on {victim.name}")]
         else:

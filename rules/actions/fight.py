@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rules.core import cast, names
+from rules.core import names, targeting
 from rules.core.action import Action, Record, Right
 from rules.core.effects import close_fight
 from rules.core.events import Event, OrderStated, SurpriseStated
@@ -119,4 +119,4 @@ def _leaders(play: Play, text: str) -> list[Combatant]:
         return found
     if "," not in text and not names.matches(text, party) and all(names.matches(w, party) for w in text.split()):
         text = ",".join(text.split())  # "Ana Bryn Dov"
-    return cast.find_all(play, text, party, "character")
+    return targeting.find_all(play, text, party, "character")

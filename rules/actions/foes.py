@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from rules.actions.sheets import SheetShown, free_name, rewrite
-from rules.core import cast, names
+from rules.core import names, targeting
 from rules.core.action import Action, Record, Right
 from rules.core.events import Audience, Event, HealthStated, Note
 from rules.core.game import Combatant
@@ -38,12 +38,12 @@ class _FoeAction(Action):
         return None if in_play else self.remembered(play)
 
     def foes(self, play: Play) -> list[Combatant]:
-        play.discreet = True
-        return cast.find_groups(play, self.name or "", play.game.foes, "foe")
+        play.hide_options = True
+        return targeting.find_groups(play, self.name or "", play.game.foes, "foe")
 
 
 def _show_remembered(play: Play, name: str, sheet: Sheet, audience: Audience) -> None:
-    foe = Combatant(cast.OFF_THE_BOOKS, name, "foes", sheet)
+    foe = Combatant(targeting.OFF_THE_BOOKS, name, "foes", sheet)
     foe = play.update(foe, health=play.system.full_health(play.game, foe))
     play.tell(SheetShown(foe, f"{name} (remembered, not in play)"), audience)
 
@@ -65,7 +65,7 @@ class AddFoe(_FoeAction):
     edit: SheetEdit = field(default_factory=SheetEdit)
 
     def run(self, play: Play) -> None:
-        play.discreet = True
+        play.hide_options = True
         count = within(1 if self.count is None else self.count, 1, MAX_COMBATANTS, "count")
         group, sheet = self.remembered(play) or (names.new_name(self.name or ""), Sheet())
         sheet = self.edit.applied(sheet)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from rules.core import cast
+from rules.core import targeting
 from rules.core.action import Action, Ref
 from rules.core.events import HealthChanged
 from rules.core.fourth import DAMAGE_TYPES
@@ -60,11 +60,11 @@ class ChangeHealth(Action):
     type: str | None = None
 
     def run(self, play: Play) -> None:
-        subjects = [cast.actor(play, None, "who")] if self.who is None else cast.find_all(play, self.who)
+        subjects = [targeting.actor(play, None, "who")] if self.who is None else targeting.find_all(play, self.who)
         if any(one.foe for one in subjects):
             if not play.caller.gm:
                 raise RuleError("Only the GM changes a foe's health by hand. Use /attack, or ask them.")
-            play.discreet = True
+            play.hide_options = True
         if fold(self.change).lstrip("+ ") in ("surge", "healing surge"):
             for one in subjects:
                 _surge(play, one)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from rules.actions.sheets import rewrite
-from rules.core import cast, names
+from rules.core import names, targeting
 from rules.core.action import Action, Record, Ref
 from rules.core.events import Audience, Event, Note
 from rules.core.game import Combatant
@@ -11,7 +11,7 @@ from rules.core.limits import MAX_POWERS, modifier
 from rules.core.play import Play
 from rules.core.power import Power, read_damage, with_traits
 from rules.core.sheet import Sheet
-from rules.core.usage import keep_spent
+from rules.core.usage import update_spent
 from rules.errors import RuleError
 
 
@@ -29,8 +29,8 @@ class PowersListed(Event):
 
 def _owners(play: Play, ref: Ref | None, create: bool = False) -> list[Combatant]:
     if ref is None:
-        return [cast.actor(play, None, create=create)]
-    return [cast.control(play, one) for one in cast.find_groups(play, ref)]
+        return [targeting.actor(play, None, create=create)]
+    return [targeting.control(play, one) for one in targeting.find_groups(play, ref)]
 
 
 def _audience(owners: list[Combatant]) -> Audience:
@@ -53,7 +53,7 @@ class SetPower(Action):
     def run(self, play: Play) -> None:
         owners = rewrite(play, _owners(play, self.actor, create=True), self._saved)
         for one in owners:
-            keep_spent(play, one, names.exact(self.name, one.sheet.powers)[0])
+            update_spent(play, one, names.exact(self.name, one.sheet.powers)[0])
         powers = owners[0].sheet.powers
         power = names.exact(self.name, powers)[0]
         play.tell(PowerSaved(names.listed(one.name for one in owners), power, power is powers[0]), _audience(owners))
@@ -84,7 +84,7 @@ class ListPowers(Action):
     actor: Ref | None = None
 
     def run(self, play: Play) -> None:
-        owner = cast.actor(play, None) if self.actor is None else cast.find_groups(play, self.actor)[0]
+        owner = targeting.actor(play, None) if self.actor is None else targeting.find_groups(play, self.actor)[0]
         if not play.view.knows(owner):
             raise RuleError("A foe's powers are the GM's secret.")
         play.tell(PowersListed(owner), Audience.CALLER)

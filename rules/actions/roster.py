@@ -46,7 +46,7 @@ class Enrol(Action):
         return tuple(recruit.name for recruit in self.recruits if recruit.side == "foes")
 
     def run(self, play: Play) -> None:
-        play.discreet = True
+        play.hide_options = True
         before = play.game.party
         taken: dict[Side, list[tuple[str, Sheet]]] = {"party": [], "foes": []}
         changed = []

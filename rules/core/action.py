@@ -109,8 +109,52 @@ class Choice(NamedTuple):
 
 
 class Question(RuleError):
-    """A refusal that one of `choices` would get past."""
+    """A refusal that one of `choices` would get past. `advice` says how to answer where the choices are buttons."""
 
-    def __init__(self, text: str, choices: list[Choice]) -> None:
-        super().__init__(text)
-        self.choices = choices
+    def __init__(self, text: str, choices: list[Choice], advice: str = "") -> None:
+        super().__init__(f"{text} {advice}".strip())
+        self.text, self.choices = text, choices
+
+
+def next_action_of(actor: Ref | None, game: Game, system: System) -> object:
+    """What an attack uses up: this turn, and this combatant's next action."""
+    combatant = game.combatants.get(actor) if isinstance(actor, int) else None
+    return system.turn_key(game), combatant and combatant.actions
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attack(Action):
+    """An attack, by the rules of the game's system. Options left out take their defaults."""
+
+    tag = "attack"
+    command = "/attack"
+
+    target: Ref | None = None
+    power: Ref | None = None
+    damage: str | None = None
+    traits: str | None = None
+    bonus: int | None = None
+    actor: Ref | None = None
+    choose: bool = False  # ask for the target and the power, where there is a choice
+
+    def run(self, play: Play) -> None:
+        play.system.attack(play, self)
+
+    def consumes(self, game: Game, system: System) -> object:
+        return next_action_of(self.actor, game, system)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Next(Action):
+    """End a turn, or in a system without turns the round."""
+
+    tag = "next"
+    command = "/next"
+
+    who: Ref | None = None
+
+    def run(self, play: Play) -> None:
+        play.system.next(play, self)
+
+    def consumes(self, game: Game, system: System) -> object:
+        return system.turn_key(game)

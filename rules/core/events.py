@@ -34,6 +34,7 @@ class Blow(Event):
     """One attacker's damage to one target, for the records."""
 
     attacker: Combatant
+    target: Combatant | None
     points: int
     unit: str
     crits: int = 0

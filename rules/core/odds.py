@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rules.dice.distribution import Distribution
+    from rules.dice.chances import Distribution
 
 
 @dataclass(frozen=True)

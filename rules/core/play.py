@@ -47,7 +47,7 @@ class Play:
         self.bestiary = bestiary or {}
         self.remembered: dict[str, tuple[str, Sheet] | None] = {}
         self.told: list[tuple[Event, Audience]] = []
-        self.discreet = False  # the command's own options must not be shown to players
+        self.hide_options = False  # the command's own options must not be shown to players
 
     # Reading
 
@@ -132,7 +132,7 @@ class Play:
 
     def gm_roll(self, public: bool, foes_numbers: bool = True) -> Audience:
         """The audience for one of the GM's rolls: sealed, unless they say otherwise or there is no GM."""
-        self.discreet = self.discreet or (self.caller.gm and (foes_numbers or not public))
+        self.hide_options = self.hide_options or (self.caller.gm and (foes_numbers or not public))
         return Audience.SEALED if self.caller.gm and not public else Audience.TABLE
 
     # Asking
@@ -142,7 +142,7 @@ class Play:
         if topic not in self.action.agreed:
             raise Question(text, [Choice(label, replace(self.action, agreed=(*self.action.agreed, topic)))])
 
-    def menu(self, text: str, option: str, answers: Iterable[tuple[str, Ref]]) -> Question:
+    def menu(self, text: str, option: str, answers: Iterable[tuple[str, Ref]], advice: str = "") -> Question:
         """A question whose answers each fill in one option of this action."""
         filled: list[tuple[str, dict[str, Any]]] = [(label, {option: value}) for label, value in answers]
-        return Question(text, [Choice(label, replace(self.action, **change)) for label, change in filled])
+        return Question(text, [Choice(label, replace(self.action, **change)) for label, change in filled], advice)

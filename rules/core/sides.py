@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rules.core import cast
+from rules.core import targeting
 from rules.core.action import Ref
 from rules.core.altered import altered
 from rules.core.effects import close_round, close_turn
@@ -94,14 +94,14 @@ def warn_out_of_turn(play: Play, turns: SideTurns, actors: Sequence[Combatant]) 
     for one in actors:
         if one.id in turns.acted:
             play.warn(f"{one.name} has already acted this round.")
-        elif one.side != turns.side and one.id != cast.OFF_THE_BOOKS and not play.game.is_surprised(one.side):
+        elif one.side != turns.side and one.id != targeting.OFF_THE_BOOKS and not play.game.is_surprised(one.side):
             play.warn(f"{one.name} acts out of turn: it is the other side's turn.")
 
 
 def finish(play: Play, turns: SideTurns, actors: Sequence[Combatant]) -> SideTurns:
     """Use up these combatants' turns. `settle` finds who is next."""
     for one in actors:
-        if one.id not in turns.acted and one.id != cast.OFF_THE_BOOKS:
+        if one.id not in turns.acted and one.id != targeting.OFF_THE_BOOKS:
             if one.id not in turns.opened:
                 play.system.open_turn(play, play.latest(one))
             turns = altered(turns, acted=(*turns.acted, one.id))
@@ -118,13 +118,13 @@ def pass_turn(play: Play, turns: SideTurns, who: Ref | None) -> SideTurns:
         play.say(f"The {'party passes' if turns.side == 'party' else 'foes pass'}.", tone="headline")
         return _hand_over(play, turns)
     if who is not None:
-        passing = cast.find(play, who)
+        passing = targeting.find(play, who)
     elif up and (caller.gm or caller.no_gm):
-        passing = up if caller.gm else cast.own(play) or up
+        passing = up if caller.gm else targeting.own(play) or up
     else:
-        passing = cast.actor(play, None, "who")
+        passing = targeting.actor(play, None, "who")
     if not caller.no_gm:  # with no GM, someone has to be able to pass for an absent friend
-        cast.control(play, passing)
+        targeting.control(play, passing)
     if passing.id in turns.acted or passing.side != turns.side:
         whose = f"{up.name}'s" if up else "the other side's"
         raise RuleError(f"It is {whose} turn, and {passing.name} has none to pass now. /board shows the order.")

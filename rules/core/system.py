@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, ClassVar
 
-from rules.core.action import Action
+from rules.core.action import Action, Attack, Next
 from rules.core.game import Combatant, Game
 from rules.core.health import Health
-from rules.core.moves import Attack, Next
 from rules.core.odds import Odds
 from rules.core.play import Play
 from rules.core.power import Power
@@ -73,7 +72,7 @@ class System(ABC):
         """Whose turn it is; nobody outside a fight."""
 
     @abstractmethod
-    def moment(self, game: Game) -> object:
+    def turn_key(self, game: Game) -> object:
         """A value that differs for each turn of each fight."""
 
     @abstractmethod

@@ -35,7 +35,7 @@ def spend(play: Play, combatant: Combatant, power: Power) -> None:
     play.update(combatant, spent={**spent, name: power.usage})
 
 
-def keep_spent(play: Play, combatant: Combatant, power: Power) -> None:
+def update_spent(play: Play, combatant: Combatant, power: Power) -> None:
     """A spent power that has been changed comes back as its new usage says."""
     if power.name in combatant.spent:
         spent = {**combatant.spent, power.name: power.usage}

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from rules.core.events import Note
 from rules.core.game import Combatant, Game
+from rules.core.names import listed
 from rules.core.settings import FOE_HEALTH
 from rules.core.sheet import Sheet
 
@@ -46,3 +48,10 @@ class View:
     def enemies(self, combatant: Combatant) -> list[Combatant]:
         """Those still standing on the other side."""
         return [one for one in (self.party if combatant.foe else self.foes) if one.standing]
+
+
+def lurking(game: Game) -> Note | None:
+    names = [one.name for one in game.foes if one.hidden and one.standing]
+    if not names:
+        return None
+    return Note(f"Still hidden, and waiting for you to act: {listed(names)}. Use /attack as:{names[0]}.", "hint")

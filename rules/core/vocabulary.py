@@ -15,7 +15,7 @@ _TOKEN = re.compile(r"[+-]?\s*[0-9]+(?:\.[0-9]+)?|[^\s0-9:=_+-]+")
 _NUMBER = re.compile(r"[+-]?[0-9]{1,9}")
 
 
-class Entry(NamedTuple):
+class Typed(NamedTuple):
     word: str
     number: int | None = None
     removed: bool = False
@@ -37,17 +37,17 @@ class Vocabulary:
         spellings = {word: word for word in (*self.plain, *self.numbered)} | dict(self.aliases)
         object.__setattr__(self, "_phrases", {tuple(_tokens(k)): word for k, word in spellings.items()})
 
-    def read(self, text: str) -> list[Entry]:
+    def read(self, text: str) -> list[Typed]:
         if len(text) > MAX_TEXT:
             raise RuleError(f"{self.option} holds at most {MAX_TEXT:,} characters.")
         entries = [entry for item in re.split("[,;]", fold(text)) for entry in self._entries(_tokens(item))]
-        said: dict[str, Entry] = {}
+        said: dict[str, Typed] = {}
         for entry in entries:
             if said.setdefault(entry.word, entry) != entry:
                 raise RuleError(f"{self.option} gives {entry.word} twice, differently. Keep one.")
         return list(said.values())
 
-    def _entries(self, tokens: list[str]) -> Iterator[Entry]:
+    def _entries(self, tokens: list[str]) -> Iterator[Typed]:
         """The entries between two commas: people leave commas out, so there may be several."""
         if len(tokens) > 1 and _NUMBER.fullmatch(tokens[0]) and self._word(tokens[1:]) in self.numbered:
             tokens = [*tokens[1:], tokens[0]]  # "17 AC"
@@ -57,9 +57,9 @@ class Vocabulary:
             if removed or word not in self.numbered:
                 if tokens and _NUMBER.fullmatch(tokens[0]):
                     raise RuleError(f"In {self.option}, {word} takes no number. Leave out the {tokens[0]}.")
-                yield Entry(word, removed=removed)
+                yield Typed(word, removed=removed)
             elif tokens and _NUMBER.fullmatch(tokens[0]):
-                yield Entry(word, int(tokens.pop(0)))
+                yield Typed(word, int(tokens.pop(0)))
             else:
                 raise RuleError(f"In {self.option}, {word} needs a whole number after it, as in “{word} 5”.")
 

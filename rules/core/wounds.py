@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from rules.core.cast import OFF_THE_BOOKS
 from rules.core.events import Blow
 from rules.core.game import Combatant, Tally
 from rules.core.play import Play
+from rules.core.targeting import OFF_THE_BOOKS
 
 
 def land(play: Play, attacker: Combatant, target: Combatant | None, points: int, crits: int = 0) -> None:
     """Deal an attack's damage, in the unit of the target's health. The caller tells the table."""
     if play.keeps_records:
-        play.tell(Blow(attacker, points, (target or attacker).health.unit, crits))
+        play.tell(Blow(attacker, target, points, (target or attacker).health.unit, crits))
     if target is not None and points:
         play.update(target, health=play.latest(target).health.hurt(points))
         tally(play, target, taken=points)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from rules.core import cast, fourth, names
+from rules.core import fourth, names, targeting
 from rules.core.action import Action, Ref, Right
 from rules.core.events import Event
 from rules.core.game import Challenge, Combatant, Game
@@ -159,14 +159,16 @@ class CheckChallenge(Action):
     def _roller(self, play: Play) -> Combatant:
         party = play.game.party
         if self.actor is not None:
-            return cast.control(play, cast.find(play, self.actor, party, "character"))
+            return targeting.control(play, targeting.find(play, self.actor, party, "character"))
         if not play.caller.gm:
-            return cast.actor(play, None, create=True)
-        if (mine := cast.own(play)) and not mine.foe:
+            return targeting.actor(play, None, create=True)
+        if (mine := targeting.own(play)) and not mine.foe:
             return mine
         if not party:
             raise RuleError("The party is empty. A player's first /challenge check, or /char set, adds a character.")
-        raise play.menu("Who checks? Tap a name, or give it with as.", "actor", ((one.name, one.id) for one in party))
+        raise play.menu(
+            "Who checks?", "actor", ((one.name, one.id) for one in party), "Tap a name, or give it with as."
+        )
 
     def consumes(self, game: Game, system: System) -> object:
         now = game.challenge

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rules.core import cast, names
+from rules.core import names, targeting
 from rules.core.action import Action, Choice, Question, Right
 from rules.core.events import Audience, Event, Note, SurpriseStated
 from rules.core.game import SIDES, Combatant, Side, other
@@ -118,7 +118,7 @@ class Surprise(Action):
         ]
         if not (self._describes_a_roll() or self.rolled):
             choices += [Choice(f"No roll: {which} surprised", replace(self, surprised=which)) for which in WHICH]
-        return Question("Who might catch the other side unaware? Tap one, or give ambush or lookout.", choices)
+        return Question("Who might catch the other side unaware?", choices, "Tap one, or give ambush or lookout.")
 
 
 def _sides(word: str) -> tuple[Side, ...]:
@@ -145,8 +145,8 @@ class _Scene:
     def _find(self, name: str, likely: Side) -> Combatant:
         """On a side with no sheets, a name that matches no one is just a label."""
         if not self.play.game.on(likely) and not names.matches(name, self.play.view.combatants):
-            return cast.label(name, likely)
-        found = cast.find(self.play, name)
+            return targeting.label(name, likely)
+        found = targeting.find(self.play, name)
         if not found.standing:
             raise RuleError(f"{found.name} is {'away' if found.away else 'down'}, and can take no part. Name another.")
         return found
@@ -210,7 +210,9 @@ class _Scene:
         one = self.lookouts[side]
         if one is None:
             one, bonus = self._best_perception(side)
-        elif self._stands_in(side, self.passive) is not None and (one.id == cast.OFF_THE_BOOKS or not self.ambushes):
+        elif self._stands_in(side, self.passive) is not None and (
+            one.id == targeting.OFF_THE_BOOKS or not self.ambushes
+        ):
             bonus = self._best_perception(side)[1]
         else:
             bonus = one.sheet.stat("perception")

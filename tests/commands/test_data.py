@@ -3,9 +3,9 @@ import re
 
 import pytest
 
+from bot.features.gms import ChangeGms
 from bot.files import MAX_BYTES
-from bot.service.call import Call
-from bot.service.gms import ChangeGms
+from bot.service.invocation import Invocation
 from bot.service.service import Service
 from bot.store import codec
 from bot.store.records import Gm
@@ -218,7 +218,7 @@ async def test_a_gm_removed_through_another_process_cannot_delete(table):
     await table.gm("game delete")
     other = Store(table.url)
     await other.open()
-    call = Call(1, table.channel.id, table.ana.actor.id, "Ana")
+    call = Invocation(1, table.channel.id, table.ana.actor.id, "Ana")
     await Service(other).serve(call, ChangeGms(who=Gm(table.gm.actor.id, "Gwen"), remove=True))
     await other.close()
     saved = await contents(table.url)

@@ -9,13 +9,13 @@ from itertools import count
 
 import pytest
 
+from bot.features import forecast
+from bot.features.forecast import ShowForecast
 from bot.render.forecast import forecast_reply
-from bot.service import forecast
-from bot.service.call import Call
-from bot.service.forecast import ShowForecast
-from rules.outlook.forecast import Forecast
+from bot.service.invocation import Invocation
+from rules.analysis.forecast import Forecast
 from rules.systems import SYSTEMS
-from tests.rules.outlook.games import game_of
+from tests.rules.analysis.games import game_of
 from tests.script import play_script
 
 _ids = count(1)
@@ -95,7 +95,7 @@ async def test_many_at_once_wait_or_are_refused_and_the_game_goes_on(table, monk
         return Forecast()
 
     def ask(member):
-        call = Call(next(_ids), table.channel.id, member, "GM", roles=frozenset({role.id}))
+        call = Invocation(next(_ids), table.channel.id, member, "GM", roles=frozenset({role.id}))
         return asyncio.create_task(table.env.bot.service.serve(call, ShowForecast()))
 
     monkeypatch.setattr(forecast, "_worked_out", held)

@@ -1,6 +1,6 @@
 import re
 
-from bot.service import luck
+from bot.features import luck
 
 
 def dice_counted(seen):

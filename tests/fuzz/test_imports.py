@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 
 from bot.files.export import Export, encode_export, read_export
 from bot.files.reading import read_file
-from bot.service.call import Upload
+from bot.service.invocation import Upload
 from bot.store.engine import IN_MEMORY
 from bot.store.store import Store
 from rules.actions.roster import Enrol
 from rules.core.game import Caller, Game
 from rules.engine import apply
-from rules.soundness import check_game
 from rules.systems import SYSTEMS
+from rules.validation import check_game
 from tests.files.samples import ROWS, TEXT, as_csv, as_xlsx, repacked
 from tests.fuzz.fuzzing import SCALE, attempt, no_hang, runs, soup
 from tests.properties.walk import GM, Walk

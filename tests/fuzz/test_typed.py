@@ -13,7 +13,7 @@ from rules.core.game import Game
 from rules.core.power import TRAITS, Power, read_damage, with_traits
 from rules.core.sheet import STATS, Sheet, with_stats
 from rules.dice import Dice, faces, parse
-from rules.soundness import check_part
+from rules.validation import check_part
 from tests.fuzz.fuzzing import attempt, runs, soup
 
 DICE = ("d", "d6", "2d20", "d1", "d%", "1000d1000000", *"+-*x×/()!<>=", "kh", "kl", "dh", "dl", "ro", "rr", "mi", "ma")

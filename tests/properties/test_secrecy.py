@@ -23,12 +23,12 @@ async def looking_around(walk):
     """What a player finds by looking: the board, the log and every autocomplete."""
     player = PLAYERS[0]
     found = [text_of((await walk.service.board(CHANNEL))[0]), text_of((await walk.run(player, "log")).private)]
-    sitting = await walk.service.look(walk.call(player))
+    context = await walk.service.look(walk.call(player))
     for suggest in {
         o.suggest for c in commands().values() for o in c.options.values() if o.name not in ("stats", "traits")
     }:
         for options in ({}, {"as": "Zzyx", "who": "Zzyx"}, {"as": "Troll", "who": "Troll"}):
-            found += await suggestions(suggest, Typing(sitting, "", options)) if suggest else []
+            found += await suggestions(suggest, Typing(context, "", options)) if suggest else []
     return "\n".join(found)
 
 
@@ -47,7 +47,7 @@ async def test_no_secret_reaches_a_player(store, system, seed):
         seen = text_of(reply.public)
         if member != GM:
             seen += text_of(reply.private)
-        elif typed and reply.public and not reply.discreet:
+        elif typed and reply.public and not reply.hide_options:
             seen += repr(typed)  # anyone can read the options behind a public response
         if step % 25 == 0:
             seen += await looking_around(walk)

@@ -5,7 +5,7 @@ from random import Random
 
 from bot.cogs import commands
 from bot.cogs.suggest import Typing, suggestions
-from bot.service.call import Call, Upload
+from bot.service.invocation import Invocation, Upload
 from bot.service.service import Service
 from bot.store.records import Gm
 from rules.actions.characters import Member
@@ -47,7 +47,7 @@ class Walk:
         self.buttons, self.export, self.ids = [], b"{}", count(1)
 
     def call(self, member):
-        return Call(next(self.ids), CHANNEL, member, NAMES[member])
+        return Invocation(next(self.ids), CHANNEL, member, NAMES[member])
 
     async def stored(self):
         return await self.store.load(CHANNEL)
@@ -100,8 +100,8 @@ class Walk:
             }[option.kind]
         offered = []
         if option.suggest and option.name not in ("traits", "stats"):
-            sitting = await self.service.look(self.call(member))
-            offered = await suggestions(option.suggest, Typing(sitting, "", options))
+            context = await self.service.look(self.call(member))
+            offered = await suggestions(option.suggest, Typing(context, "", options))
         likely = offered * 3 + self.texts.get(option.name, [])
         return random.choice(likely if likely and random.random() < 0.93 else [*JUNK, *["Something"] * 9])
 

@@ -6,15 +6,15 @@ from itertools import count
 
 from sqlalchemy import text
 
-from bot.service.call import Call
+from bot.service.invocation import Invocation
 from bot.store import codec
 from bot.store.engine import postgres_engine, read_url, sqlite_engine
-from bot.store.records import Change, Entry, Row, Snapshot
+from bot.store.records import Change, JournalEntry, JournalRow, Snapshot
 from bot.store.tables import metadata
 from rules.core.game import Caller
 
 GAME, OTHER = 2**62 + 1, 2**62 + 2  # as wide as Discord's ids get
-ENTRY = Entry(1_700_000_000, Caller(7, "Ana"), "step", "attack:{}", public=(("Ana attacks", "headline"),))
+ENTRY = JournalEntry(1_700_000_000, Caller(7, "Ana"), "step", "attack:{}", public=(("Ana attacks", "headline"),))
 _interactions = count(2**61)
 
 
@@ -30,7 +30,7 @@ def step(before, entry=ENTRY, interaction=None, fight=1, **change):
         revision=revision,
         depth=before.depth + 1,
     )
-    row = Row(revision, interaction, fight, entry, sealed=bool(entry.sealed))
+    row = JournalRow(revision, interaction, fight, entry, sealed=bool(entry.sealed))
     return Change(before, after, row, **{"snapshot": Snapshot(before.document), **change})
 
 
@@ -41,7 +41,7 @@ async def take(store, game=GAME, **options):
 
 
 def call(member=7):
-    return Call(next(_interactions), GAME, member, "Ana")
+    return Invocation(next(_interactions), GAME, member, "Ana")
 
 
 def said(reply):

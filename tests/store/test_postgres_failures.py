@@ -11,8 +11,8 @@ from bot.service.service import Service
 from bot.store import engine
 from bot.store.errors import StoreError
 from bot.store.store import Store
+from rules.core.action import Attack
 from rules.core.game import Caller, Game
-from rules.core.moves import Attack
 from rules.engine import apply
 from tests.store.saving import GAME, call, connected, history, said, take
 

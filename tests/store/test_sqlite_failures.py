@@ -9,7 +9,7 @@ import pytest
 from bot.service.service import Service
 from bot.store import engine, sqlite
 from bot.store.errors import StoreError, Unconfirmed
-from rules.core.moves import Attack
+from rules.core.action import Attack
 from tests.store.saving import ENTRY, GAME, OTHER, call, contents, history, said, sql, step, take
 
 HUGE = replace(ENTRY, public=(("x" * 600_000, "text"),))

@@ -7,12 +7,12 @@ from bot.service.service import Service
 from bot.store import store as store_module
 from bot.store.engine import IN_MEMORY
 from bot.store.errors import Conflict, Duplicate
-from bot.store.records import UNDO_DEPTH, Asked, Feat, Gm, Snapshot
+from bot.store.records import UNDO_DEPTH, Asked, DamageRecord, Gm, Snapshot
 from bot.store.writes import QUESTION_LIFE
 from rules.actions.fight import StartFight
 from rules.actions.foes import AddFoe
+from rules.core.action import Attack
 from rules.core.game import Game
-from rules.core.moves import Attack
 from rules.core.sheet import Sheet, SheetEdit
 from tests.store.saving import ENTRY, GAME, OTHER, call, contents, history, step, take
 
@@ -43,7 +43,7 @@ async def test_a_fight_comes_back_as_it_was_saved(store, url, opened):
 
 async def test_every_part_of_a_change_comes_back(store, url, opened):
     lines = ((AWKWARD + "\0", "text"),)
-    entry = replace(ENTRY, sealed=lines, full=lines, feats=(Feat(7, AWKWARD, 12, "damage", 1),))
+    entry = replace(ENTRY, sealed=lines, full=lines, feats=(DamageRecord(7, AWKWARD, 12, "damage", 1),))
     foes, snapshot = {AWKWARD: (AWKWARD, Sheet())}, Snapshot("{}", {**IMP, AWKWARD: None})
     change = await take(store, entry=entry, remembered=foes, snapshot=snapshot, asked=ASKED)
     await store.set_board(GAME, (GAME, OTHER))

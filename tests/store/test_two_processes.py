@@ -10,10 +10,10 @@ from tests.store.saving import GAME, call, history
 ATTACKS = 40
 ATTACKER = f"""
 import asyncio, sys
-from bot.service.call import Call
+from bot.service.invocation import Invocation
 from bot.service.service import Service
 from bot.store.store import Store
-from rules.core.moves import Attack
+from rules.core.action import Attack
 
 async def main(url, member):
     store = Store(url)
@@ -22,7 +22,8 @@ async def main(url, member):
     print("ready", flush=True)
     input()
     for interaction in range(member, member + {ATTACKS}):
-        reply = await service.serve(Call(interaction, {GAME}, member, f"Player {{member}}"), Attack(target="Ogre"))
+        invocation = Invocation(interaction, {GAME}, member, f"Player {{member}}")
+        reply = await service.serve(invocation, Attack(target="Ogre"))
         print(interaction, next(line.text for line in reply.public.lines if line.style == "headline"))
     await store.close()
 

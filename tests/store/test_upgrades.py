@@ -10,12 +10,12 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import inspect
 
 import migrations
+from bot.features.undo import Undo
 from bot.service.service import Service
-from bot.service.undo import Undo
 from bot.store import codec, migrate
 from bot.store.errors import StoreError
 from bot.store.tables import metadata
-from rules.core.moves import Attack
+from rules.core.action import Attack
 from tests.store.saving import GAME, call, connected, contents, history, said, sql, take
 
 SCRIPTS = Path(migrations.__file__).parent

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.boxes.state import state
+from rules.systems.boxes.state import state
 
 
 async def in_melee(table):

@@ -5,7 +5,7 @@ import pytest
 
 from bot.store import codec
 from rules import RuleError
-from rules.soundness import check_game
+from rules.validation import check_game
 from tests.script import play_script
 
 EVENING = Path(__file__).parents[3] / "docs" / "examples" / "boxes.txt"

@@ -5,7 +5,7 @@ import pytest
 
 from bot.store.engine import IN_MEMORY
 from bot.store.store import Store
-from rules.soundness import check_game
+from rules.validation import check_game
 from tests.properties.test_secrecy import looking_around, text_of
 from tests.properties.walk import GM, Walk
 from tests.table import shown
@@ -74,7 +74,7 @@ async def test_random_rounds_stay_sound_and_keep_a_hidden_foe_hidden(seed, caplo
         assert not caplog.records, typed
         check_game(game)
         seen = text_of(reply.public) + text_of(reply.private) * (member != GM)
-        if typed and member == GM and reply.public and not reply.discreet:
+        if typed and member == GM and reply.public and not reply.hide_options:
             seen += repr(typed)
         if step % 50 == 49:
             seen += await looking_around(walk)

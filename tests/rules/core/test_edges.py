@@ -6,7 +6,7 @@ from rules import apply
 from rules.actions.foes import EditFoe
 from rules.core.action import Question
 from rules.core.sheet import Sheet
-from tests.rules.outlook.games import GM, after, game_of
+from tests.rules.analysis.games import GM, after, game_of
 
 ANA, BO, IMP = {"name": "Ana"}, {"name": "Bo"}, {"name": "Imp", "hp": 5}
 AS_ANA = {"as": "Ana"}

@@ -3,7 +3,7 @@ from collections.abc import Callable
 import numpy as np
 import pytest
 
-from rules.dice.distribution import Distribution
+from rules.dice.chances import Distribution
 from rules.errors import RuleError
 
 

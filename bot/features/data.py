@@ -1,0 +1,160 @@
+"""A table's own data: taking it away, bringing it in, and deleting it."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from bot.files import MAX_BYTES, MAX_MEGABYTES
+from bot.files.export import Export, decode_export, encode_export, write_export
+from bot.files.reading import read_file
+from bot.render.board import fight_buttons, heading
+from bot.render.reply import File, Line, Message, Reply, private
+from bot.service.context import RequestContext, ServiceRequest
+from bot.service.invocation import Upload
+from rules.core.action import Choice, Question, Request, Right
+from rules.core.game import Game
+from rules.core.names import counted, fold, listed, quoted
+from rules.core.system import System
+from rules.core.view import View
+from rules.errors import RuleError, located
+from rules.systems import SYSTEMS
+
+_READER = ThreadPoolExecutor(1)  # one file at a time, so that a flood of them costs the memory of one
+
+
+def _contents(game: Game, remembered: int) -> str:
+    """For the GM alone: it counts hidden foes."""
+    counts = (len(game.party), "character"), (len(game.foes), "foe"), (remembered, "remembered foe")
+    held = [counted(*count) for count in counts if count[0]] + [f"a fight in round {game.round}"] * bool(game.fight)
+    return f"{SYSTEMS[game.system].title}, with {listed(held) or 'nobody in it'}"
+
+
+def _this_game(context: RequestContext) -> str:
+    return "this game" if context.stored.id == context.invocation.channel else "the game of this thread's whole channel"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExportGame(ServiceRequest):
+    tag = "game.export"
+    command = "/game export"
+    right = Right.GM
+    writes = True  # it saves nothing, but the game and its remembered foes must be read at one turn_key
+
+    async def serve(self, context: RequestContext) -> Reply:
+        remembered = dict(filter(None, (await context.store.remembered(context.stored.id)).values()))
+        data = await asyncio.to_thread(write_export, Export(context.game, remembered))
+        reply = private(
+            Line(f"Exported: {_contents(context.game, len(remembered))}", "headline"),
+            Line("It holds the foes' secrets, and no log. /game import reads it, in any channel or on another host."),
+            File(f"strikechain-{datetime.now(UTC):%Y-%m-%d}.json", data),
+        )
+        if len(data) > MAX_BYTES:
+            cure = "/foe remove forgets foes, and /power remove drops powers"
+            reply.private.add([Line(f"It is over the {MAX_MEGABYTES} MB that an import takes. {cure}.", "warning")])
+        return reply
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportFile(ServiceRequest):
+    """Has no tag: only what it turns into is ever stored."""
+
+    command = "/game import"
+    slow = True
+
+    file: Upload
+
+    async def prepared(self) -> Request:
+        with located(f"{quoted(self.file.name)} was not imported"):
+            try:
+                data = await self.file.read() if self.file.size <= MAX_BYTES else None
+            except OSError as error:
+                raise RuleError(f"It could not be read ({error.strerror or error}). Try again.") from None
+            if data is None or len(data) > MAX_BYTES:
+                raise RuleError(f"It is over the limit of {MAX_MEGABYTES} MB.")
+            return await asyncio.get_running_loop().run_in_executor(_READER, _request_for, data)
+
+
+def _request_for(data: bytes) -> Request:
+    found = read_file(data)
+    return ReplaceGame(document=encode_export(found)) if isinstance(found, Export) else found
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeepGame(ServiceRequest):
+    """Answers no, which uses the question up."""
+
+    tag = "game.keep"
+    command = "that button"
+    writes = True
+
+    async def serve(self, context: RequestContext) -> Reply:
+        await context.commit(None)
+        return private(Line("The game is kept as it is."))
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Drastic(ServiceRequest):
+    """What cannot be undone asks first, and a yes holds only while the table has not moved on."""
+
+    writes = True
+
+    agreed: bool = False
+
+    def confirm(self, question: str, label: str) -> None:
+        if not self.agreed:
+            choices = [Choice(label, replace(self, agreed=True)), Choice("Keep it", KeepGame())]
+            raise Question(f"{question} This cannot be undone; /game export makes a copy first.", choices)
+
+    def consumes(self, game: Game, system: System) -> object:
+        return game.last_id, system.turn_key(game)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReplaceGame(_Drastic):
+    tag = "game.import"
+    command = "/game import"
+    right = Right.FOUNDER
+
+    document: str = ""  # an export that has been checked
+
+    async def serve(self, context: RequestContext) -> Reply:
+        old, export = context.game, await asyncio.to_thread(decode_export, self.document)
+        game, contents = export.game, _contents(export.game, len(export.remembered))
+        known = len(await context.store.remembered_names(context.stored.id))
+        if known or old != Game(old.system):
+            question = f"Replace {_this_game(context)} ({_contents(old, known)}) with the file's ({contents})?"
+            self.confirm(question, "Replace")
+        players, importer = View(game, gm=False), context.invocation.name
+        public = Message([Line(f"{importer} imports a game of {SYSTEMS[game.system].title}", "headline")])
+        if context.gms != context.stored.gms:
+            public.add([Line(f"{importer} is now this game's GM.")])
+        if game.party:
+            public.add([Line(f"The party: {listed(one.name for one in game.party)}")])
+        if game.fight:
+            public.add([Line(f"{heading(players).text}.", "status"), *fight_buttons(players)])
+        told = Message.of([Line(f"Imported: {contents}", "headline"), Line("Undo starts afresh from here.", "hint")])
+        remembered = {fold(name): (name, sheet) for name, sheet in export.remembered.items()}
+        await context.commit(context.note(ReplaceGame(), public), game, remembered=remembered, replaced=True)
+        # Discreet, or anyone could open the file behind the response.
+        return Reply(public, told, hide_options=True, board="changed" if game.fight or old.fight else "")
+
+
+@dataclass(frozen=True, kw_only=True)
+class DeleteGame(_Drastic):
+    tag = "game.delete"
+    command = "/game delete"
+    right = Right.GM
+
+    async def serve(self, context: RequestContext) -> Reply:
+        store, game = context.store, context.stored.id
+        contents = _contents(context.game, len(await store.remembered_names(game)))
+        self.confirm(f"Delete {_this_game(context)} ({contents}), with its log, settings and GMs?", "Delete")
+        board = await store.board(game)
+        await store.delete(context.stored)
+        context.committed = True
+        lines = [
+            Line(f"{context.invocation.name} deletes the game", "headline"),
+            Line("The bot has forgotten all of it. /attack or /game start begins a new one."),
+        ]
+        return Reply(Message(lines), dead_board=board)

@@ -1,0 +1,54 @@
+"""Correcting the newest roll, and keeping its dice."""
+
+from dataclasses import dataclass, replace
+
+from bot.features.undo import snapshot_of
+from bot.render.reply import Reply
+from bot.service import button_ids
+from bot.service.context import RequestContext, ServiceRequest, first_line
+from bot.service.playing import Redo, play
+from bot.store.records import UNDO_DEPTH
+from rules.core.action import Action, Correction, Question, Right
+from rules.core.names import counted, listed, quoted
+from rules.errors import RuleError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fix(ServiceRequest):
+    tag = "fix"
+    command = "/fix"
+    right = Right.HOST
+    writes = True
+
+    correction: Correction
+
+    async def serve(self, context: RequestContext) -> Reply:
+        if not self.correction.changes().keys() - {"who"}:
+            raise RuleError("Say what to fix: target, power, damage, traits, bonus or as. /undo takes the roll back.")
+        steps = await context.store.steps(context.stored.id, most=UNDO_DEPTH)
+        row = next((step for step in steps if step.entry.dice), None)
+        if row is None:
+            raise RuleError(
+                "There is no roll to fix. /fix redoes the newest attack or check; /roll is left as it fell."
+            )
+        if since := [quoted(first_line(s.entry.full, s.entry.public)) for s in steps[: steps.index(row)]]:
+            raise RuleError(
+                "The game has changed since that roll. "
+                f"First /undo {counted(len(since), 'action')}: {listed(since, most=5)}."
+            )
+        action = button_ids.decode(row.entry.request)
+        assert isinstance(action, Action)
+        action = action.corrected(self.correction)
+        # The roll keeps its own defaults by being made again for whoever made it.
+        caller = row.entry.caller if self.correction.actor is None else replace(context.caller, gm=True)
+        redo = Redo(row, await snapshot_of(context, row), caller)
+        while True:
+            try:
+                return await play(context, action, redo)
+            except Question as question:
+                only = question.choices[0].request
+                if len(question.choices) > 1 or not isinstance(only, Action):
+                    raise RuleError(
+                        f"Name it in /fix too: {listed((c.label for c in question.choices), 'or')}?"
+                    ) from None
+                action = only

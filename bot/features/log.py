@@ -1,0 +1,69 @@
+"""A fight's journal as a file to read."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from bot.features.reveal import may_peek
+from bot.render.reply import File, Line, Reply, private
+from bot.service.context import RequestContext, ServiceRequest
+from bot.store.records import JournalRow, Lines
+from rules.core.game import Caller
+from rules.core.names import counted, tidy
+from rules.errors import RuleError
+
+MAX_BYTES = 4_000_000
+
+
+def readable(row: JournalRow, caller: Caller) -> Lines:
+    """As much of an entry as this member may read."""
+    entry = row.entry
+    if caller.gm and entry.full:
+        return entry.full
+    return entry.sealed + entry.public if not row.sealed or may_peek(caller, row) else entry.public
+
+
+def _paragraph(row: JournalRow, lines: Lines) -> Iterator[str]:
+    marks = " [UNDONE]" * row.undone + " [not revealed]" * (row.sealed and lines != row.entry.public)
+    yield f"{datetime.fromtimestamp(row.entry.at, UTC):%Y-%m-%d %H:%M} UTC, {tidy(row.entry.caller.name)}{marks}"
+    yield from (f"    {tidy(text)}" for text, _ in lines)
+    yield ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShowLog(ServiceRequest):
+    """A fight with what led up to it. By default the newest, and all that has happened since."""
+
+    tag = "log"
+    command = "/log"
+
+    fight: int | None = None
+
+    async def serve(self, context: RequestContext) -> Reply:
+        newest = context.game.fights
+        if self.fight is not None and not 1 <= self.fight <= newest:
+            raise RuleError(f"This game has had {counted(newest, 'fight')}. Leave out fight to get the newest log.")
+        number = self.fight or newest
+        paragraphs, size, cut = [], 0, ""
+        imports = await context.store.imports(context.stored)
+        async for row in context.store.history(
+            context.stored.id, [number] if self.fight else range(number, number + 3)
+        ):
+            # An import can take the count of fights back, and then the numbers are used again.
+            if any(row.revision < later.revision and row.fight >= later.fight for later in imports):
+                continue
+            if lines := readable(row, context.caller):
+                paragraphs.append("\n".join(_paragraph(row, lines)))
+                size += len(paragraphs[-1].encode())
+            if size > MAX_BYTES:
+                cut = " It holds only the newest 4 MB."
+                break
+        if not paragraphs:
+            raise RuleError("Nothing has been logged here yet. /attack or /roll makes a start.")
+        title = f"Fight {number}" if number else "This game so far"
+        text = "\n".join([f"{title}\n", *reversed(paragraphs)])
+        copy = " This is the GM's copy, secrets included." if context.caller.gm else ""
+        name = f"fight-{number}.txt" if number else "log.txt"
+        return private(
+            Line(f"{title}: {counted(len(paragraphs), 'entry', 'entries')}.{cut}{copy}"), File(name, text.encode())
+        )

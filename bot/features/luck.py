@@ -1,0 +1,96 @@
+"""Going through the journal's dice. The reply is public, so only what the table has seen is counted."""
+
+from dataclasses import dataclass, field
+
+from bot.render.luck import luck_reply
+from bot.render.presenter import presenter
+from bot.render.reply import Reply
+from bot.service.context import RequestContext, ServiceRequest
+from bot.service.queues import render_in_thread
+from bot.store.records import DamageRecord, JournalRow
+from rules.actions.characters import Member
+from rules.analysis.luck import Luck
+from rules.core.game import Combatant
+from rules.core.health import HIT_POINTS
+from rules.core.names import tidy
+from rules.core.view import View
+from rules.errors import RuleError
+from rules.systems import SYSTEMS
+
+MAX_ENTRIES = 10_000
+MAX_DICE = 200_000
+
+
+@dataclass
+class _Count:
+    """Reads rows newest first."""
+
+    player: int | None
+    luck: Luck = field(default_factory=Luck)
+    entered: int = 0
+    feats: list[DamageRecord] = field(default_factory=list)
+    # A fixed attack, or one resolved after its round was rolled, got its dice in an earlier row.
+    _unproven: list[DamageRecord] = field(default_factory=list)
+
+    def read(self, row: JournalRow) -> None:
+        entry = row.entry
+        told = "\n".join(text for text, _ in entry.public)
+        feats = [feat for feat in entry.feats if feat.attacker in told]  # the rest involved a hidden foe
+        # A secret roll stays out even once revealed, since people choose which ones to show.
+        if entry.sealed or not told or (entry.feats and not feats):
+            return
+        for die in entry.dice:
+            if not die.secret and self.player in (None, die.player):
+                self.entered += die.origin == "entered"
+                if die.origin == "rolled":
+                    self.luck.add(die.sides, die.face)
+        if not row.undone:
+            self._unproven += [feat for feat in feats if self.player in (None, feat.player)]
+        origins = {die.origin for die in entry.dice} if entry.kind == "step" else set()
+        if origins == {"rolled"}:
+            self.feats += self._unproven
+        if origins == {"rolled"} or "entered" in origins:
+            self._unproven = []
+
+
+def _records(feats: list[DamageRecord], view: View) -> list[str]:
+    """`feats` are newest first. A record belongs to whoever set it first."""
+    if not feats:
+        return []
+    lines = [f"Attacks with a crit: {sum(feat.crits > 0 for feat in feats):,}"]
+    # Hits and damage cannot be compared, so a game that has changed its system starts new records.
+    unit = SYSTEMS[view.game.system].full_health(view.game, Combatant(0, "", "foes")).unit
+    feats = [feat for feat in reversed(feats) if feat.unit == unit and feat.points]
+    chain = max(feats, key=lambda feat: feat.crits, default=None)
+    if chain and chain.crits and unit == HIT_POINTS:
+        lines.append(f"Longest crit chain: {chain.crits}, by {chain.attacker}")
+    if hit := max(feats, key=lambda feat: feat.points, default=None):
+        lines.append(f"Biggest hit: {presenter(view).amount(hit.points, hit.unit)}, by {hit.attacker}")
+    return lines
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShowLuck(ServiceRequest):
+    tag = "luck"
+    command = "/luck"
+
+    player: Member | None = None
+
+    async def serve(self, context: RequestContext) -> Reply:
+        count, entries, dice, notes = _Count(self.player.id if self.player else None), 0, 0, []
+        async for row in context.store.history(context.stored.id):
+            if entries >= MAX_ENTRIES or dice >= MAX_DICE:
+                notes.append(f"Only the newest {entries:,} entries of the log were read.")
+                break
+            count.read(row)
+            entries, dice = entries + 1, dice + len(row.entry.dice)
+        if count.entered:
+            notes.append(f"Left out: {count.entered:,} {'die' if count.entered == 1 else 'dice'} entered by hand.")
+        name = tidy(self.player.name) if self.player else ""
+        if not count.luck.dice:
+            raise RuleError(
+                f"The bot has rolled no dice in the open {f'for {name} ' if name else ''}here yet, and dice entered "
+                "by hand do not count. /attack or /roll makes a start."
+            )
+        whose, records = f"{name}'s" if name else "The table's", _records(count.feats, context.view)
+        return Reply(public=await render_in_thread(lambda: luck_reply(whose, count.luck, records, notes)))

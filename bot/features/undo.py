@@ -1,0 +1,73 @@
+"""Taking the newest step back."""
+
+from dataclasses import dataclass
+
+from bot.render.board import fight_buttons, heading
+from bot.render.presenter import presenter
+from bot.render.reply import Button, Line, Message, Pieces, Reply, describe
+from bot.service.context import RequestContext, ServiceRequest, first_line
+from bot.store import codec
+from bot.store.records import UNDO_DEPTH, JournalRow, Snapshot
+from rules.core.events import HealthStated
+from rules.core.game import Game
+from rules.core.view import View
+from rules.errors import RuleError
+
+_MOST_RESTATED = 5
+NOTHING = f"There is nothing to undo. The newest {UNDO_DEPTH} actions can be taken back, and none before an import."
+
+
+async def snapshot_of(context: RequestContext, row: JournalRow) -> Snapshot:
+    snapshot = await context.store.snapshot(context.stored.id, row.revision)
+    if snapshot is None:
+        raise RuleError(NOTHING)
+    return snapshot
+
+
+def _health_restored(undone: Game, view: View) -> Pieces:
+    """The headline quotes health as it no longer is, so say how it stands now."""
+    changed = [one for one in view.combatants if undone.combatants.get(one.id, one).health != one.health]
+    for one in changed if len(changed) <= _MOST_RESTATED else ():
+        yield from describe(HealthStated(one), view)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Undo(ServiceRequest):
+    """A button names the step that it was made for, so that two presses take back one."""
+
+    tag = "undo"
+    command = "/undo"
+    writes = True
+
+    revision: int | None = None
+
+    async def serve(self, context: RequestContext) -> Reply:
+        caller, steps = context.caller, await context.store.steps(context.stored.id, most=2)
+        if self.revision is not None and (not steps or steps[0].revision != self.revision):
+            raise RuleError(
+                "That is over: it was already undone, or is no longer the newest action. /undo takes back the newest."
+            )
+        if not steps:
+            raise RuleError(NOTHING)
+        row, entry = steps[0], steps[0].entry
+        if not (caller.gm or caller.no_gm) and (entry.caller.id != caller.id or entry.caller.gm or entry.dice):
+            raise RuleError(
+                "A player can undo only their own action, if it is the newest and rolled no dice. Ask the GM."
+            )
+        snapshot = await snapshot_of(context, row)
+        players = View(codec.decode_game(snapshot.document), gm=False)
+
+        seen = entry.public if row.sealed else entry.sealed or entry.public
+        full = Message([Line(f"Undone: {first_line(entry.full, entry.public)}", "headline")])
+        public = Message([Line(f"Undone: {first_line(seen)}", "headline")] if seen else [])
+        if public:
+            public.add(_health_restored(context.game, players))
+        if public and players.game.fight:
+            public.add([Line(f"{heading(players).text}.", "status"), *fight_buttons(players)])
+        reply = Reply(public, Message() if public else full, board="changed")
+        reply.cards += presenter(players).cards(players, context.game)
+        if caller.gm or caller.no_gm:
+            (public or full).add(Button("Undo more", Undo(revision=older.revision)) for older in steps[1:])
+        note = context.note(self, public, full)
+        await context.commit(note, players.game, steps=-1, undone=row.revision, remembered=snapshot.remembered)
+        return reply

@@ -1,0 +1,92 @@
+"""Attacks: the d20, and how the hits were counted."""
+
+from collections.abc import Iterator
+
+from bot.render.phrases import plus, stat
+from bot.render.reply import Line, Pieces, describe
+from bot.render.systems.boxes import ticks
+from rules.core.game import Combatant
+from rules.core.targeting import OFF_THE_BOOKS
+from rules.core.view import View
+from rules.systems.boxes.attack import Attacked
+from rules.systems.boxes.hits import Term
+from rules.systems.boxes.swing import Swing
+
+
+def _open(view: View, one: Combatant) -> bool:
+    """A mere label has only default numbers, which are no secret."""
+    return view.knows(one) or one.id == OFF_THE_BOOKS
+
+
+def _result(swing: Swing) -> str:
+    hits = ticks.hits(swing.counted.halves)
+    if swing.hit:
+        return f"{hits}, critical" if swing.critical else hits
+    return f"miss, {hits}" if swing.counted.halves else "miss"
+
+
+def _d20(view: View, swing: Swing, face: int) -> str:
+    aim, total = swing.aim, face + swing.aim.bonus
+    if _open(view, aim.attacker):
+        modifiers = "".join(f"{plus(change)} ({reason})" for reason, change in aim.modifiers)
+        working = f"{face}{plus(aim.own_bonus)}{modifiers} = {total}"
+    else:
+        helped = "".join(f" with {reason}" for reason, change in aim.modifiers if change > 0)
+        working = f"{face}, total {total}{helped}"
+    defence = stat(aim.target.sheet, aim.defence)
+    if not _open(view, aim.target):
+        defence = defence.split()[0]
+    natural = f", a natural {face}" if face in (1, 20) else ""
+    return f"d20: {working} vs {defence}{' (default)' * (aim.target.id == OFF_THE_BOOKS)}{natural}"
+
+
+def _damage(view: View, swing: Swing) -> Iterator[str]:
+    dice, roll = swing.aim.damage, swing.damage
+    if dice and roll:
+        working = roll.working if roll.working == str(roll.total) else f"{roll.working} = {roll.total}"
+        verdict = "over" if roll.total > dice.threshold else "not over"
+        threshold = f" {dice.threshold}" if _open(view, swing.aim.attacker) else ""
+        yield f"{dice.expression.text}: {working}, {verdict} the threshold{threshold}"
+
+
+def _term(term: Term) -> str:
+    reason = f" ({term.reason})" if term.reason else ""
+    return f" {'-' if term.halves < 0 else '+'} {ticks.figure(abs(term.halves))}{reason}"
+
+
+def _count(view: View, swing: Swing) -> Iterator[str]:
+    """Players get each sum as far as it is their own: a foe's share of it would name its traits."""
+    aim, count = swing.aim, swing.counted
+    if not count.dealt:
+        return
+    knows_attacker, knows_target = _open(view, aim.attacker), _open(view, aim.target)
+    terms = list(count.dealt)
+    if not knows_attacker:
+        critical = [term for term in terms if term.reason == "critical"]
+        terms = [Term("", sum(term.halves for term in terms if term not in critical)), *critical]
+    terms += count.met if knows_target else ()
+    total = max(0, sum(term.halves for term in terms))
+    text = "".join(map(_term, terms)).removeprefix(" + ") + (f" = {ticks.figure(total)}" if terms[1:] else "")
+    if knows_target and count.halved:
+        text += f", halved for insubstantial: {ticks.figure(count.halves)}"
+    elif total != count.halves:
+        text += f", but {aim.target.name} takes {ticks.figure(count.halves)}"
+    elif not knows_attacker and not terms[1:]:
+        return  # the headline has said it all
+    yield f"Hits: {text}"
+
+
+@describe.register
+def _attacked(event: Attacked, view: View) -> Pieces:
+    swings = event.swings
+    results = "; ".join(f"{swing.aim.target.name}: {_result(swing)}" for swing in swings)
+    yield Line(f"{event.attacker.name} attacks{' ' * (not results.startswith(': '))}{results}", "headline")
+    named = event.power.name if view.knows(event.attacker) else ""
+    if how := ", ".join(filter(None, ("Opportunity attack" * event.opportunity, named))):
+        yield Line(how, "hint")
+    for swing in swings:
+        working = ["No roll" if swing.face is None else _d20(view, swing, swing.face)]
+        working += [*_damage(view, swing), *_count(view, swing)]
+        if swings[1:]:
+            working[0] = f"{swing.aim.target.name} · {working[0]}"
+        yield from map(Line, working)

@@ -1,0 +1,68 @@
+"""Initiative, the start of a turn, and moving in and out of melee."""
+
+from itertools import islice, product
+
+from bot.render.phrases import summed
+from bot.render.reply import Button, Line, Pieces, describe
+from bot.render.systems.boxes import ticks
+from bot.render.systems.boxes.presenter import PRESENTER
+from rules.core.fourth import COMBAT_ADVANTAGE
+from rules.core.names import listed
+from rules.core.view import View
+from rules.systems.boxes.attack import Opportunity
+from rules.systems.boxes.initiative import InitiativeRolled
+from rules.systems.boxes.position import CLOSING, Moved, Provoked
+from rules.systems.boxes.turns import Regenerated
+
+_MOST_OPPORTUNITIES = 6  # buttons; the others are typed
+_VERBS = {
+    "enter": ("enters", "enter"),
+    "leave": ("leaves", "leave"),
+    "flank": ("flanks", "flank"),
+    "push": ("is pushed", "are pushed"),
+    "pull": ("is pulled", "are pulled"),
+    "slide": ("slides", "slide"),
+    CLOSING: ("is now in", "are now in"),
+}
+
+
+@describe.register
+def _initiative(event: InitiativeRolled, view: View) -> Pieces:
+    several = len(event.places) > 1
+    if several:
+        yield Line("Initiative", "hint")
+    for one, place in event.places:
+        face = place.total - place.modifier
+        working = summed(face, place.modifier).partition(" =")[0] if view.knows(one) else str(face)
+        label = f"{one.name}{'' if several else ' rolls initiative'}{' (hidden)' * one.hidden}"
+        yield Line(f"{label}: {place.total} (d20: {working})")
+
+
+@describe.register
+def _regenerated(event: Regenerated, view: View) -> Pieces:
+    one = event.combatant
+    cause = " (regeneration)" if view.knows(one) else ""
+    yield Line(f"{one.name} regains {ticks.boxes(event.halves)}{cause}: {PRESENTER.health(view, one)}.", "status")
+
+
+@describe.register
+def _moved(event: Moved, view: View) -> Pieces:
+    who = f"{listed(one.name for one in event.combatants)} {_VERBS[event.change][len(event.combatants) > 1]}"
+    if event.change == CLOSING:
+        yield Line(f"{who} melee.", "status")
+    elif event.change == "flank":
+        yield Line(f"{who}: +{COMBAT_ADVANTAGE} on melee attacks", "headline")
+    elif event.change in ("enter", "leave"):
+        yield Line(f"{who} melee", "headline")
+    else:
+        yield Line(f"{who} {'into' if event.in_melee else 'out of'} melee", "headline")
+
+
+@describe.register
+def _provoked(event: Provoked, view: View) -> Pieces:
+    takers, provokers = event.takers, event.provokers
+    who = f"{listed(one.name for one in takers)} may{' each' * (len(takers) > 1)}"
+    yield Line(f"{who} make an opportunity attack on {listed(one.name for one in provokers)}.", keep=True)
+    for provoker, taker in islice(product(provokers, takers), _MOST_OPPORTUNITIES):
+        whom = f" on {provoker.name}" if provokers[1:] else ""
+        yield Button(f"Opportunity: {taker.name}{whom}", Opportunity(actor=taker.id, target=provoker.id), "danger")

@@ -1,0 +1,110 @@
+"""The boxes, the board and its buttons."""
+
+from collections.abc import Iterator
+
+from bot.render.board import aim_button, entry, side_turn, turn_mark
+from bot.render.presenter import Presenter
+from bot.render.reply import Button, Line
+from bot.render.systems.boxes import ticks
+from rules.core.action import Attack, Next
+from rules.core.game import Combatant, other
+from rules.core.health import Health
+from rules.core.view import View
+from rules.systems.boxes.attack import AT_ARMS_LENGTH
+from rules.systems.boxes.hits import UNIT
+from rules.systems.boxes.position import CLOSING, Position, may_flank
+from rules.systems.boxes.state import state
+from rules.systems.boxes.turns import current
+
+_MOST_COMING = 4
+
+
+class BoxesPresenter(Presenter):
+    def amount(self, points: int, unit: str) -> str:
+        return ticks.hits(points) if unit == UNIT else super().amount(points, unit)
+
+    def quantity(self, points: int, unit: str) -> str:
+        return ticks.boxes(points) if unit == UNIT else super().quantity(points, unit)
+
+    def gauge(self, health: Health) -> str:
+        return ticks.drawn(health) + (f" +{ticks.figure(health.temporary)} temp" if health.temporary else "")
+
+    def shows_gauge(self, view: View, combatant: Combatant) -> bool:
+        return True
+
+    def sheet(self, view: View, combatant: Combatant) -> Iterator[Line]:
+        halves = combatant.health.maximum or 0
+        yield Line(f"{ticks.boxes(halves)}, bloodied at {ticks.figure(halves // 2)}")
+
+    def turn(self, view: View) -> str:
+        if by_side := state(view.game).sides:
+            return side_turn(view, by_side)
+        up = current(view.game)
+        return f"{up.name}'s turn" if up else "nobody can act"
+
+    def board(self, view: View) -> Iterator[Line]:
+        now = state(view.game)
+        if now.turns is None:
+            return
+        everyone = _in_turn_order(view)
+        if coming := _coming(view, everyone):
+            yield Line(f"Then {', '.join(one.name for one in coming)}", "hint", keep=True)
+        totals = {place.combatant: place.total for place in now.initiative.order} if now.initiative else {}
+        for title, in_melee in (("In melee", True), ("Out of melee", False)):
+            if group := [one for one in everyone if (one.id in now.melee) == in_melee]:
+                yield Line(title, "hint", keep=True)
+            for one in group:
+                details = [f"init {totals[one.id]}"] if one.id in totals else []
+                details += ["flanking"] * (one.id in now.flanking) + ["surprised"] * view.game.is_surprised(one.side)
+                yield entry(view, one, turn_mark(one, now.turns.current, now.turns.acted), ", ".join(details))
+
+    def buttons(self, view: View) -> Iterator[Button]:
+        game, now, up = view.game, state(view.game), current(view.game)
+        if up is None:
+            if now.sides:
+                yield Button("End turn", Next())
+            return
+        done = now.attacked.get(up.id) == game.round
+        if not done and (view.enemies(up) or not view.among(game.on(other(up.side)))):
+            yield from _attack_buttons(view, up)
+        if up.id not in now.melee:
+            yield Button("Enter melee", Position(change="enter", who=up.id))
+        else:
+            yield Button("Leave melee", Position(change="leave", who=up.id))
+            if up.id not in now.flanking and may_flank(game, up):
+                yield Button("Flank", Position(change="flank", who=up.id))
+        yield Button("End turn", Next(who=up.id), "main" if done else "plain")
+
+
+PRESENTER = BoxesPresenter()
+
+
+def _attack_buttons(view: View, up: Combatant) -> Iterator[Button]:
+    # A foe's reach is its secret, so its button cannot say whether it closes in.
+    far = view.knows(up) and up.id not in state(view.game).melee
+    if far and up.ready_power.reach in AT_ARMS_LENGTH:
+        yield Button("Close and attack", Attack(actor=up.id, agreed=(CLOSING,)), "main")
+    else:
+        yield Button("Attack", Attack(actor=up.id), "main")
+    yield from aim_button(view, up)
+
+
+def _in_turn_order(view: View) -> list[Combatant]:
+    now = state(view.game)
+    if now.initiative:
+        places = {place.combatant: at for at, place in enumerate(now.initiative.order)}
+        return sorted(view.combatants, key=lambda one: places.get(one.id, len(places)))
+    return view.foes + view.party if now.sides and now.sides.first == "foes" else view.combatants
+
+
+def _coming(view: View, everyone: list[Combatant]) -> list[Combatant]:
+    """The next few turns, which the two groups on the board would otherwise hide."""
+    game, now, up = view.game, state(view.game), current(view.game)
+    if up is None or now.turns is None:
+        return []
+    later = everyone[everyone.index(up) :] if now.initiative else everyone
+    due = [one for one in later if one is not up and one.id not in now.turns.acted and not game.is_surprised(one.side)]
+    if now.sides and now.sides.side != now.sides.first:
+        due = [one for one in due if one.side == up.side]
+    turns = {one.id: one for one in due + everyone if one.able}
+    return [one for one in turns.values() if one is not up][:_MOST_COMING]

@@ -1,0 +1,126 @@
+"""The board, its buttons, and health in hits."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from bot.render.board import DONE, NOW, OUT, WAITING, entry, side_heading
+from bot.render.presenter import Presenter
+from bot.render.reply import Button, Line
+from bot.render.systems.skill.phrases import arithmetic, brief, deed, hits, rows, who
+from rules.core.action import Attack, Next
+from rules.core.game import SIDES, Combatant
+from rules.core.health import Health
+from rules.core.view import View
+from rules.systems.skill.hits import HITS, LAST_PRINTED_LEVEL, base_damage, class_hp, full_hits, hit_rows
+from rules.systems.skill.order import RollRound
+from rules.systems.skill.resolve import ResolveRound
+from rules.systems.skill.state import Declaration, may_declare, state, unready
+from rules.systems.skill.taps import Ready, SameAgain
+from rules.systems.skill.trigger import FireTrigger
+
+UNSURE = "?"
+
+
+def in_sight(view: View, keys: Iterable[int]) -> list[Combatant]:
+    return view.among(view.game.combatants[key] for key in keys)
+
+
+def anyone_may_declare(view: View) -> bool:
+    return any(may_declare(view.game, one) for one in view.combatants)
+
+
+def waiting_lines(view: View) -> Iterator[Line]:
+    """Who holds up the roll."""
+    declared, waiting = state(view.game).declared, view.among(unready(view.game))
+    if silent := [one for one in waiting if one.id not in declared]:
+        yield Line(f"Still to declare: {who(silent)}", keep=True)
+    if unsure := [one for one in waiting if one.id in declared]:
+        yield Line(f"Not Ready since the change: {who(unsure)}", keep=True)
+    if not anyone_may_declare(view):
+        yield Line("Nobody can declare. The GM ends the round with /next.", keep=True)
+    elif not waiting:
+        yield Line("Everyone is Ready for the GM to roll.", keep=True)
+
+
+def _plan(view: View, declaration: Declaration) -> str:
+    return deed(view, declaration) + (
+        f" · trigger: {brief('; '.join(declaration.triggers))}" * bool(declaration.triggers)
+    )
+
+
+def _declaring(view: View) -> Iterator[Line]:
+    now = state(view.game)
+    yield from waiting_lines(view)
+    for side in SIDES:
+        if members := view.among(view.game.on(side)):
+            yield side_heading(view, side)
+        for one in members:
+            declaration, ready = now.declared.get(one.id), one.id in now.ready
+            mark = DONE if ready else UNSURE if declaration else WAITING
+            yield entry(view, one, mark, _plan(view, declaration) if declaration else "does nothing" * ready)
+
+
+def _resolving(view: View) -> Iterator[Line]:
+    now = state(view.game)
+    rolls, up = now.rolls or {}, in_sight(view, now.pending)[:1]
+    for one in in_sight(view, rolls):
+        mark = NOW if one in up else WAITING if one.id in now.pending else OUT if one.id in now.lost else DONE
+        roll = arithmetic(view, one, rolls[one.id]) if view.gm else f"rolled {rolls[one.id].total}"
+        yield entry(view, one, mark, f"{roll}{', lost' * (one.id in now.lost)} · {_plan(view, now.declared[one.id])}")
+    if idle := [one for one in view.combatants if one.id not in rolls]:
+        yield Line("No action this round", "hint")
+        yield from (entry(view, one) for one in idle)
+
+
+class SkillPresenter(Presenter):
+    def amount(self, points: int, unit: str) -> str:
+        return hits(points) if unit == HITS else super().amount(points, unit)
+
+    def quantity(self, points: int, unit: str) -> str:
+        return hits(points) if unit == HITS else super().quantity(points, unit)
+
+    def gauge(self, health: Health) -> str:
+        text = f"{super().gauge(replace(health, temporary=0))} {'hits' if health.unit == HITS else 'HP'}"
+        return f"{text} +{health.temporary} temp" if health.temporary else text
+
+    def defaults(self, combatant: Combatant) -> list[str]:
+        given = combatant.foe or {"class_hp", "hits"} & combatant.sheet.stats.keys()
+        return super().defaults(combatant) + ([] if given else [f"class_hp {class_hp(combatant)}"])
+
+    def sheet(self, view: View, combatant: Combatant) -> Iterator[Line]:
+        if not view.knows(combatant):
+            return
+        sheet = combatant.sheet
+        working = "" if "hits" in sheet.stats else f": {rows(tuple(hit_rows(combatant)))}"
+        beyond = f" (extrapolated past level {LAST_PRINTED_LEVEL})" * (sheet.level > LAST_PRINTED_LEVEL)
+        yield Line(f"Takes {hits(full_hits(combatant).left)}{working}. Base damage {base_damage(sheet.level)}{beyond}")
+
+    def turn(self, view: View) -> str:
+        now = state(view.game)
+        if now.rolls is None:
+            return "declaring"
+        up = in_sight(view, now.pending)
+        return f"{up[0].name} goes next" if up else "resolved"
+
+    def board(self, view: View) -> Iterator[Line]:
+        return _declaring(view) if state(view.game).rolls is None else _resolving(view)
+
+    def buttons(self, view: View) -> Iterator[Button]:
+        now = state(view.game)
+        if now.rolls is None and anyone_may_declare(view):
+            if any(one.id not in now.declared and one.standing for one in in_sight(view, now.previous)):
+                yield Button("Same again", SameAgain(), "main")
+            yield Button("Attack", Attack(choose=True))
+            yield Button("Ready", Ready())
+            yield Button("Roll", RollRound(), "plain" if view.among(unready(view.game)) else "main")
+            return
+        if left := in_sight(view, now.pending):
+            yield Button("Resolve", ResolveRound(), "main")
+            if len(left) > 1:
+                yield Button("Step", ResolveRound(steps=1))
+        else:
+            yield Button("Next round", Next(), "main")
+            if in_sight(view, now.lost):
+                yield Button("Force", ResolveRound(force=True))
+        if any(now.declared[one.id].triggers for one in in_sight(view, now.rolls or ())):
+            yield Button("Trigger", FireTrigger(choose=True))

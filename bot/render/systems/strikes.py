@@ -1,0 +1,140 @@
+"""Strikes: attacks, combos and their cards."""
+
+from collections.abc import Iterator
+
+from bot.render.board import aim_button, side_board, side_turn
+from bot.render.presenter import Presenter
+from bot.render.reply import Button, CardMark, Line, Message, Pieces, describe
+from rules.core.action import Attack, Next
+from rules.core.game import Combatant, Game
+from rules.core.names import listed
+from rules.core.power import Power
+from rules.core.sides import current
+from rules.core.view import View
+from rules.systems.strikes.attack import Part, Struck, damage_of
+from rules.systems.strikes.combo import (
+    CancelCombo,
+    CardClosed,
+    CardShown,
+    Combo,
+    JoinCombo,
+    LeaveCombo,
+    RollCombo,
+    showing,
+)
+from rules.systems.strikes.house_rules import DEFAULT_DAMAGE
+from rules.systems.strikes.state import state
+from rules.systems.strikes.strike import Strike
+
+_STRIKES = ("no strikes", "one strike", "two strikes", "three strikes", "four strikes", "five strikes")
+
+
+class StrikesPresenter(Presenter):
+    sheet_stats = ("will",)
+
+    def defaults(self, combatant: Combatant) -> list[str]:
+        damage = [] if combatant.sheet.damage else [f"damage {DEFAULT_DAMAGE}"]
+        return damage + (super().defaults(combatant) if combatant.foe else [])
+
+    def cards(self, view: View, undone: Game) -> Iterator[Message]:
+        was, now = ({card.id: card for card in state(game).cards} for game in (undone, view.game))
+        yield from (Message(card=CardMark(key, "closed")) for key in was if key not in now)
+        for card in now.values():
+            if card != was.get(card.id):
+                yield Message.of(describe(showing(view.game, card), view))
+
+    def turn(self, view: View) -> str:
+        turns = state(view.game).turns
+        return side_turn(view, turns) if turns else ""
+
+    def board(self, view: View) -> Iterator[Line]:
+        if turns := state(view.game).turns:
+            yield from side_board(view, turns)
+
+    def buttons(self, view: View) -> Iterator[Button]:
+        turns = state(view.game).turns
+        up = current(view.game, turns) if turns else None
+        if up and (view.enemies(up) or not view.among(view.game.on("party" if up.foe else "foes"))):
+            yield Button("Attack", Attack(actor=up.id), "main")
+            yield from aim_button(view, up)
+            yield Button("Combo", Combo(actor=up.id))
+        yield Button("End turn", Next(who=up.id if up else None))
+
+
+PRESENTER = StrikesPresenter()
+
+
+def _weapon(power: Power) -> str:
+    damage = damage_of(power)
+    return ", ".join(filter(None, (power.name, f"{damage.text} {damage.label}".strip())))
+
+
+def _strike(number: int, strike: Strike, multiplier: int) -> Line:
+    working, total = strike.roll.working, strike.roll.total
+    simple = working == str(total)
+    if strike.critical:
+        text = f"crit {working if simple else f'({working})'} x {multiplier} = {strike.damage}"
+    else:
+        text = working if simple else f"{working} = {total}"
+        text += ", counts as 0" * (total < 0)
+    if strike.chain is not None:
+        text = f"chain {strike.chain}, {'' if strike.critical else 'broken: '}{text}"
+    return Line(f"{number}. {text}", "step")
+
+
+def _flurry(part: Part, event: Struck) -> Iterator[Line]:
+    strikes = part.flurry.strikes
+    count = _STRIKES[len(strikes)] if len(strikes) < len(_STRIKES) else f"{len(strikes)} strikes"
+    weapon = f" ({_weapon(part.power)})" if strikes else ""
+    yield Line(f"d10: {part.flurry.face}, {count}{weapon}")
+    yield from (_strike(number, strike, event.rules.crit_multiplier) for number, strike in enumerate(strikes, 1))
+
+
+@describe.register
+def _struck(event: Struck, view: View) -> Pieces:
+    if event.miss and event.miss.critical:
+        result = "Critical Miss"
+    else:
+        result = f"{event.damage} damage" if any(part.flurry.strikes for part in event.parts) else "miss"
+    target = f" {event.target.name}" if event.target else ""
+    if len(event.parts) == 1:
+        yield Line(f"{event.parts[0].attacker.name} attacks{target}: {result}", "headline")
+        yield from _flurry(event.parts[0], event)
+    else:
+        yield Line(f"Combo{target and ' on' + target}: {result}", "headline")
+        for part in event.parts:
+            yield Line(f"{part.attacker.name} deals {part.flurry.damage}", "headline")
+            yield from _flurry(part, event)
+        if event.rules.combo_maximum and not event.miss:
+            yield Line("House rule: in a combo, every damage die counts its highest face.", "hint")
+    if event.miss:
+        save = event.rules.critical_miss_save
+        verdict = f"under {save}" if event.miss.critical else f"{save} or more, so only a plain miss"
+        yield Line(f"Second d10: {event.miss.face}, {verdict}")
+        if event.miss.critical:
+            yield Line("The GM says what goes wrong.", "hint")
+
+
+@describe.register
+def _card(event: CardShown, view: View) -> Pieces:
+    card, everyone = event.card, view.game.combatants
+    seated = [seat.combatant for seat in card.seats]
+    yield CardMark(card.id, "opened" if event.new else "changed")
+    yield Line(f"Combo{f' against {event.target.name}' if event.target else ''}: who is in?", "headline")
+    for seat in card.seats:
+        if view.sees(one := everyone[seat.combatant]):
+            yield Line(f"✓ {one.name}" + (f" ({_weapon(seat.power)})" if view.knows(one) else ""))
+    if waiting := view.among(everyone[key] for key in card.invited if key in everyone and key not in seated):
+        yield Line(f"Waiting for {listed(one.name for one in waiting)}")
+    yield Line("Press Join. Then the opener or the GM presses Roll.", "hint")
+    yield Button("Join", JoinCombo(card=card.id), "main")
+    yield Button("Leave", LeaveCombo(card=card.id))
+    yield Button("Roll", RollCombo(card=card.id), "main")
+    yield Button("Cancel", CancelCombo(card=card.id), "danger")
+
+
+@describe.register
+def _card_closed(event: CardClosed, view: View) -> Pieces:
+    yield CardMark(event.card, "closed")
+    if not event.rolled:
+        yield Line("The combo is called off.", "status")

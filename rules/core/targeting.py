@@ -1,0 +1,245 @@
+"""Working out who is meant: who acts, at whom, and with which power."""
+
+from collections.abc import Sequence
+
+from rules.core import names
+from rules.core.action import Ref
+from rules.core.game import Combatant, Game, Side, other
+from rules.core.limits import modifier
+from rules.core.play import Play
+from rules.core.power import Power, read_damage, with_traits
+from rules.errors import RuleError
+
+OFF_THE_BOOKS = 0  # the id of an attacker or target who is only a label
+
+
+def label(name: str, side: Side) -> Combatant:
+    return Combatant(OFF_THE_BOOKS, names.new_name(name), side)
+
+
+def find(play: Play, ref: Ref, among: Sequence[Combatant] | None = None, what: str = "combatant") -> Combatant:
+    among = play.view.combatants if among is None else among
+    if isinstance(ref, str):
+        found = names.pick(ref, among, what)
+    elif numbered := [one for one in among if one.id == ref]:
+        found = numbered[0]
+    else:
+        raise RuleError(f"That {what} has left the game.")
+    if found.hidden:
+        play.hide_options = True
+    return found
+
+
+def find_all(
+    play: Play, refs: Ref, among: Sequence[Combatant] | None = None, what: str = "combatant"
+) -> list[Combatant]:
+    """A comma-separated list, each named once."""
+    found = [find(play, ref, among, what) for ref in ([refs] if isinstance(refs, int) else names.split(refs) or [refs])]
+    seen: set[int] = set()
+    for one in found:
+        if one.id in seen:
+            raise RuleError(f"{one.name} is named twice. Name each once.")
+        seen.add(one.id)
+    return found
+
+
+def find_groups(
+    play: Play, refs: Ref, among: Sequence[Combatant] | None = None, what: str = "combatant"
+) -> list[Combatant]:
+    """Like `find_all`, but the exact name of a group of foes, `Imp`, stands for all of them."""
+    if isinstance(refs, int):
+        return [find(play, refs, among, what)]
+    among = play.view.combatants if among is None else among
+    found: dict[int, Combatant] = {}
+    for name in names.split(refs) or [refs]:
+        group = (
+            []
+            if names.exact(name, among)
+            else [c for c in among if c.group and names.fold(c.group) == names.fold(name)]
+        )
+        found |= {one.id: one for one in group or [find(play, name, among, what)]}
+    play.hide_options = play.hide_options or any(one.hidden for one in found.values())
+    return list(found.values())
+
+
+def control(play: Play, combatant: Combatant) -> Combatant:
+    if not play.caller.controls(combatant):
+        owner = "the GM" if combatant.player is None else "their own player or the GM"
+        raise RuleError(f"{combatant.name} is not your character: only {owner} acts for them. Use your own.")
+    return combatant
+
+
+def own(play: Play) -> Combatant | None:
+    """The default for `as` and `who`."""
+    acting = play.system.acting(play.game)
+    turn = acting[0] if len(acting) == 1 else None
+    if turn and (turn.player == play.caller.id or (play.caller.gm and turn.player is None)):
+        return turn
+    mine = [one for one in play.game.party if one.player == play.caller.id]
+    last = play.game.last_played.get(play.caller.id)
+    return min(mine, key=lambda one: (one.away, one.id != last), default=None)
+
+
+def actor(play: Play, ref: Ref | None, option: str = "actor", create: bool = False) -> Combatant:
+    """Who the caller acts for. With `create`, a player who has no character gets one."""
+    if ref is not None:
+        found = control(play, find(play, ref))
+    elif default := own(play):
+        found = default
+    elif play.caller.gm:
+        if not play.view.combatants:
+            raise RuleError("Nobody is in this game yet. /char set and /foe add bring someone in.")
+        everyone = play.view.foes + play.view.party
+        typed = "as" if option == "actor" else option
+        raise play.menu(
+            "For whom?", option, ((c.name, c.id) for c in everyone), f"Tap a name, or give it with {typed}."
+        )
+    elif waiting := claim(play):
+        found = waiting
+    elif create:
+        found = _automatic(play)
+    else:
+        raise RuleError("You have no character here yet. /char set makes one.")
+    played(play, found)
+    return found
+
+
+def played(play: Play, character: Combatant) -> None:
+    if character.player == play.caller.id and play.game.last_played.get(play.caller.id) != character.id:
+        play.change(last_played={**play.game.last_played, play.caller.id: character.id})
+
+
+def member_name(play: Play, display_name: str) -> str:
+    """A member's display name, made fit and free to be a character's."""
+    stem = names.tidy(display_name.replace(",", " "))[: names.MAX_NAME - 4]
+    name = stem = stem if names.fold(stem) else "Player"
+    number = 1
+    while names.exact(name, play.view.combatants):
+        number += 1
+        name = f"{stem} {number}"
+    return names.tidy(name)
+
+
+def claim(play: Play) -> Combatant | None:
+    """The character that the GM has made under the caller's name becomes theirs."""
+    for waiting in names.exact(play.caller.name, play.game.party):
+        if waiting.player is None:
+            return play.update(waiting, player=play.caller.id)
+    return None
+
+
+def _automatic(play: Play) -> Combatant:
+    caller = play.caller
+    name = member_name(play, caller.name)
+    if play.game.fight:
+        play.confirm("join", f"A fight is on, and you have no character in it. Join as {name}?", "Join the fight")
+    return play.enlist(Combatant(OFF_THE_BOOKS, name, "party", player=caller.id, automatic=True))
+
+
+def attacker(play: Play, ref: Ref | None) -> Combatant:
+    """Like `actor`, but a GM with no foes on the books may attack under any name."""
+    if play.caller.gm and not play.view.foes:
+        if ref is None and own(play) is None:
+            return label("The GM", "foes")
+        if isinstance(ref, str) and not names.matches(ref, play.view.party):
+            return label(ref, "foes")
+    return actor(play, ref, create=True)
+
+
+def begin_action(play: Play, combatant: Combatant, target: Combatant | None = None) -> Combatant:
+    """Note that the combatant acts: a hidden foe shows itself, and what is amiss is warned of."""
+    if combatant.hidden:
+        combatant = play.update(combatant, sheet=combatant.sheet.unhidden())
+        play.say(f"{combatant.name} comes out of hiding.")
+    if combatant.health.down or combatant.away:
+        play.warn(f"{combatant.name} is {'away' if combatant.away else 'down'}, but acts anyway.")
+    elif combatant.id != OFF_THE_BOOKS and play.game.is_surprised(combatant.side):
+        play.warn(f"{combatant.name} is surprised this round, but acts anyway.")
+    last_target = target.id if target and target.id != OFF_THE_BOOKS else combatant.last_target
+    return play.update(combatant, actions=combatant.actions + 1, last_target=last_target)
+
+
+def are_labels(play: Play, ref: str) -> bool:
+    """Where no foe is on the books, names that match no one are labels."""
+    return not play.view.foes and not any(names.matches(name, play.view.party) for name in names.split(ref))
+
+
+def likely_targets(play: Play, attacker: Combatant, choose: bool = False) -> list[Combatant]:
+    """Their last target, unless they choose anew; else every enemy in sight."""
+    enemies = [one for one in play.view.enemies(attacker) if not one.hidden]
+    return enemies if choose else [one for one in enemies if one.id == attacker.last_target] or enemies
+
+
+def targets(play: Play, attacker: Combatant, ref: Ref | None, choose: bool = False) -> list[Combatant]:
+    """Those named, else the default; nobody when there is no enemy to default to."""
+    if isinstance(ref, str) and are_labels(play, ref):
+        return [label(name, other(attacker.side)) for name in names.split(ref)]
+    if ref is not None:
+        found = find_all(play, ref)
+        for one in found:
+            if one.side == attacker.side:
+                play.warn(f"{one.name} is on {attacker.name}'s own side.", one)
+            elif one.health.down:
+                play.warn(f"{one.name} was already down.", one)
+        return found
+    if attacker.id == OFF_THE_BOOKS:
+        return []
+    default = likely_targets(play, attacker, choose)
+    if len(default) > 1:
+        question = f"Whom does {attacker.name} attack?"
+        raise play.menu(
+            question, "target", ((one.name, one.id) for one in default), "Tap a name, or give it with target."
+        )
+    return default
+
+
+def weakest_enemy(game: Game, combatant: Combatant) -> Combatant | None:
+    """The first of the weakest. A plain loop, since a forecast asks at every turn."""
+    weakest, least = None, 0
+    for one in game.combatants.values():
+        if one.side == combatant.side or one.health.down:  # the fallen would all pass for the weakest
+            continue
+        if (weakest is None or one.health.left < least) and one.able:
+            weakest, least = one, one.health.left
+    return weakest
+
+
+def _is_another(default: Power, traits: str) -> bool:
+    """Whether typed traits describe some other attack. One of another reach must not use the default up."""
+    typed = Power(traits=with_traits(default.traits, traits))
+    return typed.usage != default.usage or (default.usage != "at-will" and typed.reach != default.reach)
+
+
+def wield(
+    play: Play,
+    combatant: Combatant,
+    power: Ref | None,
+    damage: str | None = None,
+    traits: str | None = None,
+    bonus: int | None = None,
+    choose: bool = False,
+) -> Power:
+    """The power named or the default one, with what was typed laid over it."""
+    saved = combatant.sheet.powers
+    if power is None and choose and len(saved) > 1:
+        raise play.menu("With which power?", "power", ((one.name, place) for place, one in enumerate(saved)))
+    if isinstance(power, str):
+        if not saved:
+            raise RuleError(f"{combatant.name} has no saved powers. /power set saves one, or give damage instead.")
+        base = names.pick(power, saved, f"power of {combatant.name}")
+    elif power is not None:
+        if not 0 <= power < len(saved):
+            raise RuleError("That power has been removed.")
+        base = saved[power]
+    else:
+        base = combatant.ready_power
+        if damage is not None or (traits and _is_another(base, traits)):
+            base = Power()
+    if combatant.foe and (traits or bonus is not None):
+        play.hide_options = True
+    return Power(
+        base.name,
+        read_damage(damage) if damage is not None else base.damage or combatant.sheet.damage,
+        with_traits(base.traits, traits) if traits else base.traits,
+        base.bonus + modifier(bonus),
+    )

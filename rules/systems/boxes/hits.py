@@ -1,0 +1,95 @@
+"""Counting hits, in halves."""
+
+from typing import NamedTuple
+
+from rules.core.game import Combatant
+from rules.core.health import Health
+from rules.core.names import counted
+from rules.core.power import Power
+from rules.core.sheet import Sheet
+from rules.errors import RuleError
+
+UNIT = "half boxes"
+SOFT_HIT, HIT = 1, 2
+
+USUAL_BOXES = 6  # also what a standard fight holds for each character
+_CHARACTERS = {"defender": 8, "striker": 4, "controller": 4}
+_MONSTERS = {"brute": 8, "soldier": 8, "lurker": 4, "artillery": 4}
+_TIMES = {"elite": 2, "solo": 4}
+
+
+def boxes(combatant: Combatant) -> int:
+    sheet = combatant.sheet
+    if "boxes" in sheet.stats:
+        return sheet.stats["boxes"]
+    if sheet.rank == "minion":
+        return 1
+    by_role = _MONSTERS if combatant.foe else _CHARACTERS
+    return by_role.get(sheet.role or "", USUAL_BOXES) * _TIMES.get(sheet.rank, 1)
+
+
+def unhurt(combatant: Combatant) -> Health:
+    return Health(HIT * boxes(combatant), unit=UNIT)
+
+
+POWER_HITS = {"at-will": 1, "encounter": 2, "daily": 3}
+SPREADING = ("area", "close")
+_SPREAD_TARGETS = 2
+
+
+class Term(NamedTuple):
+    reason: str
+    halves: int
+
+
+class Count(NamedTuple):
+    """`dealt` is the attacker's part of the sum, and `met` the target's."""
+
+    dealt: tuple[Term, ...] = ()
+    met: tuple[Term, ...] = ()
+    halved: bool = False
+    halves: int = 0
+
+
+def check_split(power: Power, targets: int) -> None:
+    most = max(POWER_HITS[power.usage], _SPREAD_TARGETS if power.reach in SPREADING else 1)
+    if targets > most:
+        more = ", or add the trait area or close to take 2" if most == 1 else ""
+        kind = f"{'A' if power.usage == 'daily' else 'An'} {power.usage} {power.reach} attack"
+        raise RuleError(f"{kind} takes at most {counted(most, 'target')}, and you named {targets}. Name fewer{more}.")
+
+
+def power_hits(power: Power, split: bool) -> Term:
+    return Term(f"split {power.usage}", HIT) if split else Term(power.usage, HIT * POWER_HITS[power.usage])
+
+
+def damage_hits(damage: int, threshold: int, multiples: bool) -> Term:
+    """What a damage roll is worth, in place of the power's own count."""
+    if damage <= threshold:
+        return Term("damage", SOFT_HIT)
+    return Term("damage", HIT * ((damage - 1) // threshold if multiples else 1))
+
+
+def with_extras(base: Term, attacker: Sheet, power: Power, critical: bool) -> tuple[Term, ...]:
+    if base.halves == SOFT_HIT:
+        return (base,)
+    striker = attacker.role == "striker" and power.reach not in SPREADING
+    return (base,) + (Term("striker", HIT),) * striker + (Term("critical", HIT),) * critical
+
+
+def on_a_miss(power: Power, target: Sheet) -> tuple[Term, ...]:
+    return (Term("half on miss", SOFT_HIT),) if "half on miss" in power.traits and target.rank != "minion" else ()
+
+
+def against(target: Sheet, dealt: tuple[Term, ...], damage_types: tuple[str, ...]) -> Count:
+    """What is left of the hits once they meet the target. Vulnerability and resistance each count once."""
+    halves = sum(term.halves for term in dealt)
+    if not halves or not target.tags:
+        return Count(dealt, halves=halves)
+    met = []
+    for reaction, change in (("vulnerable", HIT), ("resist", -HIT)):
+        if tags := [tag for kind in damage_types if (tag := f"{reaction} {kind}") in target.tags]:
+            met.append(Term(tags[0], change))
+    halves = max(0, halves + sum(term.halves for term in met))
+    halved = "insubstantial" in target.tags and halves > SOFT_HIT
+    return Count(dealt, tuple(met), halved, (halves + 1) // 2 if halved else halves)

@@ -1,0 +1,163 @@
+"""Abstract range: in melee or out of it, flanking, and who is given an opportunity attack."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rules.core import targeting
+from rules.core.action import Action, Ref
+from rules.core.events import Audience, Event
+from rules.core.game import SIDES, Combatant, Game
+from rules.core.names import choose, listed
+from rules.core.play import Play
+from rules.core.system import System
+from rules.errors import RuleError
+from rules.systems.boxes.state import Opening, state, update_state
+from rules.systems.boxes.turns import warn_out_of_turn
+
+MOVES, FORCED = ("enter", "leave", "flank"), ("push", "pull", "slide")
+CHANGES = MOVES + FORCED
+CLOSING = "close"  # the question asked before a melee attack across the gap
+
+
+@dataclass(frozen=True)
+class Moved(Event):
+    combatants: tuple[Combatant, ...]
+    change: str  # one of CHANGES, or CLOSING
+    in_melee: bool
+
+
+@dataclass(frozen=True)
+class Provoked(Event):
+    provokers: tuple[Combatant, ...]
+    takers: tuple[Combatant, ...]
+
+
+def fighting(game: Game, combatant: Combatant, allies: bool) -> list[Combatant]:
+    """The others in melee who are standing and in sight: this combatant's allies, or else their enemies."""
+    near = (game.combatants.get(key) for key in state(game).melee if key != combatant.id)
+    return [one for one in near if one and (one.side == combatant.side) == allies and one.able]
+
+
+def may_flank(game: Game, combatant: Combatant) -> bool:
+    in_melee = combatant.id in state(game).melee
+    return in_melee and bool(fighting(game, combatant, allies=True) and fighting(game, combatant, allies=False))
+
+
+def provoke(play: Play, combatants: Sequence[Combatant]) -> None:
+    for side in SIDES:
+        now, provokers = state(play.game), tuple(one for one in combatants if one.side == side and not one.hidden)
+        if now.turns and provokers and (takers := tuple(fighting(play.game, provokers[0], allies=False))):
+            opening = Opening(tuple(one.id for one in takers), now.turns.count)
+            update_state(play, openings={**now.openings, **{one.id: opening for one in provokers}})
+            play.tell(Provoked(provokers, takers))
+
+
+def opening_for(game: Game, taker: int, provoker: int) -> Opening | None:
+    opening = state(game).openings.get(provoker)
+    return opening if opening and taker in opening.takers else None
+
+
+def close_opening(play: Play, provoker: Combatant, taker: Combatant | None = None) -> None:
+    """For this taker, or else for everyone."""
+    openings = state(play.game).openings
+    if opening := openings.get(provoker.id):
+        rest = {key: old for key, old in openings.items() if key != provoker.id}
+        takers = tuple(key for key in opening.takers if key != taker.id) if taker else ()
+        update_state(play, openings={**rest, provoker.id: Opening(takers, opening.turn)} if takers else rest)
+
+
+def out_of_melee(game: Game, combatants: Sequence[Combatant]) -> list[Combatant]:
+    melee = state(game).melee
+    return [one for one in {one.id: one for one in combatants}.values() if one.id not in melee]
+
+
+def move(play: Play, movers: Sequence[Combatant], change: str, in_melee: bool) -> None:
+    keys = [one.id for one in movers]
+    others = tuple(key for key in state(play.game).melee if key not in keys)
+    update_state(play, melee=tuple(sorted((*others, *keys))) if in_melee else others)
+    for audience, hidden in ((Audience.TABLE, False), (Audience.GM, True)):
+        if told := tuple(one for one in movers if one.hidden == hidden):
+            play.tell(Moved(told, change, in_melee), audience)
+
+
+def settle(play: Play) -> None:
+    """Those who have left the game or the table leave melee, and a flank ends once it has no ally."""
+    now, everyone = state(play.game), play.game.combatants
+    melee = tuple(key for key in now.melee if key in everyone and not everyone[key].away)
+    if melee != now.melee:
+        update_state(play, melee=melee)
+    for key in now.flanking:
+        one = everyone.get(key)
+        if not (one and one.standing and key in melee and fighting(play.game, one, allies=True)):
+            update_state(play, flanking=tuple(other for other in state(play.game).flanking if other != key))
+            if one and one.standing:
+                play.say(f"{one.name} is no longer flanking.", one)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Position(Action):
+    """A move of one's own, or a push, pull or slide, which anyone may deal to anyone."""
+
+    tag = "position"
+    command = "/position"
+    system = "boxes"
+
+    change: str
+    who: Ref | None = None
+
+    def run(self, play: Play) -> None:
+        change = choose(self.change, CHANGES, "a change of position")
+        if play.game.fight is None:
+            raise RuleError("No fight is on, and positions count only in one. /fight start begins it.")
+        named = [targeting.actor(play, None, "who")] if self.who is None else targeting.find_groups(play, self.who)
+        for one in named:
+            if change in MOVES:
+                targeting.control(play, one)
+            if one.away:
+                raise RuleError(f"{one.name} is away. /char away brings them back.")
+        if change in MOVES and len(named) == 1 and not named[0].hidden:  # a GM who moves several is setting the scene
+            warn_out_of_turn(play, named[0])
+            targeting.begin_action(play, named[0])
+        if change == "flank":
+            _flank(play, named)
+        else:
+            _cross(play, named, change)
+
+    def consumes(self, game: Game, system: System) -> object:
+        mover = game.combatants.get(self.who) if isinstance(self.who, int) else None
+        now = state(game)
+        return system.turn_key(game), mover and (mover.actions, mover.id in now.melee)
+
+
+def _cross(play: Play, named: list[Combatant], change: str) -> None:
+    outside = out_of_melee(play.game, named)
+    entering = outside if change in ("enter", "pull", "slide") else []
+    leaving = [one for one in named if one not in outside] if change in ("leave", "push", "slide") else []
+    if not entering and not leaving:
+        where, cure = ("out of", "enter or pull") if outside else ("in", "leave or push")
+        verb = "is" if len(named) == 1 else "are"
+        raise RuleError(f"{listed(one.name for one in named)} {verb} already {where} melee. Did you mean {cure}?")
+    for movers, in_melee in ((entering, True), (leaving, False)):
+        if movers:
+            move(play, movers, change, in_melee)
+    if change == "leave":
+        provoke(play, leaving)
+
+
+def _flank(play: Play, flankers: list[Combatant]) -> None:
+    for one in flankers:
+        if one.health.down:
+            raise RuleError(f"{one.name} is down, and cannot flank until healed.")
+        if one.id in state(play.game).flanking:
+            raise RuleError(f"{one.name} is already flanking, for as long as they and an ally stay in melee.")
+        if out_of_melee(play.game, [one]):
+            raise RuleError(f"{one.name} must be in melee to flank. Use /position change:enter first.")
+        if not may_flank(play.game, one):
+            missing = "enemy" if fighting(play.game, one, allies=True) else "ally"
+            raise RuleError(
+                f"Flanking needs an ally and an enemy in melee, and {one.name} has no {missing} standing there. "
+                "Wait for one to enter, or pull one in."
+            )
+    update_state(play, flanking=(*state(play.game).flanking, *(one.id for one in flankers)))
+    move(play, flankers, "flank", in_melee=True)
+    provoke(play, flankers)

@@ -1,0 +1,63 @@
+"""What a hit-box fight keeps besides its combatants."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from rules.core.altered import altered
+from rules.core.game import Game
+from rules.core.play import Play
+from rules.core.sides import SideTurns
+
+
+@dataclass(frozen=True)
+class Place:
+    combatant: int
+    total: int
+    modifier: int
+
+
+@dataclass(frozen=True)
+class Initiative:
+    """Individual turns. Whoever leaves keeps their place until the round ends, so that `reached` stays true."""
+
+    order: tuple[Place, ...] = ()
+    reached: int = 0  # how many places this round has come to
+    current: int | None = None
+    acted: tuple[int, ...] = ()
+    count: int = 0
+
+
+@dataclass(frozen=True)
+class Opening:
+    """Opportunity attacks that were provoked and have yet to be made."""
+
+    takers: tuple[int, ...]
+    turn: int
+
+
+@dataclass(frozen=True)
+class BoxesState:
+    """A fight has either `initiative` or `sides`."""
+
+    initiative: Initiative | None = None
+    sides: SideTurns | None = None
+    melee: tuple[int, ...] = ()
+    flanking: tuple[int, ...] = ()
+    openings: Mapping[int, Opening] = field(default_factory=dict)  # by who provoked them
+    attacked: Mapping[int, int] = field(default_factory=dict)  # the last round in which each attacked on their turn
+
+    @property
+    def turns(self) -> Initiative | SideTurns | None:
+        return self.initiative or self.sides
+
+
+_FRESH = BoxesState()
+
+
+def state(game: Game) -> BoxesState:
+    return game.state if isinstance(game.state, BoxesState) else _FRESH
+
+
+def update_state(play: Play, **changes: Any) -> None:
+    play.change(state=altered(state(play.game), **changes))

@@ -1,0 +1,102 @@
+"""One attack on one target: the d20, any damage dice, and the hits they come to."""
+
+from typing import NamedTuple
+
+from rules.core.effects import grants_advantage
+from rules.core.fourth import COMBAT_ADVANTAGE, attack_roll
+from rules.core.game import Combatant, Game
+from rules.core.power import Power
+from rules.dice import Dice, Expression, Roll, parse
+from rules.systems.boxes import hits
+from rules.systems.boxes.hits import SOFT_HIT, Count, Term
+from rules.systems.boxes.house_rules import DAMAGE_DICE, DAMAGE_MULTIPLES, DAMAGE_THRESHOLD
+from rules.systems.boxes.state import state
+
+SPREAD_PENALTY = -2
+
+
+class DamageDice(NamedTuple):
+    expression: Expression
+    threshold: int
+    multiples: bool
+
+
+class Aim(NamedTuple):
+    """All that is settled before a die is rolled. The roll and its odds both start from here."""
+
+    attacker: Combatant
+    power: Power
+    target: Combatant
+    split: bool
+    modifiers: tuple[tuple[str, int], ...]  # beyond the attacker's and the power's own
+    damage: DamageDice | None
+
+    @property
+    def static(self) -> bool:
+        return "static" in self.power.traits
+
+    @property
+    def own_bonus(self) -> int:
+        return self.attacker.sheet.stat("attack") + self.power.bonus
+
+    @property
+    def bonus(self) -> int:
+        return self.own_bonus + sum(change for _, change in self.modifiers)
+
+    @property
+    def defence(self) -> str:
+        return self.power.defence or "ac"
+
+    def verdict(self, face: int) -> tuple[bool, bool]:
+        """Whether this d20 hits, and whether it is critical."""
+        return attack_roll(face, face + self.bonus, self.target.sheet.stat(self.defence))
+
+    def counted(self, hit: bool, critical: bool = False, damage: int = 0) -> Count:
+        if not hit:
+            dealt = hits.on_a_miss(self.power, self.target.sheet)
+        else:
+            dealt = hits.with_extras(self._base(damage), self.attacker.sheet, self.power, critical)
+        sheet = self.target.sheet
+        return hits.against(sheet, dealt, self.power.damage_types if sheet.tags else ())
+
+    def _base(self, damage: int) -> Term:
+        if self.static:
+            return Term("static", SOFT_HIT)
+        if self.damage:
+            return hits.damage_hits(damage, self.damage.threshold, self.damage.multiples)
+        return hits.power_hits(self.power, self.split)
+
+
+class Swing(NamedTuple):
+    aim: Aim
+    face: int | None  # None: a static power rolls nothing
+    hit: bool
+    critical: bool
+    damage: Roll | None
+    counted: Count
+
+
+def take_aim(game: Game, attacker: Combatant, power: Power, target: Combatant, split: bool = False) -> Aim:
+    modifiers: tuple[tuple[str, int], ...] = ()
+    if attacker.id in state(game).flanking and power.reach == "melee":
+        modifiers += (("flanking", COMBAT_ADVANTAGE),)
+    elif "advantage" in power.traits or grants_advantage(game, target):
+        modifiers += (("advantage", COMBAT_ADVANTAGE),)
+    if split and power.reach in hits.SPREADING and attacker.sheet.role != "controller":
+        modifiers += ((power.reach, SPREAD_PENALTY),)
+    damage = None
+    if power.damage and DAMAGE_DICE.of(game) and "static" not in power.traits:
+        threshold = attacker.sheet.level + DAMAGE_THRESHOLD.of(game)
+        # Multiples on every target of a split would multiply the power.
+        damage = DamageDice(parse(power.damage), threshold, DAMAGE_MULTIPLES.of(game) and not split)
+    return Aim(attacker, power, target, split, modifiers, damage)
+
+
+def swing(aim: Aim, dice: Dice, seat: int = 1) -> Swing:
+    """`seat` keeps each target's damage dice apart, so that a fix which turns one miss into a hit moves no others."""
+    if aim.static:
+        return Swing(aim, None, True, False, None, aim.counted(True))
+    face = dice.roll(20, "attack")
+    hit, critical = aim.verdict(face)
+    roll = aim.damage.expression.roll(dice, f"damage {seat}") if hit and aim.damage else None
+    return Swing(aim, face, hit, critical, roll, aim.counted(hit, critical, roll.total if roll else 0))

@@ -1,0 +1,64 @@
+"""/fix in a rolled round: one declaration changes, and every die stays."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from rules.core import names, targeting
+from rules.core.action import Action, Correction, Right
+from rules.core.game import Game
+from rules.core.play import Play
+from rules.core.system import System
+from rules.errors import RuleError
+from rules.systems.skill.describing import aimed, armed, find_targets, still_saved, warn_of_slips
+from rules.systems.skill.state import state, update_state
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoundStep(Action):
+    """A GM's step through the round. /fix plays it again, with all of its `fixes` made first."""
+
+    system = "skill"
+    right = Right.GM
+
+    fixes: tuple[Correction, ...] = ()
+
+    def corrected(self, correction: Correction) -> Action:
+        return replace(self, fixes=(*self.fixes, correction))
+
+    def consumes(self, game: Game, system: System) -> object:
+        return system.turn_key(game)
+
+
+def amend(play: Play, fix: Correction, open_to_it: Collection[int]) -> tuple[int, int]:
+    """Change one of these combatants' declarations. Returns whose it was, and whose it is now."""
+    declared, everyone = state(play.game).declared, play.game.combatants
+    choices = names.listed((everyone[key].name for key in open_to_it), "or")
+    if fix.who is None and len(open_to_it) != 1:
+        raise RuleError(f"Say whose declaration to fix, with who: {choices}.")
+    was = everyone[next(iter(open_to_it))] if fix.who is None else targeting.find(play, fix.who)
+    if was.id not in open_to_it:
+        earlier = "went off before that roll. /undo goes back to it"
+        raise RuleError(f"{was.name} {earlier if was.id in declared else f'declared nothing. Choose from {choices}'}.")
+    actor = was if fix.actor is None else targeting.find(play, fix.actor)
+    if actor is not was and (actor.id in declared or play.game.is_surprised(actor.side)):
+        why = "has a declaration already" if actor.id in declared else "is surprised"
+        raise RuleError(f"{actor.name} {why}, and cannot take over {was.name}'s. Name another.")
+
+    old = declared[was.id]
+    new = replace(
+        old,
+        kind="attack" if old.kind == "other" and (fix.power or fix.damage) else old.kind,
+        damage=fix.damage or (None if fix.power else old.damage),
+        traits=fix.traits or old.traits,
+        bonus=old.bonus if fix.bonus is None else fix.bonus,
+    )
+    new = armed(play, actor, new, fix.power or still_saved(actor, old.power))
+    if fix.target or not new.targets:
+        new = aimed(play, actor, new, find_targets(play, actor, fix.target) if fix.target else [])
+    play.hide_options = play.hide_options or actor.hidden or (actor.foe and fix.power is not None)
+    if fix.target:
+        warn_of_slips(play, actor, new)
+    update_state(
+        play, declared=dict((actor.id, new) if key == was.id else (key, kept) for key, kept in declared.items())
+    )
+    return was.id, actor.id

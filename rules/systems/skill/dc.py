@@ -1,0 +1,44 @@
+"""What a description has to reach."""
+
+from typing import NamedTuple
+
+from rules.core.fourth import DEFENCES
+from rules.core.game import Combatant, Game
+from rules.encounter.difficulty import Difficulty, difficulty, opposition_level, party_level
+from rules.systems.skill.state import Declaration
+
+VERSUS = (*DEFENCES, "contest", "level")
+OUTCOMES = ("large failure", "marginal failure", "marginal success", "stunning success")
+CONTEST_BASE = 10
+_OPPOSED_BY = {"stealth": "perception", "bluff": "insight"}
+_USUAL_VS = {"attack": "ac", "affect": "will"}
+
+
+class Dc(NamedTuple):
+    """`stat` is the target's defence or skill. On the difficulty table, `number` is the Moderate DC."""
+
+    vs: str
+    number: int | None  # None: the target is off the books, and the GM judges
+    stat: str = ""
+    table: Difficulty | None = None
+    level: int = 0
+
+
+def versus(declaration: Declaration) -> str:
+    return declaration.vs or declaration.power.defence or _USUAL_VS.get(declaration.kind, "level")
+
+
+def dc(game: Game, actor: Combatant, declaration: Declaration, target: Combatant | None) -> Dc:
+    vs = versus(declaration)
+    if vs == "level":
+        level = target.sheet.level if target else party_level(game) if actor.foe else opposition_level(game)
+        table = difficulty(game, level)
+        return Dc(vs, table.moderate, table=table, level=level)
+    if vs == "contest":
+        skill = _OPPOSED_BY.get(declaration.skill or "", declaration.skill or "")
+        return Dc(vs, CONTEST_BASE + target.sheet.stat(skill) if target else None, skill)
+    return Dc(vs, target.sheet.stat(vs) if target else None, vs)
+
+
+def outcome(total: int, table: Difficulty) -> str:
+    return OUTCOMES[sum(total >= step for step in table)]

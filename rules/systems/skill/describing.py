@@ -1,0 +1,146 @@
+"""Reading what was typed into a declaration: its kind, its targets and its power."""
+
+from dataclasses import dataclass, replace
+
+from rules.core import fourth, limits, names, targeting
+from rules.core.action import Action, Ref
+from rules.core.events import Audience, Note
+from rules.core.game import Combatant, Game
+from rules.core.play import Play
+from rules.core.power import Power, read_damage, with_traits
+from rules.core.usage import spent_as
+from rules.errors import RuleError
+from rules.systems.skill.dc import VERSUS, versus
+from rules.systems.skill.state import Declaration, Kind, state
+
+KINDS: tuple[Kind, ...] = ("attack", "affect", "move", "defend", "other")
+MAX_TARGETS = 50
+
+
+def _word(text: str | None, known: tuple[str, ...], spellings: dict[str, str], what: str) -> str | None:
+    return None if text is None else names.choose(spellings.get(names.fold(text), text), known, what)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Described(Action):
+    """The options that a declaration and a trigger share."""
+
+    system = "skill"
+
+    kind: str | None = None
+    stat: str | None = None
+    skill: str | None = None
+    target: Ref | None = None
+    power: Ref | None = None
+    damage: str | None = None
+    vs: str | None = None
+    defence: str | None = None
+    traits: str | None = None
+    bonus: int | None = None
+    actor: Ref | None = None
+    choose: bool = False  # ask for the target and the power, where there is a choice
+
+    def _kind(self, actor: Combatant, named: list[Combatant], otherwise: Kind) -> Kind:
+        if self.kind is not None:
+            return KINDS[KINDS.index(names.choose(self.kind, KINDS, "a kind of action"))]
+        if self.defence is not None:
+            return "defend"
+        if self.power is not None or self.damage is not None:
+            return "attack"
+        if self.skill is not None:
+            return "affect" if any(one.side != actor.side for one in named) else "move"
+        return otherwise
+
+    def read(self, play: Play, actor: Combatant, otherwise: Kind) -> Declaration:
+        """The declaration that these options describe. `otherwise` is its kind when they do not tell."""
+        named = [] if self.target is None else find_targets(play, actor, self.target)
+        read = Declaration(
+            self._kind(actor, named, otherwise),
+            stat=_word(self.stat, fourth.ABILITIES, fourth.ABILITY_NAMES, "an ability"),
+            skill=_word(self.skill, fourth.SKILLS, {}, "a skill"),
+            vs=_word(self.vs, VERSUS, fourth.DEFENCE_NAMES, "something to roll against"),
+            defence=_word(self.defence, fourth.DEFENCES, fourth.DEFENCE_NAMES, "a defence"),
+            damage=self.damage,
+            traits=self.traits,
+            bonus=self.bonus,
+        )
+        if read.defence and read.kind != "defend":
+            raise RuleError(f"defence is your own, for kind:defend. To aim at theirs, use vs:{read.defence}.")
+        if read.vs == "contest" and read.skill is None:
+            raise RuleError("A contest matches skills. Say which with skill.")
+        play.hide_options = play.hide_options or (actor.foe and self.power is not None)
+        return aimed(play, actor, self.arm(play, actor, read), named, self.choose)
+
+    def arm(self, play: Play, actor: Combatant, declaration: Declaration) -> Declaration:
+        """Only an attack takes the default power."""
+        if self.power is None and declaration.kind != "attack":
+            return armed(play, actor, declaration, None)
+        power = targeting.wield(play, actor, self.power, self.damage, self.traits, self.bonus, self.choose)
+        return _holding(play, actor, declaration, power)
+
+
+def _holding(play: Play, actor: Combatant, declaration: Declaration, power: Power) -> Declaration:
+    if declaration.damage is not None and declaration.kind != "attack":
+        raise RuleError(f"Only attacks deal damage, and this is kind:{declaration.kind}. Leave out damage.")
+    return replace(declaration, power=power)
+
+
+def armed(play: Play, actor: Combatant, declaration: Declaration, power: Ref | None) -> Declaration:
+    """With this saved power, or with none at all, under the declaration's own damage, traits and bonus."""
+    damage, traits, bonus = declaration.damage, declaration.traits, declaration.bonus
+    if power is not None:
+        return _holding(play, actor, declaration, targeting.wield(play, actor, power, damage, traits, bonus))
+    play.hide_options = play.hide_options or (actor.foe and (traits is not None or bonus is not None))
+    written = actor.sheet.damage if damage is None else read_damage(damage)
+    return _holding(play, actor, declaration, Power("", written, with_traits((), traits or ""), limits.modifier(bonus)))
+
+
+def still_saved(actor: Combatant, power: Power) -> str | None:
+    return power.name if names.exact(power.name, actor.sheet.powers) else None
+
+
+def spent(actor: Combatant, power: Power) -> bool:
+    return power.usage != "at-will" and spent_as(power) in actor.spent
+
+
+def find_targets(play: Play, actor: Combatant, ref: Ref) -> list[Combatant]:
+    labels = isinstance(ref, str) and targeting.are_labels(play, ref)
+    found = targeting.targets(play, actor, ref) if labels else targeting.find_all(play, ref)
+    if len(found) > MAX_TARGETS:
+        raise RuleError(f"An action has at most {MAX_TARGETS} targets. Name fewer.")
+    return found
+
+
+def aimed(
+    play: Play, actor: Combatant, declaration: Declaration, named: list[Combatant], choose: bool = False
+) -> Declaration:
+    """At those named. An action that needs a target and has none takes the usual one, or asks."""
+    if not named and (declaration.kind in ("attack", "affect") or versus(declaration) != "level"):
+        before = state(play.game).declared.get(actor.id)
+        if before and not choose:
+            named = [one for one in on_the_books(play.game, before) if one.able and one.side != actor.side]
+        named = named or targeting.targets(play, actor, None, choose)
+    return replace(declaration, targets=tuple(one.id or one.name for one in named))
+
+
+def on_the_books(game: Game, declaration: Declaration) -> list[Combatant]:
+    return [game.combatants[ref] for ref in declaration.targets if isinstance(ref, int) and ref in game.combatants]
+
+
+def first_target(game: Game, declaration: Declaration) -> Combatant | None:
+    first = declaration.targets[0] if declaration.targets else None
+    return game.combatants.get(first) if isinstance(first, int) else None
+
+
+def warn_of_slips(play: Play, actor: Combatant, declaration: Declaration) -> None:
+    """What is allowed, but is probably not what was meant."""
+    audience = Audience.GM if actor.hidden else Audience.TABLE
+    for one in on_the_books(play.game, declaration):
+        if not one.standing:
+            play.tell(Note(f"{one.name} is {'away' if one.away else 'already down'}.", "warning", one), audience)
+        elif one.side == actor.side and declaration.kind == "attack":
+            play.tell(Note(f"{one.name} is on {actor.name}'s own side.", "warning", one), audience)
+    if declaration.skill and declaration.kind not in ("affect", "move") and declaration.vs != "contest":
+        hint = f"A skill is no part of kind:{declaration.kind}. Where one applies, traits:trained adds 2."
+        if "trained" not in declaration.power.traits:
+            play.tell(Note(hint, "hint"), Audience.GM if actor.foe else audience)

@@ -1,0 +1,95 @@
+"""Applying a rolled round, from the highest total down."""
+
+from dataclasses import dataclass
+
+from rules.core import limits
+from rules.core.events import Event
+from rules.core.game import Combatant, Game
+from rules.core.play import Play
+from rules.errors import RuleError
+from rules.systems.skill.acting import go_off
+from rules.systems.skill.amending import RoundStep, amend
+from rules.systems.skill.describing import on_the_books
+from rules.systems.skill.order import in_order, tell_order, with_face
+from rules.systems.skill.rounds import rolled, take_stock
+from rules.systems.skill.state import Declaration, state, update_state
+
+
+@dataclass(frozen=True)
+class ActionLost(Event):
+    """`fallen` is the actor or their target; None when the target has left the game."""
+
+    actor: Combatant
+    fallen: Combatant | None
+    why: str
+
+
+def _loss(game: Game, actor: Combatant, declaration: Declaration) -> ActionLost | None:
+    if not actor.standing or game.is_surprised(actor.side):
+        return ActionLost(actor, actor, "away" if actor.away else "down" if actor.health.down else "surprised")
+    if not any(isinstance(ref, int) for ref in declaration.targets):
+        return None
+    targets = on_the_books(game, declaration)
+    if any(one.standing for one in targets):
+        return None
+    if not targets:
+        return ActionLost(actor, None, "gone")
+    return ActionLost(actor, targets[0], "away" if targets[0].away else "down")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResolveRound(RoundStep):
+    """`force` lets through what would be lost. Once nothing is left, it brings back `who`'s lost action."""
+
+    tag = "round.resolve"
+    command = "/round resolve"
+
+    steps: int | None = None
+    force: bool = False
+    who: int | None = None
+
+    def run(self, play: Play) -> None:
+        steps = None if self.steps is None else limits.within(self.steps, 1, limits.MAX_COMBATANTS, "steps")
+        if not rolled(play).pending:
+            self._bring_back(play)
+        if self.fixes:
+            self._fix(play)
+        now = state(play.game)
+        assert now.rolls is not None
+        going, lost = now.pending[:steps], list(now.lost)
+        for key in going:
+            actor, declaration = play.game.combatants[key], now.declared[key]
+            if not self.force and (loss := _loss(play.game, actor, declaration)):
+                play.tell(loss)
+                lost.append(key)
+                if declaration.kind == "defend":  # it must stop guarding at once
+                    update_state(play, lost=tuple(lost))
+            else:
+                go_off(play, actor, declaration, now.rolls[key], self.force)
+        update_state(play, pending=now.pending[len(going) :], lost=tuple(lost))
+        take_stock(play)
+
+    def _bring_back(self, play: Play) -> None:
+        lost = state(play.game).lost
+        if not (self.force and lost):
+            raise RuleError(f"Nothing is left to resolve in round {play.game.round}. /next ends it.")
+        if self.who not in lost and len(lost) > 1:
+            answers = ((play.game.combatants[key].name, key) for key in lost)
+            raise play.menu("Whose lost action goes through after all?", "who", answers)
+        forced = self.who if self.who in lost else lost[0]
+        update_state(play, pending=(forced,), lost=tuple(key for key in lost if key != forced))
+
+    def _fix(self, play: Play) -> None:
+        """A corrected modifier may move an action among those still to go."""
+        now = state(play.game)
+        assert now.rolls is not None
+        done = {key: roll for key, roll in now.rolls.items() if key not in now.pending}
+        left = {key: now.rolls[key] for key in now.pending}
+        for fix in self.fixes:
+            was, key = amend(play, fix, left)
+            old = left.pop(was)
+            new = with_face(play, key, old.face)
+            left[key] = old if (key, new.parts) == (was, old.parts) else new
+        left = in_order(play, {key: left[key] for key in state(play.game).declared if key in left})
+        update_state(play, rolls=done | left, pending=tuple(left))
+        tell_order(play, left)

@@ -1,0 +1,93 @@
+"""A round's start and end, and where it stands between them."""
+
+from dataclasses import dataclass
+
+from rules.core.effects import call_for_saves, close_round
+from rules.core.events import Audience, Event, HealthChanged
+from rules.core.play import Play
+from rules.errors import RuleError
+from rules.systems.skill.hits import as_hits
+from rules.systems.skill.state import SkillState, state, update_state
+
+
+@dataclass(frozen=True)
+class RoundStands(Event):
+    """What the table is waiting for now. It is read off the game."""
+
+    opening: bool = False
+
+
+def take_stock(play: Play) -> None:
+    """When only hidden foes have stirred, the table hears nothing at all."""
+    heard = any(audience is Audience.TABLE for _, audience in play.told)
+    play.tell(RoundStands(), Audience.TABLE if heard else Audience.GM)
+
+
+def in_a_fight(play: Play) -> SkillState:
+    if play.game.fight is None:
+        raise RuleError("Skill Combat is played in rounds, and no fight is on. The GM begins one with /fight start.")
+    return state(play.game)
+
+
+def declaring(play: Play) -> SkillState:
+    now = in_a_fight(play)
+    if now.rolls is not None:
+        raise RuleError(
+            f"Round {play.game.round} is rolled, and nothing can be added to it. "
+            "/round trigger fires a declared trigger; the GM can /fix a declaration, or end the round with /next."
+        )
+    return now
+
+
+def rolled(play: Play) -> SkillState:
+    now = in_a_fight(play)
+    if now.rolls is None:
+        raise RuleError(f"Round {play.game.round} is not rolled yet. The GM rolls it with /round roll.")
+    return now
+
+
+def open_round(play: Play) -> None:
+    for one in play.game.combatants.values():
+        if (
+            "regen" in one.sheet.stats
+            and one.standing
+            and one.health.lost
+            and (hits := as_hits(one.sheet.stat("regen")))
+        ):
+            healed = play.update(one, health=one.health.healed(hits))
+            play.tell(HealthChanged(healed, one.health, "healing", hits, "regeneration"))
+    play.tell(RoundStands(opening=True))
+
+
+def end_round(play: Play) -> None:
+    now = state(play.game)
+    play.say(f"Round {play.game.round} ends", tone="headline")
+    for one in play.game.combatants.values():  # only against what was there when the round began
+        call_for_saves(play, one, lambda effect: effect.since < play.game.round)
+    play.change(state=SkillState(previous={**now.previous, **now.declared}, entries=now.entries))
+    close_round(play, had_turns=())
+    open_round(play)
+
+
+def forget_the_departed(play: Play) -> None:
+    """Drop those who have left the game, and what was declared by a side since found to be surprised."""
+    game, now = play.game, state(play.game)
+    gone = {*now.declared, *now.ready, *now.previous, *now.entries} - game.combatants.keys()
+    out = set(gone)
+    if game.fight and game.fight.surprised and now.rolls is None:
+        out |= {
+            key
+            for key in (*now.declared, *now.ready)
+            if key not in gone and game.is_surprised(game.combatants[key].side)
+        }
+    if out:
+        update_state(
+            play,
+            declared={key: kept for key, kept in now.declared.items() if key not in out},
+            ready=tuple(key for key in now.ready if key not in out),
+            rolls=now.rolls and {key: kept for key, kept in now.rolls.items() if key not in out},
+            pending=tuple(key for key in now.pending if key not in out),
+            lost=tuple(key for key in now.lost if key not in out),
+            previous={key: kept for key, kept in now.previous.items() if key not in gone},
+            entries={key: kept for key, kept in now.entries.items() if key not in gone},
+        )

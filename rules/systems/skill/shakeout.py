@@ -1,0 +1,65 @@
+"""Real hit points become hits for a fight, and are shaken out again after it."""
+
+from dataclasses import dataclass, replace
+
+from rules.core.events import Event, HealthStated
+from rules.core.game import Combatant
+from rules.core.health import Health
+from rules.core.play import Play
+from rules.systems.skill.hits import HITS, as_hits, full_hits, surge_value
+from rules.systems.skill.state import OldWounds, state, update_state
+
+
+@dataclass(frozen=True)
+class Share:
+    """One character's part. `hits` and `surges` are the fight's net loss, and below 0 for a gain."""
+
+    character: Combatant
+    hits: int
+    maximum: int
+    surges: int
+    hp_before: Health | None
+
+
+@dataclass(frozen=True)
+class ShakenOut(Event):
+    shares: tuple[Share, ...]
+
+
+def enter_fight(play: Play) -> None:
+    entries = {}
+    for one in play.game.party:
+        health, real = one.health, one.health.unit != HITS
+        if real:
+            health = health.scaled_to(full_hits(one)).shielded(as_hits(health.temporary))
+            play.update(one, health=health)
+        if one.health.lost:
+            entries[one.id] = OldWounds(health.lost, one.health.lost if real else 0)
+            play.tell(HealthStated(play.latest(one)))
+    update_state(play, entries=entries)
+
+
+def surges_lost(hits_lost: int, health: Health) -> int:
+    """Rounded up. A net gain gives back a surge for each surge's worth of hits."""
+    if hits_lost < 0:
+        return -(-hits_lost // surge_value(health))
+    return -(-4 * hits_lost // (health.maximum or 1))
+
+
+def _share(play: Play, one: Combatant, entry: OldWounds) -> Share:
+    hits, hp = one.health, one.sheet.hp
+    net = hits.lost - entry.hits_lost
+    surges = surges_lost(net, hits)
+    if hp is None:  # with nothing to turn them into, the wounds stay as hits
+        return Share(play.update(one, health=replace(hits, temporary=0)), net, hits.maximum or 0, surges, None)
+    before = Health(hp).losing(entry.hp_lost)
+    if not entry.hp_lost:  # hit points may have been given during the fight
+        before = Health(hits.maximum).losing(entry.hits_lost).scaled_to(before)
+    lost = hp if hits.down else min(before.lost + surges * surge_value(before), hp - 1)
+    return Share(play.update(one, health=before.losing(lost)), net, hits.maximum or 0, surges, before)
+
+
+def shake_out(play: Play) -> None:
+    entries = state(play.game).entries
+    if shares := tuple(_share(play, one, entries.get(one.id, OldWounds())) for one in play.game.party):
+        play.tell(ShakenOut(shares))

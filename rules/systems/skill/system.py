@@ -1,0 +1,113 @@
+"""Skill Combat, as the core sees it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from rules.core.action import Action, Attack, Choice, Next, Question
+from rules.core.events import RoundBegan
+from rules.core.game import Combatant, Game
+from rules.core.health import Health
+from rules.core.names import listed
+from rules.core.odds import Odds
+from rules.core.play import Play
+from rules.core.power import Power
+from rules.core.system import System
+from rules.errors import RuleError
+from rules.systems.skill import autoplay, rounds, shakeout, validation
+from rules.systems.skill.declare import Declare
+from rules.systems.skill.hits import HITS, as_hits, full_hits, surge_value
+from rules.systems.skill.order import RollRound
+from rules.systems.skill.resolve import ResolveRound
+from rules.systems.skill.state import SkillState, state, turn_key, unready
+
+
+class SkillCombat(System):
+    name = "skill"
+    title = "Skill Combat"
+    advice = "Use /declare or /attack here; the GM then uses /round roll, /round resolve and /next."
+    policy = autoplay.POLICY
+    state_type = SkillState
+
+    def full_health(self, game: Game, combatant: Combatant) -> Health:
+        """Hits, except for a character with real hit points between fights."""
+        if game.fight or combatant.foe or combatant.sheet.hp is None:
+            return full_hits(combatant)
+        return Health(combatant.sheet.hp)
+
+    def temporary(self, combatant: Combatant, amount: Fraction) -> int:
+        points = self.points(combatant, amount)
+        return as_hits(points) if combatant.health.unit == HITS else points
+
+    def surge(self, combatant: Combatant) -> int:
+        return surge_value(combatant.health)
+
+    def start_fight(self, play: Play, party_bonus: int, foe_bonus: int) -> None:
+        if party_bonus or foe_bonus or play.action.rolled:
+            raise RuleError(
+                "In Skill Combat no side rolls initiative: each round's rolls set its order. Use /fight start alone."
+            )
+        shakeout.enter_fight(play)
+        play.tell(RoundBegan(1))
+        rounds.open_round(play)
+
+    def end_fight(self, play: Play) -> None:
+        if pending := [one.name for key in state(play.game).pending if (one := play.game.combatants[key]).standing]:
+            play.confirm("drop", f"Rolled, and yet to act: {listed(pending)}. End the fight without that?", "End it")
+        shakeout.shake_out(play)
+        play.change(state=None)
+
+    def attack(self, play: Play, action: Attack) -> None:
+        if action.rolled:
+            raise RuleError(
+                "In Skill Combat /attack only declares. Leave out rolled: the GM enters dice in /round roll."
+            )
+        Declare(
+            kind="attack",
+            target=action.target,
+            power=action.power,
+            damage=action.damage,
+            traits=action.traits,
+            bonus=action.bonus,
+            actor=action.actor,
+            choose=action.choose,
+        ).run(play)
+
+    def next(self, play: Play, action: Next) -> None:
+        if not play.caller.gm:
+            raise RuleError("Only the GM ends a round in Skill Combat. To do nothing this round, use /round ready.")
+        now = rounds.in_a_fight(play)
+        if action.who is not None:
+            raise RuleError("Skill Combat has no turns to pass. /next alone ends the round.")
+        unfinished = tuple(now.declared) if now.rolls is None else now.pending
+        if unfinished and "drop" not in action.agreed:
+            first = Choice("Roll first", RollRound()) if now.rolls is None else Choice("Resolve first", ResolveRound())
+            waiting = listed(play.game.combatants[key].name for key in unfinished)
+            question = f"Yet to act: {waiting}. End the round without that?"
+            raise Question(question, [first, Choice("End it anyway", replace(action, agreed=("drop",)))])
+        rounds.end_round(play)
+
+    def settle(self, play: Play) -> None:
+        rounds.forget_the_departed(play)
+
+    def check(self, game: Game) -> None:
+        validation.check(game)
+
+    def acting(self, game: Game) -> list[Combatant]:
+        """Those still to declare; after the roll, whoever goes next."""
+        now = state(game)
+        if now.rolls is not None:
+            return [one for key in now.pending if not (one := game.combatants[key]).hidden][:1]
+        return [one for one in unready(game) if one.id not in now.declared and not one.hidden] if game.fight else []
+
+    def turn_key(self, game: Game) -> object:
+        return turn_key(game)
+
+    def odds(self, game: Game, attackers: Sequence[tuple[Combatant, Power]], target: Combatant) -> Odds:
+        from rules.systems.skill.odds import odds  # numpy loads on first use
+
+        ((attacker, power),) = attackers
+        return odds(game, attacker, power, target)
+
+    def autoplay(self, game: Game) -> Action:
+        return autoplay.autoplay(game)

@@ -1,0 +1,111 @@
+"""Declaring with one tap: Ready, and Same again."""
+
+from dataclasses import dataclass, replace
+
+from rules.core import names
+from rules.core.action import Action, Ref
+from rules.core.events import Audience, Note
+from rules.core.game import Combatant, Game
+from rules.core.play import Play
+from rules.core.system import System
+from rules.core.usage import at_will
+from rules.errors import RuleError
+from rules.systems.skill.declare import file, spoken_for
+from rules.systems.skill.describing import (
+    armed,
+    on_the_books,
+    spent,
+    still_saved,
+)
+from rules.systems.skill.rounds import declaring, take_stock
+from rules.systems.skill.state import Declaration, may_declare, state, update_state
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Tap(Action):
+    """For all whom the caller speaks for."""
+
+    command = "/round ready"
+    system = "skill"
+
+    def active(self, play: Play) -> list[Combatant]:
+        declaring(play)
+        mine = spoken_for(play)
+        if not mine:
+            raise RuleError("You have nobody in this fight. /declare or /attack joins it.")
+        if active := [one for one in mine if may_declare(play.game, one)]:
+            return active
+        why = "away" if mine[0].away else "down" if mine[0].health.down else "surprised"
+        raise RuleError(f"{mine[0].name} is {why}, and has nothing to declare this round.")
+
+    def consumes(self, game: Game, system: System) -> object:
+        return system.turn_key(game)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ready(_Tap):
+    """Content with what is declared, even if that is nothing."""
+
+    tag = "round.ready"
+
+    def run(self, play: Play) -> None:
+        now = state(play.game)
+        waiting = [one for one in self.active(play) if one.id not in now.ready]
+        if not waiting:
+            raise RuleError("You are Ready already. /declare changes what you do.")
+        update_state(play, ready=(*now.ready, *(one.id for one in waiting)))
+        for hidden, audience in ((False, Audience.TABLE), (True, Audience.GM)):
+            for idle in (False, True):
+                if some := [one.name for one in waiting if (one.hidden, one.id not in now.declared) == (hidden, idle)]:
+                    news = f"{names.listed(some)} {'is' if len(some) == 1 else 'are'} Ready"
+                    play.tell(Note(news + ", with nothing declared" * idle, "headline"), audience)
+        take_stock(play)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SameAgain(_Tap):
+    """Declare what was declared last. `target` is for those whose own have fallen."""
+
+    tag = "round.again"
+    command = "Same again"
+
+    target: Ref | None = None
+
+    def run(self, play: Play) -> None:
+        now = state(play.game)
+        waiting = [one for one in self.active(play) if one.id not in now.declared]
+        if not waiting:
+            raise RuleError("You have already declared this round. /declare changes it.")
+        filed = [(one, self._again(play, one, now.previous[one.id])) for one in waiting if one.id in now.previous]
+        if not filed:
+            raise RuleError("You have nothing to repeat yet. Use /declare or /attack.")
+        file(play, filed, again=True)
+        for one, _ in filed:
+            if spent(one, power := now.previous[one.id].power):
+                note = Note(f"{one.name} has spent {power.name or 'that power'}, and goes on without it.", "hint")
+                play.tell(note, Audience.GM if one.foe else Audience.TABLE)
+        take_stock(play)
+
+    def _again(self, play: Play, one: Combatant, last: Declaration) -> Declaration:
+        hide_options = play.hide_options  # a tap has no options to give away
+        if not spent(one, last.power):
+            last = armed(play, one, last, still_saved(one, last.power))
+        elif last.kind == "attack":
+            last = Declaration("attack", "", last.targets[:1], at_will(one), triggers=last.triggers)
+        else:
+            last = armed(play, one, replace(last, traits=None), None)
+        play.hide_options = hide_options
+        able = {target.id for target in on_the_books(play.game, last) if target.able}
+        targets = tuple(ref for ref in last.targets if isinstance(ref, str) or ref in able)
+        if last.kind in ("attack", "affect") and not targets:
+            targets = self._new_target(play, one)
+        return replace(last, targets=targets)
+
+    def _new_target(self, play: Play, one: Combatant) -> tuple[Ref, ...]:
+        enemies = [enemy for enemy in play.view.enemies(one) if not enemy.hidden]
+        if any(enemy.id == self.target for enemy in enemies):
+            enemies = [enemy for enemy in enemies if enemy.id == self.target]
+        if len(enemies) > 1:
+            question = f"{one.name}'s target is out of the fight. Whom now?"
+            raise play.menu(question, "target", ((enemy.name, enemy.id) for enemy in enemies))
+        return tuple(enemy.id for enemy in enemies)

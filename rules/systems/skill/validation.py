@@ -1,0 +1,60 @@
+"""Whether an imported game's Skill Combat state is one that play could have led to."""
+
+from rules.core import fourth, limits, names
+from rules.core.game import Game
+from rules.core.power import read_damage, with_traits
+from rules.core.validation import check_issued, check_once, check_present
+from rules.errors import RuleError, located
+from rules.systems.skill.dc import VERSUS
+from rules.systems.skill.declare import MAX_TEXT, MAX_TRIGGERS
+from rules.systems.skill.describing import MAX_TARGETS
+from rules.systems.skill.state import Declaration, SkillState, state
+
+
+def check(game: Game) -> None:
+    now = state(game)
+    if game.fight is None and now != SkillState():
+        raise RuleError("It belongs to a fight, but none is on.")
+    check_present(game, *now.declared, *now.ready, *now.previous, *now.entries)
+    check_issued(game, *now.guards, *(key for key, _ in now.fired))
+    for name, declarations in (("declared", now.declared), ("previous", now.previous)):
+        for key, declaration in declarations.items():
+            with located(f"{name}.{key}"):
+                _check_declaration(game, declaration)
+    if now.rolls is not None and now.rolls.keys() != now.declared.keys():
+        raise RuleError("rolls must have a roll for each id in declared, and no other.")
+    check_once(*now.pending, *now.lost)
+    if not {*now.pending, *now.lost} <= set(now.rolls or ()):
+        raise RuleError("pending and lost may hold only ids that are in rolls.")
+    for roll in (now.rolls or {}).values():
+        for face in (roll.face, *roll.ties):
+            limits.within(face, 1, 20, "A d20 in rolls")
+    for entry in now.entries.values():
+        for lost in (entry.hits_lost, entry.hp_lost):
+            limits.within(lost, 0, limits.MAX_POINTS, "A wound in entries")
+
+
+def _check_declaration(game: Game, declared: Declaration) -> None:
+    for name, known in (
+        ("stat", fourth.ABILITIES),
+        ("skill", fourth.SKILLS),
+        ("vs", VERSUS),
+        ("defence", fourth.DEFENCES),
+    ):
+        if getattr(declared, name) not in (None, *known):
+            raise RuleError(f"{name} must be one of {names.listed(known, 'or', most=20)}.")
+    if declared.vs == "contest" and declared.skill is None:
+        raise RuleError("A contest needs a skill.")
+    limits.within(len(declared.targets), 0, MAX_TARGETS, "The number of targets")
+    limits.within(len(declared.triggers), 0, MAX_TRIGGERS, "The number of triggers")
+    for text in (declared.text, *declared.triggers):
+        limits.within(len(text), 0, MAX_TEXT, "The length of a text")
+    for target in declared.targets:
+        if isinstance(target, str):
+            names.new_name(target)
+        else:
+            check_issued(game, target)
+    if declared.damage is not None:
+        read_damage(declared.damage)
+    with_traits((), declared.traits or "")
+    limits.modifier(declared.bonus)

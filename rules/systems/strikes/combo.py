@@ -1,0 +1,236 @@
+"""Combos, and the card on which players gather for one."""
+
+from dataclasses import dataclass, replace
+
+from rules.core import targeting
+from rules.core.action import Action, Ref, next_action_of
+from rules.core.events import Event
+from rules.core.game import Combatant, Game, other
+from rules.core.play import Play
+from rules.core.system import System
+from rules.core.validation import check_issued, check_once
+from rules.dice import faces
+from rules.errors import RuleError
+from rules.systems.strikes.attack import one_target, strike
+from rules.systems.strikes.state import Card, Seat, state, update_state
+
+MAX_PARTICIPANTS = 20
+MAX_CARDS = 10  # the oldest gives way
+
+
+@dataclass(frozen=True)
+class CardShown(Event):
+    card: Card
+    target: Combatant | None
+    new: bool
+
+
+@dataclass(frozen=True)
+class CardClosed(Event):
+    card: int
+    rolled: bool
+
+
+def check_party(members: list[Combatant], target: Combatant | None) -> None:
+    if len(members) > MAX_PARTICIPANTS:
+        raise RuleError(f"A combo holds at most {MAX_PARTICIPANTS} participants.")
+    for one in members:
+        if one.side != members[0].side:
+            raise RuleError(f"{one.name} is on the other side from {members[0].name}. A combo is one side's.")
+        if target and one.id == target.id:
+            raise RuleError(f"{one.name} cannot be both in the combo and its target.")
+
+
+def check_card(game: Game, card: Card) -> None:
+    """For an imported game. Those named on a card may have left since."""
+    seated = [seat.combatant for seat in card.seats]
+    check_issued(game, card.id, card.target, *seated, *card.invited)
+    check_once(*seated)
+    if len(seated) > MAX_PARTICIPANTS:
+        raise RuleError(f"A combo's card seats at most {MAX_PARTICIPANTS} participants.")
+
+
+def _target(game: Game, card: Card) -> Combatant | None:
+    if card.target_label:
+        return targeting.label(card.target_label, other(card.side))
+    return game.combatants.get(card.target or 0)
+
+
+def _without_leavers(game: Game, card: Card) -> Card:
+    return replace(card, seats=tuple(seat for seat in card.seats if seat.combatant in game.combatants))
+
+
+def showing(game: Game, card: Card, new: bool = False) -> CardShown:
+    return CardShown(_without_leavers(game, card), _target(game, card), new)
+
+
+def _ask_anew(play: Play, opener: Combatant, fallen: Combatant | None) -> None:
+    """The card promised a target, so no other is taken unasked."""
+    if enemies := [one for one in play.view.enemies(opener) if not one.hidden]:
+        news = f"{fallen.name} is down" if fallen else "The combo's target has left the game"
+        choices = [(one.name, one.id) for one in enemies] + ([(f"{fallen.name} anyway", fallen.id)] if fallen else [])
+        raise play.menu(f"{news}. Whom does the combo hit?", "target", choices)
+
+
+def _show(play: Play, card: Card) -> None:
+    cards = state(play.game).cards
+    others = [old for old in cards if old.id != card.id]
+    update_state(play, cards=(*others, card)[-MAX_CARDS:])
+    play.tell(showing(play.game, card, new=len(others) == len(cards)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Combo(Action):
+    """Rolls at once if the caller controls all of `partners`; otherwise opens a card."""
+
+    tag = "combo"
+    command = "/combo"
+    system = "strikes"
+
+    target: Ref | None = None
+    partners: str | None = None
+    power: Ref | None = None
+    damage: str | None = None
+    actor: Ref | None = None
+
+    def run(self, play: Play) -> None:
+        named = targeting.find_groups(play, self.partners) if self.partners else []
+        gm_lists_all = play.caller.gm and self.actor is None and named
+        default = targeting.own(play)
+        if gm_lists_all and (default is None or default.side != named[0].side):
+            opener = named[0]
+        else:
+            opener = targeting.actor(play, self.actor, create=True)
+        partners = [one for one in named if one.id != opener.id]
+        target = one_target(play, opener, self.target)
+        check_party([opener, *partners], target)
+        ready = [(opener, targeting.wield(play, opener, self.power, self.damage))]
+        ready += [(one, targeting.wield(play, one, None)) for one in partners if play.caller.controls(one)]
+        if partners and len(ready) > len(partners):
+            strike(play, ready, target)
+            return
+        if any(one.hidden for one in (opener, *partners, target) if one):
+            raise RuleError("A combo's card is public, and would give a hidden foe away. Name everyone in with.")
+        faces(self.rolled)
+        play.enter(None)  # they wait on the card
+        play.update(opener, actions=opener.actions + 1)
+        on_the_books = target is not None and target.id != targeting.OFF_THE_BOOKS
+        card = Card(
+            id=play.new_id(),
+            opened_by=play.caller.id,
+            side=opener.side,
+            seats=tuple(Seat(one.id, power) for one, power in ready),
+            invited=tuple(one.id for one in partners),
+            target=target.id if target and on_the_books else None,
+            target_label=target.name if target and not on_the_books else "",
+            rolled=self.rolled,
+        )
+        _show(play, card)
+
+    def consumes(self, game: Game, system: System) -> object:
+        return next_action_of(self.actor, game, system)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _CardAction(Action):
+    command = "/combo"
+    system = "strikes"
+
+    card: int
+
+    def consumes(self, game: Game, system: System) -> object:
+        """An undo frees a card's id for the next card, so the id alone does not say which is meant."""
+        return [(c.opened_by, c.side, c.target, c.target_label) for c in state(game).cards if c.id == self.card]
+
+    def open_card(self, play: Play) -> Card:
+        for card in state(play.game).cards:
+            if card.id == self.card:
+                return _without_leavers(play.game, card)
+        raise RuleError("That combo is over. /combo opens another.")
+
+    def close_card(self, play: Play, rolled: bool) -> Card:
+        card = self.open_card(play)
+        opener = card.seats and play.game.combatants[card.seats[0].combatant]
+        if not (play.caller.gm or play.caller.id == card.opened_by or (opener and play.caller.controls(opener))):
+            raise RuleError("Only the combo's opener or the GM can roll or cancel it. Ask them.")
+        update_state(play, cards=tuple(old for old in state(play.game).cards if old.id != card.id))
+        play.tell(CardClosed(card.id, rolled))
+        return card
+
+
+@dataclass(frozen=True, kw_only=True)
+class JoinCombo(_CardAction):
+    tag = "combo.join"
+
+    actor: Ref | None = None
+    power: Ref | None = None
+
+    def run(self, play: Play) -> None:
+        card = self.open_card(play)
+        seated = [seat.combatant for seat in card.seats]
+        mine = [one for one in play.game.on(card.side) if play.caller.controls(one) and not one.hidden]
+        free = [one for one in mine if one.id not in seated and not one.away]
+        if self.actor is None and len(free) > 1:
+            raise play.menu("Who joins?", "actor", ((one.name, one.id) for one in free))
+        if self.actor is None and not free and (mine or card.side == "foes"):
+            raise RuleError("You have nobody else who can join this combo.")
+        joiner = targeting.actor(play, self.actor or (free[0].id if free else None), create=True)
+        if joiner.id in seated:
+            raise RuleError(f"{joiner.name} is already in this combo.")
+        check_party([*(play.game.combatants[key] for key in seated), joiner], _target(play.game, card))
+        seats = [*card.seats, Seat(joiner.id, targeting.wield(play, joiner, self.power, choose=True))]
+        listed = {key: place for place, key in enumerate(card.invited)}
+        seats[1:] = sorted(seats[1:], key=lambda seat: listed.get(seat.combatant, len(listed)))
+        _show(play, replace(card, seats=tuple(seats)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class LeaveCombo(_CardAction):
+    tag = "combo.leave"
+
+    actor: Ref | None = None
+
+    def run(self, play: Play) -> None:
+        card = self.open_card(play)
+        seated = [play.game.combatants[seat.combatant] for seat in card.seats]
+        mine = [one for one in seated if play.caller.controls(one) and self.actor in (None, one.id)]
+        if not mine:
+            raise RuleError("You have nobody in this combo.")
+        if len(mine) > 1:
+            raise play.menu("Who leaves?", "actor", ((one.name, one.id) for one in mine))
+        _show(play, replace(card, seats=tuple(s for s in card.seats if s.combatant != mine[0].id)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class RollCombo(_CardAction):
+    """The options are there for /fix; they replace the card's target and the opener's power."""
+
+    tag = "combo.roll"
+
+    target: Ref | None = None
+    power: Ref | None = None
+    damage: str | None = None
+
+    def run(self, play: Play) -> None:
+        card = self.close_card(play, rolled=True)
+        if len(card.seats) < 2:
+            raise RuleError("A combo takes two or more. Wait for someone to press Join, or Cancel it and /attack.")
+        ready = [(play.game.combatants[seat.combatant], seat.power) for seat in card.seats]
+        opener, target = ready[0][0], _target(play.game, card)
+        if self.power is not None or self.damage is not None:
+            ready[0] = opener, targeting.wield(play, opener, self.power, self.damage)
+        if self.target is None and card.target and (target is None or target.health.down):
+            _ask_anew(play, opener, target)
+        if self.target is not None or target is None:
+            target = one_target(play, opener, self.target)
+        check_party([one for one, _ in ready], target)
+        play.enter(card.rolled)
+        strike(play, ready, target)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CancelCombo(_CardAction):
+    tag = "combo.cancel"
+
+    def run(self, play: Play) -> None:
+        self.close_card(play, rolled=False)

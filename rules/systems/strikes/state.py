@@ -1,0 +1,47 @@
+"""What a strikes game keeps besides its combatants."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from rules.core.altered import altered
+from rules.core.game import Game, Side
+from rules.core.play import Play
+from rules.core.power import Power
+from rules.core.sides import SideTurns
+
+
+@dataclass(frozen=True)
+class Seat:
+    combatant: int
+    power: Power
+
+
+@dataclass(frozen=True)
+class Card:
+    """A combo that is gathering. The first seat is its opener's."""
+
+    id: int
+    opened_by: int
+    side: Side
+    seats: tuple[Seat, ...]
+    invited: tuple[int, ...] = ()
+    target: int | None = None
+    target_label: str = ""
+    rolled: str | None = None
+
+
+@dataclass(frozen=True)
+class StrikesState:
+    turns: SideTurns | None = None
+    cards: tuple[Card, ...] = ()
+
+
+_FRESH = StrikesState()
+
+
+def state(game: Game) -> StrikesState:
+    return game.state if isinstance(game.state, StrikesState) else _FRESH
+
+
+def update_state(play: Play, **changes: Any) -> None:
+    play.change(state=altered(state(play.game), **changes))

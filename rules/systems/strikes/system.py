@@ -1,0 +1,93 @@
+"""Strikes, as the core sees it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rules.core import sides, targeting
+from rules.core.action import Action, Attack, Next
+from rules.core.game import Combatant, Game
+from rules.core.odds import Odds
+from rules.core.play import Play
+from rules.core.power import Power
+from rules.core.system import System
+from rules.errors import RuleError
+from rules.systems.strikes import house_rules
+from rules.systems.strikes.attack import attack, damage_of, strike
+from rules.systems.strikes.combo import check_card
+from rules.systems.strikes.state import StrikesState, state, update_state
+
+
+@dataclass(frozen=True, kw_only=True)
+class AutoAttack(Action):
+    command = "/forecast"
+
+    def run(self, play: Play) -> None:
+        (up,) = play.system.acting(play.game)
+        if target := targeting.weakest_enemy(play.game, up):
+            strike(play, [(up, targeting.wield(play, up, None))], target)
+        else:
+            Next().run(play)
+
+
+class Strikes(System):
+    name = "strikes"
+    title = "Strikes"
+    advice = "Use /attack, /combo and /next here."
+    policy = "Everyone attacks the enemy with the least health left, with their default power. No combos, no healing."
+    state_type = StrikesState
+    settings = (
+        house_rules.COMBO_DAMAGE,
+        house_rules.STRIKE_TABLE,
+        house_rules.CRIT_MULTIPLIER,
+        house_rules.SWEET_SPOT,
+        house_rules.CRITICAL_MISS_SAVE,
+    )
+
+    def start_fight(self, play: Play, party_bonus: int, foe_bonus: int) -> None:
+        update_state(play, turns=sides.roll_initiative(play, party_bonus, foe_bonus), cards=())
+
+    def end_fight(self, play: Play) -> None:
+        if turns := state(play.game).turns:
+            sides.carry_over(play, turns)
+        play.change(state=None)
+
+    def attack(self, play: Play, action: Attack) -> None:
+        attack(play, action)
+
+    def next(self, play: Play, action: Next) -> None:
+        turns = state(play.game).turns
+        if turns is None:
+            raise RuleError("No fight is on, so there is no turn to end. /fight start begins one.")
+        update_state(play, turns=sides.pass_turn(play, turns, action.who))
+
+    def settle(self, play: Play) -> None:
+        turns = state(play.game).turns
+        if turns and (settled := sides.settle(play, turns)) is not turns:
+            update_state(play, turns=settled)
+
+    def reorder(self, play: Play) -> None:
+        if turns := state(play.game).turns:
+            update_state(play, turns=sides.reorder(play, turns))
+
+    def check(self, game: Game) -> None:
+        if game.fight and state(game).turns is None:
+            raise RuleError("A fight is on, but turns is missing.")
+        for card in state(game).cards:
+            check_card(game, card)
+
+    def acting(self, game: Game) -> list[Combatant]:
+        turns = state(game).turns
+        up = sides.current(game, turns) if turns else None
+        return [up] if up else []
+
+    def odds(self, game: Game, attackers: Sequence[tuple[Combatant, Power]], target: Combatant) -> Odds:
+        from rules.systems.strikes.odds import odds  # numpy loads on first use
+
+        return odds(house_rules.HouseRules.of(game), [damage_of(power) for _, power in attackers])
+
+    def autoplay(self, game: Game) -> Action:
+        return AutoAttack() if self.acting(game) else Next()
+
+    def turn_key(self, game: Game) -> object:
+        turns = state(game).turns
+        return game.fights, turns and turns.count

@@ -1,0 +1,239 @@
+"""Whether a game that came from outside is one that play could have led to."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import is_dataclass
+from functools import singledispatch
+
+from rules.core import limits, names
+from rules.core.game import Challenge, Combatant, Effect, Fight, Game, MoraleWatch, Tally
+from rules.core.health import Health
+from rules.core.limits import within
+from rules.core.power import Power, read_damage, with_traits
+from rules.core.sheet import STATS, Sheet, SheetEdit
+from rules.core.sides import SideTurns
+from rules.core.validation import check_issued, check_once, check_present
+from rules.encounter.challenge import LONGEST
+from rules.encounter.morale import TRIGGERS
+from rules.errors import RuleError, located
+from rules.systems import SETTINGS, SYSTEMS
+
+_LARGEST = 2**63 - 1  # a member's id
+_MAX_COUNT = 10**9  # ids go into buttons, and fights into a 32-bit column
+_LONGEST_TEXT = 6000
+
+
+def check_game(game: Game, place: str = "game") -> None:
+    """Raises RuleError, naming the place of the first fault. Parts come first, so a whole can rely on them."""
+    check_part(game, game, place)
+    system = SYSTEMS[game.system]
+    for key, one in game.combatants.items():
+        full = system.full_health(game, one)
+        if (one.health.maximum, one.health.unit) != (full.maximum, full.unit):
+            raise RuleError(
+                f"{place}.combatants.{key}.health: In {system.name}, {one.name}'s sheet gives the maximum "
+                f"{full.maximum or 'null'} and the unit {full.unit}. Make the two agree."
+            )
+    with located(f"{place}.state"):
+        system.check(game)
+
+
+def check_part(part: object, game: Game, place: str) -> None:
+    for name, inner in _within(part):
+        check_part(inner, game, f"{place}.{name}")
+    try:
+        _check(part, game)
+    except RuleError as error:
+        raise RuleError(f"{place}: {error}") from None
+
+
+def _within(part: object) -> Iterator[tuple[object, object]]:
+    if isinstance(part, Mapping):
+        yield from (("keys", key) for key in part)
+        yield from part.items()
+    elif isinstance(part, tuple | frozenset):
+        yield from enumerate(part)
+    elif is_dataclass(part):
+        yield from vars(part).items()
+
+
+def check_name(name: str) -> None:
+    if names.new_name(name) != name:
+        raise RuleError(f"The name {names.quoted(name)} has stray spaces or invisible characters.")
+
+
+def check_distinct(given: list[str], what: str) -> None:
+    counts = Counter(map(names.fold, given))
+    for name in given:
+        if counts[names.fold(name)] > 1:
+            raise RuleError(f"Two {what} are named {names.quoted(name)}.")
+
+
+def _counts(part: object, *fields: str, lowest: int = 0, highest: int = _MAX_COUNT) -> None:
+    for name in fields:
+        within(getattr(part, name), lowest, highest, name)
+
+
+def _at_most(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise RuleError(f"It has {count:,} {what}; the limit is {limit:,}.")
+
+
+def _spelled(given: object, stored: object) -> None:
+    if given != stored:
+        raise RuleError(f"Write {names.quoted(str(given))} as {names.quoted(str(stored))}.")
+
+
+@singledispatch
+def _check(part: object, game: Game) -> None:
+    """A system's own types are left to `System.check`."""
+
+
+@_check.register
+def _number(number: int, game: Game) -> None:
+    if abs(number) > _LARGEST:
+        raise RuleError("That number is too large.")
+
+
+@_check.register
+def _text(text: str, game: Game) -> None:
+    _at_most(len(text), _LONGEST_TEXT, "characters")
+
+
+@_check.register
+def _power(power: Power, game: Game) -> None:
+    if power.name:
+        check_name(power.name)
+    if power.damage is not None:
+        read_damage(power.damage)
+    if power.traits:
+        _spelled(", ".join(power.traits), ", ".join(known := with_traits((), ", ".join(power.traits))))
+        if known != power.traits:
+            raise RuleError("Give each trait as a text of its own.")
+    within(power.bonus, -2 * limits.MAX_BONUS, 2 * limits.MAX_BONUS, "bonus")  # a saved one, and one typed over it
+
+
+@_check.register
+def _sheet(sheet: Sheet, game: Game) -> None:
+    for word in sheet.stats:
+        _spelled(word, names.choose(word, STATS.numbered, "a stat with a number"))
+    for word in sheet.tags:
+        _spelled(word, names.choose(word, STATS.plain, "a tag"))
+    stats = ", ".join(f"{word} {number}" for word, number in sheet.stats.items())
+    typed = SheetEdit(sheet.hp, sheet.damage, sheet.level, sheet.role, sheet.rank, stats).applied(Sheet())
+    _spelled(sheet.role, typed.role)
+    _spelled(sheet.rank, typed.rank)
+    _at_most(len(sheet.tags), len(STATS.plain), "tags")
+    _at_most(len(sheet.powers), limits.MAX_POWERS, "powers")
+    for power in sheet.powers:
+        check_name(power.name)
+        limits.modifier(power.bonus)
+    check_distinct([power.name for power in sheet.powers], "powers")
+
+
+@_check.register
+def _health(health: Health, game: Game) -> None:
+    if health.maximum is not None:
+        _counts(health, "maximum", lowest=1)
+    within(health.lost, 0, health.maximum or _LARGEST, "lost")
+    _counts(health, "temporary", highest=_LARGEST)
+
+
+@_check.register
+def _effect(effect: Effect, game: Game) -> None:
+    if not names.fold(effect.name):
+        raise RuleError("An effect needs a name.")
+    check_issued(game, effect.id, effect.whose)
+    _counts(effect, "since", "last_round", "saves")
+    _counts(effect, "turns_left", highest=2)
+
+
+@_check.register
+def _combatant(one: Combatant, game: Game) -> None:
+    check_name(one.name)
+    if one.group or one.foe:
+        with located("group"):
+            check_name(one.group)
+    _counts(one, "id", lowest=1)
+    _counts(one, "surges_spent", "actions")
+    check_issued(game, one.id, one.last_target)
+    if one.player is not None:
+        _counts(one, "player", lowest=1, highest=_LARGEST)
+    if one.foe and one.player is not None:
+        raise RuleError("A foe cannot have a player.")
+    if not one.foe and "hidden" in one.sheet.tags:
+        raise RuleError("Only foes can be hidden.")
+    _at_most(len(one.effects), limits.MAX_EFFECTS, "effects")
+    check_once(*(effect.id for effect in one.effects))
+    for usage in one.spent.values():
+        _spelled(usage, names.choose(usage, ("encounter", "daily"), "a usage that can be spent"))
+
+
+@_check.register
+def _tally(tally: Tally, game: Game) -> None:
+    check_name(tally.name)
+    _counts(tally, "dealt", "taken", "crits", "biggest", highest=_LARGEST)
+
+
+@_check.register
+def _morale(watch: MoraleWatch, game: Game) -> None:
+    for trigger in (*watch.seen, *watch.due):
+        _spelled(trigger, names.choose(trigger, list(TRIGGERS), "a morale trigger"))
+
+
+@_check.register
+def _fight(fight: Fight, game: Game) -> None:
+    _counts(fight, "number", "round", lowest=1)
+    if fight.number != game.fights:
+        raise RuleError(f"Its number is {fight.number}, but the game's fights is {game.fights}. Make the two agree.")
+    check_issued(game, *fight.tallies)
+
+
+@_check.register
+def _challenge(challenge: Challenge, game: Game) -> None:
+    _at_most(len(challenge.name), names.MAX_NAME, "characters in its name")
+    check_issued(game, challenge.id, *challenge.meters)
+    _counts(challenge, "needed", lowest=1, highest=LONGEST)
+    _counts(challenge, "clock", lowest=int(challenge.kind == "meters"), highest=LONGEST)
+    _counts(challenge, "ticks", highest=challenge.clock)
+    _counts(challenge, "failures")
+    _counts(challenge, "successes", highest=LONGEST * limits.MAX_COMBATANTS)
+    for filled in challenge.meters.values():
+        within(filled, 0, challenge.successes, "A meter")
+    if challenge.dc is not None:
+        _counts(challenge, "dc", lowest=1, highest=limits.MAX_BONUS)
+
+
+@_check.register
+def _turns(turns: SideTurns, game: Game) -> None:
+    if game.fight is None:
+        raise RuleError("It has turns, but no fight is on.")
+    check_present(game, turns.current)
+    check_issued(game, *turns.acted, *turns.opened)
+    _counts(turns, "count")
+    if turns.current is not None and (up := game.combatants[turns.current]).side != turns.side:
+        raise RuleError(f"It is {up.name}'s turn, but the other side's.")
+    if turns.current is not None and up.hidden:
+        raise RuleError(f"It is {up.name}'s turn, but they are hidden.")
+
+
+@_check.register
+def _game(game: Game, _: Game) -> None:
+    _counts(game, "fights", "last_id")
+    for name, value in game.settings.items():
+        with located("settings"):
+            _spelled(name, names.choose(name, list(SETTINGS), "a setting"))
+            SETTINGS[name].read(value)
+    _at_most(len(game.combatants), limits.MAX_COMBATANTS, "combatants")
+    for key, one in game.combatants.items():
+        if key != one.id:
+            raise RuleError(f"{one.name} has the id {one.id}, but is listed under {key}.")
+    with located("order"):
+        check_present(game, *game.order)
+        if sorted(game.order) != sorted(key for key, one in game.combatants.items() if not one.foe):
+            raise RuleError("It must hold the id of every character once, and of no foe.")
+    with located("last_played"):
+        check_present(game, *game.last_played.values())
+    # Across the sides a name may repeat: a player cannot be told that a hidden foe has it.
+    check_distinct([one.name for one in game.party], "characters")
+    check_distinct([one.name for one in game.foes], "foes")

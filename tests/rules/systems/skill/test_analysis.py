@@ -1,0 +1,69 @@
+from collections import Counter
+from random import Random
+
+import pytest
+
+from rules import Attack
+from rules.actions.effects import AddEffect
+from rules.actions.powers import SetPower
+from rules.analysis.forecast import forecast
+from rules.analysis.odds import odds
+from rules.encounter.surprise import Surprise
+from rules.systems import SYSTEMS
+from tests.rules.systems.skill.fight import Fight
+
+
+def duel(**foe):
+    fight = Fight().character("Ana", level=4, stats="dex +4, item +3").foe("Ogre", **foe).start()
+    fight.do(AddEffect(who="Ogre", name="dazed"))
+    return fight
+
+
+def test_a_plain_attack():
+    found = odds(Fight().character("Ana").game, Attack(actor="Ana"))
+    assert (found.miss, found.crit, found.points.mean) == pytest.approx((0.4, 0.05, 0.55 * 2 + 0.05 * 3))
+
+
+@pytest.mark.parametrize("foe", [{"rank": "solo"}, {"rank": "minion"}, {"stats": "ac 99, reflex 2"}])
+@pytest.mark.parametrize("traits", [None, "dex, half on miss, high crit", "vs reflex, trained, ongoing 6"])
+def test_the_odds_are_what_the_twenty_faces_do_in_play(foe, traits):
+    attack, played = Attack(actor="Ana", target="Ogre", damage="2d12+1", traits=traits, bonus=-3), []
+    for face in range(1, 21):
+        fight = duel(**foe)
+        fight.do(attack)
+        played += fight.play(face)
+    found, verdicts = odds(duel(**foe).game, attack), Counter(made.verdict for made in played)
+    assert dict(found.points.items()) == pytest.approx({n: c / 20 for n, c in Counter(m.hits for m in played).items()})
+    assert (found.miss, found.crit) == pytest.approx((verdicts["miss"] / 20, verdicts["critical"] / 20))
+
+
+def test_the_forecast_agrees_with_a_duel_solved_exactly():
+    """Any hit ends it. Ana's d20 + 8 hits from 7, the rat's d20 + 6 from 9, and a tie is a coin's toss."""
+    wins = losses = 0
+    for ana in range(1, 21):
+        for rat in range(1, 21):
+            first = 0.5 if ana + 8 == rat + 6 else ana + 8 > rat + 6
+            wins += (ana >= 7) * (first if rat >= 9 else 1)
+            losses += (rat >= 9) * (1 - first if ana >= 7 else 1)
+    game = Fight().character("Ana", stats="hits 1, attack +8").foe("Rat", rank="minion").game
+    low, high = forecast(game, Random(1), fights=2000).interval
+    assert low < wins / (wins + losses) < high
+
+
+def test_autoplay_spreads_its_blows_spends_a_daily_once_and_takes_four_actions_a_round():
+    fight = Fight(seed=1).character("Ana", stats="hits 99").character("Bryn", stats="hits 99")
+    fight.foe("Rat", stats="hits 1").foe("Ogre", stats="hits 99")
+    fight.do(SetPower(actor="Bryn", name="Smite", traits="daily"), Surprise(surprised="both"))
+    fight.start()
+
+    def step():
+        fight.do(SYSTEMS["skill"].autoplay(fight.game))
+        return fight.game.state.declared
+
+    step()
+    declared = step()
+    assert [declared[fight[name].id].targets for name in ("Ana", "Bryn")] == [(fight["Rat"].id,), (fight["Ogre"].id,)]
+    assert declared[fight["Bryn"].id].power.name == "Smite"
+    for _ in range(4):
+        declared = step()
+    assert (fight.game.round, declared[fight["Bryn"].id].power.usage) == (3, "at-will")
