@@ -27,7 +27,7 @@ DOCUMENTS = {
 }
 ADVICE = (
     "The stored format has changed. If all that a release stored still reads the same, run "
-    "`python -m tests.test_format`. If not, first raise FORMAT and add to UPGRADES in bot/store/codec.py."
+    "`python -m tests.test_format`. If not, first raise FORMAT and add a step to bot/store/upgrades.py."
 )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bot.features.reveal import Reveal, may_peek
 from bot.render.board import board, fight_buttons
 from bot.render.reply import Button, Line, Message, Reply, describe
-from bot.service.context import RequestContext, ServiceRequest, first_line
+from bot.service.context import RequestContext, ServiceRequest
 from rules.actions.fight import EndFight
 from rules.core.action import Right
 from rules.core.game import Game
@@ -48,7 +48,7 @@ class GmScreen(ServiceRequest):
         sealed = await context.store.unrevealed(stored.id, stored.revision - _SEALED_WITHIN, most=5 * _MOST_SEALED)
         for number, row in enumerate([row for row in sealed if may_peek(context.caller, row)][:_MOST_SEALED], 1):
             label = "Reveal" if number == 1 else f"Reveal {number}"
-            line = Line(f"{label}: {first_line(row.entry.sealed)}", keep=True)
+            line = Line(f"{label}: {row.entry.titles.revealed}", keep=True)
             screen.add([line, Button(label, Reveal(revision=row.revision))])
         if fight:
             screen.add([Button("End fight", EndFight(), "danger")])

@@ -135,7 +135,8 @@ class ReplaceGame(_Drastic):
             public.add([Line(f"{heading(players).text}.", "status"), *fight_buttons(players)])
         told = Message.of([Line(f"Imported: {contents}", "headline"), Line("Undo starts afresh from here.", "hint")])
         remembered = {fold(name): (name, sheet) for name, sheet in export.remembered.items()}
-        await context.commit(context.note(ReplaceGame(), public), game, remembered=remembered, replaced=True)
+        entry = replace(context.note(ReplaceGame(), public), imported=True)
+        await context.commit(entry, game, remembered=remembered, replaced=True)
         # Discreet, or anyone could open the file behind the response.
         return Reply(public, told, hide_options=True, board="changed" if game.fight or old.fight else "")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from bot.features.undo import snapshot_of
 from bot.render.reply import Reply
 from bot.service import button_ids
-from bot.service.context import RequestContext, ServiceRequest, first_line
+from bot.service.context import RequestContext, ServiceRequest
 from bot.service.playing import Redo, play
 from bot.store.records import UNDO_DEPTH
 from rules.core.action import Action, Correction, Question, Right
@@ -31,7 +31,7 @@ class Fix(ServiceRequest):
             raise RuleError(
                 "There is no roll to fix. /fix redoes the newest attack or check; /roll is left as it fell."
             )
-        if since := [quoted(first_line(s.entry.full, s.entry.public)) for s in steps[: steps.index(row)]]:
+        if since := [quoted(step.entry.titles.gm or "something") for step in steps[: steps.index(row)]]:
             raise RuleError(
                 "The game has changed since that roll. "
                 f"First /undo {counted(len(since), 'action')}: {listed(since, most=5)}."

@@ -45,13 +45,9 @@ class ShowLog(ServiceRequest):
             raise RuleError(f"This game has had {counted(newest, 'fight')}. Leave out fight to get the newest log.")
         number = self.fight or newest
         paragraphs, size, cut = [], 0, ""
-        imports = await context.store.imports(context.stored)
         async for row in context.store.history(
             context.stored.id, [number] if self.fight else range(number, number + 3)
         ):
-            # An import can take the count of fights back, and then the numbers are used again.
-            if any(row.revision < later.revision and row.fight >= later.fight for later in imports):
-                continue
             if lines := readable(row, context.caller):
                 paragraphs.append("\n".join(_paragraph(row, lines)))
                 size += len(paragraphs[-1].encode())

@@ -11,7 +11,6 @@ from bot.store.records import DamageRecord, JournalRow
 from rules.actions.characters import Member
 from rules.analysis.luck import Luck
 from rules.core.game import Combatant
-from rules.core.health import HIT_POINTS
 from rules.core.names import tidy
 from rules.core.view import View
 from rules.errors import RuleError
@@ -23,48 +22,50 @@ MAX_DICE = 200_000
 
 @dataclass
 class _Count:
-    """Reads rows newest first."""
+    """The dice and the damage records of one player, or of the whole table. Give it rows newest first."""
 
     player: int | None
     luck: Luck = field(default_factory=Luck)
     entered: int = 0
-    feats: list[DamageRecord] = field(default_factory=list)
-    # A fixed attack, or one resolved after its round was rolled, got its dice in an earlier row.
-    _unproven: list[DamageRecord] = field(default_factory=list)
+    records: list[DamageRecord] = field(default_factory=list)
+    # Records wait here until their dice turn out to be the bot's. A fixed attack, or one that was resolved after its
+    # round was rolled, got its dice in an earlier row.
+    _waiting: list[DamageRecord] = field(default_factory=list)
 
     def read(self, row: JournalRow) -> None:
+        """Count as much of the row as the table saw."""
         entry = row.entry
-        told = "\n".join(text for text, _ in entry.public)
-        feats = [feat for feat in entry.feats if feat.attacker in told]  # the rest involved a hidden foe
+        dice = [die for die in entry.dice if not die.secret]
+        records = [record for record in entry.feats if record.audience == "table"]
         # A secret roll stays out even once revealed, since people choose which ones to show.
-        if entry.sealed or not told or (entry.feats and not feats):
+        if entry.sealed or not entry.public or not (dice or records):
             return
-        for die in entry.dice:
-            if not die.secret and self.player in (None, die.player):
+        for die in dice:
+            if self.player in (None, die.player):
                 self.entered += die.origin == "entered"
                 if die.origin == "rolled":
                     self.luck.add(die.sides, die.face)
         if not row.undone:
-            self._unproven += [feat for feat in feats if self.player in (None, feat.player)]
+            self._waiting += [record for record in records if self.player in (None, record.player)]
         origins = {die.origin for die in entry.dice} if entry.kind == "step" else set()
         if origins == {"rolled"}:
-            self.feats += self._unproven
+            self.records += self._waiting
         if origins == {"rolled"} or "entered" in origins:
-            self._unproven = []
+            self._waiting = []
 
 
-def _records(feats: list[DamageRecord], view: View) -> list[str]:
-    """`feats` are newest first. A record belongs to whoever set it first."""
-    if not feats:
+def _best(records: list[DamageRecord], view: View) -> list[str]:
+    """The lines on crits and the biggest hit, from records that are newest first. A tie goes to the older one."""
+    if not records:
         return []
-    lines = [f"Attacks with a crit: {sum(feat.crits > 0 for feat in feats):,}"]
+    lines = [f"Attacks with a crit: {sum(record.crits > 0 for record in records):,}"]
     # Hits and damage cannot be compared, so a game that has changed its system starts new records.
     unit = SYSTEMS[view.game.system].full_health(view.game, Combatant(0, "", "foes")).unit
-    feats = [feat for feat in reversed(feats) if feat.unit == unit and feat.points]
-    chain = max(feats, key=lambda feat: feat.crits, default=None)
-    if chain and chain.crits and unit == HIT_POINTS:
+    records = [record for record in reversed(records) if record.unit == unit and record.points]
+    chain = max(records, key=lambda record: record.crits, default=None)
+    if chain and chain.crits > 1:
         lines.append(f"Longest crit chain: {chain.crits}, by {chain.attacker}")
-    if hit := max(feats, key=lambda feat: feat.points, default=None):
+    if hit := max(records, key=lambda record: record.points, default=None):
         lines.append(f"Biggest hit: {presenter(view).amount(hit.points, hit.unit)}, by {hit.attacker}")
     return lines
 
@@ -92,5 +93,5 @@ class ShowLuck(ServiceRequest):
                 f"The bot has rolled no dice in the open {f'for {name} ' if name else ''}here yet, and dice entered "
                 "by hand do not count. /attack or /roll makes a start."
             )
-        whose, records = f"{name}'s" if name else "The table's", _records(count.feats, context.view)
+        whose, records = f"{name}'s" if name else "The table's", _best(count.records, context.view)
         return Reply(public=await render_in_thread(lambda: luck_reply(whose, count.luck, records, notes)))

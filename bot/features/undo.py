@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bot.render.board import fight_buttons, heading
 from bot.render.presenter import presenter
 from bot.render.reply import Button, Line, Message, Pieces, Reply, describe
-from bot.service.context import RequestContext, ServiceRequest, first_line
+from bot.service.context import RequestContext, ServiceRequest
 from bot.store import codec
 from bot.store.records import UNDO_DEPTH, JournalRow, Snapshot
 from rules.core.events import HealthStated
@@ -57,9 +57,9 @@ class Undo(ServiceRequest):
         snapshot = await snapshot_of(context, row)
         players = View(codec.decode_game(snapshot.document), gm=False)
 
-        seen = entry.public if row.sealed else entry.sealed or entry.public
-        full = Message([Line(f"Undone: {first_line(entry.full, entry.public)}", "headline")])
-        public = Message([Line(f"Undone: {first_line(seen)}", "headline")] if seen else [])
+        seen = entry.titles.table if row.sealed else entry.titles.revealed or entry.titles.table
+        full = Message([Line(f"Undone: {entry.titles.gm or 'something'}", "headline")])
+        public = Message([Line(f"Undone: {seen}", "headline")] if seen else [])
         if public:
             public.add(_health_restored(context.game, players))
         if public and players.game.fight:

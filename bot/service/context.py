@@ -1,7 +1,6 @@
 """One attempt at one request, on one revision of a game."""
 
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, ClassVar
@@ -11,7 +10,7 @@ from bot.service import button_ids
 from bot.service.audience import to_journal
 from bot.service.invocation import Invocation
 from bot.store import codec
-from bot.store.records import Change, Gm, JournalEntry, JournalRow, Stored
+from bot.store.records import Change, Gm, JournalEntry, JournalRow, Stored, Titles
 from bot.store.store import Store
 from rules.core.action import Request, Right
 from rules.core.game import Caller, Game
@@ -55,7 +54,13 @@ class RequestContext:
         """A journal entry for something that is not an undo step."""
         lines = to_journal(full) if full else ()
         return JournalEntry(
-            int(time.time()), self.caller, "note", button_ids.encode(request), to_journal(public), full=lines
+            int(time.time()),
+            self.caller,
+            "note",
+            button_ids.encode(request),
+            to_journal(public),
+            full=lines,
+            titles=titles(public, Message(), full or public),
         )
 
     def upcoming(self, replaced: bool = False) -> Stored:
@@ -97,7 +102,12 @@ class ServiceRequest(Request):
         raise NotImplementedError
 
 
-def first_line(*candidates: Sequence[tuple[str, str]]) -> str:
-    """What to call an entry: the first of its texts that has any lines."""
-    lines = next((lines for lines in candidates if lines), [("something", "")])
-    return next((text for text, style in lines if style == "headline"), lines[0][0]).rstrip(".")
+def _title(message: Message) -> str:
+    """The message's headline, or else its first line."""
+    lines = [line for line in message.lines if line.style == "headline"] or message.lines
+    return lines[0].text.rstrip(".") if lines else ""
+
+
+def titles(public: Message, sealed: Message, full: Message) -> Titles:
+    """What each audience will call the journal entry that holds these messages."""
+    return Titles(table=_title(public), revealed=_title(sealed), gm=_title(full or public))

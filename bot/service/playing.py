@@ -1,7 +1,7 @@
 """Playing a rules action: apply it, save it, and only then tell of it."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.features.reveal import Reveal
 from bot.features.undo import Undo
@@ -10,11 +10,11 @@ from bot.render.presenter import presenter
 from bot.render.reply import Button, Line, Pieces, Reply
 from bot.service import button_ids
 from bot.service.audience import tell, to_journal
-from bot.service.context import RequestContext
+from bot.service.context import RequestContext, titles
 from bot.store import codec
 from bot.store.records import DamageRecord, JournalEntry, JournalRow, Snapshot
 from rules.core.action import Action, Record
-from rules.core.events import Blow
+from rules.core.events import Audience, Blow
 from rules.core.game import Caller, Game
 from rules.core.limits import MAX_REMEMBERED
 from rules.core.names import fold, listed
@@ -42,7 +42,7 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
     keys = [fold(name) for name in action.recalls()]
     bestiary = await context.store.remembered(stored.id, keys) if keys else None
 
-    outcome = apply(game, action, caller, context.random, reuse=reuse, bestiary=bestiary)
+    outcome = _hide_unseen_dice(apply(game, action, caller, context.random, reuse=reuse, bestiary=bestiary))
     messages = tell(outcome, to_gm, fixing=redo is not None)
     reply = Reply(
         messages.public, messages.private, hide_options=to_gm and (outcome.hide_options or not messages.public)
@@ -69,7 +69,8 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
         full=to_journal(messages.full) if step and messages.full.lines != messages.public.lines else (),
         dice=tuple(outcome.dice),
         spare=tuple(outcome.spare),
-        feats=_feats(outcome, caller),
+        feats=_damage_records(outcome, caller),
+        titles=titles(messages.public, messages.sealed, messages.full),
     )
     await context.commit(
         entry,
@@ -108,11 +109,30 @@ def _offer_next(reply: Reply, context: RequestContext) -> None:
     (reply.public or reply.private).add([Button("Undo", Undo(revision=context.stored.revision))])
 
 
-def _feats(outcome: Outcome, caller: Caller) -> tuple[DamageRecord, ...]:
-    blows = [event for event, _ in outcome.told if isinstance(event, Blow)]
+def _hide_unseen_dice(outcome: Outcome) -> Outcome:
+    """Keep the dice of an attack that the table did not see secret: all of them, unless the rules marked which."""
+    unseen = any(isinstance(event, Blow) and audience is not Audience.TABLE for event, audience in outcome.told)
+    if not unseen or any(die.secret for die in outcome.dice):
+        return outcome
+    return replace(
+        outcome,
+        dice=[die._replace(secret=True) for die in outcome.dice],
+        spare=[die._replace(secret=True) for die in outcome.spare],
+    )
+
+
+def _damage_records(outcome: Outcome, caller: Caller) -> tuple[DamageRecord, ...]:
     return tuple(
-        DamageRecord(blow.attacker.player or caller.id, blow.attacker.name, blow.points, blow.unit, blow.crits)
-        for blow in blows
+        DamageRecord(
+            player=event.attacker.player or caller.id,
+            attacker=event.attacker.name,
+            points=event.points,
+            unit=event.unit,
+            crits=event.crits,
+            audience="table" if audience is Audience.TABLE else "gm",
+        )
+        for event, audience in outcome.told
+        if isinstance(event, Blow)
     )
 
 

@@ -1,4 +1,4 @@
-"""Versioned JSON for all that is stored, and the steps that upgrade older formats as they are read."""
+"""Versioned JSON for all that is stored."""
 
 import json
 from collections.abc import Callable
@@ -8,13 +8,13 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
+from bot.store.upgrades import UPGRADES
 from rules.core.game import Game
 from rules.errors import RuleError
 from rules.systems import SYSTEMS
 
-FORMAT = 1
-# UPGRADES[n] turns a whole format n document into format n + 1. Its one other key says what it holds.
-UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
+FORMAT = 2
+
 
 T = TypeVar("T")
 

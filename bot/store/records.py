@@ -43,6 +43,16 @@ class DamageRecord:
     points: int
     unit: str
     crits: int = 0
+    audience: Literal["table", "gm"] = "table"  # who saw the attack
+
+
+@dataclass(frozen=True)
+class Titles:
+    """What to call a journal entry, in one line for each audience. Empty for an audience that was told nothing."""
+
+    table: str = ""
+    revealed: str = ""  # for the table, once a secret roll is revealed
+    gm: str = ""
 
 
 @dataclass(frozen=True)
@@ -59,6 +69,8 @@ class JournalEntry:
     dice: tuple[Die, ...] = ()
     spare: tuple[Die, ...] = ()  # left over by a fix, and there for the next one
     feats: tuple[DamageRecord, ...] = ()
+    titles: Titles = Titles()
+    imported: bool = False  # it replaced the game with one from a file
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,6 @@ from rules.core.sheet import Sheet
 
 CACHED_GAMES = 200
 _PAGE = 200
-_IMPORT = '"request":"game.import:'  # no typed text can match: its quotes are stored escaped
 _THE_GAME = games.c.game == bindparam("game")
 _LOAD = select(games.c.epoch, games.c.revision, games.c.depth, games.c.document, games.c.gms).where(_THE_GAME)
 _BOARD = select(games.c.board_channel, games.c.board_message).where(_THE_GAME)
@@ -152,22 +151,32 @@ class Store:
     async def row_of(self, game: int, interaction: int) -> JournalRow | None:
         return next(iter(await self._rows(game, journal.c.interaction == interaction, most=1)), None)
 
-    async def history(self, game: int, fights: Collection[int] | None = None) -> AsyncIterator[JournalRow]:
-        """Newest first, a page at a time, so that other tables get their turn."""
-        within = [] if fights is None else [journal.c.fight.in_(fights)]
+    async def _revisions(self, game: int, *conditions: ColumnElement[bool]) -> list[int]:
+        found = await self._read(select(journal.c.revision).where(journal.c.game == game, *conditions))
+        return [revision for (revision,) in found]
+
+    async def _pages(self, game: int, revisions: list[int]) -> AsyncIterator[JournalRow]:
+        """Read these rows newest first, a page at a time, so that other tables get their turn."""
         # Sorted here, or the database would walk the whole campaign in order instead of using the fights' index.
-        found = await self._read(select(journal.c.revision).where(journal.c.game == game, *within))
-        revisions = sorted((revision for (revision,) in found), reverse=True)
+        revisions = sorted(revisions, reverse=True)
         for start in range(0, len(revisions), _PAGE):
             for row in await self._rows(game, journal.c.revision.in_(revisions[start : start + _PAGE]), most=_PAGE):
                 yield row
 
-    async def imports(self, stored: Stored) -> list[JournalRow]:
-        """The imports that replaced a game, newest first."""
-        newest = await self.row_of(stored.id, stored.epoch)
-        if newest is None or newest.revision == 1:  # never replaced, which spares most games the search
-            return []
-        return await self._rows(stored.id, journal.c.entry.contains(_IMPORT), most=newest.revision)
+    async def history(self, game: int, fights: Collection[int] | None = None) -> AsyncIterator[JournalRow]:
+        """The journal, newest first. With `fights`, only those fights, less any that an import has replaced."""
+        if fights is None:
+            async for row in self._pages(game, await self._revisions(game)):
+                yield row
+        elif wanted := await self._revisions(game, journal.c.fight.in_(fights)):
+            # An import can take the count of fights back. It then replaces every fight from its own number on.
+            set_back = await self._revisions(game, journal.c.fight < max(fights), journal.c.revision > min(wanted))
+            replaced_from = max(fights) + 1
+            async for row in self._pages(game, list({*wanted, *set_back})):
+                if row.fight in fights and row.fight < replaced_from:
+                    yield row
+                if row.entry.imported:
+                    replaced_from = min(replaced_from, row.fight)
 
     async def unrevealed(self, game: int, since: int, most: int) -> list[JournalRow]:
         return await self._rows(game, journal.c.revision > since, journal.c.sealed, ~journal.c.undone, most=most)

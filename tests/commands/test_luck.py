@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from bot.features import luck
 
 
@@ -83,3 +85,47 @@ async def test_a_long_log_is_read_only_so_far(table, monkeypatch):
     seen = await table.ana("luck")
     assert dice_counted(seen) == {6: 1, 8: 1}
     assert "Only the newest 2 entries" in seen
+
+
+async def ambush(table, system):
+    """A fight in which it is Bryn's turn, and Zzyx is hidden."""
+    await table.gm("game start", system=system)
+    await table.bryn("char set")
+    await table.ana("char set")
+    await table.gm("foe add", name="Imp", hp=900)
+    await table.gm("foe add", name="Zzyx", hp=900, stats="hidden")
+    await table.gm("fight start", **{"rolled": "20 1 1"} if system == "boxes" else {})
+    await table.ana("roll", expression="2d20")
+
+
+async def luck_shown(table):
+    answers = [await table.ana("luck"), await table.gm("luck", player=table.ana)]
+    return [(seen.public, await seen.files()) for seen in answers]
+
+
+@pytest.mark.parametrize("system", ["strikes", "boxes"])
+@pytest.mark.parametrize("rolled", [{}, {"rolled": "10"}], ids=["rolled", "entered"])
+async def test_an_attack_on_a_hidden_foe_out_of_turn_leaves_no_trace(table, system, rolled):
+    await ambush(table, system)
+    before = await luck_shown(table)
+    attack = await table.gm("attack", as_="Ana", target="Zzyx", damage="d6+200", traits="ranged", **rolled)
+    assert "Ana acts out of turn" in attack.public
+    assert "Ana attacks Zzyx" in attack.private
+    assert "Entered" not in attack.public
+    assert await luck_shown(table) == before
+    fixed = await table.gm("fix", damage="d8+200")
+    assert "Ana attacks Zzyx" in fixed.private
+    assert "(d" not in fixed.public  # newly rolled or spare dice
+    assert await luck_shown(table) == before
+
+
+async def test_a_split_attack_sets_records_only_with_the_part_that_was_seen(table, monkeypatch):
+    await ambush(table, "boxes")
+    await table.ana("roll", expression="d20")
+    faces = iter([19, 20])
+    monkeypatch.setattr(table.random, "randrange", lambda sides: next(faces) - 1)
+    attack = await table.gm("attack", as_="Ana", target="Imp, Zzyx", traits="encounter, area", bonus=10)
+    assert "Ana attacks Imp" in attack.public
+    seen = await table.ana("luck")
+    assert "Attacks with a crit: 0\nBiggest hit" in seen
+    assert dice_counted(seen)[20] <= 4  # the three of /roll, and at most the one at the Imp
