@@ -6,19 +6,24 @@ from tests.properties.walk import CHANNEL, GM, Walk
 async def test_any_play_ends_in_a_reply_and_a_sound_game(store, system, seed, caplog):
     walk = Walk(store, seed)
     await walk.set_up(system)
-    for _ in range(400):
+    steps, with_hidden_foe = 400, 0
+    for step in range(steps):
+        if step % 10 == 0:
+            await walk.keep_a_foe_hidden()
+        with_hidden_foe += await walk.has_hidden_foe()
         before = await walk.stored()
-        _, typed, reply = await walk.step()
+        move, reply = await walk.step()
         stored = await walk.stored()
         game = stored.game
-        assert not caplog.records, typed
-        assert reply.public or reply.private, typed
+        assert not caplog.records, str(move)
+        assert reply.public or reply.private, str(move)
         assert all(len(button.id) <= 100 for message in (reply.public, reply.private) for button in message.buttons)
         assert codec.decode_game(stored.document) == game
         assert stored.revision != before.revision or game == before.game
         assert sorted(game.order) == sorted(one.id for one in game.combatants.values() if not one.foe)
         for one in game.combatants.values():
             assert 0 <= one.health.lost <= (one.health.maximum or one.health.lost)
+    assert with_hidden_foe > steps * 0.7
 
 
 async def test_undoing_fifty_actions_gives_back_each_earlier_state(store, system, seed):
@@ -27,6 +32,7 @@ async def test_undoing_fifty_actions_gives_back_each_earlier_state(store, system
 
     walk = Walk(store, seed, without=("undo", "game import", "game delete", "game gm"))
     await walk.set_up(system)
+    await walk.keep_a_foe_hidden()
     start, earlier = (await walk.stored()).depth, []
     while len(earlier) < UNDO_DEPTH + seed:
         before = await state()

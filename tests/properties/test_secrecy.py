@@ -19,7 +19,7 @@ def text_of(message):
     return "\n".join([*(line.text for line in message.lines), *buttons, *files])
 
 
-async def looking_around(walk):
+async def looking_around(walk, foe):
     """What a player finds by looking: the board, the log and every autocomplete."""
     player = PLAYERS[0]
     found = [text_of((await walk.service.board(CHANNEL))[0]), text_of((await walk.run(player, "log")).private)]
@@ -27,7 +27,7 @@ async def looking_around(walk):
     for suggest in {
         o.suggest for c in commands().values() for o in c.options.values() if o.name not in ("stats", "traits")
     }:
-        for options in ({}, {"as": "Zzyx", "who": "Zzyx"}, {"as": "Troll", "who": "Troll"}):
+        for options in ({}, {"as": foe, "who": foe}, {"as": "Troll", "who": "Troll"}):
             found += await suggestions(suggest, Typing(context, "", options)) if suggest else []
     return "\n".join(found)
 
@@ -37,19 +37,25 @@ async def test_no_secret_reaches_a_player(store, system, seed):
     walk.texts["stats"] = ["leader", "fearless", "ac 12"]  # a character's own traits are no secret
     await walk.set_up(system)
     await walk.run(GM, "foe add", name="Troll", hp=7919, stats=STATS)
-    await walk.run(GM, "foe add", name="Zzyx", hp=7919, stats=f"{STATS}, hidden")
-    await walk.run(GM, "power set", name="Qwopp", **{"as": "Zzyx"})
-    revealed = False
-    for step in range(250):
-        member, typed, reply = await walk.step()
+    steps, with_hidden_foe, secret = 250, 0, None
+    for step in range(steps):
         game = (await walk.stored()).game
-        revealed = revealed or any("Zzyx" in (c.name[:4], c.group) and not c.hidden for c in game.combatants.values())
+        if step % 10 == 0 and not (secret and any(foe.group == secret for foe in game.foes)):
+            secret = f"Zzyx{step}z"  # a new name, since the table may have learnt the last one
+            await walk.run(GM, "foe add", name=secret, hp=7919, stats=f"{STATS}, hidden")
+            await walk.run(GM, "power set", name=f"Qwopp of {secret}", **{"as": secret})
+        move, reply = await walk.step()
+        game = (await walk.stored()).game
+        if secret and any(secret in one.name + one.group and not one.hidden for one in game.combatants.values()):
+            secret = None  # the GM has revealed it
+        with_hidden_foe += any(foe.hidden and foe.group == secret for foe in game.foes)
         seen = text_of(reply.public)
-        if member != GM:
+        if move.member != GM:
             seen += text_of(reply.private)
-        elif typed and reply.public and not reply.hide_options:
-            seen += repr(typed)  # anyone can read the options behind a public response
+        elif reply.public and not reply.hide_options:
+            seen += repr(move.options)  # anyone can read the options behind a public response
         if step % 25 == 0:
-            seen += await looking_around(walk)
-        assert not NUMBERS.search(MORALE_TOTAL.sub("", seen)), (typed, seen)
-        assert revealed or not re.search("Zzyx|Qwopp", seen), (typed, seen)
+            seen += await looking_around(walk, secret or "Troll")
+        assert not NUMBERS.search(MORALE_TOTAL.sub("", seen)), (str(move), seen)
+        assert not secret or secret not in seen, (str(move), seen)
+    assert with_hidden_foe > steps * 0.6

@@ -2,9 +2,11 @@
 
 from itertools import count
 from random import Random
+from typing import NamedTuple
 
 from bot.cogs import commands
 from bot.cogs.suggest import Typing, suggestions
+from bot.render.reply import Button
 from bot.service.invocation import Invocation, Upload
 from bot.service.service import Service
 from bot.store.records import Gm
@@ -14,11 +16,17 @@ CHANNEL = 7
 GM, PLAYERS = 1, (2, 3, 4)
 NAMES = {1: "Gwen", 2: "Ana", 3: "Bryn", 4: "Dov", 5: "**Late**, <@1>"}
 
+WHOM = ["me", "my", "you", "Imp", "imps", "Ogre", "party", "foes", "Ana, Imp"]
 TEXTS = {
     "damage": ["d6", "2d8+3", "d4-3", "3d12 fire", "7", "d6!"],
     "expression": ["1d20+5", "4d6kh3", "1/0"],
     "change": ["-3", "+2", "=1", "=0", "-2d6", "-0.5", "surge", "temp 5", "-99", "enter", "leave", "flank", "push"],
-    "rolled": ["10", "1 1", "20", "1", "6 6", "20 20 20"],
+    "rolled": ["10", "1 1", "20", "1", "6 6", "20 20 20", "16 1 1", "17 1 1", "12 3", "10 4 8 2", "5 4 3 2 1 1 2 3"],
+    "until": [
+        *("my next turn", "end of my next turn", "end of your next turn", "end of its next turn", "your turn"),
+        *("start of my next turn", "end of Imp's turn", "save ends", "end of the encounter", "next round"),
+    ],
+    **dict.fromkeys(("who", "target", "as", "with", "aid", "lookout", "names"), WHOM),
     "traits": [
         "daily",
         "encounter, fire",
@@ -29,7 +37,7 @@ TEXTS = {
         "vs will, wis",
     ],
     "stats": ["hidden", "no hidden", "leader, regen 5", "insubstantial, resist fire", "fearless", "ac 12, con +3"],
-    "name": ["Imp", "Ogre", "Jab", "dazed", "Ana"],
+    "name": ["Imp", "Ogre", "Jab", "dazed", "Ana", "dazed/prone", "immune to dazed", "ongoing 5 fire", "marked"],
 }
 JUNK = ["", ",", "@everyone", "é" * 70, "-", "0", "a, a", "\x00", "Imp 1, Imp 2", "Imp"]
 NUMBERS = [1, 2, 3, 5, 12, 30] * 4 + [0, -1, 2**53]
@@ -38,10 +46,25 @@ WEIGHTS = {"attack": 10, "next": 8, "declare": 4, "fight start": 3, "effect add"
 RARE = {"game delete": 0.05, "game import": 0.3, "game gm": 0.1, "game start": 0.3, "fight end": 0.4, "odds": 0.3}
 
 
+class Move(NamedTuple):
+    """A typed command with its options, or else a tap on a button."""
+
+    member: int
+    command: str = ""
+    options: dict | None = None
+    button: Button | None = None
+
+    def __str__(self):
+        if self.button:
+            return f"{NAMES[self.member]}: [{self.button.label}]"
+        return " ".join([f"{NAMES[self.member]}: /{self.command}", *(f"{k}:{v}" for k, v in self.options.items())])
+
+
 class Walk:
     def __init__(self, store, seed, without=()):
-        self.random, self.store = Random(seed), store
-        self.service = Service(store, Random(seed))
+        self.seed, self.random, self.store = seed, Random(seed), store
+        self.dice = Random(seed)
+        self.service = Service(store, self.dice)
         self.commands = {name: c for name, c in commands().items() if name not in {"forecast", *without}}
         self.texts = dict(TEXTS)
         self.buttons, self.export, self.ids = [], b"{}", count(1)
@@ -54,7 +77,7 @@ class Walk:
 
     async def run(self, member, command, /, **options):
         reply = await self.service.serve(self.call(member), commands()[command].request(options))
-        return self._noted(member, reply)
+        return self.note(member, reply)
 
     async def set_up(self, system):
         await self.run(GM, "game start", system=system)
@@ -64,21 +87,37 @@ class Walk:
         await self.run(GM, "foe add", name="Imp", count=2, hp=30)
         await self.run(GM, "fight start")
 
+    async def has_hidden_foe(self):
+        return any(foe.hidden and foe.standing for foe in (await self.stored()).game.foes)
+
+    async def keep_a_foe_hidden(self):
+        """Random play soon reveals or removes a hidden foe, so the GM brings in another."""
+        if not await self.has_hidden_foe():
+            await self.run(GM, "foe add", name=self.random.choice(["Imp", "Shade"]), hp=30, stats="hidden")
+
+    async def send(self, move, call):
+        if move.button:
+            return await self.service.press(call, move.button.id)
+        return await self.service.serve(call, commands()[move.command].request(move.options))
+
     async def step(self):
-        """Returns who acted, what they typed (None for a tap) and the reply."""
+        """Make a random move. Returns it and its reply."""
+        move = await self.choose()
+        return move, self.note(move.member, await self.send(move, self.call(move.member)))
+
+    async def choose(self):
         random = self.random
         member = random.choice([GM] * 6 + [*PLAYERS] * 2 + [5])
         if self.buttons and random.random() < 0.4:
             owner, button = random.choice(self.buttons[-7:] if random.random() < 0.9 else self.buttons)
-            member = owner or member
-            return member, None, self._noted(member, await self.service.press(self.call(member), button.id))
+            return Move(owner or member, button=button)
         weights = [(WEIGHTS | RARE).get(name, 1) for name in self.commands]
         (command,) = random.choices(list(self.commands.values()), weights)
         options = {}
         for name, option in command.options.items():
             if option.required or random.random() < (0.6 if name in ("target", "value") else 0.2):
                 options[name] = await self._value(member, option, options)
-        return member, (command.name, options), await self.run(member, command.name, **options)
+        return Move(member, command.name, options)
 
     async def _value(self, member, option, options):
         random = self.random
@@ -102,10 +141,12 @@ class Walk:
         if option.suggest and option.name not in ("traits", "stats"):
             context = await self.service.look(self.call(member))
             offered = await suggestions(option.suggest, Typing(context, "", options))
-        likely = offered * 3 + self.texts.get(option.name, [])
+        words = self.texts.get(option.name, [])
+        likely = words if words and random.random() < 0.2 else offered * 3 + words * (words is not WHOM)
         return random.choice(likely if likely and random.random() < 0.93 else [*JUNK, *["Something"] * 9])
 
-    def _noted(self, member, reply):
+    def note(self, member, reply):
+        """Keep the reply's buttons and export for later moves."""
         for owner, message in ((None, reply.public), *((None, card) for card in reply.cards), (member, reply.private)):
             self.buttons += [(owner, b) for b in message.buttons if self._may_press(b)]
             self.export = next((file.data for file in message.files if file.name.endswith(".json")), self.export)

@@ -1,0 +1,344 @@
+"""Two games that differ only in secrets get the same moves and the same dice, and must look the same to a player.
+
+There is a test for each kind of secret, so that what excuses a difference in one cannot hide a leak of the other.
+"""
+
+from dataclasses import replace
+from difflib import ndiff
+from random import Random
+
+import pytest
+
+from bot.cogs import commands
+from bot.cogs.suggest import Typing, suggestions
+from bot.store import codec
+from bot.store.engine import IN_MEMORY
+from bot.store.store import Store
+from rules.core.health import HIT_POINTS
+from rules.core.view import View
+from rules.systems import SYSTEMS
+from tests.properties.walk import CHANNEL, GM, NAMES, PLAYERS, Move, Walk
+
+STEPS = 150
+# These replace the game or change who may see its secrets.
+LEFT_OUT = ("game delete", "game import", "game gm", "game start", "help")
+
+
+class TrialStore(Store):
+    """Holds a change back until `keep`, so that a move can be tried. It can also show each game in a disguise."""
+
+    held = None
+    disguise = None
+
+    async def commit(self, change):
+        self.held = change
+
+    async def keep(self):
+        if self.held:
+            await super().commit(self.held)
+        self.held = None
+
+    def cached(self, game):
+        return None
+
+    async def load(self, game):
+        stored = await super().load(game)
+        return holding(stored, self.disguise(stored.game)) if self.disguise else stored
+
+    async def snapshot(self, game, revision):
+        snapshot = await super().snapshot(game, revision)
+        if not (snapshot and self.disguise):
+            return snapshot
+        return replace(snapshot, document=codec.encode_game(self.disguise(codec.decode_game(snapshot.document))))
+
+
+def holding(stored, game):
+    return replace(stored, game=game, document=codec.encode_game(game))
+
+
+class Twin(Walk):
+    async def run(self, member, command, /, **options):
+        reply = await super().run(member, command, **options)
+        await self.store.keep()
+        return reply
+
+    async def trial(self, move, call):
+        """The reply to a move, and the change that it would save. The dice depend on the call alone."""
+        self.store.held = None
+        self.dice.seed(f"{self.seed} {call.interaction}")
+        return await self.send(move, call), self.store.held
+
+    async def set_up(self, system):
+        await super().set_up(system)
+        await self.run(GM, "power set", name="Bite", damage="d6+1", **{"as": "Imp"})
+        # Every house rule is changed in every other walk.
+        for setting in SYSTEMS[system].settings:
+            if others := [value for value in setting.values if value != setting.default]:
+                random = Random(f"{setting.name} {self.seed // 2}")
+                if random.randrange(2) == self.seed % 2:
+                    await self.run(GM, "game settings", name=setting.name, value=random.choice(others))
+
+    async def choose(self):
+        """Half of the moves are well formed and close to a secret, which few wholly random ones are."""
+        random, game = self.random, (await self.stored()).game
+        if random.random() < 0.5:
+            return await super().choose()
+        player, foes = random.choice(PLAYERS), [foe.name for foe in View(game, gm=False).foes]
+        foe = random.choice([*foes, *foes, *foes, "Imp", "Shade"])
+        faces = [random.randint(8, 20), *random.choices([1, 2, 3, 4], k=random.randrange(5))]
+        rolled = {"rolled": " ".join(map(str, faces[random.random() < 0.3 :]))} if random.random() < 0.7 else {}
+        if not game.fight and random.random() < 0.5:
+            return Move(GM, "fight start", rolled)
+        attack = Move(player, "attack", {"target": foe, **rolled})
+        return random.choice(
+            [
+                *[attack] * 5,
+                Move(player, "attack", {"traits": random.choice(self.texts["traits"]), **rolled}),
+                Move(player, "odds", {"target": foe}),
+                Move(player, "effect add", {"who": foe, "name": "dazed", "until": "save"}),
+                Move(GM, "attack", {"as": foe, "target": NAMES[player], **rolled}),
+                Move(GM, "foe add", {"name": random.choice(["Imp", "Ogre", "Shade"]), "hp": 12}),
+                Move(GM, "hp", {"who": foe, "change": random.choice(["-7", "=0"])}),
+                Move(GM, "next", {}),
+                Move(GM, "fight end" if random.random() < 0.5 else "next", {}),
+            ]
+        )
+
+    async def looks(self, step):
+        """What a player finds by looking. The board is read at every step, and the slower things in turn."""
+        player = PLAYERS[step % len(PLAYERS)]
+        found = {"board": shown((await self.service.board(CHANNEL))[0])}
+        if step % 5 == 0:
+            context = await self.service.look(self.call(player))
+            for option in SUGGESTING:
+                for filled in ({}, {"as": "Imp", "who": "Imp"}, {"as": "Shade", "who": "Shade"}):
+                    typing = Typing(context, "", filled)
+                    found[f"{option.name} {option.about} {filled}"] = await suggestions(option.suggest, typing)
+        if step % 20 == 19:
+            for command in ("log", "luck", "odds"):
+                move = Move(player, command, {})
+                found[command] = seen_by_players(move, await self.send(move, self.call(player)))
+        return [f"{place}: {text}" for place, texts in found.items() for text in texts]
+
+
+SUGGESTING = {o.suggest: o for c in commands().values() for o in c.options.values() if o.suggest}.values()
+
+
+@pytest.fixture
+async def twins(system, seed, monkeypatch):
+    monkeypatch.setattr("time.time", lambda: 1_800_000_000.0)  # the log gives the time of each entry
+    stores = [TrialStore(IN_MEMORY), TrialStore(IN_MEMORY)]
+    for store in stores:
+        await store.open()
+    yield [Twin(store, seed, without=LEFT_OUT) for store in stores]
+    for store in stores:
+        await store.close()
+
+
+def shown(message):
+    files = [file.alt if file.name.endswith(".png") else file.data.decode() for file in message.files]
+    return [
+        *(f"{line.text} @{line.ping}" if line.ping else line.text for line in message.lines),
+        *(f"[{button.label}]" for button in message.buttons),
+        *(line for text in files for line in text.splitlines()),
+    ]
+
+
+def seen_by_players(move, reply):
+    seen = [text for message in (reply.public, *reply.cards) for text in shown(message)]
+    if move.member != GM:
+        seen += [f"privately: {text}" for text in shown(reply.private)]
+    if move.options and reply.public and not reply.hide_options:
+        seen.append(f"typed: {move}")  # anyone can read the options behind a public response
+    return seen
+
+
+def took_effect(change):
+    """False for a refusal, a read and a question."""
+    return bool(change and change.row)
+
+
+def assert_same(one, other, story):
+    if one != other:
+        differences = [line for line in ndiff(one, other) if line[0] in "+-"]
+        pytest.fail("\n".join(["A player can tell the games apart:", *differences, "after:", *map(str, story[-8:])]))
+
+
+# Hidden foes
+
+
+def secret_move(random, game):
+    """Something that the GM does with hidden foes."""
+    visible = {one.name for one in game.combatants.values() if not one.hidden}
+    names = [foe.name for foe in game.foes if foe.hidden and foe.standing and foe.name not in visible]
+    if not names or (len(names) < 4 and random.random() < 0.3):
+        stats = random.choice(["hidden", "hidden, leader, regen 5", "hidden, fearless, initiative +9, will 30"])
+        sheet = {"hp": 20, "level": random.choice([1, 9]), "stats": stats}
+        name, count = random.choice(["Imp", "Ogre", "Shade", "Shade"]), random.choice([1, 3])
+        return Move(GM, "foe add", {"name": name, "count": count, **sheet})
+    name = random.choice(names)
+    until = random.choice(["save", "1 round", "fight", "end of Ana's turn"])
+    return random.choice(
+        [
+            Move(GM, "effect add", {"who": name, "name": random.choice(["ongoing 5", "cursed"]), "until": until}),
+            Move(GM, "effect save", {"who": name}),
+            Move(GM, "attack", {"as": NAMES[random.choice(PLAYERS)], "target": name, "damage": "d6+800"}),
+            Move(GM, "hp", {"who": name, "change": random.choice(["-1", "-2d6", "=0"])}),
+            Move(GM, "power set", {"as": name, "name": "Lunge", "damage": "d12"}),
+        ]
+    )
+
+
+def without_trace(change):
+    """The same step, with the game left as it was."""
+    return replace(change, after=holding(change.after, change.before.game), remembered={})
+
+
+def reveals(change):
+    before, after = change.before.game.combatants, change.after.game.combatants
+    return any(one.hidden and key in after and not after[key].hidden for key, one in before.items())
+
+
+async def test_hidden_foes_change_nothing_that_a_player_sees(twins, system, caplog):
+    plain, haunted = twins
+    for twin in twins:
+        await twin.set_up(system)
+    partners = {mine.id: theirs for (_, mine), (_, theirs) in zip(plain.buttons, haunted.buttons, strict=True)}
+    story, with_hidden_foe, played = [], 0, 0
+    for step in range(STEPS):
+        if not await haunted.has_hidden_foe() or plain.random.random() < 0.08:
+            move, call = secret_move(plain.random, (await haunted.stored()).game), plain.call(GM)
+            story.append(f"{move}  # only in the game with hidden foes")
+            reply, change = await haunted.trial(move, call)
+            if move.command == "attack" and reply.public:
+                story.pop()  # the attack used up a turn, which is no secret
+            elif took_effect(change):
+                assert_same([], seen_by_players(move, reply), story)
+                # Neither game remembers the sheet, and both have a step of the GM's for /undo to take back.
+                haunted.store.held = replace(change, remembered={})
+                _, decoy = await plain.trial(Move(GM, "foe add", {"name": "Decoy", "stats": "hidden"}), call)
+                plain.store.held = without_trace(decoy)
+                for twin in twins:
+                    await twin.store.keep()
+        with_hidden_foe += await haunted.has_hidden_foe()
+
+        move = await plain.choose()
+        call = plain.call(move.member)
+        story.append(move)
+        reply, change = await plain.trial(move, call)
+        twin_move = move._replace(button=partners[move.button.id]) if move.button else move
+        twin_reply, twin_change = await haunted.trial(twin_move, call)
+        assert not caplog.records, str(move)
+        # The GM sees hidden foes, so may be asked which Imp is meant, or reveal one. Neither game keeps such a move.
+        if move.member == GM and (
+            (bool(change), took_effect(change)) != (bool(twin_change), took_effect(twin_change))
+            or (twin_change and reveals(twin_change))
+        ):
+            story.pop()
+            continue
+        assert_same(seen_by_players(move, reply), seen_by_players(move, twin_reply), story)
+        played += took_effect(change)
+        for twin in twins:
+            await twin.store.keep()
+        plain.note(move.member, reply)
+        partners |= partner_buttons(reply, twin_reply)
+        plain.buttons = [(owner, button) for owner, button in plain.buttons if button.id in partners]
+        assert_same(await plain.looks(step), await haunted.looks(step), story)
+    assert with_hidden_foe > STEPS * 0.9
+    assert played > STEPS * 0.15
+
+
+def partner_buttons(reply, twin_reply):
+    """The twin's button for each of the reply's, by its place and label. Their ids may differ."""
+    partners = {}
+    messages = [[one.public, one.private, *one.cards] for one in (reply, twin_reply)]
+    for mine, theirs in zip(*messages, strict=True):
+        unused = list(theirs.buttons)
+        for button in mine.buttons:
+            if partner := next((other for other in unused if other.label == button.label), None):
+                partners[button.id] = partner
+                unused.remove(partner)
+    return partners
+
+
+# Foes' numbers
+
+NUMBERS = ("ac", "fortitude", "reflex", "will", "attack", "initiative", "str", "dex", "wis", "stealth", "perception")
+TRAITS = ("insubstantial", "resist fire", "vulnerable fire", "fearless", "leader")
+
+
+def with_other_numbers(game, seed):
+    """The game with other secrets on every foe's sheet, and nothing else changed."""
+    players = View(game, gm=False)
+
+    def changed(foe):
+        random, sheet, health = Random(f"{seed} {foe.id}"), foe.sheet, foe.health
+        stats = {name: sheet.stat(name) + random.choice([-6, -1, 1, 6]) for name in NUMBERS}
+        tags = set(sheet.tags) ^ set(random.sample(TRAITS, 2))
+        powers = [replace(power, bonus=power.bonus + 2) for power in sheet.powers]
+        powers += [replace(power, name="Hex", damage="3d4") for power in powers[:1]]
+        sheet = replace(sheet, stats={**sheet.stats, **stats}, tags=tuple(sorted(tags)), powers=tuple(powers))
+        if health.maximum and health.unit == HIT_POINTS and not players.counts(foe):
+            tougher = replace(health, maximum=health.maximum + random.choice([1, 9]))
+            if tougher.condition == health.condition:
+                sheet, health = replace(sheet, hp=tougher.maximum), tougher
+        return replace(foe, sheet=sheet, health=health)
+
+    return replace(game, combatants={key: changed(one) if one.foe else one for key, one in game.combatants.items()})
+
+
+def outcome(change):
+    """What came of a move, leaving out the secrets themselves."""
+    game = change.after.game
+    foes = {
+        foe.id: replace(foe, sheet=None, health=(foe.health.lost, foe.health.temporary, foe.health.condition))
+        for foe in game.foes
+    }
+    return replace(game, combatants={**game.combatants, **foes}), change.row.entry.dice
+
+
+def met_a_secret(move, change, twin_change):
+    """Whether a move that took effect in both games may be told differently.
+
+    That takes a roll or a change of health which came out differently, or else dice that the GM rolled: a foe's
+    bonus is in its total.
+    """
+    if not (took_effect(change) and took_effect(twin_change)):
+        return False
+    dice = change.row.entry.dice
+    before = change.before.game.combatants, twin_change.before.game.combatants
+    after = change.after.game.combatants, twin_change.after.game.combatants
+    wounds = any(
+        old[key].health != new[key].health for old, new in zip(before, after, strict=True) for key in old.keys() & new
+    )
+    if any(die.player not in PLAYERS for die in dice):
+        return True
+    return bool(dice or wounds) and outcome(change) != outcome(twin_change)
+
+
+async def test_foes_numbers_show_only_where_dice_meet_them(twins, system, seed, caplog):
+    """The twin is made afresh from the game for each move, so the walk goes on after the two have parted."""
+    walk = twins[0]
+    await walk.set_up(system)
+    story, compared = [], 0
+    for step in range(STEPS):
+        if step % 10 == 0:
+            await walk.keep_a_foe_hidden()
+        move = await walk.choose()
+        call = walk.call(move.member)
+        story.append(move)
+        walk.store.disguise = lambda game, step=step: with_other_numbers(game, f"{seed} {step}")
+        twin_looks = await walk.looks(step)
+        twin_reply, twin_change = await walk.trial(move, call)
+        walk.store.disguise = None
+        assert_same(await walk.looks(step), twin_looks, story[:-1])
+        reply, change = await walk.trial(move, call)
+        assert not caplog.records, str(move)
+        # The GM knows the numbers, so a refusal that turns on them tells nobody anything.
+        gm_refused = move.member == GM and took_effect(change) != took_effect(twin_change)
+        if not (gm_refused or met_a_secret(move, change, twin_change)):
+            assert_same(seen_by_players(move, reply), seen_by_players(move, twin_reply), story)
+            compared += took_effect(change)
+        await walk.store.keep()
+        walk.note(move.member, reply)
+    assert compared > STEPS * 0.1
