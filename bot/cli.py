@@ -23,7 +23,8 @@ app = typer.Typer(
 
 
 @contextmanager
-def _told_plainly() -> Iterator[None]:
+def _exit_on_error() -> Iterator[None]:
+    """Print an expected error without a traceback, and exit with status 1."""
     try:
         yield
     except (HostError, StoreError) as error:
@@ -39,7 +40,7 @@ def run() -> None:
     from bot.hosting.running import run_bot
     from bot.settings import read_settings
 
-    with _told_plainly():
+    with _exit_on_error():
         run_bot(read_settings())
 
 
@@ -52,7 +53,7 @@ def play(
     ] = IN_MEMORY,
 ) -> None:
     """Play in this terminal, with no token."""
-    with _told_plainly():
+    with _exit_on_error():
         if script is None and sys.stdin.isatty():
             from bot.terminal.prompt import play_at_prompt
 
@@ -69,7 +70,7 @@ def backup(path: Annotated[str, typer.Argument(help="A new file, or a folder/ to
     from bot.settings import read_settings
     from bot.store.backup import back_up
 
-    with _told_plainly():
+    with _exit_on_error():
         typer.echo(f"Backed up to {back_up(read_settings().url, path)}")
 
 
@@ -79,7 +80,7 @@ def restore(path: Annotated[Path, typer.Argument(help="A file that `strikechain 
     from bot.settings import read_settings
     from bot.store.restore import restore
 
-    with _told_plainly():
+    with _exit_on_error():
         database, kept = restore(read_settings().url, path)
     typer.echo(f"Restored {database}." + (f" The database that was there is now {kept}" if kept else ""))
 
@@ -90,6 +91,6 @@ def health() -> None:
     from bot.hosting.heartbeat import Heartbeat
     from bot.settings import read_settings
 
-    with _told_plainly():
+    with _exit_on_error():
         Heartbeat(read_settings()).check()
     typer.echo("The bot is connected and its database answers.")

@@ -13,7 +13,7 @@ GET_A_TOKEN = (
     "open your application at https://discord.com/developers/applications, press Reset Token on its Bot page, "
     "and put the result in .env as DISCORD_TOKEN=..."
 )
-_CURES = {
+_EXPECTED = {
     "guild_id": "a server's id, all digits (in Developer Mode, right-click the server and Copy Server ID)",
     "shard_count": "a whole number from 1 up",
     "shard_ids": "shard numbers separated by commas, such as 0,1",
@@ -21,16 +21,16 @@ _CURES = {
 }
 
 
-def _bare(text: str) -> str:
-    """`docker run --env-file` keeps the quotes that a .env file would lose."""
+def _unquoted(text: str) -> str:
+    """Strip quotes, which `docker run --env-file` leaves around a value."""
     return text.strip().strip("\"'")
 
 
-_Token = Annotated[SecretStr, BeforeValidator(lambda text: _bare(text).removeprefix("Bot "))]
-_Url = Annotated[SecretStr, BeforeValidator(_bare)]
+_Token = Annotated[SecretStr, BeforeValidator(lambda text: _unquoted(text).removeprefix("Bot "))]
+_Url = Annotated[SecretStr, BeforeValidator(_unquoted)]
 _ShardIds = Annotated[frozenset[NonNegativeInt], NoDecode, BeforeValidator(lambda text: text.replace(",", " ").split())]
 _Level = Annotated[
-    Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"], BeforeValidator(lambda t: _bare(t).upper())
+    Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"], BeforeValidator(lambda t: _unquoted(t).upper())
 ]
 
 
@@ -48,9 +48,11 @@ class Settings(BaseSettings):
 
     @property
     def url(self) -> URL:
+        """DATABASE_URL, parsed and checked."""
         return read_url(self.database_url.get_secret_value())
 
     def token(self) -> str:
+        """DISCORD_TOKEN. Raises HostError if it is missing or cannot be a token."""
         token = self.discord_token.get_secret_value()
         if not token:
             raise HostError(f"DISCORD_TOKEN is not set; {GET_A_TOKEN}")
@@ -60,12 +62,12 @@ class Settings(BaseSettings):
 
 
 def read_settings() -> Settings:
-    """A refusal never repeats a value, since a secret may have been pasted on the wrong line."""
+    """Read and check the settings. An error never repeats a value, which may be a secret on the wrong line."""
     try:
         settings = Settings()
     except ValidationError as error:
         name = str(error.errors()[0]["loc"][0])
-        raise HostError(f"{name.upper()} cannot be read; set it to {_CURES[name]}, or leave it out.") from None
+        raise HostError(f"{name.upper()} cannot be read; set it to {_EXPECTED[name]}, or leave it out.") from None
     except UnicodeError:
         raise HostError("The .env file is not UTF-8 text; save it again as UTF-8.") from None
     except OSError as error:

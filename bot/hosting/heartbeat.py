@@ -15,7 +15,7 @@ STALE_SECONDS = 20
 
 
 class Heartbeat:
-    """Each process has its own: beside a SQLite database, and otherwise in the temporary folder."""
+    """One process's heartbeat file: beside a SQLite database, and otherwise in the temporary folder."""
 
     def __init__(self, settings: Settings) -> None:
         shards = "".join(f".{shard}" for shard in sorted(settings.shard_ids)[:1])
@@ -24,17 +24,19 @@ class Heartbeat:
         self.file = beside.with_name(f"{beside.name}{shards}.heartbeat")
 
     def beat(self, trouble: str = "") -> None:
-        """Replaces the file, so that it is never read half written and a link left in its place is not followed."""
+        """Write what is wrong, if anything. The file is replaced: never half written, and no link is followed."""
         with tempfile.TemporaryDirectory(dir=self.file.parent, prefix=".heartbeat") as folder:
             fresh = Path(folder, "beat")
             fresh.write_text(trouble, encoding="utf-8")
             fresh.replace(self.file)
 
     def stop(self) -> None:
+        """Remove the file."""
         with suppress(OSError):
             self.file.unlink()
 
     def check(self) -> None:
+        """Raise HostError unless the bot has recently reported that all is well."""
         try:
             silence, trouble = time.time() - self.file.stat().st_mtime, self.file.read_text(encoding="utf-8")
         except FileNotFoundError:

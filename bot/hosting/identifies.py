@@ -4,7 +4,7 @@ _SPARE = 20  # for the reconnections of processes that are running well
 
 
 def pause_before_connecting(total: int, remaining: int, reset_seconds: float, shards: int) -> float:
-    """Nothing while most of the day's sessions are left; after that, what is left is spread over the day.
+    """Seconds to wait: none while most of the day's sessions are left, then enough to make the rest last the day.
 
     The count is Discord's own, so it needs no disk and covers every process that shares the token.
     """

@@ -11,6 +11,8 @@ _REPLY_TOKEN = r"(?:(?<=/webhooks/)|(?<=/interactions/))\d+/[\w.-]+"
 
 
 class Secrets:
+    """Finds the bot's token, the database's password and interactions' tokens in text."""
+
     def __init__(self, settings: Settings) -> None:
         url = settings.url
         known = [settings.discord_token.get_secret_value(), url.password, *url.normalized_query.get("password", ())]
@@ -18,11 +20,12 @@ class Secrets:
         self._pattern = re.compile("|".join([*map(re.escape, sorted(forms, key=len, reverse=True)), _REPLY_TOKEN]))
 
     def hidden(self, text: str) -> str:
+        """The text with each secret replaced by ***."""
         return self._pattern.sub("***", text)
 
 
 class _Redacting(logging.Formatter):
-    """Works on the finished text, so that tracebacks are covered too."""
+    """Hides secrets in the formatted text, so that tracebacks are covered too."""
 
     def __init__(self, secrets: Secrets) -> None:
         super().__init__("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S")
@@ -37,13 +40,14 @@ def _not_about_voice(record: logging.LogRecord) -> bool:
 
 
 def _without_traceback(record: logging.LogRecord) -> bool:
-    """A lost connection is routine, and is retried: its cause is enough."""
+    """Log only the cause of a lost connection, which is routine and is retried."""
     if record.exc_info:
         record.msg, record.args, record.exc_info = f"{record.getMessage()} ({record.exc_info[1]})", None, None
     return True
 
 
 def start_logging(level: str, secrets: Secrets) -> None:
+    """Log to standard error at this level, with secrets hidden."""
     handler = logging.StreamHandler()
     handler.setFormatter(_Redacting(secrets))
     # At DEBUG the libraries would write out every message and every row, GMs' secrets included.

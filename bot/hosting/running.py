@@ -30,6 +30,7 @@ _CLOSED_BECAUSE = {
 
 
 def run_bot(settings: Settings) -> None:
+    """Run the bot until it is told to stop. Raises HostError if it cannot go on."""
     secrets = Secrets(settings)
     start_logging(settings.log_level, secrets)
     try:
@@ -49,22 +50,25 @@ async def _run(settings: Settings, token: str, secrets: Secrets) -> None:
             asyncio.get_running_loop().add_signal_handler(stop, stopping.set)
     store, heartbeat = Store(settings.database_url.get_secret_value()), Heartbeat(settings)
     try:
-        await _unless(stopping, store.open())
+        await _run_until(stopping, store.open())
         if stopping.is_set():
             return
-        _say_where(settings)
+        _log_database(settings)
         # Leaving the client lets the commands under way finish.
-        async with Hosted(Service(store), settings) as client, _meanwhile(_keep_beating(heartbeat, client, secrets)):
-            with _explaining_discord():
-                await _unless(stopping, client.start(token))
+        async with (
+            Hosted(Service(store), settings) as client,
+            _in_background(_keep_beating(heartbeat, client, secrets)),
+        ):
+            with _discord_errors_explained():
+                await _run_until(stopping, client.start(token))
     finally:
         heartbeat.stop()
         await store.close()
 
 
 @asynccontextmanager
-async def _meanwhile(work: Coroutine[None, None, object]) -> AsyncIterator[asyncio.Task[object]]:
-    """The work has ended by the time this is left: a read still unwinding as the store closes would hang the exit."""
+async def _in_background(work: Coroutine[None, None, object]) -> AsyncIterator[asyncio.Task[object]]:
+    """Run `work` during the block, then cancel it and wait: a read left running would hang the store's closing."""
     task = asyncio.create_task(work)
     try:
         yield task
@@ -73,14 +77,15 @@ async def _meanwhile(work: Coroutine[None, None, object]) -> AsyncIterator[async
             await asyncio.wait([task], timeout=1)
 
 
-async def _unless(stopping: asyncio.Event, work: Coroutine[None, None, None]) -> None:
-    async with _meanwhile(work) as working, _meanwhile(stopping.wait()) as stopped:
+async def _run_until(stopping: asyncio.Event, work: Coroutine[None, None, None]) -> None:
+    """Run `work` until it ends or `stopping` is set."""
+    async with _in_background(work) as working, _in_background(stopping.wait()) as stopped:
         await asyncio.wait([working, stopped], return_when=asyncio.FIRST_COMPLETED)
     if not working.cancelled():
         working.result()
 
 
-def _say_where(settings: Settings) -> None:
+def _log_database(settings: Settings) -> None:
     file = sqlite_file(settings.url)
     if file or settings.url.get_backend_name() != "sqlite":
         log.info("Games are kept in %s", file.resolve() if file else settings.url)
@@ -89,7 +94,8 @@ def _say_where(settings: Settings) -> None:
 
 
 @contextmanager
-def _explaining_discord() -> Iterator[None]:
+def _discord_errors_explained() -> Iterator[None]:
+    """Turn a failure to connect into a HostError that says what to do."""
     try:
         yield
     except discord.LoginFailure:
@@ -111,7 +117,8 @@ def _explaining_discord() -> Iterator[None]:
         raise HostError(f"Discord cannot be reached ({cause}); check this machine's network, and try again.") from None
 
 
-async def _trouble(client: Hosted) -> str:
+async def _health_problem(client: Hosted) -> str:
+    """What `health` should report, or nothing if all is well."""
     try:
         await client.service.store.board(0)  # any read will do
     except StoreError as error:
@@ -120,11 +127,11 @@ async def _trouble(client: Hosted) -> str:
 
 
 async def _keep_beating(heartbeat: Heartbeat, client: Hosted, secrets: Secrets) -> None:
-    """A database that hangs stops the beat, which `health` reports as silence."""
+    """Keep the heartbeat fresh. If the database hangs so does this, and `health` reports the silence."""
     written = True
     while True:
         client.connection_changed.clear()
-        trouble = secrets.hidden(await _trouble(client))
+        trouble = secrets.hidden(await _health_problem(client))
         try:
             heartbeat.beat(trouble)
             written = True

@@ -21,18 +21,20 @@ from rules.errors import RuleError
 
 
 def _starting(typed: str, offers: Mapping[str, str]) -> Iterator[Completion]:
-    """`offers` maps each text to the note shown beside it."""
+    """The offers that start with what was typed. `offers` maps each to the note shown beside it."""
     for text, about in offers.items():
         if fold(text).startswith(fold(typed)):
             yield Completion(text, -len(typed), display_meta=about)
 
 
 def _as_typed(command: Command, value: str) -> str:
-    """In quotes, if it would otherwise not be read back as itself."""
+    """The value, in quotes if it would otherwise be misread."""
     return value if [one[:2] for one in split_options(command, value)] == [("", value)] else f'"{value}"'
 
 
 class LineCompleter(Completer):
+    """Completes a half-typed line at the prompt."""
+
     def __init__(self, table: Table) -> None:
         self._table = table
 
@@ -43,10 +45,12 @@ class LineCompleter(Completer):
     async def get_completions_async(
         self, document: Document, complete_event: CompleteEvent
     ) -> AsyncGenerator[Completion, None]:
+        """The completions at the cursor."""
         for completion in await self.offers(document.text_before_cursor):
             yield completion
 
     async def offers(self, line: str) -> list[Completion]:
+        """Every completion of the line so far."""
         speakers = self._table.speakers
         name, text = split_speaker(line)
         try:

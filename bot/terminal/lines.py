@@ -18,10 +18,10 @@ _QUOTED = re.compile(r"""\s*(?:["“](.*?)["”]|['‘](.*?)['’])(?=\s*$|\s+[^
 
 
 class LineError(RuleError):
-    """The line never became a command or a press. In Discord it could not have been sent."""
+    """A line that is neither a command nor a button press. Discord would not have let it be sent."""
 
 
-class Typed(NamedTuple):
+class TypedOption(NamedTuple):
     """One option as typed. `start` is where its value begins; a leading value has no name."""
 
     name: str
@@ -30,6 +30,7 @@ class Typed(NamedTuple):
 
 
 def split_speaker(line: str) -> tuple[str | None, str]:
+    """Split `bryn: /attack` into the speaker's name, if there is one, and the rest."""
     named = _SPEAKER.match(line)
     return (named[1], line[named.end() :]) if named else (None, line.lstrip())
 
@@ -58,7 +59,7 @@ def _option_name(word: str) -> str:
 
 
 def _starts_option(command: Command, key: re.Match[str]) -> bool:
-    """A colon may also be part of a value, as in `stats:ac:17, will:12` and `label:Round two: fight`."""
+    """Whether this `word:` starts an option. It may be part of a value, as in `stats:ac:17, will:12`."""
     if _option_name(key[1]) in command.options:
         return True
     before, after = key.string[: key.start()], key.string[key.end() :]
@@ -67,8 +68,8 @@ def _starts_option(command: Command, key: re.Match[str]) -> bool:
     return bool(after[:1].strip() or did_you_mean(key[1], command.options, cutoff=0.75))
 
 
-def split_options(command: Command, text: str) -> Iterator[Typed]:
-    """A value runs to the next option, or to its closing quote. Nothing is checked: the line may be half typed."""
+def split_options(command: Command, text: str) -> Iterator[TypedOption]:
+    """Split text into options, checking nothing. A value runs to the next option or to its closing quote."""
     name, start = "", 0
     while True:
         in_quotes = _QUOTED.match(text, start)
@@ -76,7 +77,7 @@ def split_options(command: Command, text: str) -> Iterator[Typed]:
         key = next((key for key in keys if _starts_option(command, key)), None)
         plain = text[start : key.start() if key else None].strip()
         if name or plain:
-            yield Typed(name, in_quotes[1] or in_quotes[2] or "" if in_quotes else plain, start)
+            yield TypedOption(name, in_quotes[1] or in_quotes[2] or "" if in_quotes else plain, start)
         if key is None:
             return
         name, start = _option_name(key[1]), key.end()
@@ -96,6 +97,7 @@ def _unknown(command: Command, name: str) -> LineError:
 
 
 def read_options(command: Command, text: str) -> dict[str, str]:
+    """Each option's text by its name. Refuses an option that is unknown, repeated or missing."""
     typed = list(split_options(command, text))
     if typed and not command.options:
         raise LineError(f"/{command.name} takes no options, so leave out {quoted(text)}.")

@@ -23,7 +23,7 @@ _LEAVING = ("exit", "quit", "/exit", "/quit")
 
 
 def _history() -> History:
-    """Kept between runs, wherever there is a home to keep it in."""
+    """The prompt's history: in a file if one can be written, and otherwise in memory."""
     try:
         file = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state", "strikechain", "history")
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -33,7 +33,7 @@ def _history() -> History:
     return FileHistory(file)
 
 
-async def _converse(table: Table, screen: Screen) -> None:
+async def _read_and_play(table: Table, screen: Screen) -> None:
     session: PromptSession[str] = PromptSession(history=_history(), completer=LineCompleter(table))
     table.on_slow = lambda: screen.note("Working…")
     while True:
@@ -53,6 +53,8 @@ async def _converse(table: Table, screen: Screen) -> None:
 
 
 def play_at_prompt(database: str, seed: int | None) -> None:
+    """Play lines typed at a prompt until the user leaves."""
+
     async def play() -> None:
         screen = Screen(sys.stdout)
         async with open_table(database, seed) as table:
@@ -60,6 +62,6 @@ def play_at_prompt(database: str, seed: int | None) -> None:
             for line in _WELCOME:
                 screen.note(line)
             with suppress(EOFError):
-                await _converse(table, screen)
+                await _read_and_play(table, screen)
 
     asyncio.run(play())

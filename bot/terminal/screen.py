@@ -16,7 +16,7 @@ _PRIVATE = "magenta"
 
 
 def _save(file: File, folder: Path) -> Path:
-    """As log.txt, then log-2.txt, and so on: never over another file."""
+    """Save the file as log.txt, then log-2.txt, and so on, never overwriting another."""
     name = Path(Path(file.name).name)
     numbers = count(2)
     path = folder / name
@@ -31,22 +31,26 @@ def _save(file: File, folder: Path) -> Path:
 
 
 class Screen:
-    """Files in replies are saved in `folder`. A `plain` screen has no colour, whatever the environment asks for."""
+    """Prints replies, and saves their files in `folder`. A `plain` screen never uses colour."""
 
     def __init__(self, out: TextIO, folder: Path = Path(), plain: bool = False) -> None:
         self._console = Console(file=out, soft_wrap=True, color_system=None if plain else "auto")
         self._folder = folder
 
     def note(self, text: str, style: str = "dim") -> None:
+        """Print a line that is not part of the game."""
         self._console.print(Text(tidy(text), style))
 
     def echo(self, speaker: str, text: str) -> None:
+        """Print a script's line as if its speaker had typed it."""
         self._console.print(Text.assemble((f"{tidy(speaker)}: ", "bold green"), (tidy(text), "green")))
 
     def refuse(self, text: str) -> None:
+        """Print why a line could not be played."""
         self._print(Text("  "), Text(tidy(text), "red"))
 
     def show(self, reply: Reply, speaker: str) -> None:
+        """Print a reply: the public part, and then what only the speaker sees."""
         for message in (reply.public, *reply.cards):
             self._message(message, Text("  "))
         if reply.private:
@@ -55,7 +59,8 @@ class Screen:
 
     def _message(self, message: Message, margin: Text) -> None:
         for line in message.lines:
-            self._print(margin, Text("⚠ " * (line.style == "warning") + tidy(line.text), _STYLES.get(line.style, "")))
+            mark = "⚠ " if line.style == "warning" else ""
+            self._print(margin, Text(mark + tidy(line.text), _STYLES.get(line.style, "")))
         for file in message.files:
             try:
                 told = Text(tidy(f"Saved as {_save(file, self._folder)}"), "dim")
@@ -68,7 +73,7 @@ class Screen:
             self._print(margin, Text(" ").join(Text(f"[{tidy(b.label)}]", _TONES[b.tone]) for b in message.buttons))
 
     def _print(self, margin: Text, text: Text) -> None:
-        """A terminal gets whole words on each row; a file gets whole lines, to be searched."""
+        """Print after a margin. Lines wrap in a terminal, and stay whole in a file so that it can be searched."""
         console = self._console
         for row in text.wrap(console, max(console.width - len(margin), 20)) if console.is_terminal else [text]:
             row = margin + row

@@ -15,7 +15,7 @@ from rules.errors import RuleError
 
 
 async def play_lines(script: str, screen: Screen, database: str, seed: int | None) -> list[int]:
-    """Returns the numbers of the lines that were no command, or pressed no button."""
+    """Play a script, and return the numbers of the lines that could not be played."""
     unplayed = []
     async with open_table(database, seed) as table:
         for number, line in enumerate(StringIO(script, newline=None), 1):
@@ -33,7 +33,7 @@ async def play_lines(script: str, screen: Screen, database: str, seed: int | Non
 
 
 def play_file(path: Path | None, database: str, seed: int | None) -> None:
-    """With no path, or `-`, play standard input."""
+    """Play a script from a file, or from standard input if the path is missing or `-`."""
     try:
         data = sys.stdin.buffer.read() if path in (None, Path("-")) else Path(str(path)).read_bytes()
     except OSError as error:
@@ -44,5 +44,5 @@ def play_file(path: Path | None, database: str, seed: int | None) -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every console can show every name
     if unplayed := asyncio.run(play_lines(script, Screen(sys.stdout), database, seed)):
-        lines = f"Line{'s' * (len(unplayed) > 1)} {listed(map(str, unplayed))}"
+        lines = f"Line{'s' if len(unplayed) > 1 else ''} {listed(map(str, unplayed))}"
         raise HostError(f"{lines} of the script could not be played; the reason is under each such line.")

@@ -19,6 +19,8 @@ _MOST_NAMED = 6
 
 
 class Table:
+    """Turns typed lines into commands and button presses, and remembers the buttons on show."""
+
     def __init__(self, service: Service) -> None:
         self.service = service
         self.speakers = Speakers()
@@ -26,7 +28,7 @@ class Table:
         self._buttons: dict[tuple[int | None, str], Button] = {}  # by who sees it and its label, the newest last
 
     def buttons(self, member: Member) -> dict[str, Button]:
-        """The newest of each label that this member can see, newest first."""
+        """The newest button with each label that this member can see, newest first."""
         seen: dict[str, Button] = {}
         for (viewer, label), button in reversed(self._buttons.items()):
             if viewer in (None, member.id):
@@ -34,7 +36,7 @@ class Table:
         return seen
 
     async def say(self, line: str) -> Reply:
-        """Raises RuleError only if the line is no command or press; the game's own refusals are replies."""
+        """Play one line. Raises RuleError if it is no command or press; the game's own refusals come as replies."""
         if line.lstrip().startswith("#"):
             return Reply()
         if len(line) > LONGEST_LINE:
@@ -77,6 +79,7 @@ class Table:
 
 @asynccontextmanager
 async def open_table(database: str, seed: int | None) -> AsyncIterator[Table]:
+    """Open the database and give a table that plays in it. A `seed` makes the dice repeatable."""
     store = Store(database)
     try:
         await store.open()

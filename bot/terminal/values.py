@@ -26,6 +26,7 @@ def _upload(text: str) -> Upload:
 
 
 def read_value(option: Option, text: str, speakers: Speakers) -> object:
+    """Convert an option's text to the type that the option takes."""
     if option.choices:
         return choose(text, option.choices, f"a choice for {option.name}")
     if option.kind is int:

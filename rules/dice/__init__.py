@@ -3,8 +3,8 @@
 Distributions are in `rules.dice.distribution`, which is left out here so that numpy loads on first use.
 """
 
-from rules.dice.expression import Expression, Roll
 from rules.dice.notation import parse
+from rules.dice.rolling import Expression, Roll
 from rules.dice.source import Dice, Die, faces
 
 __all__ = ["Dice", "Die", "Expression", "Roll", "faces", "parse"]

@@ -22,6 +22,7 @@ _EPSILON = float(np.finfo(np.float64).eps)
 
 
 def too_large() -> RuleError:
+    """The refusal for odds that would take too long to work out."""
     return RuleError("That is too large to work out exact odds for. Use fewer dice or smaller numbers.")
 
 
@@ -47,6 +48,7 @@ class Distribution:
 
     @staticmethod
     def constant(value: int) -> "Distribution":
+        """A result that is always `value`."""
         return Distribution(value, np.ones(1))
 
     @staticmethod
@@ -78,9 +80,11 @@ class Distribution:
         return self.lowest + int(np.searchsorted(np.cumsum(self.chances), 0.5 - 1e-11))
 
     def chance(self, value: int) -> float:
+        """The chance of exactly this value."""
         return float(self.chances[value - self.lowest]) if self.lowest <= value <= self.highest else 0.0
 
     def at_least(self, value: int) -> float:
+        """The chance of this value or more."""
         if value <= self.lowest:
             return 1.0
         return min(1.0, float(self.chances[value - self.lowest :].sum())) if value <= self.highest else 0.0
@@ -109,7 +113,7 @@ class Distribution:
         return half + half + self if times % 2 else half + half
 
     def scaled(self, factor: int) -> "Distribution":
-        """One result, multiplied."""
+        """The distribution of one result multiplied by `factor`."""
         if not factor:
             return Distribution.constant(0)
         lowest, highest = sorted((self.lowest * factor, self.highest * factor))

@@ -2,19 +2,18 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from rules.dice.chances import NEGLIGIBLE, Distribution, check_span, too_large
-from rules.dice.expression import Expression
-from rules.dice.ranked import sum_of_ranks
+from rules.dice.chances import NEGLIGIBLE, Chances, Distribution, check_span, too_large
+from rules.dice.rolling import Expression
 from rules.dice.tree import Brackets, Node, Number, Pool, Product, Sum, pools_in
 
 __all__ = ["Distribution", "distribution", "distributions", "explosion_cutoff"]
 
 # Explosions are followed until a longer run is no likelier than this.
-_UNFOLLOWED = 1e-12
+_EXPLOSION_CUTOFF_CHANCE = 1e-12
 # For a whole expression, in rough nanoseconds. Work is counted, not timed, so a roll gets the same answer anywhere.
 _BUDGET = 300_000_000
 
@@ -25,12 +24,12 @@ def distribution(expression: Expression) -> Distribution:
 
 
 def distributions(expressions: Sequence[Expression]) -> list[Distribution]:
-    """Several within the budget of one, so that the refusal is as quick."""
+    """The distributions of several expressions. They share one work limit, so a refusal comes as quickly."""
     found, budget = [], _BUDGET
     for expression in expressions:
-        walk = _Odds(explosion_cutoff(expression) or 0, budget)
-        found.append(walk.of(expression.tree))
-        budget = walk.budget
+        calculator = _Calculator(explosion_cutoff(expression) or 0, budget)
+        found.append(calculator.of(expression.tree))
+        budget = calculator.budget
     return found
 
 
@@ -39,7 +38,7 @@ def explosion_cutoff(expression: Expression) -> int | None:
     chances = [_faces(pool).chance(pool.sides) for pool in pools_in(expression.tree) if pool.explodes]
     if not chances:
         return None
-    return math.ceil(math.log(_UNFOLLOWED) / math.log(max(chances))) if any(chances) else 0
+    return math.ceil(math.log(_EXPLOSION_CUTOFF_CHANCE) / math.log(max(chances))) if any(chances) else 0
 
 
 def _faces(pool: Pool) -> Distribution:
@@ -67,14 +66,15 @@ def _worth(pool: Pool, faces: Distribution) -> Distribution:
     return faces.floored(pool.least or 1)
 
 
-class _Odds:
-    """One walk of a tree, within one budget."""
+class _Calculator:
+    """Works out the distribution of a tree, and refuses once its budget of work is spent."""
 
     def __init__(self, depth: int, budget: int) -> None:
         self._depth = depth
         self.budget = budget
 
     def of(self, node: Node) -> Distribution:
+        """The distribution of this part of the tree."""
         match node:
             case Number():
                 return Distribution.constant(node.value)
@@ -96,7 +96,7 @@ class _Odds:
         faces = _faces(pool)
         explosion = faces.chance(pool.sides) if pool.explodes else 0
         if not explosion:
-            return sum_of_ranks(_worth(pool, faces), pool.count, pool.kept(pool.count), self._spend)
+            return _sum_of_ranks(_worth(pool, faces), pool.count, pool.kept(pool.count), self._spend)
 
         # Each die is a run of highest faces, then one last face that is lower.
         top, last = pool.worth(pool.sides), _worth(pool, _possible(faces, pool.sides - 1))
@@ -117,7 +117,7 @@ class _Odds:
             by_ranks[ranks].append((max(chance, NEGLIGIBLE), Distribution.constant(top * (len(kept) - len(ranks)))))
         outcomes = []
         for ranks, tops in by_ranks.items():
-            lower = self._charged(sum_of_ranks(last, pool.count, ranks, self._spend))
+            lower = self._charged(_sum_of_ranks(last, pool.count, ranks, self._spend))
             outcomes.append((sum(chance for chance, _ in tops), self._add(lower, Distribution.mix(tops))))
         return Distribution.mix(outcomes)
 
@@ -125,7 +125,7 @@ class _Odds:
         return a + b if a.lowest == a.highest or b.lowest == b.highest else self._charged(a + b)
 
     def _charged(self, result: Distribution) -> Distribution:
-        """Convolutions are charged afterwards, by the size of their result: one alone is always quick."""
+        """Take the work of a convolution from the budget. That can be done afterwards, since one is always quick."""
         self._spend(200 * len(result.chances))
         return result
 
@@ -133,3 +133,59 @@ class _Odds:
         self.budget -= work
         if self.budget < 0:
             raise too_large()
+
+
+def _sum_of_ranks(die: Distribution, count: int, ranks: range, spend: Callable[[int], None]) -> Distribution:
+    """Roll `count` of `die`, sort them from the lowest, and add up those at `ranks`.
+
+    `spend` is told the work, in rough nanoseconds, before it is done.
+    """
+    if len(ranks) in (0, count):
+        return die.repeated(len(ranks))
+    if ranks.stop < count - ranks.start:
+        # The work grows with the distance from the top, so ranks near the bottom are counted upside down.
+        mirrored = range(count - ranks.stop, count - ranks.start)
+        return _sum_of_ranks(die.scaled(-1), count, mirrored, spend).scaled(-1)
+
+    # Go down the faces, deciding how many of the dice still unplaced show each one. Row r of `state` is "r dice are
+    # placed", and the last row is "every kept die is placed". A column is how far the kept dice so far stand above
+    # the current face in all, which placing more dice on that face does not change: one matrix product does it.
+    depth = count - ranks.start
+    width = check_span(die.lowest * len(ranks), die.highest * len(ranks))
+    rows = depth + 1
+    spend(len(die.chances) * (40_000 + rows * (1_500 + 20 * count + 4 * width + rows * width // 16)))
+    kept_by_row = [max(0, placed - (count - ranks.stop)) for placed in range(rows)]
+    placing = _placing(count, depth)
+    state = np.zeros((rows, width))
+    state[0, 0] = 1
+    at_most = np.cumsum(die.chances)
+    for face in range(len(die.chances) - 1, 0, -1):
+        if die.chances[face]:
+            state = placing(die.chances[face] / at_most[face]) @ state
+            state[state < NEGLIGIBLE] = 0
+        for row, kept in enumerate(kept_by_row):
+            if kept:
+                state[row, kept:] = state[row, :-kept]
+                state[row, :kept] = 0
+    # Whatever is still unplaced shows the lowest face.
+    return Distribution(die.lowest * len(ranks), state.sum(axis=0))
+
+
+def _placing(count: int, depth: int) -> Callable[[float], Chances]:
+    """For the chance that an unplaced die shows this face, the binomial chances of going from each row to each."""
+    log_factorial = np.concatenate(([0.0], np.cumsum(np.log(np.arange(1, count + 1)))))
+    before, after = np.arange(depth + 1)[None, :], np.arange(count + 1)[:, None]
+    shown, left = np.maximum(after - before, 0), count - after
+    log_ways = np.where(
+        after >= before, log_factorial[count - before] - log_factorial[shown] - log_factorial[left], -np.inf
+    )
+
+    def placing(chance: float) -> Chances:
+        moves: Chances = np.exp(log_ways + shown * np.log(chance) + left * np.log1p(-chance))
+        moves[moves < NEGLIGIBLE] = 0
+        moves[depth] = moves[depth:].sum(axis=0)
+        moves = moves[: depth + 1]
+        moves /= moves.sum(axis=0)
+        return moves
+
+    return placing

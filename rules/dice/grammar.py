@@ -8,8 +8,7 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
 from rules.dice.limits import MAX_DICE, MAX_TOTAL
 from rules.dice.modifiers import build_pool
-from rules.dice.tree import Brackets, Node, Number, Pool, Product, Sum
-from rules.dice.unreadable import Unreadable
+from rules.dice.tree import Brackets, Node, Number, Pool, Product, Sum, Unreadable
 
 _DICE = r"[0-9]*d(?:[0-9]+|%)"
 _MODIFIER = r"[kd][hl][0-9]*|r[or](?:[<>]=?|=)?[0-9]+|m[ia][0-9]+|!"
@@ -46,7 +45,7 @@ class _Built(NamedTuple):
 
 
 def read(text: str) -> Node:
-    """The tree of a roll with no label. Rolling it cannot divide by zero or pass `MAX_TOTAL`."""
+    """Parse a roll with no label. Refuses one that could divide by zero or pass `MAX_TOTAL`."""
     try:
         return cast(_Built, _parser().parse(text)).node
     except UnexpectedCharacters as error:

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rules.dice.limits import MAX_DICE, MAX_SIDES
-from rules.dice.tree import Pool, Reroll, Selection
-from rules.dice.unreadable import Unreadable
+from rules.dice.tree import Pool, Reroll, Selection, Unreadable
 
 
 def build_pool(place: int, dice: str, modifiers: Sequence[tuple[int, str]]) -> Pool:
-    """Each word comes with its place in the roll."""
+    """Build a pool from `4d6` and its modifiers. Each comes with its place in the roll, to mark a mistake."""
     count, _, sides = dice.partition("d")
     pool = Pool(int(count or 1), 100 if sides == "%" else int(sides))
     if not 1 <= pool.count <= MAX_DICE:

@@ -1,15 +1,16 @@
-"""Rolling a tree: its total, and the dice behind it."""
+"""Rolling a parsed expression: its total, the dice behind it, and the arithmetic written out."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from rules.dice.limits import MAX_DICE
 from rules.dice.source import Dice
-from rules.dice.tree import Node, Number, Pool, Product, Sum
+from rules.dice.tree import Brackets, Node, Number, Pool, Product, Sum, pools_in
 from rules.errors import RuleError
 
 
 @dataclass(slots=True)
-class Marked:
+class _ModifiedDie:
     """A die of a pool with modifiers, and what they did to it."""
 
     face: int
@@ -19,22 +20,23 @@ class Marked:
 
 
 # Plain pools, by far the most common, keep bare faces.
-Fallen = list[int] | list[Marked]
+_PoolDice = list[int] | list[_ModifiedDie]
 
 
-class Throw:
-    """One rolling of a tree. `fallen` gathers each pool's dice from left to right."""
+class _Roller:
+    """Rolls a tree once. `pool_dice` collects each pool's dice from left to right."""
 
-    __slots__ = ("_dice", "_extra", "_purpose", "fallen")
+    __slots__ = ("_dice", "_extra", "_purpose", "pool_dice")
 
     def __init__(self, dice: Dice | None, purpose: str = "", extra: int = 0) -> None:
         """With no `dice`, every die shows its highest face. `extra` is how many rerolls and explosions may follow."""
-        self.fallen: list[Fallen] = []
+        self.pool_dice: list[_PoolDice] = []
         self._dice = dice
         self._purpose = purpose
         self._extra = extra
 
     def total(self, node: Node) -> int:
+        """Roll this part of the tree and return its total."""
         # The hot path: class patterns in a `match` cost several times as much as these tests.
         if isinstance(node, Pool):
             return self._pool(node)
@@ -57,14 +59,14 @@ class Throw:
             for place in range(pool.count):
                 faces[place] = dice.roll(pool.sides, self._purpose)
         if pool.plain:
-            self.fallen.append(faces)
+            self.pool_dice.append(faces)
             return sum(faces)
 
         if dice is not None and (pool.reroll or pool.explodes):
             marked = [die for face in faces for die in self._follow(dice, pool, face)]
         else:
-            marked = [Marked(face, face) for face in faces]
-        self.fallen.append(marked)
+            marked = [_ModifiedDie(face, face) for face in faces]
+        self.pool_dice.append(marked)
         standing = [die for die in marked if die.counts]
         if pool.least or pool.most:
             for die in standing:
@@ -76,21 +78,104 @@ class Throw:
                 die.counts = False
         return sum([die.worth for die in standing if die.counts])
 
-    def _follow(self, dice: Dice, pool: Pool, face: int) -> list[Marked]:
+    def _follow(self, dice: Dice, pool: Pool, face: int) -> list[_ModifiedDie]:
         """A die, and the rerolls and explosions that it leads to."""
         chain = []
         reroll, may_reroll = pool.reroll, True
         while True:
             if reroll and may_reroll and face in reroll.faces:
-                chain.append(Marked(face, face, counts=False))
+                chain.append(_ModifiedDie(face, face, counts=False))
                 may_reroll = not reroll.once
             elif pool.explodes and face == pool.sides:
-                chain.append(Marked(face, face, exploded=True))
+                chain.append(_ModifiedDie(face, face, exploded=True))
                 may_reroll = True
             else:
-                chain.append(Marked(face, face))
+                chain.append(_ModifiedDie(face, face))
                 return chain
             if not self._extra:
                 raise RuleError(f"Rerolls and explosions took the roll past {MAX_DICE:,} dice, the limit. Roll fewer.")
             self._extra -= 1
             face = dice.roll(pool.sides, self._purpose)
+
+
+@dataclass(frozen=True, slots=True)
+class Roll:
+    """The result of rolling an expression."""
+
+    total: int
+    _tree: Node = field(repr=False)
+    _pool_dice: list[_PoolDice] = field(repr=False, hash=False)
+
+    @property
+    def working(self) -> str:
+        """The arithmetic with every die, like `[1, 2] + 3`. It is just the total when there is none to show."""
+        return _working(self._tree, iter(self._pool_dice))
+
+
+@dataclass(frozen=True, slots=True)
+class Expression:
+    """A roll that has been read and checked. `text` is its tidy notation, which parses to the same roll."""
+
+    text: str
+    label: str
+    pools: tuple[tuple[int, int], ...] = field(repr=False, compare=False)
+    dice_count: int = field(repr=False, compare=False)
+    tree: Node = field(repr=False, compare=False)
+
+    @property
+    def has_modifier(self) -> bool:
+        """Whether a flat number other than 0 is added or subtracted. A number on its own modifies nothing."""
+        return _has_modifier(self.tree)
+
+    def roll(self, dice: Dice, purpose: str = "") -> Roll:
+        """Roll the expression. Each die is recorded in `dice` under `purpose`."""
+        roller = _Roller(dice, purpose, MAX_DICE - self.dice_count)
+        return Roll(roller.total(self.tree), self.tree, roller.pool_dice)
+
+    def maximum(self) -> Roll:
+        """The result with every die on its highest face. Nothing is rolled, rerolled or exploded."""
+        roller = _Roller(None)
+        return Roll(roller.total(self.tree), self.tree, roller.pool_dice)
+
+
+def _has_modifier(node: Node) -> bool:
+    if not pools_in(node):
+        return False
+    match node:
+        case Sum():
+            return any(_has_modifier(term) if pools_in(term) else _Roller(None).total(term) for _, term in node.terms)
+        case Product():
+            return _has_modifier(node.left) or _has_modifier(node.right)
+        case Brackets():
+            return _has_modifier(node.inner)
+        case _:
+            return False
+
+
+def _working(node: Node, pool_dice: Iterator[_PoolDice]) -> str:
+    """Write the tree out, taking each pool's dice from `pool_dice` in turn."""
+    match node:
+        case Number():
+            return str(node.value)
+        case Pool():
+            dice = [_die(die) for die in next(pool_dice)]
+            return dice[0] if len(dice) == 1 else f"[{', '.join(dice)}]"
+        case Sum():
+            (sign, first), *rest = node.terms
+            text = ("-" if sign < 0 else "") + _working(first, pool_dice)
+            for sign, term in rest:
+                text += (" - " if sign < 0 else " + ") + _working(term, pool_dice)
+            return text
+        case Product():
+            return f"{_working(node.left, pool_dice)} {node.operator} {_working(node.right, pool_dice)}"
+        case Brackets():
+            return f"({_working(node.inner, pool_dice)})"
+
+
+def _die(die: int | _ModifiedDie) -> str:
+    if isinstance(die, int):
+        return str(die)
+    text = f"{die.face}!" if die.exploded else str(die.face)
+    if die.worth != die.face:
+        text += f"→{die.worth}"
+    return text if die.counts else f"({text})"

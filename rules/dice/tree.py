@@ -6,11 +6,15 @@ from typing import Literal, TypeAlias
 
 @dataclass(frozen=True, slots=True)
 class Number:
+    """A flat number."""
+
     value: int
 
 
 @dataclass(frozen=True, slots=True)
 class Reroll:
+    """`ro` or `rr`: the faces to roll again, once or until another face comes up."""
+
     faces: range
     once: bool
 
@@ -38,6 +42,7 @@ class Pool:
 
     @property
     def plain(self) -> bool:
+        """Whether the dice have no modifier."""
         return not (self.reroll or self.explodes or self.least or self.most or self.selections)
 
     def worth(self, face: int) -> int:
@@ -65,6 +70,8 @@ class Sum:
 
 @dataclass(frozen=True, slots=True)
 class Product:
+    """A multiplication, or a division that rounds down."""
+
     left: "Node"
     operator: Literal["x", "/"]
     right: "Node"
@@ -72,6 +79,8 @@ class Product:
 
 @dataclass(frozen=True, slots=True)
 class Brackets:
+    """A part of the roll in brackets, kept so that the working can show them."""
+
     inner: "Node"
 
 
@@ -91,3 +100,12 @@ def pools_in(node: Node) -> list[Pool]:
             return pools_in(node.left) + pools_in(node.right)
         case Brackets():
             return pools_in(node.inner)
+
+
+class Unreadable(Exception):
+    """A mistake at one place in a typed roll. `parse` turns it into a `RuleError` with the place marked."""
+
+    def __init__(self, place: int, advice: str) -> None:
+        super().__init__(place, advice)
+        self.place = place
+        self.advice = advice
