@@ -5,7 +5,7 @@ from typing import Annotated
 from bot.cogs import suggest
 from bot.cogs.command import Option, slash
 from bot.cogs.options import Public, Rolled
-from bot.features.boards import ShowBoard
+from bot.service.boards import ShowBoard
 from rules.actions.fight import RESTS, EndFight, Order, Rest, StartFight
 from rules.core.action import Next
 from rules.encounter.morale import Morale

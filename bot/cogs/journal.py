@@ -8,7 +8,7 @@ from bot.cogs.options import Bonus, Damage, Traits
 from bot.cogs.suggest import one, several
 from bot.features.fix import Fix
 from bot.features.log import ShowLog
-from bot.features.undo import Undo
+from bot.service.undo import Undo
 from rules.core.action import Correction
 
 

@@ -1,1 +1,1 @@
-"""The requests that need more than the rules: undo, fix, the log, luck, odds, files and help."""
+"""Commands built on the pipeline in bot.service: fix, the log, luck, odds, forecasts, files, GMs and help."""

@@ -24,9 +24,11 @@ _READER = ThreadPoolExecutor(1)  # one file at a time, so that a flood of them c
 
 
 def _contents(game: Game, remembered: int) -> str:
-    """For the GM alone: it counts hidden foes."""
+    """What a game holds, in a phrase. It counts hidden foes, so it is for the GM alone."""
     counts = (len(game.party), "character"), (len(game.foes), "foe"), (remembered, "remembered foe")
-    held = [counted(*count) for count in counts if count[0]] + [f"a fight in round {game.round}"] * bool(game.fight)
+    held = [counted(*count) for count in counts if count[0]]
+    if game.fight:
+        held.append(f"a fight in round {game.round}")
     return f"{SYSTEMS[game.system].title}, with {listed(held) or 'nobody in it'}"
 
 
@@ -36,10 +38,12 @@ def _this_game(context: RequestContext) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class ExportGame(ServiceRequest):
+    """Send the GM the game and its remembered foes as a file."""
+
     tag = "game.export"
     command = "/game export"
     right = Right.GM
-    writes = True  # it saves nothing, but the game and its remembered foes must be read at one turn_key
+    writes = True  # it saves nothing, but the game and its remembered foes must be read under one lock
 
     async def serve(self, context: RequestContext) -> Reply:
         remembered = dict(filter(None, (await context.store.remembered(context.stored.id)).values()))
@@ -57,7 +61,7 @@ class ExportGame(ServiceRequest):
 
 @dataclass(frozen=True, kw_only=True)
 class ImportFile(ServiceRequest):
-    """Has no tag: only what it turns into is ever stored."""
+    """Read an upload, and turn into the request that it holds. It is never stored, so it has no tag."""
 
     command = "/game import"
     slow = True
@@ -82,7 +86,7 @@ def _request_for(data: bytes) -> Request:
 
 @dataclass(frozen=True, kw_only=True)
 class KeepGame(ServiceRequest):
-    """Answers no, which uses the question up."""
+    """The "Keep it" answer to an import or a deletion. It only closes the question."""
 
     tag = "game.keep"
     command = "that button"
@@ -94,14 +98,15 @@ class KeepGame(ServiceRequest):
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Drastic(ServiceRequest):
-    """What cannot be undone asks first, and a yes holds only while the table has not moved on."""
+class _Irreversible(ServiceRequest):
+    """A request that cannot be undone. It asks first, and its button goes stale once play moves on."""
 
     writes = True
 
     agreed: bool = False
 
     def confirm(self, question: str, label: str) -> None:
+        """Stop and ask, unless the caller has already agreed."""
         if not self.agreed:
             choices = [Choice(label, replace(self, agreed=True)), Choice("Keep it", KeepGame())]
             raise Question(f"{question} This cannot be undone; /game export makes a copy first.", choices)
@@ -111,7 +116,9 @@ class _Drastic(ServiceRequest):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ReplaceGame(_Drastic):
+class ReplaceGame(_Irreversible):
+    """Replace the game with an export."""
+
     tag = "game.import"
     command = "/game import"
     right = Right.FOUNDER
@@ -135,14 +142,16 @@ class ReplaceGame(_Drastic):
             public.add([Line(f"{heading(players).text}.", "status"), *fight_buttons(players)])
         told = Message.of([Line(f"Imported: {contents}", "headline"), Line("Undo starts afresh from here.", "hint")])
         remembered = {fold(name): (name, sheet) for name, sheet in export.remembered.items()}
-        entry = replace(context.note(ReplaceGame(), public), imported=True)
-        await context.commit(entry, game, remembered=remembered, replaced=True)
-        # Discreet, or anyone could open the file behind the response.
+        entry = replace(context.journal_entry(ReplaceGame(), public), imported=True)
+        await context.commit(entry, game, remembered=remembered)
+        # The options are hidden, or anyone could open the file from the response.
         return Reply(public, told, hide_options=True, board="changed" if game.fight or old.fight else "")
 
 
 @dataclass(frozen=True, kw_only=True)
-class DeleteGame(_Drastic):
+class DeleteGame(_Irreversible):
+    """Delete the game, with its log, settings and GMs."""
+
     tag = "game.delete"
     command = "/game delete"
     right = Right.GM

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from bot.features.undo import snapshot_of
 from bot.render.reply import Reply
-from bot.service import button_ids
+from bot.service.button_ids import decode_request
 from bot.service.context import RequestContext, ServiceRequest
 from bot.service.playing import Redo, play
+from bot.service.undo import snapshot_of
 from bot.store.records import UNDO_DEPTH
 from rules.core.action import Action, Correction, Question, Right
 from rules.core.names import counted, listed, quoted
@@ -15,6 +15,8 @@ from rules.errors import RuleError
 
 @dataclass(frozen=True, kw_only=True)
 class Fix(ServiceRequest):
+    """Redo the newest roll with some options changed, from the game as it was and with the same dice."""
+
     tag = "fix"
     command = "/fix"
     right = Right.HOST
@@ -36,10 +38,10 @@ class Fix(ServiceRequest):
                 "The game has changed since that roll. "
                 f"First /undo {counted(len(since), 'action')}: {listed(since, most=5)}."
             )
-        action = button_ids.decode(row.entry.request)
+        action = decode_request(row.entry.request)
         assert isinstance(action, Action)
         action = action.corrected(self.correction)
-        # The roll keeps its own defaults by being made again for whoever made it.
+        # Redo the roll as its first caller, so that options left out get the same defaults.
         caller = row.entry.caller if self.correction.actor is None else replace(context.caller, gm=True)
         redo = Redo(row, await snapshot_of(context, row), caller)
         while True:

@@ -30,7 +30,8 @@ _workers = Queues(at_once=WORKERS)
 _asking: set[int] = set()  # members
 
 
-async def _worked_out(game: Game, seed: int) -> Forecast:
+async def _run_worker(game: Game, seed: int) -> Forecast:
+    """Run one forecast in a new process, and kill the process if it hangs."""
     job = pickle.dumps((game, seed, time.time() + BUDGET - _WINDING_UP))
     # The worker imports what the bot imported, whatever lies in the current folder. Ctrl-C is for the bot alone.
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
@@ -59,6 +60,8 @@ async def _worked_out(game: Game, seed: int) -> Forecast:
 
 @dataclass(frozen=True, kw_only=True)
 class ShowForecast(ServiceRequest):
+    """Play the fight out many times, and tell the GM how it tends to go."""
+
     tag = "forecast"
     command = "/forecast"
     right = Right.GM
@@ -75,7 +78,7 @@ class ShowForecast(ServiceRequest):
         try:
             async with _workers.turn(0):
                 # Seeded by the game, so as to take nothing from the table's own dice.
-                found = await _worked_out(game, crc32(context.stored.document.encode()))
+                found = await _run_worker(game, crc32(context.stored.document.encode()))
         finally:
             _asking.remove(member)
         if not found.fights:

@@ -18,6 +18,7 @@ def _end_with_the_bot() -> None:
 
 
 def main() -> None:
+    """Read one job, and write back its forecast or the reason for refusing it."""
     game, seed, deadline = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_end_with_the_bot, daemon=True).start()
     answer: Forecast | str

@@ -13,6 +13,8 @@ MAX_GMS = 25
 
 @dataclass(frozen=True, kw_only=True)
 class ChangeGms(ServiceRequest):
+    """Add or remove a GM."""
+
     tag = "game.gm"
     command = "/game gm"
     writes = True
@@ -37,5 +39,5 @@ class ChangeGms(ServiceRequest):
             Line(f"{name} is {'no longer' if self.remove else 'now'} a GM", "headline"),
             Line(f"Changed by {context.invocation.name}. GMs: {listed(gm.name for gm in context.gms)}."),
         )
-        await context.commit(context.note(self, reply.public))
+        await context.commit(context.journal_entry(self, reply.public))
         return reply

@@ -20,7 +20,7 @@ def _text(topic: str) -> str:
 
 
 def _topic(typed: str, system: str) -> str:
-    """The topic of that name, or else the one that says most about the word. Other systems' come last."""
+    """The topic of that name, or else the one that mentions the word most. Other systems' topics come last."""
     try:
         return choose(typed, TOPICS, "a help topic")
     except RuleError:
@@ -34,9 +34,11 @@ def _topic(typed: str, system: str) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Help(ServiceRequest):
+    """Show a help topic, or the first page with a button for each topic."""
+
     tag = "help"
     command = "/help"
-    lasting = True
+    never_stale = True
 
     topic: str | None = None
 

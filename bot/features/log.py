@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from bot.features.reveal import may_peek
 from bot.render.reply import File, Line, Reply, private
 from bot.service.context import RequestContext, ServiceRequest
+from bot.service.reveal import owns_secret, readable
 from bot.store.records import JournalRow, Lines
 from rules.core.game import Caller
 from rules.core.names import counted, tidy
@@ -15,16 +15,10 @@ from rules.errors import RuleError
 MAX_BYTES = 4_000_000
 
 
-def readable(row: JournalRow, caller: Caller) -> Lines:
-    """As much of an entry as this member may read."""
-    entry = row.entry
-    if caller.gm and entry.full:
-        return entry.full
-    return entry.sealed + entry.public if not row.sealed or may_peek(caller, row) else entry.public
-
-
-def _paragraph(row: JournalRow, lines: Lines) -> Iterator[str]:
-    marks = " [UNDONE]" * row.undone + " [not revealed]" * (row.sealed and lines != row.entry.public)
+def _paragraph(row: JournalRow, lines: Lines, caller: Caller) -> Iterator[str]:
+    marks = " [UNDONE]" if row.undone else ""
+    if row.sealed and ((caller.gm and row.entry.full) or owns_secret(caller, row)):
+        marks += " [not revealed]"
     yield f"{datetime.fromtimestamp(row.entry.at, UTC):%Y-%m-%d %H:%M} UTC, {tidy(row.entry.caller.name)}{marks}"
     yield from (f"    {tidy(text)}" for text, _ in lines)
     yield ""
@@ -32,7 +26,7 @@ def _paragraph(row: JournalRow, lines: Lines) -> Iterator[str]:
 
 @dataclass(frozen=True, kw_only=True)
 class ShowLog(ServiceRequest):
-    """A fight with what led up to it. By default the newest, and all that has happened since."""
+    """Send the log of one fight and of what led up to it. By default: the newest fight, and everything since."""
 
     tag = "log"
     command = "/log"
@@ -49,7 +43,7 @@ class ShowLog(ServiceRequest):
             context.stored.id, [number] if self.fight else range(number, number + 3)
         ):
             if lines := readable(row, context.caller):
-                paragraphs.append("\n".join(_paragraph(row, lines)))
+                paragraphs.append("\n".join(_paragraph(row, lines, context.caller)))
                 size += len(paragraphs[-1].encode())
             if size > MAX_BYTES:
                 cut = " It holds only the newest 4 MB."

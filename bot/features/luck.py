@@ -1,4 +1,4 @@
-"""Going through the journal's dice. The reply is public, so only what the table has seen is counted."""
+"""How lucky the dice in the journal have been. The reply is public, so it counts only what the table saw."""
 
 from dataclasses import dataclass, field
 
@@ -72,6 +72,8 @@ def _best(records: list[DamageRecord], view: View) -> list[str]:
 
 @dataclass(frozen=True, kw_only=True)
 class ShowLuck(ServiceRequest):
+    """Show how the table's dice, or one player's, compare with fair ones."""
+
     tag = "luck"
     command = "/luck"
 

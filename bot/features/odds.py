@@ -12,6 +12,8 @@ from rules.core.action import Attack
 
 @dataclass(frozen=True, kw_only=True)
 class ShowOdds(ServiceRequest):
+    """Work out an attack's exact odds, without rolling it."""
+
     tag = "odds"
     command = "/odds"
 

@@ -1,4 +1,4 @@
-"""Requests as text: in the journal, and in button ids."""
+"""Requests as text, for the journal and for button ids, and the stamps that tell when a button is stale."""
 
 from zlib import crc32
 
@@ -14,11 +14,13 @@ BUTTON_PREFIX = "sc:"
 OVER = "That is over: the table has moved on since this button was made. /board shows where things stand."
 
 
-def encode(request: Request) -> str:
+def encode_request(request: Request) -> str:
+    """Write a request as its tag and its options in JSON."""
     return f"{request.tag}:{adapter(type(request)).dump_json(request, exclude_defaults=True).decode()}"
 
 
-def decode(text: str) -> Request:
+def decode_request(text: str) -> Request:
+    """Read what `encode_request` wrote. Text that is no request is refused like a stale button."""
     tag, _, options = text.partition(":")
     try:
         request: Request = adapter(REQUESTS[tag]).validate_json(options)
@@ -28,20 +30,23 @@ def decode(text: str) -> Request:
 
 
 def _stamp(request: Request, stored: Stored) -> str:
+    """A hash of what the request would use up, such as the current turn. It changes once that is gone."""
     consumed = request.consumes(stored.game, SYSTEMS[stored.game.system])
     return f"{crc32(repr((stored.epoch, consumed)).encode()):08x}"
 
 
 def button_id(request: Request, stored: Stored) -> str:
-    """Carries all that a press needs, so that it works after any restart."""
-    return f"{BUTTON_PREFIX}{_stamp(request, stored)}:{encode(request)}"
+    """The id of a button for this request. It holds the request and its stamp, so it works after a restart."""
+    return f"{BUTTON_PREFIX}{_stamp(request, stored)}:{encode_request(request)}"
 
 
 def read_button(text: str) -> tuple[Request, str]:
+    """The request and the stamp in a button's id."""
     stamp, _, request = text.removeprefix(BUTTON_PREFIX).partition(":")
-    return decode(request), stamp
+    return decode_request(request), stamp
 
 
 def check_stamp(request: Request, stamp: str, stored: Stored) -> None:
+    """Refuse a press if what the button was made for is gone."""
     if stamp != _stamp(request, stored):
         raise RuleError(OVER)

@@ -1,24 +1,26 @@
-"""One attempt at one request, on one revision of a game."""
+"""What a request is served with: the game, the caller, and the one way to save a change."""
 
 import time
 from dataclasses import dataclass, field, replace
 from random import Random
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from bot.render.reply import Message, Reply
-from bot.service import button_ids
-from bot.service.audience import to_journal
+from bot.service.button_ids import encode_request
 from bot.service.invocation import Invocation
 from bot.store import codec
-from bot.store.records import Change, Gm, JournalEntry, JournalRow, Stored, Titles
+from bot.store.records import Asked, Change, Gm, JournalEntry, JournalRow, Lines, Snapshot, Stored, Titles
 from bot.store.store import Store
 from rules.core.action import Request, Right
 from rules.core.game import Caller, Game
+from rules.core.play import Bestiary
 from rules.core.view import View
 
 
 @dataclass
 class RequestContext:
+    """One attempt at one request, on one revision of a game."""
+
     store: Store
     random: Random
     invocation: Invocation
@@ -32,10 +34,12 @@ class RequestContext:
 
     @property
     def game(self) -> Game:
+        """The game as it was loaded, or after a commit as it was saved."""
         return self.stored.game
 
     @property
     def caller(self) -> Caller:
+        """The member who is asking, as the rules know them."""
         invocation = self.invocation
         gm = any(gm.id in invocation.roles if gm.role else gm.id == invocation.member for gm in self.gms)
         return Caller(invocation.member, invocation.name, gm, no_gm=not self.gms)
@@ -45,69 +49,94 @@ class RequestContext:
         """The game as the caller may know it."""
         return View(self.game, self.caller.gm)
 
-    def admit(self, request: Request) -> None:
+    def authorize(self, request: Request) -> None:
+        """Refuse a caller who lacks the right. A request that founds a game makes its caller the first GM."""
         request.right.check(self.caller, request.command)
         if request.right is Right.FOUNDER and not self.gms:
             self.gms = (Gm(self.invocation.member, self.invocation.name),)
 
-    def note(self, request: Request, public: Message, full: Message | None = None) -> JournalEntry:
-        """A journal entry for something that is not an undo step."""
-        lines = to_journal(full) if full else ()
+    def journal_entry(
+        self, request: Request, public: Message, *, sealed: Message | None = None, full: Message | None = None
+    ) -> JournalEntry:
+        """An entry that records these messages and their titles. `full` is the GM's, where that differs."""
         return JournalEntry(
-            int(time.time()),
-            self.caller,
-            "note",
-            button_ids.encode(request),
-            to_journal(public),
-            full=lines,
-            titles=titles(public, Message(), full or public),
+            at=int(time.time()),
+            caller=self.caller,
+            kind="note",
+            request=encode_request(request),
+            public=_to_journal(public),
+            sealed=_to_journal(sealed),
+            full=_to_journal(full),
+            titles=Titles(table=_title(public), revealed=_title(sealed), gm=_title(full or public)),
         )
 
-    def upcoming(self, replaced: bool = False) -> Stored:
-        """The stored game under its next revision."""
+    def next_revision(self, new_epoch: bool = False) -> Stored:
+        """The stored game with the revision and the epoch that a commit will give it."""
         stored = self.stored
-        epoch = self.invocation.interaction if replaced or stored.revision == 0 else stored.epoch
+        epoch = self.invocation.interaction if new_epoch or stored.revision == 0 else stored.epoch
         return replace(stored, epoch=epoch, revision=stored.revision + 1)
 
-    async def commit(self, entry: JournalEntry | None, game: Game | None = None, steps: int = 0, **change: Any) -> None:
-        """Save, at most once a context. `steps` moves the undo depth; `change` sets fields of `Change`."""
-        before = self.stored
-        after = replace(self.upcoming(change.get("replaced", False)), gms=self.gms, depth=before.depth + steps)
+    async def commit(
+        self,
+        entry: JournalEntry | None,
+        game: Game | None = None,
+        *,
+        snapshot: Snapshot | None = None,
+        remembered: Bestiary | None = None,
+        undone: int | None = None,
+        revealed: int | None = None,
+        asked: Asked | None = None,
+    ) -> None:
+        """Save the entry and the new game in one transaction. Call it at most once. `Change` explains the options."""
+        before, replaced = self.stored, entry is not None and entry.imported
+        depth = before.depth + (1 if snapshot else 0) - (0 if undone is None else 1)
+        after = replace(self.next_revision(new_epoch=replaced), gms=self.gms, depth=depth)
         if game is not None and game is not before.game:
             after = replace(after, game=game, document=codec.encode_game(game))
-        logged = after.game if change.get("replaced") else before.game
-        fight = logged.fight.number if logged.fight else logged.fights + 1
-        row = (
-            JournalRow(after.revision, self.invocation.interaction, fight, entry, sealed=bool(entry.sealed))
-            if entry
-            else None
+        row = None
+        if entry:
+            logged = after.game if replaced else before.game
+            fight = logged.fight.number if logged.fight else logged.fights + 1
+            row = JournalRow(after.revision, self.invocation.interaction, fight, entry, sealed=bool(entry.sealed))
+        change = Change(
+            before,
+            after,
+            row,
+            snapshot=snapshot,
+            remembered=remembered or {},
+            undone=undone,
+            revealed=revealed,
+            asked=asked,
+            answered=self.answering,
+            replaced=replaced,
         )
-        await self.store.commit(Change(before, after, row, answered=self.answering, **change))
+        await self.store.commit(change)
         self.stored, self.committed = after, True
+
+
+def _to_journal(message: Message | None) -> Lines:
+    return tuple((line.text, line.style) for line in message.lines) if message else ()
+
+
+def _title(message: Message | None) -> str:
+    """The message's headline, or else its first line."""
+    lines = message.lines if message else []
+    titles = [line for line in lines if line.style == "headline"] or lines
+    return titles[0].text.rstrip(".") if titles else ""
 
 
 @dataclass(frozen=True, kw_only=True)
 class ServiceRequest(Request):
     """A request that needs more than the rules: the journal, the GMs, a file."""
 
-    writes: ClassVar[bool] = False  # one that only reads does not hold up the game
+    writes: ClassVar[bool] = False  # if so, it waits for the game's lock
     slow: ClassVar[bool] = False  # show at once that the bot is working
-    lasting: ClassVar[bool] = False  # its button is about no one game, so it never goes stale
+    never_stale: ClassVar[bool] = False  # its button works whatever has happened to the game
 
     async def prepared(self) -> Request:
-        """Slow work that needs no game, done before taking its lock."""
+        """Do any slow work that needs no game, before the lock is taken. Returns the request to serve."""
         return self
 
     async def serve(self, context: RequestContext) -> Reply:
+        """Carry the request out and return the reply, or raise RuleError to refuse it."""
         raise NotImplementedError
-
-
-def _title(message: Message) -> str:
-    """The message's headline, or else its first line."""
-    lines = [line for line in message.lines if line.style == "headline"] or message.lines
-    return lines[0].text.rstrip(".") if lines else ""
-
-
-def titles(public: Message, sealed: Message, full: Message) -> Titles:
-    """What each audience will call the journal entry that holds these messages."""
-    return Titles(table=_title(public), revealed=_title(sealed), gm=_title(full or public))

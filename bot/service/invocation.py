@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Invocation:
+    """Who used a command or a button, and where."""
+
     interaction: int
     channel: int
     member: int

@@ -1,18 +1,16 @@
-"""Playing a rules action: apply it, save it, and only then tell of it."""
+"""Playing a rules action: apply it, work out who is told what, save it, and only then reply."""
 
-import time
 from dataclasses import dataclass, replace
 
-from bot.features.reveal import Reveal
-from bot.features.undo import Undo
 from bot.render.board import fight_buttons
+from bot.render.phrases import provenance
 from bot.render.presenter import presenter
-from bot.render.reply import Button, Line, Pieces, Reply
-from bot.service import button_ids
-from bot.service.audience import tell, to_journal
-from bot.service.context import RequestContext, titles
+from bot.render.reply import Button, Line, Message, Pieces, Reply, describe
+from bot.service.context import RequestContext
+from bot.service.reveal import Reveal
+from bot.service.undo import Undo
 from bot.store import codec
-from bot.store.records import DamageRecord, JournalEntry, JournalRow, Snapshot
+from bot.store.records import DamageRecord, JournalRow, Snapshot
 from rules.core.action import Action, Record
 from rules.core.events import Audience, Blow
 from rules.core.game import Caller, Game
@@ -33,7 +31,18 @@ class Redo:
     caller: Caller
 
 
+@dataclass
+class AudienceMessages:
+    """An outcome, as each audience reads it."""
+
+    public: Message
+    sealed: Message  # as players will read it once it is revealed
+    full: Message  # all of it, as the GM reads it
+    private: Message  # for the caller
+
+
 async def play(context: RequestContext, action: Action, redo: Redo | None = None) -> Reply:
+    """Apply an action to the game, commit the outcome, and return the reply. A `redo` replaces an earlier step."""
     stored, to_gm = context.stored, context.caller.gm
     document = redo.snapshot.document if redo else stored.document
     game = codec.decode_game(document) if redo else stored.game
@@ -43,7 +52,7 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
     bestiary = await context.store.remembered(stored.id, keys) if keys else None
 
     outcome = _hide_unseen_dice(apply(game, action, caller, context.random, reuse=reuse, bestiary=bestiary))
-    messages = tell(outcome, to_gm, fixing=redo is not None)
+    messages = _messages_for(outcome, to_gm, fixing=redo is not None)
     reply = Reply(
         messages.public, messages.private, hide_options=to_gm and (outcome.hide_options or not messages.public)
     )
@@ -59,23 +68,18 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
         for message in (messages.public, messages.full):
             message.add([Line(f"{caller.name} is now this game's GM.", keep=True)])
     step = outcome.record is Record.STEP
-    entry = JournalEntry(
-        at=int(time.time()),
+    full = messages.full if step and messages.full.lines != messages.public.lines else None
+    entry = replace(
+        context.journal_entry(action, messages.public, sealed=messages.sealed, full=full),
         caller=caller,
         kind="step" if step else "roll",
-        request=button_ids.encode(action),
-        public=to_journal(messages.public),
-        sealed=to_journal(messages.sealed),
-        full=to_journal(messages.full) if step and messages.full.lines != messages.public.lines else (),
         dice=tuple(outcome.dice),
         spare=tuple(outcome.spare),
         feats=_damage_records(outcome, caller),
-        titles=titles(messages.public, messages.sealed, messages.full),
     )
     await context.commit(
         entry,
         outcome.game,
-        steps=int(step and not redo),
         snapshot=Snapshot(document, await _overwritten(context, outcome.remembered)) if step else None,
         remembered=outcome.remembered,
         undone=redo.row.revision if redo else None,
@@ -83,13 +87,39 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
     if messages.sealed:
         reply.private.add([Button("Reveal", Reveal(revision=context.stored.revision), "main")])
     if step:
-        _offer_next(reply, context)
+        _add_next_buttons(reply, context)
         reply.board = "changed" if outcome.game.fight or stored.game.fight else ""
     return reply
 
 
+def _messages_for(outcome: Outcome, to_gm: bool, fixing: bool) -> AudienceMessages:
+    """Describe the outcome's events to each audience that may hear them. `to_gm` says that the caller is a GM."""
+    players, gm = View(outcome.game, gm=False), View(outcome.game, gm=True)
+    own = gm if to_gm else players
+    audiences = {audience for _, audience in outcome.told}
+
+    def message(view: View, *hearing: Audience) -> Message:
+        return Message.of(piece for event, to in outcome.told if to in hearing for piece in describe(event, view))
+
+    messages = AudienceMessages(
+        public=message(players, Audience.TABLE),
+        sealed=message(players, Audience.SEALED),
+        full=message(gm, Audience.TABLE, Audience.GM, Audience.SEALED),
+        private=message(own, Audience.SEALED, Audience.CALLER, *([Audience.GM] if to_gm else [])),
+    )
+    if to_gm and outcome.hide_options and audiences <= {Audience.TABLE}:
+        messages.private = message(gm, Audience.TABLE)
+    showing_dice = (
+        [(messages.sealed, players), (messages.private, own)] if messages.sealed else [(messages.public, players)]
+    )
+    for part, view in [*showing_dice, (messages.full, gm)]:
+        if part:
+            part.add(provenance(view, outcome.dice, outcome.spare, fixing))
+    return messages
+
+
 def _spared(mistaken: Game, before: Game, fixed: Game) -> Pieces:
-    """Those whom only the mistake had touched."""
+    """Name those whose health the mistaken roll had changed, and the fix has put back."""
     players = View(fixed, gm=False)
     spared = [
         f"{one.name} ({presenter(players).health(players, one)})"
@@ -100,7 +130,8 @@ def _spared(mistaken: Game, before: Game, fixed: Game) -> Pieces:
         yield Line(f"Back as before: {listed(spared, most=5)}")
 
 
-def _offer_next(reply: Reply, context: RequestContext) -> None:
+def _add_next_buttons(reply: Reply, context: RequestContext) -> None:
+    """Offer the next turn and Undo, unless the reply is an open card, which has buttons of its own."""
     card = reply.public.card
     if card and card.state != "closed":
         return
@@ -137,7 +168,7 @@ def _damage_records(outcome: Outcome, caller: Caller) -> tuple[DamageRecord, ...
 
 
 async def _overwritten(context: RequestContext, remembering: Bestiary) -> Bestiary:
-    """What the game remembers now under the names that are about to change."""
+    """The remembered foes that this step overwrites, for undo to restore. Refuses to go past the limit."""
     if not remembering:
         return {}
     old = await context.store.remembered(context.stored.id, list(remembering))

@@ -12,7 +12,7 @@ from rules.errors import RuleError
 PAGE = 20
 
 
-async def _waiting(context: RequestContext, revision: int) -> Asked:
+async def _open_question(context: RequestContext, revision: int) -> Asked:
     asked = await context.store.question(context.stored.id, revision)
     if asked is None:
         raise RuleError("That is over: the question was already answered, or has lapsed. Use the command again.")
@@ -23,6 +23,8 @@ async def _waiting(context: RequestContext, revision: int) -> Asked:
 
 @dataclass(frozen=True, kw_only=True)
 class Answer(Request):
+    """A tap on one of a question's choices. `question` is the revision that saved it."""
+
     tag = "answer"
     command = "that button"
 
@@ -30,13 +32,16 @@ class Answer(Request):
     choice: int
 
     async def chosen(self, context: RequestContext) -> tuple[Request, str]:
-        asked = await _waiting(context, self.question)
+        """The chosen request and its stamp. The context's commit will close the question."""
+        asked = await _open_question(context, self.question)
         context.answering = self.question
         return button_ids.read_button(asked.choices[self.choice][1])
 
 
 @dataclass(frozen=True, kw_only=True)
 class MoreChoices(ServiceRequest):
+    """Show the next page of a question's choices."""
+
     tag = "more"
     command = "that button"
 
@@ -44,7 +49,7 @@ class MoreChoices(ServiceRequest):
     start: int
 
     async def serve(self, context: RequestContext) -> Reply:
-        return _page(await _waiting(context, self.question), self.question, self.start)
+        return _page(await _open_question(context, self.question), self.question, self.start)
 
 
 def _page(asked: Asked, revision: int, start: int) -> Reply:
@@ -56,10 +61,11 @@ def _page(asked: Asked, revision: int, start: int) -> Reply:
 
 
 async def ask(context: RequestContext, question: Question) -> Reply:
+    """Save a question, and reply with a button for each choice."""
     # A game's first save gives it the epoch that its buttons are stamped with.
-    stamped = context.upcoming()
+    stamped = context.next_revision()
     choices = tuple((label, button_ids.button_id(request, stamped)) for label, request in question.choices)
     asked = Asked(context.invocation.member, str(question), choices)
-    context.gms = context.stored.gms
+    context.gms = context.stored.gms  # asking makes nobody the GM
     await context.commit(None, asked=asked)
     return _page(asked, context.stored.revision, 0)

@@ -1,4 +1,4 @@
-"""Taking turns: one writer to a game, and no member crowding out the rest."""
+"""Queues that keep one game, member or slow reply from holding up the others."""
 
 import asyncio
 from collections import Counter
@@ -18,10 +18,12 @@ class Queues:
         self._lengths: Counter[int] = Counter()
 
     def length(self, key: int) -> int:
+        """How many are running or waiting under this key."""
         return self._lengths[key]
 
     @asynccontextmanager
     async def turn(self, key: int) -> AsyncIterator[None]:
+        """Wait for a place under this key, and hold it until the block ends."""
         gate = self._gates.get(key) or self._gates.setdefault(key, asyncio.Semaphore(self._at_once))
         self._lengths[key] += 1
         try:
@@ -33,9 +35,10 @@ class Queues:
                 del self._lengths[key], self._gates[key]
 
 
-# One thread: each further one would take the interpreter from the loop that much more often.
-_THREAD = ThreadPoolExecutor(1, "aside")
+# Only one thread, since each competes with the event loop for the interpreter.
+_THREAD = ThreadPoolExecutor(1, "render")
 
 
 async def render_in_thread(pieces: Callable[[], Pieces]) -> Message:
+    """Build a slow message, such as a chart, off the event loop."""
     return await asyncio.get_running_loop().run_in_executor(_THREAD, lambda: Message.of(pieces()))

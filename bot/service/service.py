@@ -3,17 +3,16 @@
 import logging
 from random import Random, SystemRandom
 
-from bot.features.boards import table_board
-from bot.features.log import readable
 from bot.render import load_renderers
 from bot.render.reply import Line, Message, Reply, private
 from bot.service import button_ids
-from bot.service.audience import from_journal
+from bot.service.boards import table_board
 from bot.service.context import RequestContext, ServiceRequest
 from bot.service.invocation import Invocation
 from bot.service.playing import play
 from bot.service.questions import Answer, ask
 from bot.service.queues import Queues
+from bot.service.reveal import from_journal, readable
 from bot.store.errors import Conflict, Duplicate, StoreError, Unconfirmed
 from bot.store.records import Stored
 from bot.store.store import Store
@@ -33,6 +32,7 @@ def _refusal(text: str) -> Reply:
 
 
 def fault(interaction: int) -> Reply:
+    """The reply to a request that raised an unexpected error."""
     return _refusal(f"The bot hit a fault. /log shows what is saved. Give its host this number: {interaction}.")
 
 
@@ -43,6 +43,8 @@ def _writes(request: Request) -> bool:
 
 
 class Service:
+    """Serves requests from every front end, with one writer to a game at a time."""
+
     def __init__(self, store: Store, random: Random | None = None) -> None:
         load_renderers()
         self.store = store
@@ -50,6 +52,7 @@ class Service:
         self._games, self._members = Queues(at_once=1), Queues(at_once=MEMBER_AT_ONCE)
 
     async def press(self, invocation: Invocation, button_id: str) -> Reply:
+        """Serve the request in a button's id, unless the button is stale."""
         try:
             request, stamp = button_ids.read_button(button_id)
         except RuleError as error:
@@ -57,7 +60,7 @@ class Service:
         return await self.serve(invocation, request, stamp)
 
     async def serve(self, invocation: Invocation, request: Request, stamp: str | None = None) -> Reply:
-        """Never raises: whatever the reply announces has been committed, and a failure is told as one."""
+        """Serve a request. Whatever the reply announces has been saved. Never raises: a failure becomes a reply."""
         if self._members.length(invocation.member) >= MEMBER_WAITING:
             return _refusal(f"You have {MEMBER_WAITING} commands waiting, so this one was not run. Slow down.")
         try:
@@ -84,7 +87,7 @@ class Service:
             return fault(invocation.interaction)
 
     async def look(self, invocation: Invocation) -> RequestContext:
-        """The game as it stands, for suggestions."""
+        """A context for reading the game as it stands, which suggestions use."""
         return self._context(invocation, await self.store.load(await self._game_of(invocation)))
 
     async def board(self, game: int) -> tuple[Message, bool]:
@@ -98,12 +101,13 @@ class Service:
         return RequestContext(self.store, self._random, invocation, stored)
 
     async def _game_of(self, invocation: Invocation) -> int:
+        """The id of the game played here. A thread with no game of its own plays its channel's."""
         if invocation.parent is None or (await self.store.load(invocation.channel)).revision:
             return invocation.channel
         return invocation.parent
 
-    async def _check_founding(self, context: RequestContext) -> None:
-        """A thread's own game shuts the channel's out of the thread, so that is for the channel's GMs to choose."""
+    async def _check_thread_game(self, context: RequestContext) -> None:
+        """Let only the channel's GMs give a thread its own game, since the thread then stops playing theirs."""
         invocation = context.invocation
         if (
             invocation.parent is None
@@ -120,7 +124,7 @@ class Service:
             )
 
     async def _write(self, invocation: Invocation, game: int, request: Request, stamp: str | None) -> Reply:
-        """Work from the cached game. A commit proves that it was current; without one, look."""
+        """Try the cached game. If nothing commits, reload it, and retry if it has changed."""
         stored = self.store.cached(game) or await self.store.load(game)
         while True:
             context = self._context(invocation, stored)
@@ -137,17 +141,18 @@ class Service:
                 return reply or _refusal("This was already done.")
 
     async def _attempt(self, context: RequestContext, request: Request, stamp: str | None) -> Reply:
+        """Serve the request once, against the revision in the context."""
         try:
-            await self._check_founding(context)
-            if stamp is not None and not (isinstance(request, ServiceRequest) and request.lasting):
+            await self._check_thread_game(context)
+            if stamp is not None and not (isinstance(request, ServiceRequest) and request.never_stale):
                 button_ids.check_stamp(request, stamp, context.stored)
             if isinstance(request, Answer):
                 return await self._attempt(context, *await request.chosen(context))
-            context.admit(request)
+            context.authorize(request)
             assert isinstance(request, Action | ServiceRequest)
             reply = await (play(context, request) if isinstance(request, Action) else request.serve(context))
         except Question as question:
-            reply = await ask(context, question) if _writes(request) else _refusal(_spelled_out(question))
+            reply = await ask(context, question) if _writes(request) else _list_choices(question)
         except RuleError as error:
             return _refusal(str(error))
         reply.game, reply.to_gm = context.stored.id, context.caller.gm or context.caller.no_gm
@@ -156,10 +161,11 @@ class Service:
         return reply
 
 
-def _spelled_out(question: Question) -> str:
-    """A read saves nothing, not even a question, so its choices are listed instead."""
-    return f"{question.text} Name one of {listed((c.label for c in question.choices), 'or')}."
+def _list_choices(question: Question) -> Reply:
+    """List a question's choices in words. A request that only reads cannot save the question that buttons need."""
+    return _refusal(f"{question.text} Name one of {listed((choice.label for choice in question.choices), 'or')}.")
 
 
 def assign_ids(message: Message, stored: Stored) -> None:
+    """Give each of the message's buttons its id."""
     message.buttons = [button._replace(id=button_ids.button_id(button.request, stored)) for button in message.buttons]

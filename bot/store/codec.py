@@ -23,11 +23,12 @@ adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def encode(key: str, kind: Any, value: object) -> str:
-    """Defaults are left out, so a field's default is part of the format."""
+    """Write a value as a document of today's format. Defaults are left out, so they are part of the format."""
     return f'{{"format":{FORMAT},"{key}":{adapter(kind).dump_json(value, exclude_defaults=True).decode()}}}'
 
 
 def upgraded(document: dict[str, Any]) -> dict[str, Any]:
+    """Bring a document up to today's format. Refuses one from a newer release."""
     if document["format"] > FORMAT:
         raise RuleError(
             f"This was saved by a newer Strikechain (format {document['format']}; this one reads up to {FORMAT}). "
@@ -39,6 +40,7 @@ def upgraded(document: dict[str, Any]) -> dict[str, Any]:
 
 
 def decode(key: str, kind: type[T], text: str) -> T:
+    """Read what `encode` wrote, in this release or an older one."""
     value: T = adapter(kind).validate_python(upgraded(json.loads(text))[key])
     return value
 
@@ -51,8 +53,10 @@ def with_state(game: Game) -> Game:
 
 
 def encode_game(game: Game) -> str:
+    """Write a game as a document."""
     return encode("game", Game, game)
 
 
 def decode_game(text: str) -> Game:
+    """Read a game's document, with its system's own state."""
     return with_state(decode("game", Game, text))

@@ -14,7 +14,7 @@ Lines = tuple[tuple[str, str], ...]  # each line's text and style
 
 @dataclass(frozen=True)
 class Gm:
-    """A member or a role."""
+    """One of a game's GMs: a member, or everyone with a role."""
 
     id: int
     name: str
@@ -23,20 +23,20 @@ class Gm:
 
 @dataclass(frozen=True)
 class Stored:
-    """A game with what undo does not touch. Revision 0 has never been saved."""
+    """A game as it is saved, with its GMs and counters, which undo leaves alone. Revision 0 has never been saved."""
 
     id: int
     game: Game
-    document: str
+    document: str  # the game as JSON
     gms: tuple[Gm, ...] = ()
-    epoch: int = 0  # the interaction that created or imported it: older buttons are not its own
+    epoch: int = 0  # the interaction that created or imported it: buttons of other epochs are stale
     revision: int = 0
     depth: int = 0  # steps taken and not undone
 
 
 @dataclass(frozen=True)
 class DamageRecord:
-    """One attack's damage, and the member whose it was."""
+    """One attacker's damage to one target, for /luck. `player` is the member who gets the credit."""
 
     player: int
     attacker: str
@@ -61,8 +61,8 @@ class JournalEntry:
 
     at: int  # Unix time
     caller: Caller
-    kind: Literal["step", "roll", "note"]
-    request: str
+    kind: Literal["step", "roll", "note"]  # an action that can be undone, a /roll, or anything else
+    request: str  # as `encode_request` writes it
     public: Lines = ()
     sealed: Lines = ()  # what Reveal shows
     full: Lines = ()  # what the GM reads, where that is more
@@ -81,7 +81,7 @@ class JournalRow:
     interaction: int
     fight: int
     entry: JournalEntry
-    sealed: bool = False
+    sealed: bool = False  # it has a secret roll that is not yet revealed
     undone: bool = False
 
 
@@ -109,10 +109,10 @@ class Change:
     before: Stored
     after: Stored
     row: JournalRow | None = None
-    snapshot: Snapshot | None = None
-    remembered: Bestiary = field(default_factory=dict)
-    undone: int | None = None
-    revealed: int | None = None
-    asked: Asked | None = None
-    answered: int | None = None
+    snapshot: Snapshot | None = None  # makes this change a step that can be undone
+    remembered: Bestiary = field(default_factory=dict)  # foes to remember or forget
+    undone: int | None = None  # the revision of the step that this takes back
+    revealed: int | None = None  # the revision of the secret roll that this reveals
+    asked: Asked | None = None  # a question to keep until it is answered
+    answered: int | None = None  # the revision of the question that this answers
     replaced: bool = False  # by an import: undo and the remembered foes start afresh

@@ -37,6 +37,8 @@ def _prepare_folder(file: Path) -> None:
 
 
 class Store:
+    """Games, journals, snapshots, questions and remembered foes, in SQLite or PostgreSQL."""
+
     def __init__(self, url: str) -> None:
         self._url = read_url(url)
         self._dialect = self._url.get_backend_name()
@@ -53,6 +55,7 @@ class Store:
                 await connection.run_sync(migrate, file)
 
     async def close(self) -> None:
+        """Close the database's connections."""
         await self._database.close()
 
     async def _read(self, statement: Executable, **values: object) -> Sequence[Any]:
@@ -61,7 +64,7 @@ class Store:
                 return (await connection.execute(statement, values)).all()
 
     async def _game_row(self, statement: "Select[*tuple[Any, ...]]", game: int) -> Any:
-        """Every suggestion, board and command in a thread reads one, so on SQLite it goes the short way."""
+        """Read from a game's own row. This is the commonest read, so on SQLite it takes a faster path."""
         if isinstance(self._database, Sqlite):
             return next(iter(await self._database.look_up(statement, {"game": game})), None)
         return next(iter(await self._read(statement, game=game)), None)
@@ -69,10 +72,10 @@ class Store:
     # Games
 
     def cached(self, game: int) -> Stored | None:
-        """The game as last seen here. Another process may have moved on, and then `commit` says so."""
+        """The game as this process last saw it. If another has changed it since, `commit` raises Conflict."""
         return self._cache.get(game)
 
-    def _keep(self, stored: Stored) -> Stored:
+    def _add_to_cache(self, stored: Stored) -> Stored:
         self._cache[stored.id] = stored
         self._cache.move_to_end(stored.id)
         if len(self._cache) > CACHED_GAMES:
@@ -80,6 +83,7 @@ class Store:
         return stored
 
     async def load(self, game: int) -> Stored:
+        """Read a game. One that was never saved comes back empty, at revision 0."""
         earlier = self._cache.get(game)
         epoch, revision, depth, document, gms = await self._game_row(_LOAD, game) or (0, 0, 0, "", "")
         known = self._cache.get(game)
@@ -91,10 +95,10 @@ class Store:
         if known and (known.epoch, known.revision) == (epoch, revision):
             return known
         gms, state = codec.decode("gms", tuple[Gm, ...], gms), codec.decode_game(document)
-        return self._keep(Stored(game, state, document, gms, epoch, revision, depth))
+        return self._add_to_cache(Stored(game, state, document, gms, epoch, revision, depth))
 
     async def commit(self, change: Change) -> None:
-        """Whatever this raises, other than Unconfirmed, nothing was saved."""
+        """Save a change, all or nothing. If this raises anything but Unconfirmed, nothing was saved."""
         statements = list(writes.saving(change, self._dialect))
         try:
             await self._database.write(statements)
@@ -103,10 +107,10 @@ class Store:
                 await self._commit_again(change, statements)
             except StoreError as error:
                 raise doubt from error
-        self._keep(change.after)
+        self._add_to_cache(change.after)
 
     async def _commit_again(self, change: Change, statements: Sequence[writes.Write]) -> None:
-        """The very same change, dice and all. If the first try went through, this one runs into it."""
+        """Retry a commit whose result is unknown. A conflict with the first try means that the first was saved."""
         try:
             await self._database.write(statements)
         except (Conflict, Duplicate):
@@ -115,7 +119,7 @@ class Store:
                 raise
 
     async def delete(self, stored: Stored) -> None:
-        """Raises Conflict if the game has moved on from `stored`."""
+        """Delete a game and all that belongs to it. Raises Conflict if it has changed since `stored` was read."""
         try:
             await self._database.write(writes.deleting(stored))
         finally:
@@ -127,6 +131,7 @@ class Store:
         return (channel, message) if channel and message else None
 
     async def set_board(self, game: int, place: tuple[int, int] | None) -> None:
+        """Save the board's channel and message, or forget them."""
         await self._database.write(writes.placing_board(game, place))
 
     # The journal
@@ -146,9 +151,11 @@ class Store:
         ]
 
     async def row(self, game: int, revision: int) -> JournalRow | None:
+        """The journal row that was saved at this revision."""
         return next(iter(await self._rows(game, journal.c.revision == revision, most=1)), None)
 
     async def row_of(self, game: int, interaction: int) -> JournalRow | None:
+        """The journal row that this interaction saved, if it saved one."""
         return next(iter(await self._rows(game, journal.c.interaction == interaction, most=1)), None)
 
     async def _revisions(self, game: int, *conditions: ColumnElement[bool]) -> list[int]:
@@ -179,14 +186,16 @@ class Store:
                     replaced_from = min(replaced_from, row.fight)
 
     async def unrevealed(self, game: int, since: int, most: int) -> list[JournalRow]:
+        """The secret rolls after revision `since` that can still be revealed, newest first."""
         return await self._rows(game, journal.c.revision > since, journal.c.sealed, ~journal.c.undone, most=most)
 
     async def steps(self, game: int, most: int) -> list[JournalRow]:
-        """What can be undone, newest first."""
+        """The steps that can be undone, newest first."""
         kept = select(snapshots.c.revision).where(snapshots.c.game == game)
         return await self._rows(game, journal.c.revision.in_(kept), most=most)
 
     async def snapshot(self, game: int, revision: int) -> Snapshot | None:
+        """The game before the step at this revision, while that can be undone."""
         rows = await self._read(select(snapshots).where(snapshots.c.game == game, snapshots.c.revision == revision))
         for row in rows:
             return Snapshot(
@@ -195,16 +204,19 @@ class Store:
         return None
 
     async def question(self, game: int, revision: int) -> Asked | None:
+        """The question that was asked at this revision, while it is open."""
         rows = await self._read(select(questions).where(questions.c.game == game, questions.c.revision == revision))
         return codec.decode("question", Asked, rows[0].question) if rows else None
 
     # Remembered foes
 
     async def remembered(self, game: int, keys: Collection[str] | None = None) -> Bestiary:
+        """The remembered foes with these folded names, or all of them."""
         among = [] if keys is None else [remembered.c.key.in_(keys)]
         rows = await self._read(select(remembered).where(remembered.c.game == game, *among).order_by(remembered.c.key))
         return {row.key: (row.name, codec.decode("sheet", Sheet, row.sheet)) for row in rows}
 
     async def remembered_names(self, game: int) -> list[str]:
+        """The names of all the remembered foes, in order."""
         rows = await self._read(select(remembered.c.name).where(remembered.c.game == game).order_by(remembered.c.key))
         return [row.name for row in rows]

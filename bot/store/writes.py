@@ -1,4 +1,4 @@
-"""Every change as the list of statements that saves it. Each is built once, and takes all its values by name."""
+"""The SQL statements that save each kind of change. A statement is built once, and given its values by name."""
 
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -18,11 +18,14 @@ QUESTION_LIFE = 500  # in revisions
 
 
 class Write(NamedTuple):
+    """One statement, with its values."""
+
     statement: UpdateBase
     values: Mapping[str, object]
     refusal: type[Exception] | None = None  # raised if the statement changes no row
 
     def check(self, rows_changed: int) -> None:
+        """Raise the refusal, if there is one and the statement changed no row."""
         if self.refusal and not rows_changed:
             raise self.refusal
 
@@ -63,20 +66,22 @@ _EXPIRE = delete(questions).where(questions.c.game == bindparam("game"), questio
 
 
 def deleting(stored: Stored) -> list[Write]:
-    """The game's row goes first, as in every change, so that none can slip in between."""
+    """The writes that delete a game. Its own row goes first, which locks out any other change."""
     row = _remove(games, game=stored.id, epoch=stored.epoch, revision=stored.revision)._replace(refusal=Conflict)
     return [row, *(_remove(table, game=stored.id) for table in metadata.tables.values() if table is not games)]
 
 
 def placing_board(game: int, place: tuple[int, int] | None) -> list[Write]:
+    """The write that saves where a game's board is."""
     channel, message = place or (None, None)
     return [_set(games, {"game": game}, board_channel=channel, board_message=message)]
 
 
 def saving(change: Change, dialect: str) -> Iterator[Write]:
+    """The writes that save a change, in the order in which they must run."""
     game, revision = change.after.id, change.after.revision
     here = {"game": game, "revision": revision}
-    yield _advance(change, dialect)
+    yield _game_row(change, dialect)
     if row := change.row:
         values = {"interaction": row.interaction, "fight": row.fight, "sealed": row.sealed, "undone": False}
         entry = codec.encode("entry", JournalEntry, row.entry)
@@ -105,8 +110,8 @@ def saving(change: Change, dialect: str) -> Iterator[Write]:
         yield Write(_insert(dialect, questions), {**here, "question": codec.encode("question", Asked, change.asked)})
 
 
-def _advance(change: Change, dialect: str) -> Write:
-    """The game's row, which is written only over the revision that the change was worked out from."""
+def _game_row(change: Change, dialect: str) -> Write:
+    """Write the game's own row. Raises Conflict unless it is still at the revision that the change began from."""
     before, after = change.before, change.after
     values = {
         "epoch": after.epoch,

@@ -98,7 +98,7 @@ async def test_many_at_once_wait_or_are_refused_and_the_game_goes_on(table, monk
         call = Invocation(next(_ids), table.channel.id, member, "GM", roles=frozenset({role.id}))
         return asyncio.create_task(table.env.bot.service.serve(call, ShowForecast()))
 
-    monkeypatch.setattr(forecast, "_worked_out", held)
+    monkeypatch.setattr(forecast, "_run_worker", held)
     admitted = [ask(member) for member in range(forecast.WORKERS + forecast.MOST_WAITING)]
     async with asyncio.timeout(30):
         while len(forecast._asking) < len(admitted):

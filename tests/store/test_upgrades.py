@@ -10,8 +10,8 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import inspect
 
 import migrations
-from bot.features.undo import Undo
 from bot.service.service import Service
+from bot.service.undo import Undo
 from bot.store import codec, migrate
 from bot.store.errors import StoreError
 from bot.store.tables import metadata

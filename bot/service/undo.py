@@ -18,6 +18,7 @@ NOTHING = f"There is nothing to undo. The newest {UNDO_DEPTH} actions can be tak
 
 
 async def snapshot_of(context: RequestContext, row: JournalRow) -> Snapshot:
+    """The game as it was before this step. Refuses if the step can no longer be undone."""
     snapshot = await context.store.snapshot(context.stored.id, row.revision)
     if snapshot is None:
         raise RuleError(NOTHING)
@@ -33,7 +34,7 @@ def _health_restored(undone: Game, view: View) -> Pieces:
 
 @dataclass(frozen=True, kw_only=True)
 class Undo(ServiceRequest):
-    """A button names the step that it was made for, so that two presses take back one."""
+    """Take back the newest step. A button names its step, so that pressing it twice takes back only one."""
 
     tag = "undo"
     command = "/undo"
@@ -68,6 +69,6 @@ class Undo(ServiceRequest):
         reply.cards += presenter(players).cards(players, context.game)
         if caller.gm or caller.no_gm:
             (public or full).add(Button("Undo more", Undo(revision=older.revision)) for older in steps[1:])
-        note = context.note(self, public, full)
-        await context.commit(note, players.game, steps=-1, undone=row.revision, remembered=snapshot.remembered)
+        undoing = context.journal_entry(self, public, full=full)
+        await context.commit(undoing, players.game, undone=row.revision, remembered=snapshot.remembered)
         return reply

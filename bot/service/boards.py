@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from bot.features.reveal import Reveal, may_peek
 from bot.render.board import board, fight_buttons
 from bot.render.reply import Button, Line, Message, Reply, describe
 from bot.service.context import RequestContext, ServiceRequest
+from bot.service.reveal import Reveal, owns_secret
 from rules.actions.fight import EndFight
 from rules.core.action import Right
 from rules.core.game import Game
@@ -17,12 +17,15 @@ _SEALED_WITHIN = 500  # revisions
 
 
 def table_board(game: Game) -> Message:
+    """The board as players see it, with its buttons."""
     players = View(game, gm=False)
     return Message.of([*board(players), *fight_buttons(players), Button("GM", GmScreen())])
 
 
 @dataclass(frozen=True, kw_only=True)
 class ShowBoard(ServiceRequest):
+    """Post the board. In a fight, the new message is the one that is kept up to date."""
+
     tag = "board"
     command = "/board"
 
@@ -32,7 +35,7 @@ class ShowBoard(ServiceRequest):
 
 @dataclass(frozen=True, kw_only=True)
 class GmScreen(ServiceRequest):
-    """The numbers, the checks that are due and the rolls not yet revealed."""
+    """Show the GM the foes' numbers, the checks that are due and the rolls not yet revealed."""
 
     tag = "gm"
     command = "the GM button"
@@ -46,7 +49,7 @@ class GmScreen(ServiceRequest):
         if fight and fight.morale.due:
             screen.add(describe(MoraleDue(fight.morale.due), context.view))
         sealed = await context.store.unrevealed(stored.id, stored.revision - _SEALED_WITHIN, most=5 * _MOST_SEALED)
-        for number, row in enumerate([row for row in sealed if may_peek(context.caller, row)][:_MOST_SEALED], 1):
+        for number, row in enumerate([row for row in sealed if owns_secret(context.caller, row)][:_MOST_SEALED], 1):
             label = "Reveal" if number == 1 else f"Reveal {number}"
             line = Line(f"{label}: {row.entry.titles.revealed}", keep=True)
             screen.add([line, Button(label, Reveal(revision=row.revision))])
