@@ -4,12 +4,13 @@ UV := .tools/bin/uv
 BIN := .venv/bin
 SYNC := $(UV) sync --frozen --inexact --extra postgres
 
-.PHONY: help play run test lint
+.PHONY: help play run test lint format
 
 help:
 	@echo 'make play   a table in this terminal, with no token'
 	@echo 'make run    the bot, with DISCORD_TOKEN in .env'
-	@echo 'make test   the tests'
+	@echo 'make test   the tests, in parallel (ARGS=-n0 runs them in one process)'
+	@echo 'make format sort the imports and format the code'
 	@echo 'make lint   style, types, layers and the Dockerfile'
 	@echo 'ARGS is passed on, as in: make play ARGS=docs/examples/strikes.txt'
 
@@ -17,7 +18,11 @@ play run: .venv/.installed
 	@$(BIN)/strikechain $@ $(ARGS)
 
 test: .venv/.installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=8 --dist=worksteal $(ARGS)
+
+format: .venv/.installed-dev
+	$(BIN)/ruff check --fix-only --quiet
+	$(BIN)/ruff format
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check

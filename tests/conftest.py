@@ -1,13 +1,41 @@
+import asyncio
+import gc
+import shutil
+
 import pytest
 from hypothesis import settings
 
+from bot.store.store import Store
 from tests.table import open_table
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 
+def pytest_collection_finish():
+    """Spare the garbage collector from searching the imported modules over and over."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    """A database with its tables made, since copying one is quicker than migrating for every test."""
+    file = tmp_path_factory.mktemp("empty") / "game.db"
+
+    async def create():
+        store = Store(f"sqlite:///{file}")
+        await store.open()
+        await store.close()
+
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:  # leaves the tests' own loop in place
+        runner.run(create())
+    return file
+
+
 @pytest.fixture
-async def table(tmp_path):
+async def table(tmp_path, empty_database):
+    shutil.copy(empty_database, tmp_path / "game.db")
     async with open_table(f"sqlite:///{tmp_path}/game.db") as table:
         yield table
