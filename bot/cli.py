@@ -78,7 +78,7 @@ def backup(path: Annotated[str, typer.Argument(help="A new file, or a folder/ to
 def restore(path: Annotated[Path, typer.Argument(help="A file that `strikechain backup` made.")]) -> None:
     """Take every game back to a backup. Stop the bot first."""
     from bot.settings import read_settings
-    from bot.store.restore import restore
+    from bot.store.backup import restore
 
     with _exit_on_error():
         database, kept = restore(read_settings().url, path)

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import discord
 
-from bot.discord.boards import Place, message_at
-from bot.discord.delivery import UNREACHED, Delivery
+from bot.discord.boards import MessageAddress, message_at
+from bot.discord.delivery import DISCORD_ERRORS, Delivery
 from bot.discord.messages import Payload, one_payload
-from bot.discord.recent import Recent
+from bot.discord.notices import BoundedDict
 from bot.render.reply import CardMark, Message, Reply
 from bot.service.queues import Queues
 
@@ -16,16 +16,16 @@ _REST = "and more."
 
 
 class Cards:
-    """A card that cannot be found or edited is posted again."""
+    """Posts and edits cards. A card that cannot be found or edited is posted again."""
 
     def __init__(self, client: discord.Client) -> None:
         self._client = client
-        self._places: Recent[tuple[int, int], Place] = Recent(1000)
-        self._sources: Recent[int, int] = Recent(1000)  # a press, and the public message that it goes back to
+        self._places: BoundedDict[tuple[int, int], MessageAddress] = BoundedDict(1000)
+        self._sources: BoundedDict[int, int] = BoundedDict(1000)  # a press, and the public message that it goes back to
         self._games = Queues(at_once=1)
 
     def pressed(self, interaction: discord.Interaction) -> None:
-        """Trace a press back through private menus. This is how a card is found again after a restart."""
+        """Note which public message a press came from, even through private menus, to find its card after a restart."""
         if (message := interaction.message) is None:
             return
         if not message.flags.ephemeral:
@@ -38,7 +38,8 @@ class Cards:
     async def send(
         self, interaction: discord.Interaction, delivery: Delivery, reply: Reply, card: CardMark
     ) -> int | None:
-        # In turn, or a slow edit could overwrite a newer one.
+        """Send a reply that opens, changes or closes a card. Return the id of the public message."""
+        # One at a time for each game, or a slow edit could overwrite a newer one.
         async with self._games.turn(reply.game):
             key, channel = (reply.game, card.id), interaction.channel_id or 0
             source = self._sources.get(interaction.id)
@@ -70,7 +71,9 @@ class Cards:
                     self._places[key] = channel, again
             return posted
 
-    async def _change(self, interaction: discord.Interaction, delivery: Delivery, reply: Reply, place: Place) -> bool:
+    async def _change(
+        self, interaction: discord.Interaction, delivery: Delivery, reply: Reply, place: MessageAddress
+    ) -> bool:
         payload, pressed = one_payload(reply.public, _REST), interaction.message
         if pressed and not pressed.flags.ephemeral and await delivery.replace(payload, reply.private):
             return True
@@ -79,9 +82,9 @@ class Cards:
         await delivery.send(replace(reply, public=Message()))
         return True
 
-    async def _edit(self, place: Place | None, payload: Payload) -> bool:
+    async def _edit(self, place: MessageAddress | None, payload: Payload) -> bool:
         if place:
-            with suppress(*UNREACHED):
+            with suppress(*DISCORD_ERRORS):
                 await message_at(self._client, place).edit(**payload)
                 return True
         return False

@@ -13,9 +13,8 @@ from bot.cogs.suggest import Suggest, Typing, suggestions
 from bot.discord import notices
 from bot.discord.boards import Boards, fit_board
 from bot.discord.cards import Cards
-from bot.discord.deadline import Deadline
-from bot.discord.delivery import UNREACHED, Delivery
-from bot.discord.recent import Recent
+from bot.discord.delivery import DISCORD_ERRORS, Deadline, Delivery
+from bot.discord.notices import BoundedDict
 from bot.discord.tree import Tree
 from bot.render.reply import Line, Reply, private
 from bot.service.context import ServiceRequest
@@ -35,26 +34,36 @@ PERMISSIONS = discord.Permissions(
     pin_messages=True,
 )
 BOARD_PAUSE = 2.0
-_LAST_WORDS = 5  # seconds for commands under way to finish, at a stop
+_FINISH_WITHIN = 5  # seconds for commands under way to finish, at a stop
 _SUGGEST_WITHIN = 2  # seconds; suggestions cannot be deferred
 
 
+def role_ids(member: discord.Member) -> frozenset[int]:
+    """The ids of the member's roles, with @everyone, whose id is the server's.
+
+    This reads discord.py's private `_roles`, so pyproject.toml caps its version. The public `roles` leaves out
+    any role that is not cached yet, which would refuse a GM just after a start.
+    """
+    return frozenset([*member._roles, member.guild.id])
+
+
 def _invocation(interaction: discord.Interaction) -> Invocation:
+    """Who is asking, and where, in the service's terms."""
     user, channel = interaction.user, interaction.channel
-    # Member.roles leaves out any role that is not cached yet, as just after a start. @everyone has the server's id.
-    roles = [*user._roles, user.guild.id] if isinstance(user, discord.Member) else []
     return Invocation(
         interaction=interaction.id,
         channel=interaction.channel_id or user.id,
         member=user.id,
         name=user.display_name,
         parent=channel.parent_id if isinstance(channel, discord.Thread) else None,
-        roles=frozenset(roles),
+        roles=role_ids(user) if isinstance(user, discord.Member) else frozenset(),
         manager=interaction.permissions.manage_guild or interaction.permissions.administrator,
     )
 
 
 class Strikechain(discord.AutoShardedClient):
+    """The bot: it passes each command and button press to the service, and delivers the reply."""
+
     def __init__(
         self,
         service: Service,
@@ -71,14 +80,15 @@ class Strikechain(discord.AutoShardedClient):
         self._deadline = Deadline()
         self._notices = notices.Notices()
         self._boards = Boards(self, service, self._notices, board_pause)
-        self._seen: Recent[int, None] = Recent(5000)
+        self._seen: BoundedDict[int, None] = BoundedDict(5000)
         self._cards = Cards(self)
         self._busy: set[asyncio.Task[Any]] = set()
 
     async def setup_hook(self) -> None:
+        """Log the invite link, and register the commands with Discord."""
         invite = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
         log.info("Invite the bot to a server with this link: %s", invite)
-        if self.shard_ids and 0 not in self.shard_ids:  # one process speaks for all
+        if self.shard_ids and 0 not in self.shard_ids:  # only the process with shard 0 registers the commands
             return
         guild = discord.Object(self._guild_id) if self._guild_id else None
         if guild:
@@ -89,19 +99,20 @@ class Strikechain(discord.AutoShardedClient):
             log.error(
                 "The bot is not in the server that GUILD_ID names. Invite it with the link above, then restart it."
             )
-        except UNREACHED as error:
+        except DISCORD_ERRORS as error:
             log.error("Discord did not take the list of commands, so it shows the old one until a restart: %s", error)
 
     async def close(self) -> None:
+        """Let running commands and board updates finish, then disconnect."""
         with suppress(TimeoutError):
-            async with asyncio.timeout(_LAST_WORDS):
+            async with asyncio.timeout(_FINISH_WITHIN):
                 while self._busy:
                     await asyncio.wait(self._busy)
         await self._boards.close()
         await super().close()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        """A button's id says all, so every press comes here, however old its message or its bot."""
+        """Handle a button press. Its id holds the whole request, so old buttons work after a restart."""
         if interaction.type is discord.InteractionType.component:
             data: Any = interaction.data
             self._cards.pressed(interaction)
@@ -118,6 +129,7 @@ class Strikechain(discord.AutoShardedClient):
         await self._handle(interaction, refusal)
 
     async def _complete(self, interaction: discord.Interaction, suggest: Suggest | None, text: str) -> None:
+        """Answer an autocomplete request, with no suggestions if finding them fails."""
         found: list[str] = []
         try:
             async with asyncio.timeout(_SUGGEST_WITHIN):
@@ -128,20 +140,23 @@ class Strikechain(discord.AutoShardedClient):
             log.warning("Interaction %d got no suggestions: %r", interaction.id, error)
         except Exception:
             log.exception("Interaction %d got no suggestions", interaction.id)
-        with suppress(*UNREACHED):  # the next keystroke asks again
+        with suppress(*DISCORD_ERRORS):  # the next keystroke asks again
             await interaction.response.autocomplete([app_commands.Choice(name=one, value=one) for one in found])
 
     async def _handle(
         self, interaction: discord.Interaction, serve: Callable[[Invocation], Awaitable[Reply]], slow: bool = False
     ) -> None:
+        """Get the reply from `serve` and deliver it, once for each interaction. A `slow` one is deferred at once."""
         if interaction.id in self._seen:  # Discord may deliver an event twice
             return
         self._seen[interaction.id] = None
         task = asyncio.current_task()
         assert task
         self._busy.add(task)
-        patience = self._deadline.patience(interaction.created_at.timestamp(), discord.utils.utcnow().timestamp())
-        delivery = Delivery(interaction, 0 if slow else patience)
+        defer_after = self._deadline.seconds_left(
+            interaction.created_at.timestamp(), discord.utils.utcnow().timestamp()
+        )
+        delivery = Delivery(interaction, 0 if slow else defer_after)
         try:
             invocation = _invocation(interaction)
             await self._deliver(interaction, invocation, delivery, await serve(invocation))
@@ -155,6 +170,7 @@ class Strikechain(discord.AutoShardedClient):
     async def _deliver(
         self, interaction: discord.Interaction, invocation: Invocation, delivery: Delivery, reply: Reply
     ) -> None:
+        """Send the reply with any waiting warnings, then bring the board up to date."""
         if not delivery.file_limit:
             self._notices.lacks(reply.game, notices.ATTACH)
         if reply.board == "this":
@@ -166,7 +182,7 @@ class Strikechain(discord.AutoShardedClient):
             posted = await self._cards.send_and_restore(invocation.channel, delivery, reply)
         else:
             posted = await delivery.send(reply)
-        if delivery.barred:
+        if delivery.forbidden:
             self._notices.lacks(reply.game, notices.POST)
         if delivery.lost:
             self._notices.lost(invocation.member, reply)

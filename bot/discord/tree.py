@@ -20,7 +20,7 @@ from rules.errors import RuleError
 
 log = logging.getLogger(__name__)
 
-Run = Callable[[discord.Interaction, Request], Awaitable[None]]
+RunCommand = Callable[[discord.Interaction, Request], Awaitable[None]]
 Refuse = Callable[[discord.Interaction, str], Awaitable[None]]
 Complete = Callable[[discord.Interaction, Suggest | None, str], Awaitable[None]]
 
@@ -39,7 +39,8 @@ def _upload(attachment: discord.Attachment) -> Upload:
     return Upload(attachment.filename, attachment.size, read)
 
 
-def _plain(option: Option, value: Any) -> object:
+def _option_value(option: Option, value: Any) -> object:
+    """Convert a member, role or attachment from discord.py's type to ours."""
     if value is None or option.kind not in _TYPES:
         return value
     if isinstance(value, discord.Attachment):
@@ -49,18 +50,19 @@ def _plain(option: Option, value: Any) -> object:
     return option.kind(value.id, value.display_name)
 
 
-async def _never_asked(interaction: discord.Interaction, text: str) -> list[app_commands.Choice[str]]:
+async def _autocomplete_placeholder(interaction: discord.Interaction, text: str) -> list[app_commands.Choice[str]]:
     """Only marks an option as having suggestions: `Tree` answers them before discord.py would."""
     return []
 
 
-def _command(command: Command, run: Run) -> app_commands.Command[Any, ..., None]:
+def _command(command: Command, run: RunCommand) -> app_commands.Command[Any, ..., None]:
+    """Build the discord.py command for one of ours."""
     options = command.options.values()
 
     async def callback(interaction: discord.Interaction, **values: Any) -> None:
-        await run(interaction, command.request({o.name: _plain(o, values[o.parameter]) for o in options}))
+        await run(interaction, command.request({o.name: _option_value(o, values[o.parameter]) for o in options}))
 
-    # discord.py reads a command's options from its callback's signature.
+    # discord.py reads a command's options from its callback's signature, which PEP 362 lets a function declare.
     parameters = [
         Parameter(
             o.parameter,
@@ -70,21 +72,22 @@ def _command(command: Command, run: Run) -> app_commands.Command[Any, ..., None]
         )
         for o in options
     ]
-    callback.__dict__["__signature__"] = Signature([Parameter("interaction", Parameter.POSITIONAL_ONLY), *parameters])
+    signature = Signature([Parameter("interaction", Parameter.POSITIONAL_ONLY), *parameters])
+    callback.__signature__ = signature  # type: ignore[attr-defined]
     built: app_commands.Command[Any, ..., None] = app_commands.Command(
         name=command.name.split()[-1], description=command.about, callback=callback
     )
     app_commands.describe(**{o.parameter: o.about for o in options})(built)
     for o in options:
         if o.suggest:
-            built.autocomplete(o.parameter)(_never_asked)
+            built.autocomplete(o.parameter)(_autocomplete_placeholder)
         if o.choices:
             app_commands.choices(**{o.parameter: [app_commands.Choice(name=c, value=c) for c in o.choices]})(built)
     app_commands.rename(**{o.parameter: o.name for o in options if o.name != o.parameter})(built)
     return built
 
 
-def _as_typed(interaction: discord.Interaction) -> tuple[str, list[Any]]:
+def _sent_command(interaction: discord.Interaction) -> tuple[str, list[Any]]:
     """The command's full name, and the options that were sent."""
     data: Any = interaction.data
     name, options = data["name"], data.get("options", [])
@@ -94,7 +97,7 @@ def _as_typed(interaction: discord.Interaction) -> tuple[str, list[Any]]:
 
 
 def _is_current(interaction: discord.Interaction, sent: list[Any]) -> bool:
-    """An app may hold an older list of commands, and discord.py would drop an unknown option in silence."""
+    """Whether the command and its options still exist. discord.py would silently drop an outdated app's option."""
     if not isinstance(command := interaction.command, app_commands.Command):
         return False
     known = {(parameter.display_name, parameter.type.value) for parameter in command.parameters}
@@ -102,9 +105,9 @@ def _is_current(interaction: discord.Interaction, sent: list[Any]) -> bool:
 
 
 class Tree(app_commands.CommandTree[discord.Client]):
-    """Every interaction gets an answer, even where discord.py's own tree would only log a traceback."""
+    """The slash commands. It answers every interaction, even where discord.py's own tree would only log an error."""
 
-    def __init__(self, client: discord.Client, run: Run, refuse: Refuse, complete: Complete) -> None:
+    def __init__(self, client: discord.Client, run: RunCommand, refuse: Refuse, complete: Complete) -> None:
         super().__init__(client)
         self._refuse, self._complete = refuse, complete
         groups: dict[str, app_commands.Group] = {}
@@ -123,7 +126,8 @@ class Tree(app_commands.CommandTree[discord.Client]):
             groups[group].add_command(built)
 
     async def interaction_check(self, interaction: discord.Interaction, /) -> bool:
-        name, sent = _as_typed(interaction)
+        """Answer autocomplete requests and refuse outdated commands. Return True to let the command run."""
+        name, sent = _sent_command(interaction)
         current = _is_current(interaction, sent)
         if interaction.type is discord.InteractionType.autocomplete:
             focused = next(option for option in sent if option.get("focused"))
@@ -135,12 +139,13 @@ class Tree(app_commands.CommandTree[discord.Client]):
         return current
 
     async def on_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError, /) -> None:
+        """Tell the member why a command failed before it reached the service."""
         cause = getattr(error, "original", None)
         if cause is None:
             await self._refuse(interaction, _OUTDATED)
         elif isinstance(cause, RuleError):
             await self._refuse(interaction, str(cause))
         else:
-            log.error("Interaction %d (/%s) failed", interaction.id, _as_typed(interaction)[0], exc_info=cause)
+            log.error("Interaction %d (/%s) failed", interaction.id, _sent_command(interaction)[0], exc_info=cause)
             fault = f"The bot hit a fault, and nothing was done. Give its host this number: {interaction.id}."
             await self._refuse(interaction, fault)

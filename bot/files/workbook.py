@@ -25,7 +25,9 @@ _MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]+[0-9]+:[A-Z]+[0-9]+)""")
 warnings.filterwarnings("ignore", module="openpyxl")
 
 
-class _Budget:
+class _CellBudget:
+    """Counts the cells read, and refuses the workbook once there are too many."""
+
     cells = MAX_CELLS
 
     def spend(self, cells: int) -> None:
@@ -35,9 +37,9 @@ class _Budget:
 
 
 def workbook_grids(data: bytes) -> list[Grid]:
-    """Every sheet that is not hidden."""
+    """Read each sheet that is not hidden into a grid of text."""
     try:
-        unpacked, budget = _unpacked(data), _Budget()
+        unpacked, budget = _unpacked(data), _CellBudget()
         values, formulas = (
             load_workbook(unpacked, read_only=True, data_only=only, keep_links=False) for only in (True, False)
         )
@@ -46,8 +48,8 @@ def workbook_grids(data: bytes) -> list[Grid]:
             raise RuleError(f"The workbook has over {MAX_SHEETS} sheets. {_SMALLER}")
         return [
             Grid(
-                _merged(filled(_rows(sheet, formulas[sheet.title], budget)), sheet, budget),
-                sheet.title * (len(shown) > 1),
+                _fill_merged(filled(_rows(sheet, formulas[sheet.title], budget)), sheet, budget),
+                sheet.title if len(shown) > 1 else "",
             )
             for sheet in shown
         ]
@@ -58,7 +60,7 @@ def workbook_grids(data: bytes) -> list[Grid]:
 
 
 def _unpacked(data: bytes) -> BytesIO:
-    """A copy without compression, so that nothing later can inflate past the sizes that the archive declares."""
+    """Check the archive's size and return an uncompressed copy, so that nothing can inflate later."""
     copy, tags = BytesIO(), 0
     with ZipFile(BytesIO(data)) as packed, ZipFile(copy, "w") as plain:
         if sum(part.file_size for part in packed.infolist()) > MAX_UNPACKED:
@@ -76,7 +78,7 @@ def _unpacked(data: bytes) -> BytesIO:
     return copy
 
 
-def _rows(values: Any, formulas: Any, budget: _Budget) -> Iterator[Row]:
+def _rows(values: Any, formulas: Any, budget: _CellBudget) -> Iterator[Row]:
     for sheet in (values, formulas):
         sheet.reset_dimensions()  # some programs state them wrongly
     for number, (cells, written) in enumerate(zip(values.iter_rows(), formulas.iter_rows(), strict=True), 1):
@@ -88,6 +90,7 @@ def _rows(values: Any, formulas: Any, budget: _Budget) -> Iterator[Row]:
 
 
 def _text(cell: Any, formula: bool) -> str:
+    """A cell's value as text, or `Unusable` with the reason."""
     value = cell.value
     if value is None:
         unsaved = formula and cell.data_type == "n"
@@ -99,10 +102,19 @@ def _text(cell: Any, formula: bool) -> str:
     return str(value)
 
 
-def _merged(rows: list[Row], sheet: Any, budget: _Budget) -> list[Row]:
-    """A cell merged down over several rows speaks for each. openpyxl reads merges only with no bound on their size."""
+def sheet_xml(sheet: Any) -> bytes:
+    """The XML of a read-only sheet.
+
+    This calls openpyxl's private `_get_source`, so pyproject.toml caps its version. The public way to find merged
+    cells builds every cell of each merge, which a tiny file can make billions.
+    """
     with sheet._get_source() as source:
-        merges = [range_boundaries(found.decode()) for found in _MERGED.findall(source.read())]
+        return bytes(source.read())
+
+
+def _fill_merged(rows: list[Row], sheet: Any, budget: _CellBudget) -> list[Row]:
+    """Copy the value of a cell that is merged downwards into each row that it covers."""
+    merges = [range_boundaries(found.decode()) for found in _MERGED.findall(sheet_xml(sheet))]
     cells = {row.number: list(row.cells) for row in rows}
     for column, top, _, bottom in merges:
         assert column and top and bottom

@@ -6,14 +6,29 @@ import logging
 import math
 
 from bot.discord.client import Strikechain
-from bot.hosting.identifies import pause_before_connecting
 from bot.service.service import Service
 from bot.settings import Settings
 
 log = logging.getLogger(__name__)
 
+_SPARE = 20  # for the reconnections of processes that are running well
+
+
+def pause_before_connecting(total: int, remaining: int, reset_seconds: float, shards: int) -> float:
+    """Seconds to wait, since Discord resets the token of a bot that opens too many sessions in a day.
+
+    There is no wait while most of the day's sessions are left; after that, the rest are spread over the day.
+    The count is Discord's own, so it needs no disk and covers every process that shares the token.
+    """
+    if remaining - shards >= total * 0.8:
+        return 0
+    starts = (remaining - _SPARE) // shards
+    return reset_seconds / max(starts, 1)
+
 
 class Hosted(Strikechain):
+    """The client that `strikechain run` starts."""
+
     def __init__(self, service: Service, settings: Settings) -> None:
         super().__init__(service, settings.guild_id, settings.shard_count, sorted(settings.shard_ids))
         self.connection_changed = asyncio.Event()
@@ -21,25 +36,28 @@ class Hosted(Strikechain):
 
     @property
     def connected(self) -> bool:
+        """Whether all of this process's shards are connected."""
         return self._up >= set(self.shard_ids or range(self.shard_count or 1))
 
     async def connect(self, *, reconnect: bool = True) -> None:
-        advised, _, limit = await self.http.get_bot_gateway()
-        shards = len(self.shard_ids or range(self.shard_count or advised))
-        if pause := pause_before_connecting(limit["total"], limit["remaining"], limit["reset_after"] / 1000, shards):
+        """Connect to Discord, after a wait if the bot has been restarting too often."""
+        limit = await self.fetch_session_start_limits()
+        # If Discord chooses the number of shards, it is not known yet. The spare sessions cover the others.
+        shards = len(self.shard_ids or range(self.shard_count or 1))
+        if pause := pause_before_connecting(limit.total, limit.remaining, limit.reset_after / 1000, shards):
             log.warning(
                 "The bot keeps being restarted, and has %d of today's %d connections left. "
                 "Waiting %d seconds, so that Discord does not reset its token.",
-                *(limit["remaining"], limit["total"], math.ceil(pause)),
+                *(limit.remaining, limit.total, math.ceil(pause)),
             )
             await asyncio.sleep(pause)
-        # All that is loaded by now stays. Left out of collections, it no longer stalls play or puts them off.
+        # Everything loaded by now lives for good. Freezing it keeps garbage collections short.
         gc.collect()
         gc.freeze()
         await super().connect(reconnect=reconnect)
 
     async def on_shard_connect(self, shard: int) -> None:
-        log.info("Connected to Discord as %s%s.", self.user, self._which(shard))
+        log.info("Connected to Discord as %s%s.", self.user, self._shard_label(shard))
         self._up.add(shard)
         self.connection_changed.set()
 
@@ -48,9 +66,9 @@ class Hosted(Strikechain):
 
     async def on_shard_disconnect(self, shard: int) -> None:
         if shard in self._up:
-            log.info("Disconnected from Discord%s.", self._which(shard))
+            log.info("Disconnected from Discord%s.", self._shard_label(shard))
         self._up.discard(shard)
         self.connection_changed.set()
 
-    def _which(self, shard: int) -> str:
+    def _shard_label(self, shard: int) -> str:
         return f" (shard {shard})" if self.shard_count != 1 else ""

@@ -1,9 +1,10 @@
-"""`strikechain backup`."""
+"""Backing up and restoring a SQLite database: `strikechain backup` and `strikechain restore`."""
 
 import os
 import sqlite3
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 
 from sqlalchemy import URL
@@ -13,7 +14,7 @@ from bot.store.errors import StoreError
 
 
 def back_up(url: URL, typed: str) -> Path:
-    """Returns the new file, which appears only once it is whole."""
+    """Copy the database to the file or folder that was typed. Return the new file, which appears only once whole."""
     if url.get_backend_name() != "sqlite":
         raise StoreError("The database is PostgreSQL; back it up with pg_dump --format=custom --file=FILE DATABASE.")
     source, path = sqlite_file(url), Path(typed)
@@ -38,3 +39,56 @@ def back_up(url: URL, typed: str) -> Path:
     except sqlite3.Error as error:
         raise StoreError(f"The backup {path} was not made ({error}); check DATABASE_URL and the free space.") from None
     return path
+
+
+def restore(url: URL, backup: Path) -> tuple[Path, Path | None]:
+    """Replace the database with a backup. Return the database's path, and where the old one was moved to."""
+    target = sqlite_file(url)
+    if target is None:
+        raise StoreError("The database is not a SQLite file; restore PostgreSQL with pg_restore.")
+    if not backup.is_file():
+        raise StoreError(f"There is no file {backup}; name one that strikechain backup made.")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".restore") as folder:
+            copy = Path(folder, "copy.db")
+            _copy_and_check(backup, copy)
+            if _in_use(target):
+                raise StoreError(f"{target} is in use, and is untouched; stop the bot first.")
+            kept = _set_aside(target)
+            copy.rename(target)
+    except OSError as error:
+        raise StoreError(f"{target} was not restored ({error.strerror}); check who may write there.") from None
+    return target, kept
+
+
+def _copy_and_check(backup: Path, copy: Path) -> None:
+    try:
+        copy_sqlite(backup, copy)  # reads every row, so damage shows here
+        with closing(sqlite3.connect(copy)) as database:
+            database.execute("SELECT 1 FROM alembic_version, games, journal LIMIT 1")
+    except sqlite3.Error as error:
+        raise StoreError(f"{backup} cannot be read as a Strikechain backup ({error}); nothing has changed.") from None
+
+
+def _in_use(file: Path) -> bool:
+    """Whether another process has the database open. A damaged file, the usual reason to restore, counts as free."""
+    if not file.exists():
+        return False
+    try:
+        with closing(sqlite3.connect(file, timeout=0)) as database:
+            database.execute("PRAGMA locking_mode=EXCLUSIVE")  # so that even an idle bot's connection blocks us
+            database.execute("BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False
+
+
+def _set_aside(file: Path) -> Path | None:
+    """Move the database to a new folder, with its write-ahead log, which SQLite would apply to the restored file."""
+    folder = None
+    for part in (Path(f"{file}{suffix}") for suffix in ("-wal", "-shm", "")):
+        if part.exists():
+            folder = folder or Path(tempfile.mkdtemp(dir=file.parent, prefix=time.strftime("replaced-%Y%m%d-")))
+            part.rename(folder / part.name)
+    return folder and folder / file.name

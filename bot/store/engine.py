@@ -8,8 +8,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
+from uuid import uuid4
 
-from sqlalchemy import URL, StaticPool, event, make_url
+from sqlalchemy import URL, event, make_url
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
@@ -22,6 +23,7 @@ _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgres": "postgresql+asyncpg", "pos
 
 
 def read_url(text: str) -> URL:
+    """Parse DATABASE_URL, and choose its async driver."""
     try:
         url = make_url(text.strip())
         return url.set(drivername=_DRIVERS[url.get_backend_name()])
@@ -32,11 +34,13 @@ def read_url(text: str) -> URL:
 
 
 def sqlite_file(url: URL) -> Path | None:
+    """The database's file, or None if it is PostgreSQL or in memory."""
     named = url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:")
     return Path(str(url.database)) if named else None
 
 
 def postgres_engine(url: URL) -> AsyncEngine:
+    """Make the engine for PostgreSQL, with a time limit on every wait."""
     # Hosts hand out URLs with options such as sslmode, which asyncpg reads only from a URL of its own.
     options = f"postgresql://?{urlencode(url.query, doseq=True)}"
     try:
@@ -54,24 +58,39 @@ def postgres_engine(url: URL) -> AsyncEngine:
 
 
 def sqlite_engine(url: URL) -> AsyncEngine:
-    """A file has a connection for writes, one for look-ups and two for other reads. Transactions are begun by hand."""
-    pool = {"pool_size": 4, "max_overflow": 0} if sqlite_file(url) else {"poolclass": StaticPool}
-    engine = create_async_engine(
-        url, hide_parameters=True, connect_args={"timeout": BUSY_SECONDS, "isolation_level": None}, **pool
-    )
+    """Make the engine for migrations and longer reads. It begins no transaction by itself."""
+    if not sqlite_file(url):  # unlike :memory:, a named database in memory can have several connections
+        url = url.set(database=f"file:/{uuid4().hex}", query={"vfs": "memdb", "uri": "true"})
+    engine = create_async_engine(url, hide_parameters=True, pool_size=2, max_overflow=0, connect_args=_sqlite_options())
 
     @event.listens_for(engine.sync_engine, "connect")
     def connect(connection: Any, _: object) -> None:
         connection.run_async(_enter_wal)
-        with closing(connection.cursor()) as cursor:
-            cursor.execute("PRAGMA synchronous=FULL")
-            cursor.execute("PRAGMA cache_size=-500")  # KiB; the system caches the file too
+        _set_pragmas(connection)
 
     return engine
 
 
+def plain_connection(engine: AsyncEngine) -> sqlite3.Connection:
+    """Open a sqlite3 connection to the engine's database, with the same settings as the engine's own."""
+    (database,), options = engine.dialect.create_connect_args(engine.url)
+    connection: sqlite3.Connection = sqlite3.connect(database, **{**options, **_sqlite_options()})
+    _set_pragmas(connection)
+    return connection
+
+
+def _sqlite_options() -> dict[str, Any]:
+    return {"timeout": BUSY_SECONDS, "isolation_level": None}
+
+
+def _set_pragmas(connection: sqlite3.Connection) -> None:
+    with closing(connection.cursor()) as cursor:
+        cursor.execute("PRAGMA synchronous=FULL")
+        cursor.execute("PRAGMA cache_size=-500")  # KiB; the system caches the file too
+
+
 async def _enter_wal(driver: Any) -> None:
-    """SQLite does not wait for this lock, and shards that start on a new or restored file ask for it together."""
+    """Switch to write-ahead logging. Retry while another shard holds the lock: here SQLite does not wait by itself."""
     deadline = time.monotonic() + BUSY_SECONDS
     while True:
         try:
@@ -84,7 +103,7 @@ async def _enter_wal(driver: Any) -> None:
 
 
 def copy_sqlite(source: Path, destination: Path) -> None:
-    """A consistent copy, even while the bot is writing."""
+    """Make a consistent copy of a database file, even while the bot is writing to it."""
     with closing(sqlite3.connect(source, timeout=BUSY_SECONDS)) as database:
         database.execute("VACUUM INTO ?", (str(destination),))
     with destination.open("r+b") as written:  # SQLite does not flush a VACUUM INTO

@@ -30,14 +30,15 @@ UNWRITTEN = "The database cannot be written ({})."
 UNCONFIRMED = "The database did not confirm the save ({})."
 
 
-def _failures() -> tuple[type[Exception], ...]:
-    """SQLAlchemy lets some of asyncpg's errors through as they are, and asyncpg is optional."""
+def _driver_errors() -> tuple[type[Exception], ...]:
+    """The errors that a driver can raise. SQLAlchemy leaves some of asyncpg's unwrapped, and asyncpg is optional."""
     asyncpg = sys.modules.get("asyncpg")
     postgres = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError) if asyncpg else ()
     return SQLAlchemyError, sqlite3.Error, OSError, *postgres
 
 
 def _cause(error: Exception) -> str:
+    """The driver's own explanation, in one line."""
     if isinstance(error, TimeoutError | PoolTimeout):
         return "it did not answer in time"
     return str(getattr(error, "orig", None) or error).partition("\n")[0].rpartition("'>: ")[2]
@@ -48,5 +49,5 @@ def failing(message: str, kind: type[StoreError] = StoreError) -> Iterator[None]
     """Turn a driver's error into ours, with its cause in place of the message's `{}`."""
     try:
         yield
-    except _failures() as error:
+    except _driver_errors() as error:
         raise kind(message.replace("{}", _cause(error))) from error

@@ -13,7 +13,7 @@ _POSTGRES_LOCK = 0x5712_1CEC
 
 
 def migrate(connection: Connection, file: Path | None) -> None:
-    """Run inside one transaction, so that a failed migration leaves the database as it was."""
+    """Create or upgrade the tables. Call it inside a transaction, so that a failure leaves the database as it was."""
     if connection.dialect.name == "postgresql":  # shards start together
         connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _POSTGRES_LOCK})
     else:
@@ -40,7 +40,7 @@ def migrate(connection: Connection, file: Path | None) -> None:
 
 
 def _back_up(file: Path, backup: Path) -> None:
-    """One backup for each version, so that a bot that keeps failing and restarting does not fill the disk."""
+    """Copy the file before an upgrade. A retry replaces the copy, so that a restart loop cannot fill the disk."""
     partial = backup.with_suffix(".partial")
     with failing("The database needs an upgrade, but cannot be backed up first ({}); it is untouched."):
         partial.unlink(missing_ok=True)

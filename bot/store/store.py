@@ -9,12 +9,11 @@ from typing import Any
 from sqlalchemy import ColumnElement, Executable, Select, bindparam, select
 
 from bot.store import codec, writes
+from bot.store.backends import Postgres, Sqlite
 from bot.store.engine import read_url, sqlite_file
 from bot.store.errors import UNREAD, Conflict, Duplicate, StoreError, Unconfirmed, failing
 from bot.store.migrate import migrate
-from bot.store.postgres import Postgres
 from bot.store.records import Asked, Change, Gm, JournalEntry, JournalRow, Snapshot, Stored
-from bot.store.sqlite import Sqlite
 from bot.store.tables import games, journal, questions, remembered, snapshots
 from rules.core.game import Game
 from rules.core.play import Bestiary

@@ -4,6 +4,7 @@ from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, MetaData, Ta
 
 metadata = MetaData()
 
+# One row for each game, with its current state.
 games = Table(
     "games",
     metadata,
@@ -17,6 +18,7 @@ games = Table(
     Column("board_message", BigInteger),
 )
 
+# One row for each saved change.
 journal = Table(
     "journal",
     metadata,
@@ -30,7 +32,7 @@ journal = Table(
     Index("journal_by_fight", "game", "fight", "revision"),
 )
 
-# A ring of the newest steps, so that nothing has to be pruned.
+# The game before each of its latest steps, for /undo. Slots are reused in turn, so nothing has to be pruned.
 snapshots = Table(
     "snapshots",
     metadata,
@@ -41,6 +43,7 @@ snapshots = Table(
     Column("remembered", Text, nullable=False),
 )
 
+# Questions that the bot has asked, which a button may yet answer.
 questions = Table(
     "questions",
     metadata,
@@ -49,6 +52,7 @@ questions = Table(
     Column("question", Text, nullable=False),
 )
 
+# Foes' sheets, kept by name for later fights.
 remembered = Table(
     "remembered",
     metadata,

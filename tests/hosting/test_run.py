@@ -12,8 +12,8 @@ from contextlib import closing
 
 import pytest
 
+from bot.hosting.client import pause_before_connecting
 from bot.hosting.heartbeat import STALE_SECONDS
-from bot.hosting.identifies import pause_before_connecting
 from tests.loopback import TOKEN, Actor, BotProcess, FakeDiscord
 from tests.loopback.endpoints import Endpoints
 from tests.loopback.process import PROJECT

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from bot.service.service import Service
-from bot.store import engine, sqlite
+from bot.store import backends, engine
 from bot.store.errors import StoreError, Unconfirmed
 from rules.core.action import Attack
 from tests.store.saving import ENTRY, GAME, OTHER, call, contents, history, said, sql, step, take
@@ -33,7 +33,7 @@ def files_limited_to(size):
 
 async def pragma(store, text):
     """On the connection that the store writes through."""
-    return await (await store._database._writer.driver()).execute_fetchall(f"PRAGMA {text}")
+    return await store._database._writer.run(lambda database: database.execute(f"PRAGMA {text}").fetchall())
 
 
 async def test_every_commit_is_synced_to_the_disk(store):
@@ -44,7 +44,7 @@ async def test_every_commit_is_synced_to_the_disk(store):
 async def test_changes_that_arrive_together_share_a_commit(store):
     await take(store)
     changes, statements = [step(await store.load(game)) for game in range(1, 10)], []
-    await (await store._database._writer.driver()).set_trace_callback(statements.append)
+    await store._database._writer.run(lambda database: database.set_trace_callback(statements.append))
     await asyncio.gather(*map(store.commit, changes))
     assert statements.count("COMMIT") == 1
 
@@ -111,8 +111,8 @@ async def test_a_failed_sync_is_not_called_unsaved(store, monkeypatch):
             error.sqlite_errorcode = sqlite3.SQLITE_IOERR_FSYNC
             raise error
 
-    commit = sqlite._commit
-    monkeypatch.setattr(sqlite, "_commit", lambda _: commit(Unsyncable()))
+    commit = backends._commit
+    monkeypatch.setattr(backends, "_commit", lambda _: commit(Unsyncable()))
     with pytest.raises(Unconfirmed):
         await take(store)
 
@@ -129,3 +129,14 @@ async def test_the_data_folder_is_made_or_the_obstacle_named(opened, tmp_path):
     await opened(f"sqlite:///{tmp_path}/my data/bot/game.db")
     with pytest.raises(StoreError, match="cannot be made"):
         await opened(f"sqlite:///{tmp_path}/my data/bot/game.db/game.db")
+
+
+async def test_each_database_in_memory_is_its_own_and_can_be_read_while_it_is_written(opened):
+    store, other = await opened(engine.IN_MEMORY), await opened(engine.IN_MEMORY)
+
+    async def play(game):
+        rows = [(await take(store, game)).row for _ in range(5)]
+        assert await history(store, game) == rows[::-1]
+
+    await asyncio.gather(*map(play, range(1, 9)))
+    assert await history(other, 1) == []

@@ -1,0 +1,162 @@
+"""How writes reach each kind of database: `Sqlite` and `Postgres`."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
+from typing import Any, TypeVar
+
+from sqlalchemy import URL, ClauseElement
+from sqlalchemy.dialects import sqlite
+
+from bot.store.engine import plain_connection, postgres_engine, sqlite_engine
+from bot.store.errors import UNCONFIRMED, UNREAD, UNWRITTEN, StoreError, Unconfirmed, failing
+from bot.store.writes import Write
+
+# These errors prove that a commit saved nothing. After any other, such as a failed fsync, it may have been saved.
+_NOT_COMMITTED = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_BUSY)
+
+T = TypeVar("T")
+WriteResult = Exception | None
+
+
+class Postgres:
+    """A PostgreSQL database. The server groups the commits of its connections by itself."""
+
+    def __init__(self, url: URL) -> None:
+        self.engine = postgres_engine(url)
+
+    async def write(self, writes: Sequence[Write]) -> None:
+        """Save all of the writes or none, in one transaction."""
+        with failing(UNWRITTEN):
+            async with self.engine.connect() as connection:
+                for write in writes:
+                    write.check((await connection.execute(write.statement, write.values)).rowcount)
+                with failing(UNCONFIRMED, Unconfirmed):
+                    await connection.commit()
+
+    async def close(self) -> None:
+        """Close every connection."""
+        await self.engine.dispose()
+
+
+class _ConnectionThread:
+    """A plain sqlite3 connection on a thread of its own, opened at its first use.
+
+    SQLAlchemy and aiosqlite switch threads for every statement, which costs more than the statement does.
+    Here a whole transaction takes one switch.
+    """
+
+    def __init__(self, connect: Callable[[], sqlite3.Connection]) -> None:
+        self._connect = connect
+        self._thread: ThreadPoolExecutor | None = None
+        self._connection: sqlite3.Connection | None = None
+
+    async def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """Call `work` with the connection, on its thread."""
+        self._thread = self._thread or ThreadPoolExecutor(max_workers=1, thread_name_prefix="sqlite")
+        return await asyncio.get_running_loop().run_in_executor(self._thread, self._call, work)
+
+    async def close(self) -> None:
+        if thread := self._thread:
+            await asyncio.get_running_loop().run_in_executor(thread, self._disconnect)
+            self._thread = None
+            thread.shutdown(wait=False)
+
+    def _call(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        self._connection = self._connection or self._connect()
+        return work(self._connection)
+
+    def _disconnect(self) -> None:
+        if connection := self._connection:
+            self._connection = None
+            connection.close()
+
+
+class Sqlite:
+    """A SQLite database. Writes that arrive together share one transaction, and so one fsync (group commit)."""
+
+    def __init__(self, url: URL) -> None:
+        self.engine = sqlite_engine(url)
+        self._writer = _ConnectionThread(lambda: plain_connection(self.engine))
+        self._reader = _ConnectionThread(lambda: plain_connection(self.engine))
+        self._waiting: list[tuple[Sequence[Write], asyncio.Future[WriteResult]]] = []
+        self._writing: asyncio.Task[None] | None = None
+
+    async def look_up(self, statement: ClauseElement, values: Mapping[str, object]) -> Sequence[Any]:
+        """Run a short query, and return plain tuples. Pass a module-level statement, since its SQL is cached."""
+        with failing(UNREAD):
+            return await self._reader.run(lambda database: database.execute(_sql(statement), values).fetchall())
+
+    async def write(self, writes: Sequence[Write]) -> None:
+        """Save all of the writes or none. They are on the disk by the time this returns."""
+        outcome: asyncio.Future[WriteResult] = asyncio.get_running_loop().create_future()
+        self._waiting.append((writes, outcome))
+        self._writing = self._writing or asyncio.create_task(self._write_waiting())
+        if error := await outcome:
+            raise error
+
+    async def close(self) -> None:
+        """Finish the waiting writes, then close every connection."""
+        if self._writing:
+            await self._writing
+        await self._writer.close()
+        await self._reader.close()
+        await self.engine.dispose()
+
+    async def _write_waiting(self) -> None:
+        """Commit whatever is waiting as one group, and repeat until nothing is."""
+        try:
+            while self._waiting:
+                group, self._waiting = self._waiting, []
+                try:
+                    with failing(UNWRITTEN):  # the connection may fail to open
+                        outcomes = await self._writer.run(partial(_transact, [writes for writes, _ in group]))
+                except Exception as error:
+                    outcomes = [error] * len(group)
+                for (_, waiter), outcome in zip(group, outcomes, strict=True):
+                    if not waiter.cancelled():
+                        waiter.set_result(outcome)
+        finally:
+            self._writing = None
+
+
+@cache
+def _sql(statement: ClauseElement) -> str:
+    return str(statement.compile(dialect=sqlite.dialect(paramstyle="named")))
+
+
+def _transact(group: Sequence[Sequence[Write]], database: sqlite3.Connection) -> list[WriteResult]:
+    """Commit a group of changes together, and return each one's error, or None.
+
+    A group that fails is halved and tried again, so that one bad change does not fail the others.
+    """
+    try:
+        with failing(UNWRITTEN):
+            database.execute("BEGIN IMMEDIATE")
+    except StoreError as error:
+        return [error] * len(group)
+    try:
+        with failing(UNWRITTEN):
+            for writes in group:
+                for write in writes:
+                    write.check(database.execute(_sql(write.statement), write.values).rowcount)
+            _commit(database)
+    except Exception as error:
+        with failing(UNCONFIRMED, Unconfirmed):
+            database.rollback()
+        if len(group) == 1 or isinstance(error, Unconfirmed):
+            return [error] * len(group)
+        half = len(group) // 2
+        return _transact(group[:half], database) + _transact(group[half:], database)
+    return [None] * len(group)
+
+
+def _commit(database: sqlite3.Connection) -> None:
+    try:
+        database.commit()
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode in _NOT_COMMITTED:
+            raise
+        raise Unconfirmed(UNCONFIRMED.format(error)) from error
