@@ -83,23 +83,31 @@ class Twin(Walk):
         random, game = self.random, (await self.stored()).game
         if random.random() < 0.5:
             return await super().choose()
-        player, foes = random.choice(PLAYERS), [foe.name for foe in View(game, gm=False).foes]
-        foe = random.choice([*foes, *foes, *foes, "Imp", "Shade"])
-        faces = [random.randint(8, 20), *random.choices([1, 2, 3, 4], k=random.randrange(5))]
-        rolled = {"rolled": " ".join(map(str, faces[random.random() < 0.3 :]))} if random.random() < 0.7 else {}
+        arrival = Move(GM, "foe add", {"name": random.choice(["Imp", "Ogre", "Shade"]), "hp": 20})
+        player, foes = random.choice(PLAYERS), [foe.name for foe in View(game, gm=False).foes if foe.standing]
+        if not foes:
+            return arrival
+        foe = random.choice([*foes * 6, "Imp", "Shade"])
+        faces = [random.randint(8, 20), *random.choices([1, 2, 3, 4], k=random.choice([0, 1, 2, 4]))]
+        rolled = {"rolled": " ".join(map(str, faces[1:] if faces[1:] and random.random() < 0.3 else faces))} if random.random() < 0.7 else {}
         if not game.fight and random.random() < 0.5:
             return Move(GM, "fight start", rolled)
-        attack = Move(player, "attack", {"target": foe, **rolled})
         return random.choice(
             [
-                *[attack] * 5,
+                *[Move(player, "attack", {"target": foe, "traits": "ranged", **rolled})] * 4,
+                *[Move(player, "attack", {"target": foe, **rolled})] * 2,
                 Move(player, "attack", {"traits": random.choice(self.texts["traits"]), **rolled}),
                 Move(player, "odds", {"target": foe}),
                 Move(player, "effect add", {"who": foe, "name": "dazed", "until": "save"}),
                 Move(GM, "attack", {"as": foe, "target": NAMES[player], **rolled}),
-                Move(GM, "foe add", {"name": random.choice(["Imp", "Ogre", "Shade"]), "hp": 12}),
+                arrival,
+                Move(GM, random.choice(["morale", "reaction"]), {"public": True}),
+                Move(GM, "surprise", {"ambush": random.choice(["party", "foes"]), "public": True}),
+                Move(GM, "challenge end" if game.challenge else "challenge start", {}),
+                Move(player, "challenge check" if game.challenge else "next", {}),
+                random.choice([Move(GM, "undo", {}), Move(GM, "fix", {"target": foe})]),
                 Move(GM, "hp", {"who": foe, "change": random.choice(["-7", "=0"])}),
-                Move(GM, "next", {}),
+                *[Move(GM, "next", {})] * 2,
                 Move(GM, "fight end" if random.random() < 0.5 else "next", {}),
             ]
         )
@@ -273,7 +281,7 @@ def with_other_numbers(game, seed):
 
     def changed(foe):
         random, sheet, health = Random(f"{seed} {foe.id}"), foe.sheet, foe.health
-        stats = {name: sheet.stat(name) + random.choice([-6, -1, 1, 6]) for name in NUMBERS}
+        stats = {name: sheet.stat(name) + random.choice([-12, -1, 1, 12]) for name in NUMBERS}
         tags = set(sheet.tags) ^ set(random.sample(TRAITS, 2))
         powers = [replace(power, bonus=power.bonus + 2) for power in sheet.powers]
         powers += [replace(power, name="Hex", damage="3d4") for power in powers[:1]]
