@@ -11,12 +11,12 @@ import timeit
 from collections.abc import Callable
 from functools import partial
 
-from icepool import Die, d  # type: ignore[import-untyped]
-from tests.rules.systems.strikes import peer
+from icepool import Die, d
 
 from benchmarks.rig import verdict
 from rules import Attack, Game, Odds, RuleError, odds
 from rules.dice import parse
+from tests.rules.systems.strikes import peer
 
 TARGET_RATIO = 20
 TARGET_ERROR = 1e-9
