@@ -6,7 +6,7 @@ Only the names in `__all__` are public.
 from rules.analysis.odds import odds
 from rules.core.action import Attack
 from rules.core.game import Caller, Game
-from rules.core.odds import Odds
+from rules.core.system import Odds
 from rules.engine import Outcome, apply
 from rules.errors import RuleError
 

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import is_dataclass
 from functools import singledispatch
 
+from rules.actions.sheets import SheetEdit
 from rules.core import limits, names
 from rules.core.game import Challenge, Combatant, Effect, Fight, Game, MoraleWatch, Tally
+from rules.core.glossary import Glossary
 from rules.core.health import Health
 from rules.core.limits import within
-from rules.core.power import Power, read_damage, with_traits
-from rules.core.sheet import STATS, Sheet, SheetEdit
+from rules.core.power import Power, read_damage
+from rules.core.sheet import Sheet
 from rules.core.sides import SideTurns
 from rules.core.validation import check_issued, check_once, check_present
 from rules.encounter.challenge import LONGEST
@@ -69,6 +71,10 @@ def check_distinct(given: list[str], what: str) -> None:
             raise RuleError(f"Two {what} are named {names.quoted(name)}.")
 
 
+def _glossary(game: Game) -> Glossary:
+    return SYSTEMS[game.system].glossary
+
+
 def _counts(part: object, *fields: str, lowest: int = 0, highest: int = _MAX_COUNT) -> None:
     for name in fields:
         within(getattr(part, name), lowest, highest, name)
@@ -107,7 +113,7 @@ def _power(power: Power, game: Game) -> None:
     if power.damage is not None:
         read_damage(power.damage)
     if power.traits:
-        _spelled(", ".join(power.traits), ", ".join(known := with_traits((), ", ".join(power.traits))))
+        _spelled(", ".join(power.traits), ", ".join(known := _glossary(game).with_traits((), ", ".join(power.traits))))
         if known != power.traits:
             raise RuleError("Give each trait as a text of its own.")
     within(power.bonus, -2 * limits.MAX_BONUS, 2 * limits.MAX_BONUS, "bonus")  # a saved one, and one typed over it
@@ -116,14 +122,16 @@ def _power(power: Power, game: Game) -> None:
 @_check.register
 def _sheet(sheet: Sheet, game: Game) -> None:
     for word in sheet.stats:
-        _spelled(word, names.choose(word, STATS.numbered, "a stat with a number"))
+        _spelled(word, names.choose(word, _glossary(game).stats.numbered, "a stat with a number"))
     for word in sheet.tags:
-        _spelled(word, names.choose(word, STATS.plain, "a tag"))
+        _spelled(word, names.choose(word, _glossary(game).stats.plain, "a tag"))
     stats = ", ".join(f"{word} {number}" for word, number in sheet.stats.items())
-    typed = SheetEdit(sheet.hp, sheet.damage, sheet.level, sheet.role, sheet.rank, stats).applied(Sheet())
+    typed = SheetEdit(sheet.hp, sheet.damage, sheet.level, sheet.role, sheet.rank, stats).applied(
+        Sheet(), _glossary(game)
+    )
     _spelled(sheet.role, typed.role)
     _spelled(sheet.rank, typed.rank)
-    _at_most(len(sheet.tags), len(STATS.plain), "tags")
+    _at_most(len(sheet.tags), len(_glossary(game).stats.plain), "tags")
     _at_most(len(sheet.powers), limits.MAX_POWERS, "powers")
     for power in sheet.powers:
         check_name(power.name)
@@ -143,7 +151,8 @@ def _health(health: Health, game: Game) -> None:
 def _effect(effect: Effect, game: Game) -> None:
     if not names.fold(effect.name):
         raise RuleError("An effect needs a name.")
-    check_issued(game, effect.id, effect.whose)
+    check_issued(game, effect.id, effect.whose, *(condition.by for condition in effect.conditions))
+    _at_most(len(effect.conditions), names.MAX_NAME, "conditions")
     _counts(effect, "since", "last_round", "saves")
     _counts(effect, "turns_left", highest=2)
 
@@ -223,8 +232,10 @@ def _game(game: Game, _: Game) -> None:
     for name, value in game.settings.items():
         with located("settings"):
             _spelled(name, names.choose(name, list(SETTINGS), "a setting"))
-            SETTINGS[name].read(value)
-    _at_most(len(game.combatants), limits.MAX_COMBATANTS, "combatants")
+            _glossary(game).settings[name].read(value)
+    hidden = sum(one.hidden for one in game.combatants.values())
+    _at_most(len(game.combatants) - hidden, limits.MAX_COMBATANTS, "combatants")
+    _at_most(hidden, limits.MAX_COMBATANTS, "hidden foes")
     for key, one in game.combatants.items():
         if key != one.id:
             raise RuleError(f"{one.name} has the id {one.id}, but is listed under {key}.")

@@ -2,7 +2,7 @@
 
 from functools import cache
 from importlib import import_module
-from pkgutil import iter_modules
+from pkgutil import walk_packages
 
 from bot.cogs.command import COMMANDS, Command
 
@@ -10,6 +10,6 @@ from bot.cogs.command import COMMANDS, Command
 @cache
 def commands() -> dict[str, Command]:
     """Every command, by its full name: `char set`."""
-    for module in iter_modules(__path__):
-        import_module(f"{__name__}.{module.name}")
+    for module in walk_packages(__path__, f"{__name__}."):
+        import_module(module.name)
     return dict(sorted(COMMANDS.items()))

@@ -2,12 +2,10 @@
 
 from typing import Annotated
 
-from bot.cogs import suggest
 from bot.cogs.command import Option, slash
 from bot.cogs.options import As, Bonus, Damage, PowerName, Rolled, Target, Traits
 from rules.actions.roll import RollDice
 from rules.core.action import Attack
-from rules.systems.strikes.combo import Combo
 
 
 @slash("attack")
@@ -22,19 +20,6 @@ def attack(
 ) -> Attack:
     """Attack. Works with nothing set up"""
     return Attack(target=target, power=power, damage=damage, traits=traits, bonus=bonus, actor=as_, rolled=rolled)
-
-
-@slash("combo")
-def combo(
-    target: Target = None,
-    with_: Annotated[str | None, Option("Who else is in, separated by commas", suggest.several(suggest.allies))] = None,
-    power: PowerName = None,
-    damage: Damage = None,
-    as_: As = None,
-    rolled: Rolled = None,
-) -> Combo:
-    """Strikes: attack together. Others join with a tap"""
-    return Combo(target=target, partners=with_, power=power, damage=damage, actor=as_, rolled=rolled)
 
 
 @slash("roll", in_dms=True)

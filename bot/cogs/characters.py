@@ -7,8 +7,8 @@ from bot.cogs.command import Option, slash
 from bot.cogs.options import AsGroup, Bonus, Damage, HitPoints, Level, Rename, Stats, Traits
 from rules.actions.characters import Member, RemoveCharacter, SetCharacter, ShowCharacter, ToggleAway
 from rules.actions.powers import ListPowers, RemovePower, SetPower
-from rules.core.fourth import CHARACTER_ROLES
-from rules.core.sheet import SheetEdit
+from rules.actions.sheets import SheetEdit
+from rules.dnd4e.stats import CHARACTER_ROLES
 
 Name = Annotated[str | None, Option("The character; by default yours", suggest.one(suggest.characters))]
 SavedPower = Annotated[str, Option("The power's name", suggest.one(suggest.powers))]

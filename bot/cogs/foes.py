@@ -6,8 +6,8 @@ from bot.cogs import suggest
 from bot.cogs.command import Option, slash
 from bot.cogs.options import Damage, HitPoints, Level, Rename, Stats
 from rules.actions.foes import AddFoe, EditFoe, RemoveFoe, ShowFoe
-from rules.core.fourth import FOE_ROLES, RANKS
-from rules.core.sheet import SheetEdit
+from rules.actions.sheets import SheetEdit
+from rules.dnd4e.stats import FOE_ROLES, RANKS
 
 Foes = Annotated[str, Option("A foe, or a group such as Imp", suggest.foes)]
 Role = Annotated[str | None, Option("The foe's role", choices=FOE_ROLES)]

@@ -1,11 +1,13 @@
-"""Setting up a game, and help."""
+"""/game and /help."""
 
 from typing import Annotated
 
 from bot.cogs import suggest
 from bot.cogs.command import Option, slash
+from bot.features.data import DeleteGame, ExportGame, ImportFile
 from bot.features.gms import ChangeGms
 from bot.features.help import TOPICS, Help
+from bot.service.invocation import Upload
 from bot.store.records import Gm
 from rules.actions.game import ChangeSetting, StartGame
 from rules.systems import SETTINGS, SYSTEMS
@@ -39,3 +41,21 @@ def gm(
 def help_(topic: Annotated[str | None, Option("What about", suggest.one(suggest.fixed(*TOPICS)))] = None) -> Help:
     """How to play, by topic"""
     return Help(topic=topic)
+
+
+@slash("game export")
+def export() -> ExportGame:
+    """GM: get the whole game as a file, to keep or to move"""
+    return ExportGame()
+
+
+@slash("game import")
+def import_(file: Annotated[Upload, Option("An export, or a CSV or xlsx roster; up to 5 MB")]) -> ImportFile:
+    """GM: load an exported game, or a spreadsheet of foes or characters"""
+    return ImportFile(file=file)
+
+
+@slash("game delete")
+def delete() -> DeleteGame:
+    """GM: delete everything about this game. It asks first"""
+    return DeleteGame()

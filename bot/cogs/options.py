@@ -5,13 +5,11 @@ from typing import Annotated
 from bot.cogs import suggest
 from bot.cogs.command import Option
 from bot.cogs.suggest import one, several
-from rules.core.power import TRAITS
-from rules.core.sheet import STATS
 
 Target = Annotated[str | None, Option("Whom; by default your last target, or the only enemy", several(suggest.targets))]
 PowerName = Annotated[str | None, Option("A saved power; by default your first", one(suggest.powers))]
 Damage = Annotated[str | None, Option("Damage dice, such as d8+2 or 2d6 fire")]
-Traits = Annotated[str | None, Option("Such as daily, ranged, vs reflex, fire", suggest.words(TRAITS))]
+Traits = Annotated[str | None, Option("Such as daily, ranged, vs reflex, fire", several(suggest.traits))]
 Bonus = Annotated[int | None, Option("Added to the d20")]
 As = Annotated[str | None, Option("Who acts; by default your character", one(suggest.controlled))]
 AsGroup = Annotated[
@@ -22,5 +20,5 @@ Public = Annotated[bool, Option("Show the roll to the table at once")]
 
 HitPoints = Annotated[int | None, Option("Maximum hit points")]
 Level = Annotated[int | None, Option("Level, 1 to 30")]
-Stats = Annotated[str | None, Option("Such as ac 17, will 12, stealth +5, leader", suggest.words(STATS))]
+Stats = Annotated[str | None, Option("Such as ac 17, will 12, stealth +5, leader", several(suggest.stats))]
 Rename = Annotated[str | None, Option("A new name")]

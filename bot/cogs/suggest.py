@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from bot.service.context import RequestContext
 from rules.core import names
-from rules.core.effects import KNOWN
 from rules.core.game import Combatant
+from rules.core.glossary import Glossary
 from rules.core.vocabulary import Vocabulary
-from rules.systems import SETTINGS, SYSTEMS
+from rules.dnd4e.conditions import STATES
+from rules.systems import SYSTEMS
 
 MOST, LONGEST = 25, 100  # Discord's limits
 
@@ -58,8 +59,22 @@ def fixed(*values: str) -> Source:
     return lambda _: values
 
 
-def words(vocabulary: Vocabulary) -> Suggest:
-    return several(fixed(*("2[W]" if word == "[w]" else word for word in (*vocabulary.numbered, *vocabulary.plain))))
+def _glossary(typing: Typing) -> Glossary:
+    return SYSTEMS[typing.context.game.system].glossary
+
+
+def _words(vocabulary: Vocabulary) -> list[str]:
+    """A word that is written after its number is offered with one."""
+    words = [vocabulary.words[name] for name in (*vocabulary.numbered, *vocabulary.plain)]
+    return [word.write(2) if word.number_leads else word.name for word in words]
+
+
+def stats(typing: Typing) -> list[str]:
+    return _words(_glossary(typing).stats)
+
+
+def traits(typing: Typing) -> list[str]:
+    return _words(_glossary(typing).traits)
 
 
 def _names(combatants: Iterable[Combatant]) -> list[str]:
@@ -122,7 +137,7 @@ def effects_on(typing: Typing) -> list[str]:
 
 
 def effects(typing: Typing) -> list[str]:
-    return [*KNOWN, *(effect.name for one in typing.context.view.combatants for effect in one.effects)]
+    return [*STATES, "ongoing 5", *(effect.name for one in typing.context.view.combatants for effect in one.effects)]
 
 
 def durations(typing: Typing) -> list[str]:
@@ -130,7 +145,7 @@ def durations(typing: Typing) -> list[str]:
 
 
 def setting_values(typing: Typing) -> Sequence[str]:
-    setting = SETTINGS.get(names.fold(str(typing.options.get("name"))))
+    setting = _glossary(typing).settings.get(names.fold(str(typing.options.get("name"))))
     return setting.values if setting else ()
 
 

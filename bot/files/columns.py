@@ -5,12 +5,15 @@ from dataclasses import replace
 
 from bot.files.grid import Unusable
 from rules.actions.roster import Recruit
+from rules.actions.sheets import SheetEdit
 from rules.core import names
-from rules.core.fourth import RANKS
 from rules.core.game import Side
-from rules.core.sheet import STATS, Sheet, SheetEdit
+from rules.core.sheet import Sheet
+from rules.dnd4e.stats import RANKS
 from rules.errors import RuleError
+from rules.systems import ANY_SYSTEM
 
+_STATS = ANY_SYSTEM.stats
 _OWN = {
     "name": ("foe", "monster", "creature", "enemy", "character", "combatant", "npc", "pc"),
     "side": ("team",),
@@ -36,14 +39,14 @@ def _squeezed(heading: str) -> str:
     return re.sub(r"[\W_]", "", heading)
 
 
-COLUMNS = (*_OWN, *STATS.numbered, *STATS.plain)
+COLUMNS = (*_OWN, *_STATS.numbered, *_STATS.plain)
 _HEADINGS = {
     _squeezed(spelling): column
     for spelling, column in (
         *((column, column) for column in COLUMNS),
         *((spelling, column) for column, spellings in _OWN.items() for spelling in spellings),
         *((f"{who} name", "name") for who in _OWN["name"]),
-        *STATS.aliases.items(),
+        *((spelling, word.name) for word in _STATS.words.values() for spelling in word.spellings),
         *_MORE.items(),
     )
 }
@@ -71,7 +74,7 @@ def with_cell(recruit: Recruit, column: str, cell: str) -> Recruit:
         if word not in _SIDES:
             raise RuleError(f"{names.quoted(cell)} is not a side. Write party or foes.")
         return replace(recruit, side=_SIDES[word])
-    _edited(SheetEdit(), column, cell, word).applied(Sheet())
+    _edited(SheetEdit(), column, cell, word).applied(Sheet(), ANY_SYSTEM)
     return replace(recruit, edit=_edited(recruit.edit, column, cell, word))
 
 
@@ -92,7 +95,7 @@ def _edited(edit: SheetEdit, column: str, cell: str, word: str) -> SheetEdit:
             return replace(edit, rank=rank)
         case "stats":
             more = ", ".join(cell.splitlines())
-        case _ if column in STATS.numbered:
+        case _ if column in _STATS.numbered:
             more = f"{column} {_whole(word, cell)}"
         case _:
             if word not in _TICKS:

@@ -6,10 +6,12 @@ from itertools import zip_longest
 from bot.files.columns import COLUMNS, column_of, is_blank, with_cell
 from bot.files.grid import HEADINGS_WITHIN, Grid, Row
 from rules.actions.roster import Enrol, Recruit
+from rules.actions.sheets import SheetEdit
 from rules.core import names
 from rules.core.limits import MAX_COMBATANTS, MAX_REMEMBERED
-from rules.core.sheet import Sheet, SheetEdit
+from rules.core.sheet import Sheet
 from rules.errors import RuleError, located
+from rules.systems import ANY_SYSTEM
 
 MAX_COLUMNS = 500
 _TOTALS = ("total", "totals", "grand total", "subtotal", "sum", "average")
@@ -116,7 +118,7 @@ class _Table:
                 raise RuleError(f"{names.quoted(recruit.name)} looks like a row of sums. Remove it, or rename it.")
         if "stats" in self._columns:  # which may contradict a stat's own column
             with located(f"{blank.place}, column {self._title(self._columns.index('stats'))}"):
-                recruit.edit.applied(Sheet())
+                recruit.edit.applied(Sheet(), ANY_SYSTEM)
         if recruit.edit == blank.edit and set(self._columns) - {"name", "side", None}:
             self._bare.append(recruit.name)
         return recruit

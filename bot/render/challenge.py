@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from bot.render.phrases import plus
 from bot.render.reply import Button, Line, Pieces, describe
-from rules.core.fourth import ABILITIES
 from rules.core.game import Challenge, Game
 from rules.core.names import counted
 from rules.core.view import View
+from rules.dnd4e.stats import title
 from rules.encounter.challenge import (
     FAILURES,
-    NEGOTIATION,
     ChallengeChecked,
     ChallengeStarted,
     ChallengeStated,
@@ -30,7 +29,7 @@ def _successes(count: int) -> str:
 
 
 def _buttons(challenge: Challenge) -> Iterator[Button]:
-    talking = challenge.name.casefold() == NEGOTIATION.casefold()
+    talking = challenge.talking
     for skill in _TALKING if talking else ():
         yield Button(skill.title(), CheckChallenge(skill=skill, once=True), "main")
     yield Button("Other skill" if talking else "Check", CheckChallenge(choose=True), "plain" if talking else "main")
@@ -53,7 +52,7 @@ def _challenge_started(event: ChallengeStarted, view: View) -> Pieces:
 
 @describe.register
 def _challenge_checked(event: ChallengeChecked, view: View) -> Pieces:
-    skill = event.skill.upper() if event.skill in ABILITIES else event.skill.title()
+    skill = title(event.skill)
     verdict = f"{'succeeds' if event.gained else 'fails'}{f' at {skill}' if skill else ''}"
     yield Line(f"{event.roller.name} {verdict}: {event.total} against DC {event.dc}", "headline")
     added = f"{plus(event.trained)} {skill}" * bool(event.trained) + f"{plus(event.bonus)} bonus" * bool(event.bonus)

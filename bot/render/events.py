@@ -1,12 +1,13 @@
 """The events that every system shares."""
 
-from bot.render.phrases import duration, summed, surprise_text
+from bot.render.phrases import duration, glossary, summed, surprise_text
 from bot.render.presenter import presenter
 from bot.render.reply import Line, Pieces, describe
 from rules.actions.effects import EffectAdded, SaveRolled
 from rules.actions.fight import FightEnded
 from rules.actions.game import SettingsListed
 from rules.actions.roll import Rolled
+from rules.core.effects import SAVE_ON
 from rules.core.events import (
     Blow,
     HealthChanged,
@@ -17,12 +18,10 @@ from rules.core.events import (
     SurpriseStated,
     TurnBegan,
 )
-from rules.core.fourth import SAVE_ON
 from rules.core.names import counted
 from rules.core.settings import TURN_PINGS
 from rules.core.sides import SideInitiative
 from rules.core.view import View
-from rules.systems import SETTINGS
 
 
 @describe.register
@@ -141,6 +140,6 @@ def _save_rolled(event: SaveRolled, view: View) -> Pieces:
 @describe.register
 def _settings_listed(event: SettingsListed, view: View) -> Pieces:
     for name in event.names:
-        setting = SETTINGS[name]
+        setting = glossary(view).settings[name]
         changed = f" (default {setting.default})" if name in view.game.settings else ""
         yield Line(f"{name} = {setting.text(view.game)}{changed}: {setting.about}")

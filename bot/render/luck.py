@@ -6,6 +6,7 @@ from bot.render.chart import BAND, BLUE, INK, Bar, Panel, chart
 from bot.render.reply import File, Line, Pieces
 from rules.analysis.luck import FEWEST_DICE, Luck, Size, usual_count
 
+_ORDINARY = "ordinary luck"
 _NOTABLE, _SUSPECT = 0.05, 0.001
 _MOST_LISTED, _MOST_CHARTED = 7, 3
 
@@ -30,7 +31,7 @@ def _verdict(luck: Luck) -> tuple[str, str]:
         return "very unusually uneven", f"{dice}. {spread} See whether it lasts."
     if luck.rarity < _NOTABLE:
         return f"running {'hot' if high else 'cold'}", f"{dice}. {stray} That is luck, and no sign of unfair dice."
-    return "ordinary luck", f"{dice}, higher than {luck.luckier_than:.0%} of fair runs of that length."
+    return _ORDINARY, f"{dice}, higher than {luck.luckier_than:.0%} of fair runs of that length."
 
 
 def _summary(size: Size) -> str:
@@ -64,7 +65,7 @@ def luck_reply(whose: str, luck: Luck, records: Sequence[str], notes: Sequence[s
     if rest := sizes[_MOST_LISTED:]:
         yield Line(f"Other sizes: {sum(size.rolls for size in rest):,} more")
     yield from map(Line, records)
-    if verdict == "ordinary luck":
+    if verdict is _ORDINARY:
         notes = [f"A bias under {luck.unseen_bias:.2g} on a d20 would not show in this many dice.", *notes]
     if notes:
         yield Line(" ".join(notes), "hint")

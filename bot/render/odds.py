@@ -5,14 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from bot.render.chart import BLUE, GREY, ORANGE, Bar, Panel, chart, round_steps
+from bot.render.presenter import Presenter, presenter
 from bot.render.reply import File, Line, Pieces
 from rules.analysis.odds import Prospect
 from rules.core.game import Combatant
-from rules.core.health import HIT_POINTS
 from rules.core.names import listed
 from rules.core.power import Power
 from rules.core.view import View
-from rules.systems.strikes.house_rules import DEFAULT_DAMAGE
 
 if TYPE_CHECKING:
     from rules.dice.chances import Distribution
@@ -34,9 +33,9 @@ def _number(prospect: Prospect, points: float) -> str:
     return f"{points / prospect.whole:,.2f}".rstrip("0").removesuffix(".")
 
 
-def _amount(prospect: Prospect, points: float) -> str:
-    number = _number(prospect, points)
-    return f"{number} {'damage' if prospect.odds.unit == HIT_POINTS else 'hit' if number == '1' else 'hits'}"
+def _amount(prospect: Prospect, look: Presenter, points: float) -> str:
+    number, (one, several) = _number(prospect, points), look.nouns(prospect.odds.unit)
+    return f"{number} {one if number == '1' else several}"
 
 
 def _tail(points: Distribution, least: int) -> str:
@@ -46,27 +45,23 @@ def _tail(points: Distribution, least: int) -> str:
     return percent(min(max(points.at_least(least), 1e-9), 1 - 1e-9))
 
 
-def _who(prospect: Prospect, attacker: Combatant, power: Power) -> str:
-    if prospect.odds.unit == HIT_POINTS:
-        details = [power.damage or DEFAULT_DAMAGE]
-    else:
-        details = [power.damage or "", *power.traits, f"{power.bonus:+} to hit" * bool(power.bonus)]
-    weapon = ", ".join(filter(None, (power.name, *details))) or "basic attack"
+def _who(look: Presenter, attacker: Combatant, power: Power) -> str:
+    weapon = ", ".join(filter(None, (power.name, *look.attack(power)))) or "basic attack"
     return f"{attacker.name} ({weapon})" if attacker.name else weapon
 
 
 def odds_reply(prospect: Prospect, view: View) -> Pieces:
     odds, points, target = prospect.odds, prospect.odds.points, prospect.target
-    in_damage, combo = odds.unit == HIT_POINTS, len(prospect.attackers) > 1
-    mean = _amount(prospect, points.mean)
-    headline = f"{mean} on average" if in_damage else f"{percent(1 - odds.miss)} to hit, {mean} expected"
+    look, combo = presenter(view), len(prospect.attackers) > 1
+    mean = _amount(prospect, look, points.mean)
+    headline = f"{percent(1 - odds.miss)} to hit, {mean} expected" if look.rolls_to_hit else f"{mean} on average"
     yield Line(headline, "headline")
-    who = listed((_who(prospect, *attacker) for attacker in prospect.attackers), most=6)
+    who = listed((_who(look, *attacker) for attacker in prospect.attackers), most=6)
     yield Line(f"{'Combo' if combo else 'Attack'}{f' on {target.name}' if target else ''}: {who}")
     if prospect.at_least:
-        yield Line(f"At least {_amount(prospect, prospect.at_least)}: {_tail(points, prospect.at_least)}")
+        yield Line(f"At least {_amount(prospect, look, prospect.at_least)}: {_tail(points, prospect.at_least)}")
     if target and prospect.to_down:
-        takes = _amount(prospect, prospect.to_down)
+        takes = _amount(prospect, look, prospect.to_down)
         yield Line(f"Downs {target.name} ({takes} needed): {_tail(points, prospect.to_down)}")
     median, lowest, highest = (_number(prospect, value) for value in (points.median, points.lowest, points.highest))
     yield Line(f"Median {median}, range {lowest} to {highest}")
@@ -75,18 +70,17 @@ def odds_reply(prospect: Prospect, view: View) -> Pieces:
     if odds.cutoff:
         cut = f"An exploding die is followed for {odds.cutoff} explosions, so the true range has no top."
         yield Line(f"{cut} More in a row come less than once in a trillion.", "hint")
-    if in_damage and any((power.traits or power.bonus) and not power.name for _, power in prospect.attackers):
-        yield Line("Traits and bonuses change nothing in strikes.", "hint")
-    yield from (Line(caveat, "hint") for caveat in _caveats(prospect, view))
-    panel, shape = _panel(prospect, headline)
+    hints = (*look.odds_hints([power for _, power in prospect.attackers]), *_caveats(prospect, view))
+    yield from (Line(hint, "hint") for hint in hints)
+    panel, shape = _panel(prospect, look, headline)
     alt = f"Bar chart of the chance of each result. {headline}, median {median}, range {lowest} to {highest}. {shape}"
     yield File("odds.png", chart([panel]), alt)
 
 
 def _caveats(prospect: Prospect, view: View) -> list[str]:
-    target, in_damage = prospect.target, prospect.odds.unit == HIT_POINTS
+    target, defended = prospect.target, prospect.ordinary and presenter(view).rolls_to_hit
     level = prospect.attackers[0][0].sheet.level
-    ordinary = f" This is against default defences at level {level}." * (prospect.ordinary and not in_damage)
+    ordinary = f" This is against default defences at level {level}." if defended else ""
     if target and target.id and not view.knows(target):
         return [f"Foes' sheets are the GM's secret, so this ignores {target.name}'s.{ordinary}"]
     if target and target.id:
@@ -98,7 +92,7 @@ def _caveats(prospect: Prospect, view: View) -> list[str]:
     return [ordinary.strip()] if ordinary else []
 
 
-def _panel(prospect: Prospect, title: str) -> tuple[Panel, str]:
+def _panel(prospect: Prospect, look: Presenter, title: str) -> tuple[Panel, str]:
     """The chart, and what only the chart says, in words."""
     points, mark = prospect.odds.points, prospect.at_least or prospect.to_down
     items = points.items()
@@ -129,7 +123,7 @@ def _panel(prospect: Prospect, title: str) -> tuple[Panel, str]:
     if mark and marked:
         meaning = f"{_number(prospect, mark)} or more" if prospect.at_least else "downs the target"
         key.append((ORANGE, f"{meaning}: {_tail(points, mark)}"))
-    caption = "Damage" if prospect.odds.unit == HIT_POINTS else "Hits"
+    caption = look.nouns(prospect.odds.unit)[1].title()
     caption += f", {_number(prospect, width)} to a bar" * (width > 1)
     if ends[-1] < points.highest:
         caption += f". Past {_number(prospect, ends[-1])}: {_tail(points, ends[-1] + 1)}"

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from bot.render.reply import Line
-from rules.core.fourth import ABILITIES, DEFENCES, SKILLS
 from rules.core.game import Effect
-from rules.core.sheet import STATS, Sheet
+from rules.core.glossary import Glossary
+from rules.core.sheet import Sheet
 from rules.core.view import View
 from rules.dice import Die
+from rules.dnd4e.stats import ABILITIES, stat
+from rules.systems import SYSTEMS
 
 _SURPRISED = {
     frozenset(): "Nobody is surprised",
@@ -17,13 +19,17 @@ _SURPRISED = {
 }
 
 
-_MODIFIERS = ("attack", "item", "initiative", *ABILITIES, *SKILLS)
 _LOWEST_SCORE = 8
 
 
-def stat(sheet: Sheet, name: str) -> str:
-    shown = name.upper() if name in ("ac", *ABILITIES) else name.title() if name in (*DEFENCES, *SKILLS) else name
-    return f"{shown} {sheet.stat(name):{'+' if name in _MODIFIERS else ''}}"
+def glossary(view: View) -> Glossary:
+    return SYSTEMS[view.game.system].glossary
+
+
+def written_stat(view: View, sheet: Sheet, name: str) -> str:
+    """A stat with its number, given or default: `AC 17`, `Stealth +5`."""
+    word = glossary(view).stats.words[name]
+    return word.write(word.of(sheet))
 
 
 def basics(sheet: Sheet) -> str:
@@ -33,17 +39,20 @@ def basics(sheet: Sheet) -> str:
     return ", ".join(part for part in parts if part)
 
 
-def given_stats(sheet: Sheet) -> list[str]:
-    return [*(stat(sheet, name) for name in STATS.numbered if name in sheet.stats), *sheet.tags]
+def given_stats(view: View, sheet: Sheet) -> list[str]:
+    return [
+        *(written_stat(view, sheet, name) for name in glossary(view).stats.numbered if name in sheet.stats),
+        *sheet.tags,
+    ]
 
 
-def scores(sheets: Iterable[Sheet]) -> Iterator[Line]:
+def scores(view: View, sheets: Iterable[Sheet]) -> Iterator[Line]:
     """A 4e sheet lists ability scores first, and no modifier comes near one until the highest levels."""
     for sheet in sheets:
         for name in ABILITIES:
-            if (score := sheet.stat(name)) >= _LOWEST_SCORE + sheet.level // 8:
+            if (score := stat(sheet, name)) >= _LOWEST_SCORE + sheet.level // 8:
                 cure = f"Abilities are modifiers here: for a score of {score}, write {name} {(score - 10) // 2:+}."
-                yield Line(f"{stat(sheet, name)} looks like a score. {cure}", "warning")
+                yield Line(f"{written_stat(view, sheet, name)} looks like a score. {cure}", "warning")
                 return
 
 

@@ -1,19 +1,35 @@
-"""What each system draws in its own way. `bot/render/<system>` holds its `PRESENTER`."""
+"""What each system draws in its own way. `bot/render/systems/<name>` holds its `PRESENTER`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import import_module
 
-from bot.render.phrases import stat
+from bot.render.phrases import written_stat
 from bot.render.reply import Button, Line, Message
 from rules.core.game import Combatant, Game
 from rules.core.health import Health
+from rules.core.power import Power
 from rules.core.view import View
 
 
 class Presenter(ABC):
-    sheet_stats: tuple[str, ...] = ("ac", "fortitude", "reflex", "will", "attack")  # shown even as defaults
+    """The defaults suit a system that rolls to hit and counts hit points."""
+
+    sheet_stats: tuple[str, ...] = ()  # shown on a sheet even as defaults
+    rolls_to_hit = True  # against a defence, so that /odds leads with the chance of it
+
+    def nouns(self, unit: str) -> tuple[str, str]:
+        """What an attack deals, for one and for several."""
+        return "damage", "damage"
+
+    def attack(self, power: Power) -> list[str]:
+        """The parts of a power that bear on an attack's odds."""
+        return [power.damage or "", *power.traits, f"{power.bonus:+} to hit" if power.bonus else ""]
+
+    def odds_hints(self, powers: Sequence[Power]) -> Iterator[str]:
+        """Anything more to say about the odds of these attacks."""
+        yield from ()
 
     def amount(self, points: int, unit: str) -> str:
         """Points dealt: `35 damage`."""
@@ -42,10 +58,10 @@ class Presenter(ABC):
             return health.condition
         return f"{self.gauge(health)}, {health.condition}" if health.bloodied else self.gauge(health)
 
-    def defaults(self, combatant: Combatant) -> list[str]:
+    def defaults(self, view: View, combatant: Combatant) -> list[str]:
         """The numbers in use that the sheet does not give."""
         sheet = combatant.sheet
-        return [stat(sheet, name) for name in self.sheet_stats if name not in sheet.stats]
+        return [written_stat(view, sheet, name) for name in self.sheet_stats if name not in sheet.stats]
 
     def sheet(self, view: View, combatant: Combatant) -> Iterator[Line]:
         """Anything more that the system shows on a sheet."""

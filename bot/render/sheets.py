@@ -1,4 +1,4 @@
-"""Sheets and powers."""
+"""Sheets and powers, one at a time or as a roster brought them in."""
 
 from bot.render.board import entry
 from bot.render.phrases import basics, duration, given_stats, scores
@@ -6,9 +6,11 @@ from bot.render.presenter import presenter
 from bot.render.reply import Line, Pieces, describe
 from rules.actions.foes import FoesListed
 from rules.actions.powers import PowerSaved, PowersListed
+from rules.actions.roster import Enrolled, Sheets
 from rules.actions.sheets import SheetShown
-from rules.core.names import listed
+from rules.core.names import counted, listed
 from rules.core.power import Power
+from rules.core.sheet import Sheet
 from rules.core.view import View
 
 
@@ -23,9 +25,9 @@ def _sheet(event: SheetShown, view: View) -> Pieces:
     sheet = view.sheet(one)
     yield Line(f"{event.title or one.name}: {look.health(view, one)}{', away' * one.away}", "headline")
     yield Line(f"Level {basics(sheet)}")
-    if given := given_stats(sheet):
+    if given := given_stats(view, sheet):
         yield Line(", ".join(given))
-    yield from scores([sheet])
+    yield from scores(view, [sheet])
     yield from look.sheet(view, one)
     if sheet.powers:
         yield Line(f"Powers: {listed(power.name for power in sheet.powers)}")
@@ -34,7 +36,7 @@ def _sheet(event: SheetShown, view: View) -> Pieces:
     if one.surges_spent:
         yield Line(f"Surges spent: {one.surges_spent}")
     yield from (Line(f"{effect.name} ({duration(view, effect)})") for effect in one.effects)
-    if defaults := look.defaults(one):
+    if defaults := look.defaults(view, one):
         yield Line(f"Defaults: {', '.join(defaults)}", "hint")
 
 
@@ -61,3 +63,30 @@ def _powers(event: PowersListed, view: View) -> Pieces:
     yield Line(f"{one.name}'s powers", "headline")
     for power in powers:
         yield Line(_power(power) + " (default)" * (power is powers[0]) + " (spent)" * (power.name in one.spent))
+
+
+_MOST_SHOWN = 15
+
+
+def _summary(view: View, sheet: Sheet) -> str:
+    return ", ".join((f"level {basics(sheet)}", *given_stats(view, sheet)))
+
+
+def _sheets(view: View, sheets: Sheets, hint: str) -> Pieces:
+    yield from (Line(f"{name}: {_summary(view, sheet)}") for name, sheet in sheets[:_MOST_SHOWN])
+    if rest := sheets[_MOST_SHOWN:]:
+        yield Line(f"Also {listed(name for name, _ in rest)}")
+    if sheets:
+        yield Line(hint, "hint")
+
+
+@describe.register
+def _enrolled(event: Enrolled, view: View) -> Pieces:
+    counts = (counted(len(some), noun) for some, noun in ((event.foes, "foe"), (event.party, "character")) if some)
+    yield Line(f"Imported {listed(counts)}", "headline")
+    yield from (Line(warning, "warning", keep=True) for warning in event.warnings)
+    yield from scores(view, (sheet for _, sheet in event.foes + event.party))
+    yield from _sheets(view, event.foes, "Foes are remembered, not in play. /foe add brings one in by name.")
+    yield from _sheets(view, event.party, "/char set with name and player hands a character to their player.")
+    if not event.party:
+        yield Line("If some are characters: /undo, and add a column Side that says party in their rows.", "hint")

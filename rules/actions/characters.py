@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from rules.actions.sheets import SheetShown, free_name, rewrite
+from rules.actions.sheets import SheetEdit, SheetShown, free_name, rewrite
 from rules.core import names, targeting
 from rules.core.action import Action, Record, Ref
 from rules.core.events import Audience
 from rules.core.game import Combatant
 from rules.core.play import Play
-from rules.core.sheet import SheetEdit
 from rules.errors import RuleError
 
 
@@ -51,7 +50,7 @@ class SetCharacter(Action):
             character = play.update(character, name=free_name(play, self.rename, character), automatic=False)
         if self.player:
             character = play.update(character, player=self.player.id)
-        (character,) = rewrite(play, [character], self.edit.applied)
+        (character,) = rewrite(play, [character], lambda sheet: self.edit.applied(sheet, play.system.glossary))
         if "hidden" in character.sheet.tags:
             raise RuleError("Only foes can be hidden. /char away takes a character out of play.")
         targeting.played(play, character)

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 from rules.core import names, targeting
 from rules.core.action import Action, Ref
-from rules.core.effects import afflict
+from rules.core.effects import SAVE_ON, afflict
 from rules.core.events import Event
-from rules.core.fourth import SAVE_ON
 from rules.core.game import Combatant, Effect, Game
 from rules.core.limits import modifier, within
 from rules.core.play import Play
 from rules.core.system import System
+from rules.dnd4e.conditions import ONGOING, read_conditions, written
 from rules.errors import RuleError
 
 MAX_ROUNDS = 1000
@@ -39,15 +39,25 @@ class SaveRolled(Event):
         return self.face + self.bonus >= SAVE_ON
 
 
-def _whose(play: Play, victim: Combatant, named: str | None) -> Combatant:
+def _whose(play: Play, victim: Combatant, named: str | None, user: Ref | None) -> Combatant:
+    """Whose turn a duration waits for. A power's text calls its user "you", who is usually the one acting."""
     if named is None or named in ("their", "its", "his", "her"):
         return victim
-    if named in ("my", "your"):  # a power's text calls its user "you"
+    if named not in ("my", "your"):
+        known = names.matches(named, play.view.combatants)
+        return targeting.find(play, named if known else named.removeprefix("the "))
+    if user is not None:
+        return targeting.find(play, user)
+    acting = play.system.acting(play.game)
+    if not play.caller.gm or targeting.own(play):
         return targeting.actor(play, None)
-    return targeting.find(play, named if names.matches(named, play.view.combatants) else named.removeprefix("the "))
+    if named == "your" and len(acting) == 1:
+        return acting[0]
+    everyone = ((one.name, one.id) for one in play.view.combatants)
+    raise play.menu("Until the end of whose next turn?", "actor", everyone)
 
 
-def _lasting(play: Play, victim: Combatant, name: str, until: str | None) -> Effect:
+def _lasting(play: Play, victim: Combatant, name: str, until: str | None, user: Ref | None) -> Effect:
     text = re.sub(
         r"^(?:until )?(?:the (?=end of|start of|beginning of|sav))?", "", names.fold(until or "removed").strip("()")
     )
@@ -65,7 +75,7 @@ def _lasting(play: Play, victim: Combatant, name: str, until: str | None) -> Eff
         and not text.startswith(("start of", "beginning of"))
         and (turn := _TURN.fullmatch(text))
     ):
-        whose = _whose(play, victim, turn[1])
+        whose = _whose(play, victim, turn[1], user)
         under_way = any(one.id == whose.id for one in play.system.acting(play.game))
         return Effect(0, name, "turn", whose=whose.id, turns_left=2 if under_way else 1)
     raise RuleError(
@@ -81,16 +91,24 @@ class AddEffect(Action):
     who: Ref
     name: str
     until: str | None = None
+    actor: Ref | None = None  # whom "my" and "your" mean, once that has been asked
 
     def run(self, play: Play) -> None:
-        name = names.new_name(self.name)
-        victims = targeting.find_groups(play, self.who)
+        name = names.new_name(self.name, commas=True)
+        victims, conditions = targeting.find_groups(play, self.who), read_conditions(name)
         for victim in victims:
-            effect = afflict(play, victim, _lasting(play, victim, name, self.until))
+            effect = replace(_lasting(play, victim, name, self.until, self.actor), conditions=conditions)
+            effect = afflict(play, victim, effect)
             play.tell(EffectAdded(play.latest(victim), effect))
-        if "ongoing" in names.fold(name) and not play.system.deals_ongoing:
-            note = f"In {play.system.name} this is only a reminder: take any damage off with /hp."
-            play.say(note, min(victims, key=lambda one: one.hidden), "hint")
+        shown = min(victims, key=lambda one: one.hidden)
+        understood = names.listed(map(written, conditions))
+        if not conditions:
+            play.say("That is a plain label: it changes no roll.", shown, tone="hint")
+        elif understood != names.fold(name):
+            play.say(f"Read as {understood}.", shown, tone="hint")
+        if any(condition.kind == ONGOING for condition in conditions) and ONGOING not in play.system.conditions:
+            reminder = f"In {play.system.name} this is only a reminder: take any damage off with /hp."
+            play.say(reminder, shown, tone="hint")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,16 +1,18 @@
 """The GM's foes, in play and remembered."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
-from rules.actions.sheets import SheetShown, free_name, rewrite
+from rules.actions.sheets import SheetEdit, SheetShown, free_name, rewrite
 from rules.core import names, targeting
 from rules.core.action import Action, Record, Right
 from rules.core.events import Audience, Event, HealthStated, Note
 from rules.core.game import Combatant
 from rules.core.limits import MAX_COMBATANTS, within
 from rules.core.play import Play
-from rules.core.sheet import Sheet, SheetEdit
+from rules.core.sheet import Sheet
+from rules.core.view import View
 from rules.errors import RuleError
 
 
@@ -68,8 +70,11 @@ class AddFoe(_FoeAction):
         play.hide_options = True
         count = within(1 if self.count is None else self.count, 1, MAX_COMBATANTS, "count")
         group, sheet = self.remembered(play) or (names.new_name(self.name or ""), Sheet())
-        sheet = self.edit.applied(sheet)
-        added = [play.enlist(Combatant(0, name, "foes", sheet, group=group)) for name in _names(play, group, count)]
+        sheet = self.edit.applied(sheet, play.system.glossary)
+        newcomer = Combatant(0, group, "foes", sheet, group=group)
+        # Those whom the table will see are numbered as if nobody were hidden.
+        taken = View(play.game, gm=newcomer.hidden).combatants
+        added = [play.enlist(replace(newcomer, name=name)) for name in _names(taken, group, count)]
         play.remember(group, sheet)
         play.tell(
             SheetShown(added[0], added[0].name if count == 1 else f"{added[0].name} to {added[-1].name}"), Audience.GM
@@ -78,16 +83,27 @@ class AddFoe(_FoeAction):
             play.tell(
                 Note("A new foe, with default numbers. A remembered one needs its exact name.", "hint"), Audience.GM
             )
+        _make_way(play, added)
         _announce(play, added, "appears", "appear")
 
 
-def _names(play: Play, group: str, count: int) -> list[str]:
-    numbered = re.compile(rf"{re.escape(names.fold(group))}(?: ([0-9]{{1,4}}))?")
-    taken = [int(m[1] or 1) for one in play.view.combatants if (m := numbered.fullmatch(names.fold(one.name)))]
+def _names(others: Iterable[Combatant], group: str, count: int) -> list[str]:
+    """`Imp` for a first lone one; otherwise the numbers after the highest in use."""
+    numbered = re.compile(rf"{re.escape(names.fold(group))}(?: ([0-9]{{1,9}}))?")
+    taken = [int(m[1] or 1) for one in others if (m := numbered.fullmatch(names.fold(one.name)))]
     if count == 1 and not taken:
         return [group]
     first = max(taken, default=0) + 1
-    return [free_name(play, f"{group} {number}") for number in range(first, first + count)]
+    return [names.new_name(f"{group} {number}") for number in range(first, first + count)]
+
+
+def _make_way(play: Play, added: list[Combatant]) -> None:
+    """Renumber the hidden foes whose names the newcomers have taken."""
+    for newcomer in added:
+        for old in names.exact(newcomer.name, play.game.foes):
+            if old.id != newcomer.id:
+                (name,) = _names(play.game.combatants.values(), newcomer.group, 1)
+                play.say(f"The hidden {old.name} is now {name}.", play.update(old, name=name))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,7 +123,7 @@ class EditFoe(_FoeAction):
         if known := self.only_remembered(play):
             if self.rename is not None:
                 raise RuleError(f"{known[0]} is not in play. /foe add brings them in, and then they can be renamed.")
-            sheet = self.edit.applied(known[1])
+            sheet = self.edit.applied(known[1], play.system.glossary)
             play.remember(known[0], sheet)
             _show_remembered(play, known[0], sheet, Audience.GM)
             return
@@ -117,11 +133,11 @@ class EditFoe(_FoeAction):
                 raise RuleError(f"Rename one foe at a time: {names.listed((foe.name for foe in foes), 'or')}.")
             name = free_name(play, self.rename, foes[0])
             known = play.bestiary.get(names.fold(name))
-            if known and known[1] not in (foes[0].sheet, self.edit.applied(foes[0].sheet)):
+            if known and known[1] not in (foes[0].sheet, self.edit.applied(foes[0].sheet, play.system.glossary)):
                 text = f"{known[0]} is remembered with another sheet. Replace it with {foes[0].name}'s?"
                 play.confirm("replace", text, "Replace it")
             foes = [play.update(foes[0], name=name, group=name)]
-        after = rewrite(play, foes, self.edit.applied)
+        after = rewrite(play, foes, lambda sheet: self.edit.applied(sheet, play.system.glossary))
         play.tell(SheetShown(after[0], names.listed(foe.name for foe in after)), Audience.GM)
         _announce(play, [new for old, new in zip(before, after, strict=True) if old.hidden], "appears", "appear")
         for old, new in zip(before, after, strict=True):

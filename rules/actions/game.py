@@ -7,7 +7,7 @@ from rules.core.events import Audience, Event
 from rules.core.names import choose, fold, listed
 from rules.core.play import Play
 from rules.errors import RuleError
-from rules.systems import SETTINGS, SYSTEMS
+from rules.systems import SYSTEMS
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,11 @@ class StartGame(Action):
         if system is not play.system:
             if play.game.fight:
                 raise RuleError("The system cannot change during a fight. /fight end finishes it.")
+            old, new = play.system.glossary.settings, system.glossary.settings
+            # A name that means something else in the new system goes back to its default.
+            settings = {name: value for name, value in play.game.settings.items() if old[name] is new[name]}
             play.system = system
-            play.change(system=system.name, state=None)
+            play.change(system=system.name, state=None, settings=settings)
             _convert_health(play)
         play.say(f"Players: /char set. GM: /foe add, then /fight start. The rules: /help {system.name}.", tone="hint")
 
@@ -60,15 +63,15 @@ class ChangeSetting(Action):
     value: str | None = None
 
     def run(self, play: Play) -> None:
-        name = None if self.name is None else choose(self.name, list(SETTINGS), "a setting")
+        name = None if self.name is None else choose(self.name, list(play.system.glossary.settings), "a setting")
         if self.value is None:
             play.record = Record.READ
-            play.tell(SettingsListed((name,) if name else tuple(SETTINGS)), Audience.CALLER)
+            play.tell(SettingsListed((name,) if name else tuple(play.system.glossary.settings)), Audience.CALLER)
             return
         if name is None:
             raise RuleError("Say which setting with name. /game settings alone lists them.")
         Right.GM.check(play.caller, "/game settings with a value")
-        setting = SETTINGS[name]
+        setting = play.system.glossary.settings[name]
         value = setting.default if fold(self.value) == "default" else setting.write(setting.read(self.value))
         play.say(f"{name} is now {value} (it was {setting.text(play.game)}): {setting.about}.")
         others = {key: text for key, text in play.game.settings.items() if key != name}

@@ -8,14 +8,13 @@ from typing import Literal
 from rules.core import targeting
 from rules.core.action import Action, Ref
 from rules.core.events import HealthChanged
-from rules.core.fourth import DAMAGE_TYPES
 from rules.core.game import Combatant
 from rules.core.limits import MAX_POINTS
 from rules.core.names import choose, fold, quoted, split
 from rules.core.play import Play
-from rules.core.power import damage_types
 from rules.core.wounds import tally
 from rules.dice import parse
+from rules.dnd4e.attacks import DAMAGE_TYPES, damage_types
 from rules.errors import RuleError
 
 How = Literal["damage", "healing", "temporary", "set"]

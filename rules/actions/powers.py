@@ -9,7 +9,7 @@ from rules.core.events import Audience, Event, Note
 from rules.core.game import Combatant
 from rules.core.limits import MAX_POWERS, modifier
 from rules.core.play import Play
-from rules.core.power import Power, read_damage, with_traits
+from rules.core.power import Power, read_damage
 from rules.core.sheet import Sheet
 from rules.core.usage import update_spent
 from rules.errors import RuleError
@@ -51,14 +51,14 @@ class SetPower(Action):
     actor: Ref | None = None
 
     def run(self, play: Play) -> None:
-        owners = rewrite(play, _owners(play, self.actor, create=True), self._saved)
+        owners = rewrite(play, _owners(play, self.actor, create=True), lambda sheet: self._saved(play, sheet))
         for one in owners:
             update_spent(play, one, names.exact(self.name, one.sheet.powers)[0])
         powers = owners[0].sheet.powers
         power = names.exact(self.name, powers)[0]
         play.tell(PowerSaved(names.listed(one.name for one in owners), power, power is powers[0]), _audience(owners))
 
-    def _saved(self, sheet: Sheet) -> Sheet:
+    def _saved(self, play: Play, sheet: Sheet) -> Sheet:
         name = names.new_name(self.name)
         old = next(iter(names.exact(name, sheet.powers)), None)
         if old is None and len(sheet.powers) >= MAX_POWERS:
@@ -67,7 +67,7 @@ class SetPower(Action):
         new = Power(
             base.name,
             base.damage if self.damage is None else read_damage(self.damage),
-            with_traits(base.traits, self.traits or ""),
+            play.system.glossary.with_traits(base.traits, self.traits or ""),
             base.bonus if self.bonus is None else modifier(self.bonus),
         )
         return replace(

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from rules.actions.sheets import free_name, rewrite
+from rules.actions.sheets import SheetEdit, free_name, rewrite
 from rules.core import names
 from rules.core.action import Action, Right
 from rules.core.events import Audience, Event
 from rules.core.game import Combatant, Side
 from rules.core.play import Play
-from rules.core.sheet import Sheet, SheetEdit
+from rules.core.sheet import Sheet
 from rules.errors import RuleError, located
 
 Sheets = tuple[tuple[str, Sheet], ...]
@@ -72,7 +72,7 @@ class Enrol(Action):
 def _remember(play: Play, recruit: Recruit) -> tuple[str, Sheet | None, Sheet]:
     known = play.bestiary.get(names.fold(recruit.name))
     name, old = known or (names.new_name(recruit.name), None)
-    new = recruit.edit.applied(old or Sheet())
+    new = recruit.edit.applied(old or Sheet(), play.system.glossary)
     play.remember(name, new)
     return name, old, new
 
@@ -80,7 +80,9 @@ def _remember(play: Play, recruit: Recruit) -> tuple[str, Sheet | None, Sheet]:
 def _seat(play: Play, recruit: Recruit) -> tuple[str, Sheet | None, Sheet]:
     known = next(iter(names.exact(recruit.name, play.game.party)), None)
     character = known or play.enlist(Combatant(0, free_name(play, recruit.name), "party"))
-    (character,) = rewrite(play, [play.update(character, automatic=False)], recruit.edit.applied)
+    (character,) = rewrite(
+        play, [play.update(character, automatic=False)], lambda sheet: recruit.edit.applied(sheet, play.system.glossary)
+    )
     if "hidden" in character.sheet.tags:
         raise RuleError("Only foes can be hidden. Leave that out for a character.")
     return character.name, known.sheet if known else None, character.sheet

@@ -1,15 +1,45 @@
 """What characters and foes have in common when they are made, changed and shown."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules.core import names
 from rules.core.events import Event
 from rules.core.game import Combatant
+from rules.core.glossary import Glossary
+from rules.core.limits import MAX_LEVEL, MAX_POINTS, within
+from rules.core.names import choose
 from rules.core.play import Play
+from rules.core.power import read_damage
 from rules.core.sheet import Sheet
 from rules.core.wounds import refit
+from rules.dnd4e.stats import RANKS, ROLES
 from rules.errors import RuleError
+
+
+@dataclass(frozen=True)
+class SheetEdit:
+    """Changes to a sheet, as typed."""
+
+    hp: int | None = None
+    damage: str | None = None
+    level: int | None = None
+    role: str | None = None
+    rank: str | None = None
+    stats: str | None = None
+
+    def applied(self, sheet: Sheet, glossary: Glossary) -> Sheet:
+        if self.hp is not None:
+            sheet = replace(sheet, hp=within(self.hp, 1, MAX_POINTS, "hp"))
+        if self.damage is not None:
+            sheet = replace(sheet, damage=read_damage(self.damage))
+        if self.level is not None:
+            sheet = replace(sheet, level=within(self.level, 1, MAX_LEVEL, "level"))
+        if self.role is not None:
+            sheet = replace(sheet, role=choose(self.role, ROLES, "a role"))
+        if self.rank is not None:
+            sheet = replace(sheet, rank=choose(self.rank, RANKS, "a rank"))
+        return sheet if self.stats is None else glossary.with_stats(sheet, self.stats)
 
 
 @dataclass(frozen=True)

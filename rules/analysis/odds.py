@@ -11,15 +11,14 @@ from rules.core.action import Attack, Ref
 from rules.core.game import Caller, Combatant, Game, other
 from rules.core.health import Health
 from rules.core.limits import MAX_POINTS, within
-from rules.core.odds import Odds
 from rules.core.play import Play
 from rules.core.power import Power
 from rules.core.sheet import Sheet
+from rules.core.system import Odds
 from rules.core.view import View
 from rules.engine import apply
 from rules.errors import RuleError
 from rules.systems import system_of
-from rules.systems.strikes.combo import Combo, check_party
 
 _ALL_KNOWING = Caller(0, "", gm=True)
 _NOBODY = Combatant(targeting.OFF_THE_BOOKS, "", "party")
@@ -46,8 +45,8 @@ def weigh(
 ) -> Prospect:
     """`partners` may be names as typed. Nobody is asked anything: with no clear target, there is none."""
     system = system_of(game)
-    if partners and system.name != Combo.system:
-        raise RuleError(f"Combos belong to {Combo.system}, and this game plays {system.name}. Leave out with.")
+    if partners:
+        system.check_combo([], None)
     if at_least is not None:
         within(at_least, 1, MAX_POINTS, "at_least")
     play = Play(_as_known(View(game, caller.gm)), system, attack, caller, None)
@@ -61,7 +60,7 @@ def weigh(
     attackers += [_armed(play, _NOBODY if a.actor is None else targeting.find(play, a.actor), a) for a in partners]
     target = _target(play, opener, attack.target)
     if partners:
-        check_party([one for one, _ in attackers], target if target and target.id else None)
+        system.check_combo([one for one, _ in attackers], target if target and target.id else None)
 
     against = target or Combatant(targeting.OFF_THE_BOOKS, "", other(opener.side))
     if ordinary := against.id == targeting.OFF_THE_BOOKS or not play.view.knows(against):

@@ -1,35 +1,16 @@
-"""Effects over time: what they do, and when they end."""
+"""Effects over time: adding them, saving against them, and when they end."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
 from rules.core.events import RoundBegan
-from rules.core.fourth import SAVE_ON
-from rules.core.game import Combatant, Effect, Game
+from rules.core.game import Combatant, Effect
 from rules.core.limits import MAX_EFFECTS
 from rules.core.names import fold, listed
 from rules.core.play import Play
 from rules.errors import RuleError
 
-KNOWN = ("blinded", "dazed", "immobilized", "marked", "ongoing 5", "prone", "screwed", "slowed", "stunned", "weakened")
-
-
-def suffers(combatant: Combatant, *conditions: str) -> bool:
-    """Whether any effect is named for one of the conditions: `dazed` or `dazed (by the imp)`."""
-    return any(
-        word.strip("(),.").replace("immobilised", "immobilized") in conditions
-        for effect in combatant.effects
-        for word in fold(effect.name).split()
-    )
-
-
-def grants_advantage(game: Game, combatant: Combatant) -> bool:
-    return game.is_surprised(combatant.side) or suffers(combatant, "dazed", "stunned", "blinded")
-
-
-def screwed(combatant: Combatant) -> bool:
-    held = suffers(combatant, "dazed") and suffers(combatant, "immobilized")
-    return held or suffers(combatant, "screwed", "blinded", "stunned")
+SAVE_ON = 10
 
 
 def afflict(play: Play, combatant: Combatant, effect: Effect) -> Effect:

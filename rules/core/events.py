@@ -1,6 +1,7 @@
 """What an action reports. Events are data; the words and the layout come later, for each viewer."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, is_dataclass
 from enum import Enum, auto
 from typing import Literal
 
@@ -9,15 +10,33 @@ from rules.core.health import Health
 
 
 class Audience(Enum):
+    """Who may read an event."""
+
     TABLE = auto()
     GM = auto()
-    SEALED = auto()  # the caller, until they reveal it
+    SEALED = auto()  # the caller, until they reveal it to the table
     CALLER = auto()
 
 
 @dataclass(frozen=True)
 class Event:
-    """An event with a hidden foe in one of its fields goes to the GM alone."""
+    """Something that happened. One that is about a hidden foe goes to the GM alone."""
+
+    def about(self) -> Iterator[Combatant]:
+        """Every combatant in the event's fields, at any depth. So hold combatants, and not just their names."""
+        return _combatants_in(vars(self).values())
+
+
+def _combatants_in(values: Iterable[object]) -> Iterator[Combatant]:
+    for value in values:
+        if isinstance(value, Combatant):
+            yield value
+        elif isinstance(value, tuple | list):
+            yield from _combatants_in(value)
+        elif isinstance(value, dict):
+            yield from _combatants_in(value.values())
+        elif is_dataclass(value) and hasattr(value, "__dict__"):
+            yield from _combatants_in(vars(value).values())
 
 
 @dataclass(frozen=True)
@@ -26,7 +45,7 @@ class Note(Event):
 
     text: str
     tone: Literal["headline", "status", "warning", "hint"] = "status"
-    about: Combatant | None = None
+    names: tuple[Combatant, ...] = ()  # everyone whom the text names
 
 
 @dataclass(frozen=True)

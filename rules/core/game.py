@@ -18,7 +18,19 @@ def other(side: Side) -> Side:
 
 
 @dataclass(frozen=True)
+class Condition:
+    """One thing that an effect does, as read from its name when it was added."""
+
+    kind: str
+    amount: int = 0
+    types: tuple[str, ...] = ()  # of damage
+    by: int = 0  # the combatant who caused it, if the name says
+
+
+@dataclass(frozen=True)
 class Effect:
+    """Something on a combatant, and when it ends. With no `conditions` it is only a label."""
+
     id: int
     name: str
     until: Literal["removed", "save", "round", "turn", "fight"] = "removed"
@@ -28,6 +40,7 @@ class Effect:
     turns_left: int = 0  # until "turn": 2 when added during that very turn
     save_due: bool = False
     saves: int = 0  # tries so far
+    conditions: tuple[Condition, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -59,6 +72,10 @@ class Combatant:
     @property
     def standing(self) -> bool:
         return not self.away and not self.health.down
+
+    def conditions(self, *kinds: str) -> list[Condition]:
+        """The conditions of these kinds that they are under."""
+        return [condition for effect in self.effects for condition in effect.conditions if condition.kind in kinds]
 
     @property
     def ready_power(self) -> Power:
@@ -110,6 +127,7 @@ class Challenge:
     meters: Mapping[int, int] = field(default_factory=dict)
     clock: int = 0
     ticks: int = 0
+    talking: bool = False  # a negotiation
 
 
 @dataclass(frozen=True)

@@ -39,13 +39,14 @@ def fold(text: str) -> str:
     return tidy(_ACCENTS.sub("", unicodedata.normalize("NFKD", text.translate(_PLAIN_MARKS)))).casefold()
 
 
-def new_name(text: str) -> str:
+def new_name(text: str, commas: bool = False) -> str:
+    """A typed name, tidied and checked. `commas` allows them in one that is never part of a list."""
     name = tidy(text)
     if not fold(name):
         raise RuleError("A name cannot be empty.")
     if len(name) > MAX_NAME:
         raise RuleError(f"A name holds at most {MAX_NAME} characters, and that one has {len(name)}. Shorten it.")
-    if "," in name:
+    if "," in name and not commas:
         raise RuleError("A name cannot hold a comma, because commas separate names in a list. Leave it out.")
     return name
 

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from random import Random
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, TypedDict, TypeVar, Unpack
 
 from rules.core.action import Action, Choice, Question, Ref
-from rules.core.altered import altered
 from rules.core.events import Audience, Event, Note
-from rules.core.game import Caller, Combatant, Fight, Game
+from rules.core.game import Caller, Challenge, Combatant, Effect, Fight, Game, MoraleWatch, Side, Tally
+from rules.core.health import Health
 from rules.core.limits import MAX_COMBATANTS
-from rules.core.names import fold
+from rules.core.names import fold, listed
 from rules.core.sheet import Sheet
 from rules.core.view import View
 from rules.dice import Dice, Die, faces
@@ -25,8 +25,50 @@ if TYPE_CHECKING:
 Bestiary = Mapping[str, tuple[str, Sheet] | None]
 
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class GameChanges(TypedDict, total=False):
+    """The fields of `Game`, as keywords that mypy checks."""
+
+    system: str
+    state: object
+    settings: Mapping[str, str]
+    combatants: Mapping[int, Combatant]
+    order: tuple[int, ...]
+    last_played: Mapping[int, int]
+    fight: Fight | None
+    fights: int
+    surprised: tuple[Side, ...]
+    challenge: Challenge | None
+    last_id: int
+
+
+class FightChanges(TypedDict, total=False):
+    round: int
+    surprised: tuple[Side, ...]
+    tallies: Mapping[int, Tally]
+    morale: MoraleWatch
+
+
+class CombatantChanges(TypedDict, total=False):
+    name: str
+    sheet: Sheet
+    health: Health
+    player: int | None
+    automatic: bool
+    group: str
+    away: bool
+    effects: tuple[Effect, ...]
+    spent: Mapping[str, str]
+    surges_spent: int
+    last_target: int | None
+    actions: int
+
+
 class Play:
-    """`game` is replaced, never changed, so a refusal at any point leaves nothing behind."""
+    """Gathers one action's new game, events and dice. The old game is never changed, so a refusal loses nothing."""
 
     keeps_records = True  # a forecast does not, and may skip what only tells or tallies
 
@@ -67,14 +109,15 @@ class Play:
 
     # Changing
 
-    def change(self, **changes: Any) -> None:
-        self.game = altered(self.game, **changes)
+    def change(self, **changes: Unpack[GameChanges]) -> None:
+        self.game = replace(self.game, **changes)
 
-    def change_fight(self, **changes: Any) -> None:
-        self.change(fight=altered(self.fight, **changes))
+    def change_fight(self, **changes: Unpack[FightChanges]) -> None:
+        self.change(fight=replace(self.fight, **changes))
 
-    def update(self, combatant: Combatant, **changes: Any) -> Combatant:
-        changed = altered(self.latest(combatant), **changes)
+    def update(self, combatant: Combatant, **changes: Unpack[CombatantChanges]) -> Combatant:
+        """Change the combatant as they are now, and return the result."""
+        changed = replace(self.latest(combatant), **changes)
         if changed.id in self.game.combatants:
             self.change(combatants={**self.game.combatants, changed.id: changed})
         return changed
@@ -85,7 +128,7 @@ class Play:
 
     def enlist(self, newcomer: Combatant) -> Combatant:
         """Add a combatant, at full health and under a new id."""
-        if len(self.game.combatants) >= MAX_COMBATANTS:
+        if len(self.view.combatants) >= MAX_COMBATANTS:  # as the caller sees it, or a refusal would betray the hidden
             raise RuleError(f"A game holds at most {MAX_COMBATANTS} combatants. Remove some first.")
         newcomer = replace(newcomer, id=self.new_id(), health=self.system.full_health(self.game, newcomer))
         order = self.game.order if newcomer.foe else (*self.game.order, newcomer.id)
@@ -118,16 +161,24 @@ class Play:
     # Telling
 
     def tell(self, event: Event, audience: Audience = Audience.TABLE) -> None:
-        if audience is Audience.TABLE and any(isinstance(v, Combatant) and v.hidden for v in vars(event).values()):
+        """Report an event. This is the one place that keeps news of a hidden foe from the table."""
+        if audience is Audience.TABLE and any(one.hidden for one in event.about()):
             audience = Audience.GM
         self.told.append((event, audience))
 
-    def say(
-        self, text: str, about: Combatant | None = None, tone: Literal["headline", "status", "hint"] = "status"
+    def tell_of(
+        self, items: Sequence[T], whose: Callable[[T], Combatant], event: Callable[[tuple[T, ...]], Event]
     ) -> None:
+        """Report a list as two events, so that the table hears the part that is about no hidden foe."""
+        for hidden in (False, True):
+            if some := tuple(item for item in items if whose(item).hidden == hidden):
+                self.tell(event(some))
+
+    def say(self, text: str, *about: Combatant, tone: Literal["headline", "status", "hint"] = "status") -> None:
+        """Report a sentence. `about` lists everyone whom it names."""
         self.tell(Note(text, tone, about))
 
-    def warn(self, text: str, about: Combatant | None = None) -> None:
+    def warn(self, text: str, *about: Combatant) -> None:
         self.tell(Note(text, "warning", about))
 
     def gm_roll(self, public: bool, foes_numbers: bool = True) -> Audience:
@@ -142,7 +193,19 @@ class Play:
         if topic not in self.action.agreed:
             raise Question(text, [Choice(label, replace(self.action, agreed=(*self.action.agreed, topic)))])
 
-    def menu(self, text: str, option: str, answers: Iterable[tuple[str, Ref]], advice: str = "") -> Question:
-        """A question whose answers each fill in one option of this action."""
+    def menu(self, text: str, option: str, answers: Iterable[tuple[str, Ref]], advice: str = "") -> RuleError:
+        """A question whose answers each fill in one option of this action. Without that option, a refusal."""
+        if not hasattr(self.action, option):
+            return RuleError(f"{text} Name one of {listed((label for label, _ in answers), 'or')}.")
         filled: list[tuple[str, dict[str, Any]]] = [(label, {option: value}) for label, value in answers]
         return Question(text, [Choice(label, replace(self.action, **change)) for label, change in filled], advice)
+
+
+def state_updater(state_type: Callable[P, Any]) -> Callable[Concatenate[Play, P], None]:
+    """Make a system's `update_state(play, field=value)`, which mypy checks against the fields of its state."""
+
+    def update_state(play: Play, /, *_: P.args, **changes: P.kwargs) -> None:
+        fresh: Callable[..., Any] = state_type
+        play.change(state=replace(play.game.state or fresh(), **changes))
+
+    return update_state

@@ -61,8 +61,7 @@ def number(name: str, default: int, lowest: int, highest: int, about: str) -> Se
 
 
 CARRY_ORDER = switch("carry_order", "on", "whoever was about to act leads the next fight")
-DCS = choice("dcs", ("errata", "essentials"), "which difficulty table is used")
 FOE_HEALTH = choice("foe_health", ("words", "numbers"), "how players see a foe's health")
 ENTERED_DICE = choice("entered_dice", ("everyone", "gm"), "who may enter dice rolled by hand")
 TURN_PINGS = switch("turn_pings", "on", "ping a player when their turn comes")
-SHARED = (CARRY_ORDER, DCS, FOE_HEALTH, ENTERED_DICE, TURN_PINGS)
+CORE_SETTINGS = (CARRY_ORDER, FOE_HEALTH, ENTERED_DICE, TURN_PINGS)

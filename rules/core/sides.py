@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from rules.core import targeting
 from rules.core.action import Ref
-from rules.core.altered import altered
 from rules.core.effects import close_round, close_turn
 from rules.core.events import Event, OrderStated, RoundBegan, TurnBegan
 from rules.core.game import SIDES, Combatant, Game, Side, other
@@ -68,9 +67,9 @@ def settle(play: Play, turns: SideTurns) -> SideTurns:
             return turns
         if waiting:
             up = waiting[0]
-            turns = altered(turns, current=up.id, open=True, count=turns.count + 1)
+            turns = replace(turns, current=up.id, open=True, count=turns.count + 1)
             if up.id not in turns.opened:
-                turns = altered(turns, opened=(*turns.opened, up.id))
+                turns = replace(turns, opened=(*turns.opened, up.id))
                 play.system.open_turn(play, up)
             if play.latest(up).able:
                 play.tell(TurnBegan(play.latest(up), turns.side))
@@ -104,7 +103,7 @@ def finish(play: Play, turns: SideTurns, actors: Sequence[Combatant]) -> SideTur
         if one.id not in turns.acted and one.id != targeting.OFF_THE_BOOKS:
             if one.id not in turns.opened:
                 play.system.open_turn(play, play.latest(one))
-            turns = altered(turns, acted=(*turns.acted, one.id))
+            turns = replace(turns, acted=(*turns.acted, one.id))
             close_turn(play, play.latest(one))
     still = current(play.game, turns)
     if still and still.able and still.id not in turns.acted:
@@ -128,7 +127,7 @@ def pass_turn(play: Play, turns: SideTurns, who: Ref | None) -> SideTurns:
     if passing.id in turns.acted or passing.side != turns.side:
         whose = f"{up.name}'s" if up else "the other side's"
         raise RuleError(f"It is {whose} turn, and {passing.name} has none to pass now. /board shows the order.")
-    play.say(f"{passing.name}'s turn ends.", passing, "headline")
+    play.say(f"{passing.name}'s turn ends.", passing, tone="headline")
     return finish(play, turns, [passing])
 
 

@@ -1,18 +1,38 @@
 """What a combat system has to provide."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from rules.core.action import Action, Attack, Next
 from rules.core.game import Combatant, Game
+from rules.core.glossary import Glossary
 from rules.core.health import Health
-from rules.core.odds import Odds
 from rules.core.play import Play
 from rules.core.power import Power
 from rules.core.settings import Setting
+from rules.core.vocabulary import Word
 from rules.errors import RuleError
+
+if TYPE_CHECKING:
+    from rules.dice.chances import Distribution
+
+
+@dataclass(frozen=True)
+class Odds:
+    """`points` is what the attack deals, misses included, in the `unit` of the target's health."""
+
+    points: Distribution
+    unit: str
+    miss: float
+    crit: float
+    cutoff: int | None = None  # how many explosions in a row were followed
+    critical_miss: float = 0.0
+    down: float | None = None  # of the target, where its health is known; filled in after the system
 
 
 class System(ABC):
@@ -23,8 +43,15 @@ class System(ABC):
     advice: ClassVar[str]  # what to use instead of another system's command
     policy: ClassVar[str]  # how `autoplay` fights, in a sentence for the GM
     state_type: ClassVar[type[Any]]
-    deals_ongoing: ClassVar[bool] = False  # whether an effect named `ongoing` hurts by itself
+
+    # The words that do something in this system, besides those that every game has.
+    stats: ClassVar[tuple[Word, ...]] = ()
+    traits: ClassVar[tuple[Word, ...]] = ()
+    conditions: ClassVar[frozenset[str]] = frozenset()
     settings: ClassVar[tuple[Setting[Any], ...]] = ()
+
+    def __init__(self, glossary: Glossary) -> None:
+        self.glossary = glossary
 
     # Health. The defaults are plain hit points.
 
@@ -82,6 +109,10 @@ class System(ABC):
     @abstractmethod
     def autoplay(self, game: Game) -> Action:
         """What `policy` does next in this fight. It is applied as the GM, and must ask no question."""
+
+    def check_combo(self, members: Sequence[Combatant], target: Combatant | None) -> None:
+        """Refuse to give the odds of these attacking together, unless they could."""
+        raise RuleError(f"{self.title} has no combos. Leave out with.")
 
     def open_turn(self, play: Play, combatant: Combatant) -> None:  # noqa: B027
         """What happens at the start of a turn."""

@@ -1,13 +1,13 @@
 """Working out who is meant: who acts, at whom, and with which power."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rules.core import names
 from rules.core.action import Ref
 from rules.core.game import Combatant, Game, Side, other
 from rules.core.limits import modifier
 from rules.core.play import Play
-from rules.core.power import Power, read_damage, with_traits
+from rules.core.power import Power, read_damage
 from rules.errors import RuleError
 
 OFF_THE_BOOKS = 0  # the id of an attacker or target who is only a label
@@ -178,7 +178,7 @@ def targets(play: Play, attacker: Combatant, ref: Ref | None, choose: bool = Fal
         found = find_all(play, ref)
         for one in found:
             if one.side == attacker.side:
-                play.warn(f"{one.name} is on {attacker.name}'s own side.", one)
+                play.warn(f"{one.name} is on {attacker.name}'s own side.", one, attacker)
             elif one.health.down:
                 play.warn(f"{one.name} was already down.", one)
         return found
@@ -204,9 +204,9 @@ def weakest_enemy(game: Game, combatant: Combatant) -> Combatant | None:
     return weakest
 
 
-def _is_another(default: Power, traits: str) -> bool:
+def _is_another(play: Play, default: Power, traits: str) -> bool:
     """Whether typed traits describe some other attack. One of another reach must not use the default up."""
-    typed = Power(traits=with_traits(default.traits, traits))
+    typed = Power(traits=play.system.glossary.with_traits(default.traits, traits))
     return typed.usage != default.usage or (default.usage != "at-will" and typed.reach != default.reach)
 
 
@@ -233,13 +233,18 @@ def wield(
         base = saved[power]
     else:
         base = combatant.ready_power
-        if damage is not None or (traits and _is_another(base, traits)):
+        if damage is not None or (traits and _is_another(play, base, traits)):
             base = Power()
     if combatant.foe and (traits or bonus is not None):
         play.hide_options = True
     return Power(
         base.name,
         read_damage(damage) if damage is not None else base.damage or combatant.sheet.damage,
-        with_traits(base.traits, traits) if traits else base.traits,
+        play.system.glossary.with_traits(base.traits, traits) if traits else base.traits,
         base.bonus + modifier(bonus),
     )
+
+
+def seen_first(rollers: Iterable[Combatant]) -> list[Combatant]:
+    """The order in which to roll, so that hidden foes take only the entered faces that are left over."""
+    return sorted(rollers, key=lambda one: one.hidden)

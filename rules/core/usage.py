@@ -1,6 +1,7 @@
 """Powers by how often they can be used: at will, or once until a rest."""
 
-from rules.core.altered import altered
+from dataclasses import replace
+
 from rules.core.events import Audience, Note
 from rules.core.game import Combatant
 from rules.core.play import Play
@@ -16,7 +17,7 @@ def at_will(combatant: Combatant, reach: str | None = None) -> Power:
 
 
 def with_damage(combatant: Combatant, power: Power) -> Power:
-    return altered(power, damage=combatant.sheet.damage) if combatant.sheet.damage and not power.damage else power
+    return replace(power, damage=combatant.sheet.damage) if combatant.sheet.damage and not power.damage else power
 
 
 def spent_as(power: Power) -> str:

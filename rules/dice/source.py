@@ -2,7 +2,8 @@
 
 import re
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from random import Random
 from typing import Literal, NamedTuple
 
@@ -37,6 +38,8 @@ class Dice:
         self._random = random
         self._entered = list(entered)
         self._reuse = tuple(reuse)
+        self._set_aside: list[Die] = []
+        self._taken = 0  # entered faces
         # Places in `_reuse`, so that spare dice can be listed in their first order.
         self._unused: dict[tuple[int, str], deque[int]] = {}
         for place, die in enumerate(self._reuse):
@@ -57,16 +60,25 @@ class Dice:
         self.rolled.append(tuple.__new__(Die, (sides, face, purpose, origin, self.player, self.secret)))
         return face
 
+    @contextmanager
+    def unused(self) -> Iterator[None]:
+        """Dice rolled in here count for nothing. Those that were entered or reused are kept as spare."""
+        start = len(self.rolled)
+        yield
+        self._set_aside += [die for die in self.rolled[start:] if die.origin != "rolled"]
+        del self.rolled[start:]
+
     @property
     def spare(self) -> list[Die]:
-        """The dice offered for reuse that nothing has asked for."""
-        return [self._reuse[place] for place in sorted(place for places in self._unused.values() for place in places)]
+        """The dice that were entered or offered for reuse, and that nothing needed."""
+        unasked = sorted(place for places in self._unused.values() for place in places)
+        return self._set_aside + [self._reuse[place] for place in unasked]
 
     def finish(self) -> None:
         """Refuse entered faces that no die took."""
         if not self._entered:
             return
-        extra, used = len(self._entered), len(self.rolled)
+        extra, used = len(self._entered), self._taken
         how_many = "One face" if extra == 1 else f"{extra} faces"
         listed = _shorten(", ".join(map(str, self._entered)))
         needed = {0: "no dice", 1: "1 die"}.get(used, f"{used} dice")
@@ -78,7 +90,8 @@ class Dice:
         face = self._entered[0]
         if not 1 <= face <= sides:
             cure = f"Enter its 0 as {sides}." if face == 0 and sides in (10, 100) else f"Enter 1 to {sides} there."
-            raise RuleError(f"Face {len(self.rolled) + 1} in rolled is {face}, which does not fit a d{sides}. {cure}")
+            raise RuleError(f"Face {self._taken + 1} in rolled is {face}, which does not fit a d{sides}. {cure}")
+        self._taken += 1
         return self._entered.pop(0)
 
 

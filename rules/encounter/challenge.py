@@ -2,22 +2,28 @@
 
 from dataclasses import dataclass, replace
 
-from rules.core import fourth, names, targeting
+from rules.core import names, targeting
 from rules.core.action import Action, Ref, Right
 from rules.core.events import Event
 from rules.core.game import Challenge, Combatant, Game
 from rules.core.limits import MAX_BONUS, modifier, within
 from rules.core.play import Play
 from rules.core.system import System
-from rules.encounter.difficulty import difficulty, opposition_level
+from rules.dnd4e.difficulty import difficulty, opposition_level
+from rules.dnd4e.stats import ABILITIES, ABILITY_NAMES, SKILLS, stat
 from rules.errors import RuleError
 
 KINDS = ("tally", "meters")
-CHECKS = (*fourth.SKILLS, *fourth.ABILITIES)
+CHECKS = (*SKILLS, *ABILITIES)
 NEGOTIATION = "Negotiation"
 FAILURES = 3
 TALLY, METER, CLOCK = 4, 6, 6  # the default lengths
 LONGEST = 100
+
+
+def is_negotiation(name: str) -> bool:
+    """Read once, when a challenge starts."""
+    return names.fold(name) == names.fold(NEGOTIATION)
 
 
 def dc_of(game: Game, challenge: Challenge) -> int:
@@ -108,6 +114,7 @@ class StartChallenge(Action):
             new = Challenge(play.new_id(), name, "meters", _length(self.successes, METER, "successes"), dc, clock=clock)
         else:
             new = Challenge(play.new_id(), name, "tally", _length(self.successes, TALLY, "successes"), dc)
+        new = replace(new, talking=is_negotiation(name))
         if old := play.game.challenge:
             play.confirm("replace", f"{names.quoted(old.name)} is still on. Drop it, and start this one?", "Replace it")
         play.change(challenge=new)
@@ -139,15 +146,15 @@ class CheckChallenge(Action):
             raise RuleError("hits is for meters: in a tally each success counts once. Leave it out.")
         roller = self._roller(play)
         if self.choose and self.skill is None:
-            best = sorted(fourth.SKILLS, key=lambda skill: -roller.sheet.stat(skill))
-            answers = ((f"{skill.title()} {roller.sheet.stat(skill):+}", skill) for skill in best)
+            best = sorted(SKILLS, key=lambda skill: -stat(roller.sheet, skill))
+            answers = ((f"{skill.title()} {stat(roller.sheet, skill):+}", skill) for skill in best)
             raise play.menu(f"Which skill does {roller.name} use?", "skill", answers)
         if not roller.standing:
             play.warn(f"{roller.name} is {'away' if roller.away else 'down'}, but acts anyway.")
         skill, face = _skill(self.skill or ""), play.dice_of(roller).roll(20, "challenge")
         boxes = _length(self.hits, 2 if face == 20 and challenge.kind == "meters" else 1, "hits")
         dc = dc_of(play.game, challenge)
-        checked = ChallengeChecked(roller, skill, face, roller.sheet.stat(skill), modifier(self.bonus), dc, boxes)
+        checked = ChallengeChecked(roller, skill, face, stat(roller.sheet, skill), modifier(self.bonus), dc, boxes)
         if checked.total < dc:
             play.tell(replace(checked, gained=0))
             _advance(play, replace(challenge, failures=challenge.failures + 1))
@@ -176,11 +183,11 @@ class CheckChallenge(Action):
 
 
 def _skill(text: str) -> str:
-    typed = fourth.ABILITY_NAMES.get(names.fold(text), names.fold(text))
+    typed = ABILITY_NAMES.get(names.fold(text), names.fold(text))
     if not typed or typed in CHECKS:
         return typed
-    begun = [skill for skill in fourth.SKILLS if skill.startswith(typed)]
-    return begun[0] if len(begun) == 1 else names.choose(text, fourth.SKILLS, "a skill")
+    begun = [skill for skill in SKILLS if skill.startswith(typed)]
+    return begun[0] if len(begun) == 1 else names.choose(text, SKILLS, "a skill")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,14 +3,15 @@
 from dataclasses import dataclass, replace
 
 from rules.core.action import Action, Right
-from rules.core.effects import screwed
 from rules.core.events import Audience, Event
 from rules.core.game import Combatant, Game, MoraleWatch
 from rules.core.limits import MAX_BONUS, MAX_LEVEL, modifier, within
 from rules.core.play import Play
 from rules.core.sheet import Sheet
 from rules.core.system import System
-from rules.encounter.difficulty import difficulty, party_level
+from rules.dnd4e.conditions import screwed
+from rules.dnd4e.difficulty import difficulty, party_level
+from rules.dnd4e.stats import stat
 
 TRIGGERS = {
     "leader bloodied": 2,
@@ -117,10 +118,10 @@ class Morale(Action):
         if modifier(self.modifier, "modifier"):
             lines.append(("modifier", self.modifier or 0))
         rollers = _rollers(game)
-        roller = max(rollers, key=lambda foe: (_leads(foe), foe.sheet.stat("will")), default=None)
+        roller = max(rollers, key=lambda foe: (_leads(foe), stat(foe.sheet, "will")), default=None)
         fearless = tuple(foe.name for foe in _in_sight(game) if foe.standing and foe not in rollers)
         if self.will is None:
-            will = (roller.sheet if roller else Sheet()).stat("will")
+            will = stat(roller.sheet if roller else Sheet(), "will")
         else:
             will = within(self.will, 0, MAX_BONUS, "will")
         face = None if fearless and not rollers else play.dice_of(None).roll(20, "morale")

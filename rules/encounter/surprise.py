@@ -9,6 +9,7 @@ from rules.core.events import Audience, Event, Note, SurpriseStated
 from rules.core.game import SIDES, Combatant, Side, other
 from rules.core.limits import MAX_BONUS, modifier, within
 from rules.core.play import Play
+from rules.dnd4e.stats import stat
 from rules.errors import RuleError
 
 PASSIVE_BASE = 10
@@ -183,21 +184,21 @@ class _Scene:
     def _lowest_stealth(self, side: Side) -> tuple[Combatant | None, int]:
         if (given := self._stands_in(side, self.stealth)) is not None:
             return None, given
-        one = min(self._present(side), key=lambda c: (c.sheet.stat("stealth"), c in self.helpers), default=None)
+        one = min(self._present(side), key=lambda c: (stat(c.sheet, "stealth"), c in self.helpers), default=None)
         self.defaults |= one is None
-        return one, one.sheet.stat("stealth") if one else 0
+        return one, stat(one.sheet, "stealth") if one else 0
 
     def _best_perception(self, side: Side) -> tuple[Combatant | None, int]:
         if (given := self._stands_in(side, self.passive)) is not None:
             return None, given - PASSIVE_BASE
-        one = max(self._present(side), key=lambda c: (c.sheet.stat("perception"), c not in self.helpers), default=None)
+        one = max(self._present(side), key=lambda c: (stat(c.sheet, "perception"), c not in self.helpers), default=None)
         self.defaults |= one is None
-        return one, one.sheet.stat("perception") if one else 0
+        return one, stat(one.sheet, "perception") if one else 0
 
     def _roll(self, side: Side, one: Combatant | None, skill: str, bonus: int, helpers: Sequence[Combatant]) -> Check:
         if one and one in helpers:
             raise RuleError(f"{one.name} makes the {skill.title()} roll, and cannot also aid it. Take them out of aid.")
-        aid = tuple(self._roll(side, helper, skill, helper.sheet.stat(skill), ()) for helper in helpers)
+        aid = tuple(self._roll(side, helper, skill, stat(helper.sheet, skill), ()) for helper in helpers)
         dice = self.play.dice_of(one)
         dice.secret = one.hidden if one else any(member.hidden for member in self._present(side))
         face = dice.roll(20, "surprise")
@@ -215,7 +216,7 @@ class _Scene:
         ):
             bonus = self._best_perception(side)[1]
         else:
-            bonus = one.sheet.stat("perception")
+            bonus = stat(one.sheet, "perception")
         return self._roll(side, one, "perception", bonus, [] if side in self.ambushes else self._helping(side))
 
     def _ambush(self, side: Side) -> Attempt:

@@ -1,35 +1,67 @@
-"""The registry of combat systems."""
+"""The combat systems, a package each, and their registry."""
 
+from collections.abc import Sequence
+from importlib import import_module
 from typing import Any
 
 from rules.core.game import Game
+from rules.core.glossary import CORE_STATS, CORE_TRAITS, Glossary
 from rules.core.names import did_you_mean, listed, quoted
-from rules.core.settings import SHARED, Setting
+from rules.core.settings import CORE_SETTINGS, Setting
 from rules.core.system import System
+from rules.core.vocabulary import Vocabulary
+from rules.dnd4e.difficulty import DCS
+from rules.dnd4e.stats import COMBAT_STATS, ENCOUNTER_STATS, RANKS, ROLES
 from rules.errors import RuleError
-from rules.systems.boxes.system import Boxes
-from rules.systems.skill.system import SkillCombat
-from rules.systems.strikes.system import Strikes
 
-_REGISTERED: list[System] = [
-    Strikes(),
-    Boxes(),
-    SkillCombat(),
-]
+_REGISTERED = ("strikes", "boxes", "skill")
 
-SYSTEMS = {system.name: system for system in _REGISTERED}
-SETTINGS: dict[str, Setting[Any]] = {
-    setting.name: setting for group in (SHARED, *(s.settings for s in _REGISTERED)) for setting in group
+_CLASSES: list[type[System]] = [import_module(f"{__name__}.{name}.system").SYSTEM for name in _REGISTERED]
+_SHARED_SETTINGS: tuple[Setting[Any], ...] = (*CORE_SETTINGS, DCS)
+_MISPLACED = {
+    **{word: f"It goes in the option {word}." for word in ("hp", "level", "damage", "role", "rank")},
+    **dict.fromkeys(ROLES, "It goes in the option role."),
+    **dict.fromkeys(RANKS, "It goes in a foe's option rank."),
+    **dict.fromkeys(("unhidden", "unhide", "visible", "reveal", "revealed"), "Write “no hidden”."),
 }
 
 
+def _glossary(own: Sequence[type[System]]) -> Glossary:
+    """Every system's words, with the meanings that `own` gives them."""
+    stats, traits = (*ENCOUNTER_STATS, *CORE_STATS), CORE_TRAITS
+    settings: dict[str, Setting[Any]] = {}
+    for setting in (*_SHARED_SETTINGS, *(setting for system in _CLASSES for setting in system.settings)):
+        settings.setdefault(setting.name, setting)
+    return Glossary(
+        Vocabulary(
+            "stats",
+            known=(*COMBAT_STATS, *stats, *(word for system in _CLASSES for word in system.stats)),
+            own=(*stats, *(word for system in own for word in system.stats)),
+            misplaced=_MISPLACED,
+        ),
+        Vocabulary(
+            "traits",
+            known=(*traits, *(word for system in _CLASSES for word in system.traits)),
+            own=(*traits, *(word for system in own for word in system.traits)),
+        ),
+        settings | {setting.name: setting for system in own for setting in system.settings},
+    )
+
+
+SYSTEMS = {system.name: system(_glossary([system])) for system in _CLASSES}
+# For where there is no game to ask, as in a spreadsheet's headings. Of two meanings for a name, the earlier counts.
+ANY_SYSTEM = _glossary([])
+SETTINGS = ANY_SYSTEM.settings
+
+
 def system_of(game: Game) -> System:
-    """A program may build a game by hand, and a misspelled house rule must not pass for the default."""
+    """The game's system. A program may build a game by hand, so a misspelled system or setting is refused here."""
     if game.system not in SYSTEMS:
         raise RuleError(f"{quoted(str(game.system))} is not a system. Choose from {listed(SYSTEMS, 'or')}.")
+    settings = SYSTEMS[game.system].glossary.settings
     for name, value in game.settings.items():
-        if name not in SETTINGS:
-            raise RuleError(f"{quoted(str(name))} is not a setting. {did_you_mean(str(name), SETTINGS)}".strip())
+        if name not in settings:
+            raise RuleError(f"{quoted(str(name))} is not a setting. {did_you_mean(str(name), settings)}".strip())
         if not isinstance(value, str):
-            raise RuleError(f'Give {name} as text, such as "{SETTINGS[name].default}".')
+            raise RuleError(f'Give {name} as text, such as "{settings[name].default}".')
     return SYSTEMS[game.system]

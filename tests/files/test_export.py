@@ -13,9 +13,10 @@ from rules.actions.characters import SetCharacter
 from rules.actions.fight import StartFight
 from rules.actions.foes import AddFoe
 from rules.actions.game import StartGame
+from rules.actions.sheets import SheetEdit
 from rules.core.game import Caller, Game
 from rules.core.power import Power
-from rules.core.sheet import Sheet, SheetEdit
+from rules.core.sheet import Sheet
 from rules.engine import apply
 from rules.errors import RuleError
 from rules.systems import SYSTEMS

@@ -6,6 +6,7 @@ import pytest
 from bot.files.reading import read_file
 from rules.core.sheet import Sheet
 from rules.errors import RuleError
+from rules.systems import ANY_SYSTEM
 from tests.files.samples import ROWS, TEXT, as_csv, as_xlsx, repacked
 
 HEADINGS, *BODY = ROWS
@@ -13,7 +14,7 @@ HEADINGS, *BODY = ROWS
 
 def sheets(data):
     recruits = read_file(data.encode() if isinstance(data, str) else data).recruits
-    return [(one.name, one.side, one.edit.applied(Sheet())) for one in recruits]
+    return [(one.name, one.side, one.edit.applied(Sheet(), ANY_SYSTEM)) for one in recruits]
 
 
 def refusal(data):

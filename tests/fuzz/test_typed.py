@@ -10,9 +10,10 @@ from bot.terminal.lines import find_command, read_options, split_speaker
 from bot.terminal.speakers import Speakers
 from bot.terminal.values import read_value
 from rules.core.game import Game
-from rules.core.power import TRAITS, Power, read_damage, with_traits
-from rules.core.sheet import STATS, Sheet, with_stats
+from rules.core.power import Power, read_damage
+from rules.core.sheet import Sheet
 from rules.dice import Dice, faces, parse
+from rules.systems import ANY_SYSTEM
 from rules.validation import check_part
 from tests.fuzz.fuzzing import attempt, runs, soup
 
@@ -30,16 +31,31 @@ def test_dice(text):
 
 
 @runs(150)
-@given(soup(*STATS.plain[:6], *STATS.numbered[::3], "boxes", "resist", "armor class", "no", ",", "+", "-", ":"))
+@given(
+    soup(
+        *ANY_SYSTEM.stats.plain[:6],
+        *ANY_SYSTEM.stats.numbered[::3],
+        "boxes",
+        "resist",
+        "armor class",
+        "no",
+        ",",
+        "+",
+        "-",
+        ":",
+    )
+)
 def test_stats(text):
-    if sheet := attempt(with_stats, Sheet(), text):
+    if sheet := attempt(ANY_SYSTEM.with_stats, Sheet(), text):
         check_part(sheet, Game(), "sheet")
 
 
 @runs(150)
-@given(soup(*TRAITS.plain[::3], *TRAITS.numbered, "2[W]", "w", "vs.", "will", "no", ",", "+", "-"))
+@given(
+    soup(*ANY_SYSTEM.traits.plain[::3], *ANY_SYSTEM.traits.numbered, "2[W]", "w", "vs.", "will", "no", ",", "+", "-")
+)
 def test_traits(text):
-    if traits := attempt(with_traits, ("daily", "ongoing 5"), text):
+    if traits := attempt(ANY_SYSTEM.with_traits, ("daily", "ongoing 5"), text):
         check_part(Power(traits=traits), Game(), "power")
 
 

@@ -11,9 +11,10 @@ from bot.store.records import UNDO_DEPTH, Asked, DamageRecord, Gm, Snapshot
 from bot.store.writes import QUESTION_LIFE
 from rules.actions.fight import StartFight
 from rules.actions.foes import AddFoe
+from rules.actions.sheets import SheetEdit
 from rules.core.action import Attack
 from rules.core.game import Game
-from rules.core.sheet import Sheet, SheetEdit
+from rules.core.sheet import Sheet
 from tests.store.saving import ENTRY, GAME, OTHER, call, contents, history, step, take
 
 AWKWARD = 'Zoë\'s "imp" 🐉 \\ %s :name ?; --'

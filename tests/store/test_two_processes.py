@@ -4,7 +4,7 @@ from pathlib import Path
 
 from bot.service.service import Service
 from rules.actions.foes import AddFoe
-from rules.core.sheet import SheetEdit
+from rules.actions.sheets import SheetEdit
 from tests.store.saving import GAME, call, history
 
 ATTACKS = 40

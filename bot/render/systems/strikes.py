@@ -1,6 +1,6 @@
 """Strikes: attacks, combos and their cards."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from bot.render.board import aim_button, side_board, side_turn
 from bot.render.presenter import Presenter
@@ -31,10 +31,18 @@ _STRIKES = ("no strikes", "one strike", "two strikes", "three strikes", "four st
 
 class StrikesPresenter(Presenter):
     sheet_stats = ("will",)
+    rolls_to_hit = False
 
-    def defaults(self, combatant: Combatant) -> list[str]:
+    def attack(self, power: Power) -> list[str]:
+        return [power.damage or DEFAULT_DAMAGE]
+
+    def odds_hints(self, powers: Sequence[Power]) -> Iterator[str]:
+        if any((power.traits or power.bonus) and not power.name for power in powers):
+            yield "Traits and bonuses change nothing in strikes."
+
+    def defaults(self, view: View, combatant: Combatant) -> list[str]:
         damage = [] if combatant.sheet.damage else [f"damage {DEFAULT_DAMAGE}"]
-        return damage + (super().defaults(combatant) if combatant.foe else [])
+        return damage + (super().defaults(view, combatant) if combatant.foe else [])
 
     def cards(self, view: View, undone: Game) -> Iterator[Message]:
         was, now = ({card.id: card for card in state(game).cards} for game in (undone, view.game))

@@ -7,24 +7,24 @@ from rules.core import targeting
 from rules.core.action import Attack
 from rules.core.effects import afflict
 from rules.core.events import Audience, Event, HealthStated, Note
-from rules.core.fourth import ABILITIES
-from rules.core.game import Combatant, Effect, Game, other
+from rules.core.game import Combatant, Condition, Effect, Game, other
 from rules.core.limits import MAX_EFFECTS
 from rules.core.names import listed
 from rules.core.play import Play
-from rules.core.power import Power, trait_word, with_traits
+from rules.core.power import Power, trait_word
 from rules.core.system import System
 from rules.core.usage import at_will, spend, spent_as
 from rules.core.wounds import land
+from rules.dnd4e.attacks import damage_types_of
+from rules.dnd4e.conditions import ONGOING
 from rules.systems.boxes import hits, position
 from rules.systems.boxes.hits import unhurt
 from rules.systems.boxes.house_rules import DAMAGE_DICE
 from rules.systems.boxes.state import state, update_state
 from rules.systems.boxes.swing import Swing, swing, take_aim
-from rules.systems.boxes.turns import ONGOING, on_turn, warn_out_of_turn
+from rules.systems.boxes.turns import on_turn, warn_out_of_turn
 
 AT_ARMS_LENGTH = ("melee", "close")
-_IDLE = ("high crit", "two stats", "quarry", "sneak attack", "curse", "vulnerable spot", "trained", "extra", *ABILITIES)
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def attack(play: Play, action: Attack) -> None:
     targets = [replace(one, health=unhurt(one)) if one.id == targeting.OFF_THE_BOOKS else one for one in named]
     power = _wield(play, attacker, action, isinstance(action, Opportunity))
     opportunity = _is_opportunity(play.game, action, attacker, power, targets)
-    if opportunity and power.usage not in ("at-will", *with_traits((), action.traits or "")):
+    if opportunity and power.usage not in ("at-will", *play.system.glossary.with_traits((), action.traits or "")):
         power = _wield(play, attacker, action, opportunity)  # a daily is not spent merely for being the default
     hits.check_split(power, len(targets))
     closing = [] if opportunity else must_close(play.game, attacker, power, targets)
@@ -119,12 +119,11 @@ def strike(
 ) -> None:
     dice, split = play.dice_of(attacker), len(targets) > 1
     swings = [
-        swing(take_aim(play.game, attacker, power, target, split), dice, seat) for seat, target in enumerate(targets, 1)
+        swing(take_aim(play.game, attacker, power, target, split), dice, seat, not play.view.knows(target))
+        for seat, target in enumerate(targets, 1)
     ]
     if play.keeps_records:
-        for audience, hidden in ((Audience.TABLE, False), (Audience.GM, True)):
-            if told := tuple(one for one in swings if one.aim.target.hidden == hidden):
-                play.tell(Attacked(attacker, power, told, opportunity), audience)
+        play.tell_of(swings, lambda one: one.aim.target, lambda some: Attacked(attacker, power, some, opportunity))
     for one in swings:
         target = one.aim.target
         land(play, attacker, target, one.counted.halves, int(one.critical))
@@ -136,13 +135,14 @@ def strike(
 
 
 def _set_ongoing(play: Play, victim: Combatant, power: Power) -> None:
-    name = " ".join((ONGOING, *power.damage_types))
+    ongoing = Condition(ONGOING, types=damage_types_of(power))
+    name = " ".join((ONGOING, *ongoing.types))
     if victim.health.down:
         return
     if len(victim.effects) >= MAX_EFFECTS:  # a refusal now would throw the dice away
         play.warn(f"{victim.name} has {MAX_EFFECTS} effects, which is the limit, so {name} was not added.", victim)
         return
-    afflict(play, victim, Effect(0, name, "save"))
+    afflict(play, victim, Effect(0, name, "save", conditions=(ongoing,)))
     play.say(f"{victim.name}: {name} (save ends).", victim)
 
 
@@ -153,8 +153,8 @@ def _hints(play: Play, action: Attack, attacker: Combatant, power: Power) -> Non
         hints.append(f"{power.name or f'The {power.usage} power'} is spent until {rest} rest.")
     if action.damage and not DAMAGE_DICE.of(play.game):
         hints.append("No damage is rolled in hit boxes, unless the GM turns on the setting damage_dice.")
-    typed = with_traits((), action.traits) if action.traits else ()
-    if idle := [trait for trait in typed if trait_word(trait) in (*_IDLE, "[w]")]:
+    typed = play.system.glossary.with_traits((), action.traits) if action.traits else ()
+    if idle := [trait for trait in typed if trait_word(trait) in play.system.glossary.traits.idle]:
         hints.append(f"Hit boxes has no use for {listed(idle, 'or')}.")
     for hint in hints:
         play.tell(Note(hint, "hint"), Audience.GM if attacker.foe else Audience.TABLE)

@@ -1,4 +1,4 @@
-"""Counting hits, in halves."""
+"""How many boxes a combatant has, and how many an attack ticks. Both are counted in halves of a box."""
 
 from typing import NamedTuple
 
@@ -7,9 +7,17 @@ from rules.core.health import Health
 from rules.core.names import counted
 from rules.core.power import Power
 from rules.core.sheet import Sheet
+from rules.core.vocabulary import Word
+from rules.dnd4e.attacks import DAMAGE_TYPES
 from rules.errors import RuleError
 
 UNIT = "half boxes"
+BOX_STATS = (
+    Word("boxes", (1, 100)),
+    Word("insubstantial"),
+    *(Word(f"resist {kind}", spellings=(f"resists {kind}",)) for kind in DAMAGE_TYPES),
+    *(Word(f"vulnerable {kind}", spellings=(f"vulnerable to {kind}",)) for kind in DAMAGE_TYPES),
+)
 SOFT_HIT, HIT = 1, 2
 
 USUAL_BOXES = 6  # also what a standard fight holds for each character
@@ -40,6 +48,7 @@ _SPREAD_TARGETS = 2
 class Term(NamedTuple):
     reason: str
     halves: int
+    open: bool = False  # the die shows it, so it is no secret even for a foe
 
 
 class Count(NamedTuple):
@@ -74,7 +83,7 @@ def with_extras(base: Term, attacker: Sheet, power: Power, critical: bool) -> tu
     if base.halves == SOFT_HIT:
         return (base,)
     striker = attacker.role == "striker" and power.reach not in SPREADING
-    return (base,) + (Term("striker", HIT),) * striker + (Term("critical", HIT),) * critical
+    return (base,) + (Term("striker", HIT),) * striker + (Term("critical", HIT, open=True),) * critical
 
 
 def on_a_miss(power: Power, target: Sheet) -> tuple[Term, ...]:

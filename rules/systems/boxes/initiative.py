@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from rules.core import targeting
 from rules.core.action import Ref
-from rules.core.altered import altered
 from rules.core.effects import close_round, close_turn
-from rules.core.events import Audience, Event, RoundBegan, TurnBegan
+from rules.core.events import Event, RoundBegan, TurnBegan
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
+from rules.dnd4e.stats import stat
 from rules.errors import RuleError
 from rules.systems.boxes.state import Initiative, Place
 
@@ -25,15 +25,13 @@ def _rank(place: Place) -> tuple[int, int]:
 
 def _roll(play: Play, rollers: Sequence[Combatant], party_bonus: int = 0, foe_bonus: int = 0) -> list[Place]:
     rolled = []
-    for one in rollers:
-        modifier = one.sheet.stat("initiative") + (foe_bonus if one.foe else party_bonus)
+    for one in targeting.seen_first(rollers):
+        modifier = stat(one.sheet, "initiative") + (foe_bonus if one.foe else party_bonus)
         rolled.append((one, Place(one.id, play.dice_of(one).roll(20, "initiative") + modifier, modifier)))
     rolled.sort(key=lambda pair: _rank(pair[1]))  # stable, so a full tie goes to the earlier roller
-    if seen := tuple(pair for pair in rolled if not pair[0].hidden):
-        play.tell(InitiativeRolled(seen))
-    if unseen := tuple(pair for pair in rolled if pair[0].hidden):
-        play.tell(InitiativeRolled(unseen), Audience.GM)
-        play.hide_options = play.hide_options or bool(play.action.rolled)  # a spare face would give them away
+    play.tell_of(rolled, lambda pair: pair[0], InitiativeRolled)
+    if play.action.rolled and any(one.hidden for one in rollers):
+        play.hide_options = True  # a face that the table cannot account for would give them away
     return [place for _, place in rolled]
 
 
@@ -78,7 +76,7 @@ def settle(play: Play, turns: Initiative) -> Initiative:
             at += 1
         if at < len(order):
             up = game.combatants[order[at].combatant]
-            turns = altered(turns, reached=at + 1, current=up.id, count=turns.count + 1)
+            turns = replace(turns, reached=at + 1, current=up.id, count=turns.count + 1)
             play.system.open_turn(play, up)
             if play.keeps_records and (up := play.latest(up)).able:
                 play.tell(TurnBegan(up, up.side))
@@ -93,7 +91,7 @@ def settle(play: Play, turns: Initiative) -> Initiative:
 def finish(play: Play, turns: Initiative, combatant: Combatant) -> Initiative:
     """Use up this combatant's turn. `settle` finds who is next."""
     close_turn(play, play.latest(combatant))
-    return altered(turns, acted=(*turns.acted, combatant.id))
+    return replace(turns, acted=(*turns.acted, combatant.id))
 
 
 def pass_turn(play: Play, turns: Initiative, who: Ref | None) -> Initiative:
@@ -111,7 +109,7 @@ def pass_turn(play: Play, turns: Initiative, who: Ref | None) -> Initiative:
         raise RuleError(f"It is {up.name}'s turn, and {passing.name} has none left this round. /board shows the order.")
     if early and who is None:
         raise RuleError(f"It is {up.name}'s turn. To give up {passing.name}'s before it comes, name them with who.")
-    play.say(f"{passing.name}'s turn ends.", passing, "headline")
+    play.say(f"{passing.name}'s turn ends.", passing, tone="headline")
     if early:
         play.system.open_turn(play, passing)
     turns = finish(play, turns, passing)

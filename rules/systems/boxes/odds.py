@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from rules.core.odds import Odds
+from rules.core.system import Odds
 from rules.dice.chances import Distribution, too_large
 from rules.dice.distribution import distribution, explosion_cutoff
 from rules.systems.boxes.hits import UNIT, damage_hits

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rules.core import targeting
 from rules.core.action import Action, Ref
-from rules.core.events import Audience, Event
+from rules.core.events import Event
 from rules.core.game import SIDES, Combatant, Game
 from rules.core.names import choose, listed
 from rules.core.play import Play
@@ -75,9 +75,7 @@ def move(play: Play, movers: Sequence[Combatant], change: str, in_melee: bool) -
     keys = [one.id for one in movers]
     others = tuple(key for key in state(play.game).melee if key not in keys)
     update_state(play, melee=tuple(sorted((*others, *keys))) if in_melee else others)
-    for audience, hidden in ((Audience.TABLE, False), (Audience.GM, True)):
-        if told := tuple(one for one in movers if one.hidden == hidden):
-            play.tell(Moved(told, change, in_melee), audience)
+    play.tell_of(movers, lambda one: one, lambda some: Moved(some, change, in_melee))
 
 
 def settle(play: Play) -> None:

@@ -2,11 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
-from rules.core.altered import altered
 from rules.core.game import Game
-from rules.core.play import Play
+from rules.core.play import state_updater
 from rules.core.sides import SideTurns
 
 
@@ -59,5 +57,4 @@ def state(game: Game) -> BoxesState:
     return game.state if isinstance(game.state, BoxesState) else _FRESH
 
 
-def update_state(play: Play, **changes: Any) -> None:
-    play.change(state=altered(state(play.game), **changes))
+update_state = state_updater(BoxesState)

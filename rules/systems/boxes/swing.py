@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from rules.core.effects import grants_advantage
-from rules.core.fourth import COMBAT_ADVANTAGE, attack_roll
 from rules.core.game import Combatant, Game
 from rules.core.power import Power
 from rules.dice import Dice, Expression, Roll, parse
+from rules.dnd4e.attacks import COMBAT_ADVANTAGE, attack_roll, damage_types_of, defence_of
+from rules.dnd4e.conditions import grants_advantage
+from rules.dnd4e.stats import stat
 from rules.systems.boxes import hits
 from rules.systems.boxes.hits import SOFT_HIT, Count, Term
 from rules.systems.boxes.house_rules import DAMAGE_DICE, DAMAGE_MULTIPLES, DAMAGE_THRESHOLD
@@ -37,7 +38,7 @@ class Aim(NamedTuple):
 
     @property
     def own_bonus(self) -> int:
-        return self.attacker.sheet.stat("attack") + self.power.bonus
+        return stat(self.attacker.sheet, "attack") + self.power.bonus
 
     @property
     def bonus(self) -> int:
@@ -45,11 +46,11 @@ class Aim(NamedTuple):
 
     @property
     def defence(self) -> str:
-        return self.power.defence or "ac"
+        return defence_of(self.power) or "ac"
 
     def verdict(self, face: int) -> tuple[bool, bool]:
         """Whether this d20 hits, and whether it is critical."""
-        return attack_roll(face, face + self.bonus, self.target.sheet.stat(self.defence))
+        return attack_roll(face, face + self.bonus, stat(self.target.sheet, self.defence))
 
     def counted(self, hit: bool, critical: bool = False, damage: int = 0) -> Count:
         if not hit:
@@ -57,7 +58,7 @@ class Aim(NamedTuple):
         else:
             dealt = hits.with_extras(self._base(damage), self.attacker.sheet, self.power, critical)
         sheet = self.target.sheet
-        return hits.against(sheet, dealt, self.power.damage_types if sheet.tags else ())
+        return hits.against(sheet, dealt, damage_types_of(self.power) if sheet.tags else ())
 
     def _base(self, damage: int) -> Term:
         if self.static:
@@ -92,11 +93,20 @@ def take_aim(game: Game, attacker: Combatant, power: Power, target: Combatant, s
     return Aim(attacker, power, target, split, modifiers, damage)
 
 
-def swing(aim: Aim, dice: Dice, seat: int = 1) -> Swing:
-    """`seat` keeps each target's damage dice apart, so that a fix which turns one miss into a hit moves no others."""
+def swing(aim: Aim, dice: Dice, seat: int = 1, secret_defence: bool = False) -> Swing:
+    """`seat` keeps each target's damage dice apart, so that a fix which turns one miss into a hit moves no others.
+
+    Against a `secret_defence` even a miss takes its damage dice. Otherwise a player could find the defence, and
+    leave no trace, from which entered faces are refused.
+    """
     if aim.static:
         return Swing(aim, None, True, False, None, aim.counted(True))
     face = dice.roll(20, "attack")
     hit, critical = aim.verdict(face)
-    roll = aim.damage.expression.roll(dice, f"damage {seat}") if hit and aim.damage else None
+    roll = None
+    if aim.damage and hit:
+        roll = aim.damage.expression.roll(dice, f"damage {seat}")
+    elif aim.damage and secret_defence:
+        with dice.unused():
+            aim.damage.expression.roll(dice, f"damage {seat}")
     return Swing(aim, face, hit, critical, roll, aim.counted(hit, critical, roll.total if roll else 0))

@@ -9,10 +9,12 @@ from rules.core.events import Audience, Note
 from rules.core.game import Combatant, Game
 from rules.core.health import Health
 from rules.core.names import counted
-from rules.core.odds import Odds
 from rules.core.play import Play
 from rules.core.power import Power
-from rules.core.system import System
+from rules.core.system import Odds, System
+from rules.dnd4e.attacks import ATTACK_TRAITS
+from rules.dnd4e.conditions import ONGOING
+from rules.dnd4e.stats import COMBAT_STATS
 from rules.errors import RuleError
 from rules.systems.boxes import autoplay, hits, house_rules, initiative, position, turns, validation
 from rules.systems.boxes.attack import attack
@@ -27,7 +29,9 @@ class Boxes(System):
     advice = "Use /attack, /position and /next here."
     policy = autoplay.POLICY
     state_type = BoxesState
-    deals_ongoing = True
+    stats = (*COMBAT_STATS, *hits.BOX_STATS)
+    traits = ATTACK_TRAITS
+    conditions = frozenset({ONGOING})
     settings = (
         house_rules.INITIATIVE,
         house_rules.DAMAGE_DICE,
@@ -118,3 +122,6 @@ class Boxes(System):
 
     def autoplay(self, game: Game) -> Action:
         return autoplay.AutoTurn() if self.acting(game) else Next()
+
+
+SYSTEM = Boxes

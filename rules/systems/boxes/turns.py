@@ -1,20 +1,16 @@
 """Whose turn it is, under either kind of initiative, and what the start of a turn brings."""
 
-import re
 from dataclasses import dataclass
 
 from rules.core import sides
 from rules.core.events import Event, HealthChanged
-from rules.core.fourth import DAMAGE_TYPES
 from rules.core.game import Combatant, Game
-from rules.core.names import fold
 from rules.core.play import Play
 from rules.core.wounds import tally
+from rules.dnd4e.conditions import ONGOING
 from rules.systems.boxes import hits
 from rules.systems.boxes.hits import HIT, SOFT_HIT
 from rules.systems.boxes.state import state
-
-ONGOING = "ongoing"
 
 
 @dataclass(frozen=True)
@@ -49,9 +45,7 @@ def warn_out_of_turn(play: Play, combatant: Combatant) -> None:
 
 def suffer_ongoing(play: Play, victim: Combatant) -> None:
     """A soft hit for each kind of ongoing damage. As in 4e, two of one kind do not add up."""
-    named = [re.findall(r"[a-z]+", fold(effect.name)) for effect in victim.effects]
-    kinds = [tuple(kind for kind in DAMAGE_TYPES if kind in words) for words in named if ONGOING in words]
-    for types in dict.fromkeys(kinds):
+    for types in dict.fromkeys(condition.types for condition in victim.conditions(ONGOING)):
         before = play.latest(victim).health
         if before.down:
             return

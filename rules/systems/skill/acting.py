@@ -6,11 +6,11 @@ from typing import Literal
 from rules.core import targeting
 from rules.core.action import Ref
 from rules.core.events import Event, HealthStated
-from rules.core.fourth import attack_roll
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
 from rules.core.usage import spend
 from rules.core.wounds import land
+from rules.dnd4e.attacks import attack_roll
 from rules.systems.skill.damage import Damage, damage, on_a_miss
 from rules.systems.skill.dc import Dc, dc
 from rules.systems.skill.describing import first_target

@@ -6,9 +6,21 @@ from functools import lru_cache
 
 from rules.core.game import Combatant
 from rules.core.power import Power
+from rules.core.vocabulary import Word
 from rules.dice import parse
+from rules.dnd4e.attacks import ANY_AMOUNT
 from rules.systems.skill.hits import as_hits, base_damage
 
+DAMAGE_TRAITS = (
+    Word("high crit"),
+    Word("two stats"),
+    Word("quarry", spellings=("hunter's quarry",)),
+    Word("sneak attack"),
+    Word("curse", spellings=("warlock's curse",)),
+    Word("vulnerable spot"),
+    Word("extra", ANY_AMOUNT),
+    Word("[w]", ANY_AMOUNT, ("w",), "{}[W]"),
+)
 _MOST_FOR_DICE = 3
 _STRIKER_MARKS = ("quarry", "sneak attack", "curse")
 

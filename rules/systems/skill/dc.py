@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from rules.core.fourth import DEFENCES
 from rules.core.game import Combatant, Game
-from rules.encounter.difficulty import Difficulty, difficulty, opposition_level, party_level
+from rules.dnd4e.attacks import defence_of
+from rules.dnd4e.difficulty import Difficulty, difficulty, opposition_level, party_level
+from rules.dnd4e.stats import DEFENCES, stat
 from rules.systems.skill.state import Declaration
 
 VERSUS = (*DEFENCES, "contest", "level")
@@ -25,7 +26,7 @@ class Dc(NamedTuple):
 
 
 def versus(declaration: Declaration) -> str:
-    return declaration.vs or declaration.power.defence or _USUAL_VS.get(declaration.kind, "level")
+    return declaration.vs or defence_of(declaration.power) or _USUAL_VS.get(declaration.kind, "level")
 
 
 def dc(game: Game, actor: Combatant, declaration: Declaration, target: Combatant | None) -> Dc:
@@ -36,8 +37,8 @@ def dc(game: Game, actor: Combatant, declaration: Declaration, target: Combatant
         return Dc(vs, table.moderate, table=table, level=level)
     if vs == "contest":
         skill = _OPPOSED_BY.get(declaration.skill or "", declaration.skill or "")
-        return Dc(vs, CONTEST_BASE + target.sheet.stat(skill) if target else None, skill)
-    return Dc(vs, target.sheet.stat(vs) if target else None, vs)
+        return Dc(vs, CONTEST_BASE + stat(target.sheet, skill) if target else None, skill)
+    return Dc(vs, stat(target.sheet, vs) if target else None, vs)
 
 
 def outcome(total: int, table: Difficulty) -> str:

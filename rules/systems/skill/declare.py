@@ -92,8 +92,8 @@ def file(play: Play, filed: Sequence[tuple[Combatant, Declaration]], again: bool
     still = [key for key in now.ready if not changers - {everyone[key].side}]
     declared = {one.id: declaration for one, declaration in filed}
     update_state(play, declared={**now.declared, **declared}, ready=tuple(dict.fromkeys([*still, *declared])))
-    for (declaration, changed, hidden), some in alike.items():
-        play.tell(Declared(tuple(some), declaration, changed, again), Audience.GM if hidden else Audience.TABLE)
+    for (declaration, changed, _), some in alike.items():
+        play.tell(Declared(tuple(some), declaration, changed, again))
         warn_of_slips(play, some[0], declaration)
 
 

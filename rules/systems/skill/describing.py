@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from rules.core import fourth, limits, names, targeting
+from rules.core import limits, names, targeting
 from rules.core.action import Action, Ref
 from rules.core.events import Audience, Note
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
-from rules.core.power import Power, read_damage, with_traits
+from rules.core.power import Power, read_damage
 from rules.core.usage import spent_as
+from rules.dnd4e.stats import ABILITIES, ABILITY_NAMES, DEFENCE_NAMES, DEFENCES, SKILLS
 from rules.errors import RuleError
 from rules.systems.skill.dc import VERSUS, versus
 from rules.systems.skill.state import Declaration, Kind, state
@@ -56,10 +57,10 @@ class Described(Action):
         named = [] if self.target is None else find_targets(play, actor, self.target)
         read = Declaration(
             self._kind(actor, named, otherwise),
-            stat=_word(self.stat, fourth.ABILITIES, fourth.ABILITY_NAMES, "an ability"),
-            skill=_word(self.skill, fourth.SKILLS, {}, "a skill"),
-            vs=_word(self.vs, VERSUS, fourth.DEFENCE_NAMES, "something to roll against"),
-            defence=_word(self.defence, fourth.DEFENCES, fourth.DEFENCE_NAMES, "a defence"),
+            stat=_word(self.stat, ABILITIES, ABILITY_NAMES, "an ability"),
+            skill=_word(self.skill, SKILLS, {}, "a skill"),
+            vs=_word(self.vs, VERSUS, DEFENCE_NAMES, "something to roll against"),
+            defence=_word(self.defence, DEFENCES, DEFENCE_NAMES, "a defence"),
             damage=self.damage,
             traits=self.traits,
             bonus=self.bonus,
@@ -92,7 +93,12 @@ def armed(play: Play, actor: Combatant, declaration: Declaration, power: Ref | N
         return _holding(play, actor, declaration, targeting.wield(play, actor, power, damage, traits, bonus))
     play.hide_options = play.hide_options or (actor.foe and (traits is not None or bonus is not None))
     written = actor.sheet.damage if damage is None else read_damage(damage)
-    return _holding(play, actor, declaration, Power("", written, with_traits((), traits or ""), limits.modifier(bonus)))
+    return _holding(
+        play,
+        actor,
+        declaration,
+        Power("", written, play.system.glossary.with_traits((), traits or ""), limits.modifier(bonus)),
+    )
 
 
 def still_saved(actor: Combatant, power: Power) -> str | None:
@@ -134,13 +140,12 @@ def first_target(game: Game, declaration: Declaration) -> Combatant | None:
 
 def warn_of_slips(play: Play, actor: Combatant, declaration: Declaration) -> None:
     """What is allowed, but is probably not what was meant."""
-    audience = Audience.GM if actor.hidden else Audience.TABLE
     for one in on_the_books(play.game, declaration):
         if not one.standing:
-            play.tell(Note(f"{one.name} is {'away' if one.away else 'already down'}.", "warning", one), audience)
+            play.warn(f"{one.name} is {'away' if one.away else 'already down'}.", one, actor)
         elif one.side == actor.side and declaration.kind == "attack":
-            play.tell(Note(f"{one.name} is on {actor.name}'s own side.", "warning", one), audience)
+            play.warn(f"{one.name} is on {actor.name}'s own side.", one, actor)
     if declaration.skill and declaration.kind not in ("affect", "move") and declaration.vs != "contest":
         hint = f"A skill is no part of kind:{declaration.kind}. Where one applies, traits:trained adds 2."
         if "trained" not in declaration.power.traits:
-            play.tell(Note(hint, "hint"), Audience.GM if actor.foe else audience)
+            play.tell(Note(hint, "hint"), Audience.GM if actor.foe else Audience.TABLE)

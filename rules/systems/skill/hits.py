@@ -2,8 +2,12 @@
 
 from rules.core.game import Combatant
 from rules.core.health import Health
+from rules.core.limits import MAX_BONUS
+from rules.core.vocabulary import Word
+from rules.dnd4e.stats import stat
 
 HITS = "hits"
+HIT_STATS = (Word("class_hp", (1, MAX_BONUS)), Word("hits", (1, MAX_BONUS)))
 LAST_PRINTED_LEVEL = 9
 
 # The printed table is these multiples of the base damage. Minions have one less than the base.
@@ -29,7 +33,7 @@ def hit_rows(combatant: Combatant) -> list[tuple[str, int]]:
         rows = [(sheet.rank, base - 1 if sheet.rank == "minion" else base * _BY_RANK[sheet.rank])]
     else:
         column = min(max(class_hp(combatant), min(_BY_CLASS_HP)), max(_BY_CLASS_HP))
-        rows = [("class", base * _BY_CLASS_HP[column]), ("half CON", sheet.stat("con") // 2)]
+        rows = [("class", base * _BY_CLASS_HP[column]), ("half CON", stat(sheet, "con") // 2)]
     return [row for row in (*rows, ("brute", int(sheet.role == "brute"))) if row[1]]
 
 

@@ -1,42 +1,41 @@
 """What a description adds to the d20."""
 
-from rules.core.effects import grants_advantage, suffers
-from rules.core.fourth import COMBAT_ADVANTAGE, USUAL_ABILITY
 from rules.core.game import Combatant, Game
 from rules.core.sheet import Sheet
+from rules.core.vocabulary import ANY_BONUS, Word
+from rules.dnd4e.attacks import COMBAT_ADVANTAGE
+from rules.dnd4e.conditions import grants_advantage
+from rules.dnd4e.stats import ABILITIES, USUAL_ABILITY, spellings, stat, title
 from rules.systems.skill.state import Declaration, Parts
 
 TRAINED = 2
+ITEM = Word("item", ANY_BONUS, written="item {:+}")
+MODIFIER_TRAITS = (Word("trained"), *(Word(name, spellings=spellings(name), group="ability") for name in ABILITIES))
 _BEHIND_DEFENCE = {"ac": ("dex", "int"), "reflex": ("dex", "int"), "fortitude": ("str", "con"), "will": ("wis", "cha")}
-
-
-def title(stat: str) -> str:
-    """A stat as sheets write it: `AC`, `STR`, `Stealth`."""
-    return stat.upper() if len(stat) <= 3 else stat.title()
 
 
 def _swap(sheet: Sheet, usual: str, chosen: str | None) -> list[tuple[str, int]]:
     """A 4e total already holds its usual ability, so the chosen one takes its place."""
     if chosen in (None, usual):
         return []
-    return [(title(usual), -sheet.stat(usual)), (title(chosen), sheet.stat(chosen))]
+    return [(title(usual), -stat(sheet, usual)), (title(chosen), stat(sheet, chosen))]
 
 
 def _for_kind(sheet: Sheet, declaration: Declaration) -> list[tuple[str, int]]:
-    ability = declaration.stat or declaration.power.ability
-    alone = [(title(ability), sheet.stat(ability))] if ability else []
+    ability = declaration.stat or declaration.power.one_of(ABILITIES)
+    alone = [(title(ability), stat(sheet, ability))] if ability else []
     if declaration.kind == "attack":
         if not ability:
-            return [("attack", sheet.stat("attack"))]
-        return [*alone, ("item", sheet.stat("item")), ("half level", sheet.level // 2)]
+            return [("attack", stat(sheet, "attack"))]
+        return [*alone, ("item", stat(sheet, "item")), ("half level", sheet.level // 2)]
     if declaration.kind == "defend":
         defence = declaration.defence or "ac"
-        usual = max(_BEHIND_DEFENCE[defence], key=sheet.stat)
-        return [(title(defence), sheet.stat(defence)), ("", -10), *_swap(sheet, usual, ability)]
+        usual = max(_BEHIND_DEFENCE[defence], key=lambda name: stat(sheet, name))
+        return [(title(defence), stat(sheet, defence)), ("", -10), *_swap(sheet, usual, ability)]
     total = "initiative" if declaration.kind == "other" else declaration.skill
     if total is None or total not in sheet.stats:  # no total, so no ability inside it to replace
         return alone
-    return [(title(total), sheet.stat(total)), *_swap(sheet, USUAL_ABILITY.get(total, "dex"), ability)]
+    return [(title(total), stat(sheet, total)), *_swap(sheet, USUAL_ABILITY.get(total, "dex"), ability)]
 
 
 def _has_edge(game: Game, actor: Combatant, declaration: Declaration, target: Combatant | None) -> bool:
@@ -46,7 +45,7 @@ def _has_edge(game: Game, actor: Combatant, declaration: Declaration, target: Co
         return False
     if not target.effects:
         return game.is_surprised(target.side)
-    return grants_advantage(game, target) or (suffers(target, "prone") and declaration.power.reach == "melee")
+    return grants_advantage(game, target) or (bool(target.conditions("prone")) and declaration.power.reach == "melee")
 
 
 def modifier(game: Game, actor: Combatant, declaration: Declaration, target: Combatant | None) -> Parts:

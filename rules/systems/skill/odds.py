@@ -1,10 +1,11 @@
 """The exact odds of an attack: the twenty faces, counted. Importing this loads numpy."""
 
-from rules.core.fourth import attack_roll
 from rules.core.game import Combatant, Game
-from rules.core.odds import Odds
 from rules.core.power import Power
+from rules.core.system import Odds
 from rules.dice.chances import Distribution
+from rules.dnd4e.attacks import attack_roll
+from rules.dnd4e.stats import stat
 from rules.systems.skill.damage import damage, on_a_miss
 from rules.systems.skill.dc import versus
 from rules.systems.skill.hits import HITS
@@ -18,7 +19,7 @@ def odds(game: Game, attacker: Combatant, power: Power, target: Combatant) -> Od
     """Nobody is taken to be defending."""
     level, declaration = attacker.sheet.level, Declaration("attack", power=power)
     parts = modifier(game, attacker, declaration, target)
-    defence = target.sheet.stat(versus(declaration))
+    defence = stat(target.sheet, versus(declaration))
     results = [attack_roll(face, CheckRoll(face, parts).total, defence) for face in _FACES]
     hits = [damage(level, power, crit).full if hit else on_a_miss(level, power, target) for hit, crit in results]
     misses, crits = sum(not hit for hit, _ in results), sum(crit for _, crit in results)

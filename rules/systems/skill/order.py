@@ -8,6 +8,7 @@ from itertools import count
 from rules.core.events import Event
 from rules.core.game import Combatant
 from rules.core.play import Play
+from rules.dnd4e.stats import stat
 from rules.errors import RuleError
 from rules.systems.skill.amending import RoundStep, amend
 from rules.systems.skill.describing import first_target
@@ -46,16 +47,24 @@ def in_order(play: Play, rolls: Mapping[int, CheckRoll]) -> dict[int, CheckRoll]
                 dice = play.dice_of(one)
                 dice.secret = one.hidden or in_sight[ranks[key]] < 2  # or the die would give a hidden foe away
                 ties = (*ties, dice.roll(20, f"initiative {key}"))
-                rolls[key] = CheckRoll(rolls[key].face, rolls[key].parts, ties, one.sheet.stat("initiative"))
+                rolls[key] = CheckRoll(rolls[key].face, rolls[key].parts, ties, stat(one.sheet, "initiative"))
             ranks[key] += (ties[depth] + rolls[key].initiative,)
     return {key: rolls[key] for key in sorted(ranks, key=ranks.__getitem__, reverse=True)}
 
 
+def _rolled(play: Play, one: Combatant) -> CheckRoll:
+    return with_face(play, one.id, play.dice_of(one).roll(20, "declaration"))
+
+
 def tell_order(play: Play, rolls: Mapping[int, CheckRoll], waiting: tuple[Combatant, ...] = ()) -> None:
+    """The table gets the order without its hidden foes, and the GM the whole of it as well."""
     everyone, declared = play.game.combatants, state(play.game).declared
     order = tuple([(everyone[key], declared[key], roll) for key, roll in rolls.items()])
-    play.hide_options = play.hide_options or any(one.hidden for one, _, _ in order)  # the GM gets the whole order
-    play.tell(RoundRolled(play.game.round, order, waiting))
+    seen = tuple(rolled for rolled in order if not rolled[0].hidden)
+    play.tell(RoundRolled(play.game.round, seen, tuple(one for one in waiting if not one.hidden)))
+    if seen != order:
+        play.hide_options = True
+        play.tell(RoundRolled(play.game.round, order, waiting))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,7 +81,10 @@ class RollRound(RoundStep):
         for fix in self.fixes:
             amend(play, fix, state(play.game).declared)
         everyone = play.game.combatants
-        faces = {key: play.dice_of(everyone[key]).roll(20, "declaration") for key in state(play.game).declared}
-        rolls = in_order(play, {key: with_face(play, key, face) for key, face in faces.items()})
+        declared = [everyone[key] for key in state(play.game).declared]
+        seen = {one.id: _rolled(play, one) for one in declared if not one.hidden}
+        # The table's ties are settled before a hidden foe rolls, so that the same faces give it the same order.
+        seen = in_order(play, seen)
+        rolls = in_order(play, {one.id: seen.get(one.id) or _rolled(play, one) for one in declared})
         update_state(play, rolls=rolls, pending=tuple(rolls))
         tell_order(play, rolls, waiting)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from rules.core.effects import call_for_saves, close_round
 from rules.core.events import Audience, Event, HealthChanged
 from rules.core.play import Play
+from rules.dnd4e.stats import stat
 from rules.errors import RuleError
 from rules.systems.skill.hits import as_hits
 from rules.systems.skill.state import SkillState, state, update_state
@@ -52,7 +53,7 @@ def open_round(play: Play) -> None:
             "regen" in one.sheet.stats
             and one.standing
             and one.health.lost
-            and (hits := as_hits(one.sheet.stat("regen")))
+            and (hits := as_hits(stat(one.sheet, "regen")))
         ):
             healed = play.update(one, health=one.health.healed(hits))
             play.tell(HealthChanged(healed, one.health, "healing", hits, "regeneration"))

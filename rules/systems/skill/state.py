@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 from rules.core.action import Ref
-from rules.core.altered import altered
 from rules.core.game import Combatant, Game
-from rules.core.play import Play
+from rules.core.play import state_updater
 from rules.core.power import Power
 
 Kind = Literal["attack", "affect", "move", "defend", "other"]
@@ -74,8 +73,7 @@ def state(game: Game) -> SkillState:
     return game.state if isinstance(game.state, SkillState) else _FRESH
 
 
-def update_state(play: Play, **changes: Any) -> None:
-    play.change(state=altered(state(play.game), **changes))
+update_state = state_updater(SkillState)
 
 
 def may_declare(game: Game, combatant: Combatant) -> bool:

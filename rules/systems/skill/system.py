@@ -9,14 +9,17 @@ from rules.core.events import RoundBegan
 from rules.core.game import Combatant, Game
 from rules.core.health import Health
 from rules.core.names import listed
-from rules.core.odds import Odds
 from rules.core.play import Play
 from rules.core.power import Power
-from rules.core.system import System
+from rules.core.system import Odds, System
+from rules.dnd4e.attacks import ATTACK_TRAITS
+from rules.dnd4e.stats import COMBAT_STATS
 from rules.errors import RuleError
 from rules.systems.skill import autoplay, rounds, shakeout, validation
+from rules.systems.skill.damage import DAMAGE_TRAITS
 from rules.systems.skill.declare import Declare
-from rules.systems.skill.hits import HITS, as_hits, full_hits, surge_value
+from rules.systems.skill.hits import HIT_STATS, HITS, as_hits, full_hits, surge_value
+from rules.systems.skill.modifier import ITEM, MODIFIER_TRAITS
 from rules.systems.skill.order import RollRound
 from rules.systems.skill.resolve import ResolveRound
 from rules.systems.skill.state import SkillState, state, turn_key, unready
@@ -28,6 +31,8 @@ class SkillCombat(System):
     advice = "Use /declare or /attack here; the GM then uses /round roll, /round resolve and /next."
     policy = autoplay.POLICY
     state_type = SkillState
+    stats = (*COMBAT_STATS, ITEM, *HIT_STATS)
+    traits = (*ATTACK_TRAITS, *MODIFIER_TRAITS, *DAMAGE_TRAITS)
 
     def full_health(self, game: Game, combatant: Combatant) -> Health:
         """Hits, except for a character with real hit points between fights."""
@@ -91,7 +96,7 @@ class SkillCombat(System):
         rounds.forget_the_departed(play)
 
     def check(self, game: Game) -> None:
-        validation.check(game)
+        validation.check(game, self.glossary)
 
     def acting(self, game: Game) -> list[Combatant]:
         """Those still to declare; after the roll, whoever goes next."""
@@ -111,3 +116,6 @@ class SkillCombat(System):
 
     def autoplay(self, game: Game) -> Action:
         return autoplay.autoplay(game)
+
+
+SYSTEM = SkillCombat

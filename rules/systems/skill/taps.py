@@ -1,6 +1,7 @@
 """Declaring with one tap: Ready, and Same again."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from rules.core import names
 from rules.core.action import Action, Ref
@@ -42,6 +43,11 @@ class _Tap(Action):
         return system.turn_key(game)
 
 
+def _ready(idle: bool, some: tuple[Combatant, ...]) -> Note:
+    news = f"{names.listed(one.name for one in some)} {'is' if len(some) == 1 else 'are'} Ready"
+    return Note(f"{news}, with nothing declared" if idle else news, "headline", some)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Ready(_Tap):
     """Content with what is declared, even if that is nothing."""
@@ -54,11 +60,9 @@ class Ready(_Tap):
         if not waiting:
             raise RuleError("You are Ready already. /declare changes what you do.")
         update_state(play, ready=(*now.ready, *(one.id for one in waiting)))
-        for hidden, audience in ((False, Audience.TABLE), (True, Audience.GM)):
-            for idle in (False, True):
-                if some := [one.name for one in waiting if (one.hidden, one.id not in now.declared) == (hidden, idle)]:
-                    news = f"{names.listed(some)} {'is' if len(some) == 1 else 'are'} Ready"
-                    play.tell(Note(news + ", with nothing declared" * idle, "headline"), audience)
+        for idle in (False, True):
+            those = [one for one in waiting if (one.id not in now.declared) == idle]
+            play.tell_of(those, lambda one: one, partial(_ready, idle))
         take_stock(play)
 
 

@@ -1,9 +1,11 @@
 """Whether an imported game's Skill Combat state is one that play could have led to."""
 
-from rules.core import fourth, limits, names
+from rules.core import limits, names
 from rules.core.game import Game
-from rules.core.power import read_damage, with_traits
+from rules.core.glossary import Glossary
+from rules.core.power import read_damage
 from rules.core.validation import check_issued, check_once, check_present
+from rules.dnd4e.stats import ABILITIES, DEFENCES, SKILLS
 from rules.errors import RuleError, located
 from rules.systems.skill.dc import VERSUS
 from rules.systems.skill.declare import MAX_TEXT, MAX_TRIGGERS
@@ -11,7 +13,7 @@ from rules.systems.skill.describing import MAX_TARGETS
 from rules.systems.skill.state import Declaration, SkillState, state
 
 
-def check(game: Game) -> None:
+def check(game: Game, glossary: Glossary) -> None:
     now = state(game)
     if game.fight is None and now != SkillState():
         raise RuleError("It belongs to a fight, but none is on.")
@@ -20,7 +22,7 @@ def check(game: Game) -> None:
     for name, declarations in (("declared", now.declared), ("previous", now.previous)):
         for key, declaration in declarations.items():
             with located(f"{name}.{key}"):
-                _check_declaration(game, declaration)
+                _check_declaration(game, glossary, declaration)
     if now.rolls is not None and now.rolls.keys() != now.declared.keys():
         raise RuleError("rolls must have a roll for each id in declared, and no other.")
     check_once(*now.pending, *now.lost)
@@ -34,12 +36,12 @@ def check(game: Game) -> None:
             limits.within(lost, 0, limits.MAX_POINTS, "A wound in entries")
 
 
-def _check_declaration(game: Game, declared: Declaration) -> None:
+def _check_declaration(game: Game, glossary: Glossary, declared: Declaration) -> None:
     for name, known in (
-        ("stat", fourth.ABILITIES),
-        ("skill", fourth.SKILLS),
+        ("stat", ABILITIES),
+        ("skill", SKILLS),
         ("vs", VERSUS),
-        ("defence", fourth.DEFENCES),
+        ("defence", DEFENCES),
     ):
         if getattr(declared, name) not in (None, *known):
             raise RuleError(f"{name} must be one of {names.listed(known, 'or', most=20)}.")
@@ -56,5 +58,5 @@ def _check_declaration(game: Game, declared: Declaration) -> None:
             check_issued(game, target)
     if declared.damage is not None:
         read_damage(declared.damage)
-    with_traits((), declared.traits or "")
+    glossary.with_traits((), declared.traits or "")
     limits.modifier(declared.bonus)

@@ -1,5 +1,6 @@
 """Combos, and the card on which players gather for one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import targeting
@@ -31,7 +32,7 @@ class CardClosed(Event):
     rolled: bool
 
 
-def check_party(members: list[Combatant], target: Combatant | None) -> None:
+def check_party(members: Sequence[Combatant], target: Combatant | None) -> None:
     if len(members) > MAX_PARTICIPANTS:
         raise RuleError(f"A combo holds at most {MAX_PARTICIPANTS} participants.")
     for one in members:

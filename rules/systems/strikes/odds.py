@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rules.core.health import HIT_POINTS
-from rules.core.odds import Odds
+from rules.core.system import Odds
 from rules.dice import Expression
 from rules.dice.chances import Distribution, check_span
 from rules.dice.distribution import distributions, explosion_cutoff

@@ -1,11 +1,9 @@
 """What a strikes game keeps besides its combatants."""
 
 from dataclasses import dataclass
-from typing import Any
 
-from rules.core.altered import altered
 from rules.core.game import Game, Side
-from rules.core.play import Play
+from rules.core.play import state_updater
 from rules.core.power import Power
 from rules.core.sides import SideTurns
 
@@ -43,5 +41,4 @@ def state(game: Game) -> StrikesState:
     return game.state if isinstance(game.state, StrikesState) else _FRESH
 
 
-def update_state(play: Play, **changes: Any) -> None:
-    play.change(state=altered(state(play.game), **changes))
+update_state = state_updater(StrikesState)

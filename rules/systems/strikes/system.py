@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from rules.core import sides, targeting
 from rules.core.action import Action, Attack, Next
 from rules.core.game import Combatant, Game
-from rules.core.odds import Odds
 from rules.core.play import Play
 from rules.core.power import Power
-from rules.core.system import System
+from rules.core.system import Odds, System
 from rules.errors import RuleError
 from rules.systems.strikes import house_rules
 from rules.systems.strikes.attack import attack, damage_of, strike
-from rules.systems.strikes.combo import check_card
+from rules.systems.strikes.combo import check_card, check_party
 from rules.systems.strikes.state import StrikesState, state, update_state
 
 
@@ -85,9 +84,15 @@ class Strikes(System):
 
         return odds(house_rules.HouseRules.of(game), [damage_of(power) for _, power in attackers])
 
+    def check_combo(self, members: Sequence[Combatant], target: Combatant | None) -> None:
+        check_party(members, target)
+
     def autoplay(self, game: Game) -> Action:
         return AutoAttack() if self.acting(game) else Next()
 
     def turn_key(self, game: Game) -> object:
         turns = state(game).turns
         return game.fights, turns and turns.count
+
+
+SYSTEM = Strikes

@@ -6,13 +6,13 @@ from random import Random
 
 import pytest
 from icepool import d
-from tests.rules.systems.strikes import peer
 
 from rules import RuleError, apply
 from rules.actions.fight import StartFight
 from rules.analysis.forecast import MAX_ROUNDS, Forecast, _SimulatedFight, forecast
 from rules.systems import SYSTEMS
 from tests.rules.analysis.games import GM, after, game_of
+from tests.rules.systems.strikes import peer
 
 FIGHTS = 1500
 

@@ -4,9 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.core.power import TRAITS, Power, with_traits
-from rules.core.sheet import STATS, Sheet, with_stats
+from rules.core.power import Power
+from rules.core.sheet import Sheet
+from rules.dnd4e.attacks import damage_types_of, defence_of
+from rules.dnd4e.stats import ABILITIES, stat
 from rules.errors import RuleError
+from rules.systems import ANY_SYSTEM
 
 
 @pytest.mark.parametrize(
@@ -20,15 +23,15 @@ from rules.errors import RuleError
 )
 def test_stats_as_people_type_them(text):
     stats = {"ac": 17, "fortitude": 12, "attack": 6, "dex": -1, "class_hp": 6}
-    assert with_stats(Sheet(), text) == Sheet(stats=stats, tags=("leader", "resist fire"))
+    assert ANY_SYSTEM.with_stats(Sheet(), text) == Sheet(stats=stats, tags=("leader", "resist fire"))
 
 
 def test_no_removes_a_stat():
-    assert with_stats(with_stats(Sheet(), "hidden, ac 20"), "no hidden, no AC") == Sheet()
+    assert ANY_SYSTEM.with_stats(ANY_SYSTEM.with_stats(Sheet(), "hidden, ac 20"), "no hidden, no AC") == Sheet()
 
 
 def test_missing_numbers_default_by_level():
-    assert [Sheet(level=3).stat(name) for name in ("ac", "will", "attack", "stealth")] == [17, 15, 8, 0]
+    assert [stat(Sheet(level=3), name) for name in ("ac", "will", "attack", "stealth")] == [17, 15, 8, 0]
 
 
 @pytest.mark.parametrize(
@@ -45,7 +48,7 @@ def test_missing_numbers_default_by_level():
 )
 def test_unclear_stats_name_the_cause(text, cause):
     with pytest.raises(RuleError) as refusal:
-        with_stats(Sheet(), text)
+        ANY_SYSTEM.with_stats(Sheet(), text)
     assert cause in str(refusal.value)
 
 
@@ -53,15 +56,23 @@ def test_unclear_stats_name_the_cause(text, cause):
     "text", ["daily, ranged, vs reflex, wis, 2[W], ongoing 5, fire", "FIRE ongoing:5 2w Wisdom vs. Ref ranged Daily"]
 )
 def test_traits_as_people_type_them(text):
-    power = Power(traits=with_traits((), text))
-    assert (power.usage, power.reach, power.defence, power.ability) == ("daily", "ranged", "reflex", "wis")
-    assert (power.number("[w]"), power.number("ongoing"), power.damage_types) == (2, 5, ("fire",))
+    power = Power(traits=ANY_SYSTEM.with_traits((), text))
+    assert (power.usage, power.reach, defence_of(power), power.one_of(ABILITIES)) == (
+        "daily",
+        "ranged",
+        "reflex",
+        "wis",
+    )
+    assert (power.number("[w]"), power.number("ongoing"), damage_types_of(power)) == (2, 5, ("fire",))
 
 
 def test_typed_traits_displace_their_rivals():
-    assert with_traits(("at-will", "ongoing 5", "fire"), "daily, ongoing 10, no fire") == ("daily", "ongoing 10")
+    assert ANY_SYSTEM.with_traits(("at-will", "ongoing 5", "fire"), "daily, ongoing 10, no fire") == (
+        "daily",
+        "ongoing 10",
+    )
     with pytest.raises(RuleError, match="both melee and ranged"):
-        with_traits((), "melee, ranged")
+        ANY_SYSTEM.with_traits((), "melee, ranged")
 
 
 def noise(vocabulary):
@@ -69,18 +80,18 @@ def noise(vocabulary):
     return st.lists(words | st.text(max_size=4), max_size=8).map(" ".join)
 
 
-@given(noise(STATS))
+@given(noise(ANY_SYSTEM.stats))
 def test_any_stats_are_read_or_refused(text):
     with suppress(RuleError):
-        sheet = with_stats(Sheet(), text)
-        assert set(sheet.stats) <= set(STATS.numbered)
-        assert set(sheet.tags) <= set(STATS.plain)
+        sheet = ANY_SYSTEM.with_stats(Sheet(), text)
+        assert set(sheet.stats) <= set(ANY_SYSTEM.stats.numbered)
+        assert set(sheet.tags) <= set(ANY_SYSTEM.stats.plain)
 
 
-@given(noise(TRAITS))
+@given(noise(ANY_SYSTEM.traits))
 def test_any_traits_are_refused_or_read_back_the_same(text):
     try:
-        traits = with_traits((), text)
+        traits = ANY_SYSTEM.with_traits((), text)
     except RuleError:
         return
-    assert with_traits((), ", ".join(traits)) == traits
+    assert ANY_SYSTEM.with_traits((), ", ".join(traits)) == traits

@@ -1,5 +1,5 @@
 from rules.core.game import Game
-from rules.encounter.difficulty import difficulty
+from rules.dnd4e.difficulty import difficulty
 
 ERRATA = "5/10/15 7/12/17 8/14/19 10/16/21 11/18/23 13/20/25 14/22/27 16/24/29 17/26/31 19/28/33"
 ESSENTIALS = [

@@ -1,6 +1,5 @@
 """Hit boxes: the boxes, the board, attacks and moves."""
 
-from bot.render.systems.boxes import attacks, moves
 from bot.render.systems.boxes.presenter import PRESENTER
 
-__all__ = ["PRESENTER", "attacks", "moves"]
+__all__ = ["PRESENTER"]

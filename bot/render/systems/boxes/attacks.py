@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from bot.render.phrases import plus, stat
+from bot.render.phrases import plus, written_stat
 from bot.render.reply import Line, Pieces, describe
-from bot.render.systems.boxes import ticks
+from bot.render.systems.boxes.presenter import figure, hits
 from rules.core.game import Combatant
 from rules.core.targeting import OFF_THE_BOOKS
 from rules.core.view import View
+from rules.dnd4e.stats import title
 from rules.systems.boxes.attack import Attacked
 from rules.systems.boxes.hits import Term
 from rules.systems.boxes.swing import Swing
@@ -19,10 +20,10 @@ def _open(view: View, one: Combatant) -> bool:
 
 
 def _result(swing: Swing) -> str:
-    hits = ticks.hits(swing.counted.halves)
+    dealt = hits(swing.counted.halves)
     if swing.hit:
-        return f"{hits}, critical" if swing.critical else hits
-    return f"miss, {hits}" if swing.counted.halves else "miss"
+        return f"{dealt}, critical" if swing.critical else dealt
+    return f"miss, {dealt}" if swing.counted.halves else "miss"
 
 
 def _d20(view: View, swing: Swing, face: int) -> str:
@@ -33,9 +34,7 @@ def _d20(view: View, swing: Swing, face: int) -> str:
     else:
         helped = "".join(f" with {reason}" for reason, change in aim.modifiers if change > 0)
         working = f"{face}, total {total}{helped}"
-    defence = stat(aim.target.sheet, aim.defence)
-    if not _open(view, aim.target):
-        defence = defence.split()[0]
+    defence = written_stat(view, aim.target.sheet, aim.defence) if _open(view, aim.target) else title(aim.defence)
     natural = f", a natural {face}" if face in (1, 20) else ""
     return f"d20: {working} vs {defence}{' (default)' * (aim.target.id == OFF_THE_BOOKS)}{natural}"
 
@@ -51,7 +50,7 @@ def _damage(view: View, swing: Swing) -> Iterator[str]:
 
 def _term(term: Term) -> str:
     reason = f" ({term.reason})" if term.reason else ""
-    return f" {'-' if term.halves < 0 else '+'} {ticks.figure(abs(term.halves))}{reason}"
+    return f" {'-' if term.halves < 0 else '+'} {figure(abs(term.halves))}{reason}"
 
 
 def _count(view: View, swing: Swing) -> Iterator[str]:
@@ -62,15 +61,15 @@ def _count(view: View, swing: Swing) -> Iterator[str]:
     knows_attacker, knows_target = _open(view, aim.attacker), _open(view, aim.target)
     terms = list(count.dealt)
     if not knows_attacker:
-        critical = [term for term in terms if term.reason == "critical"]
+        critical = [term for term in terms if term.open]
         terms = [Term("", sum(term.halves for term in terms if term not in critical)), *critical]
     terms += count.met if knows_target else ()
     total = max(0, sum(term.halves for term in terms))
-    text = "".join(map(_term, terms)).removeprefix(" + ") + (f" = {ticks.figure(total)}" if terms[1:] else "")
+    text = "".join(map(_term, terms)).removeprefix(" + ") + (f" = {figure(total)}" if terms[1:] else "")
     if knows_target and count.halved:
-        text += f", halved for insubstantial: {ticks.figure(count.halves)}"
+        text += f", halved for insubstantial: {figure(count.halves)}"
     elif total != count.halves:
-        text += f", but {aim.target.name} takes {ticks.figure(count.halves)}"
+        text += f", but {aim.target.name} takes {figure(count.halves)}"
     elif not knows_attacker and not terms[1:]:
         return  # the headline has said it all
     yield f"Hits: {text}"

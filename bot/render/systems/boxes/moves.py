@@ -2,13 +2,12 @@
 
 from itertools import islice, product
 
-from bot.render.phrases import summed
+from bot.render.phrases import plus
 from bot.render.reply import Button, Line, Pieces, describe
-from bot.render.systems.boxes import ticks
-from bot.render.systems.boxes.presenter import PRESENTER
-from rules.core.fourth import COMBAT_ADVANTAGE
+from bot.render.systems.boxes.presenter import PRESENTER, boxes
 from rules.core.names import listed
 from rules.core.view import View
+from rules.dnd4e.attacks import COMBAT_ADVANTAGE
 from rules.systems.boxes.attack import Opportunity
 from rules.systems.boxes.initiative import InitiativeRolled
 from rules.systems.boxes.position import CLOSING, Moved, Provoked
@@ -33,7 +32,7 @@ def _initiative(event: InitiativeRolled, view: View) -> Pieces:
         yield Line("Initiative", "hint")
     for one, place in event.places:
         face = place.total - place.modifier
-        working = summed(face, place.modifier).partition(" =")[0] if view.knows(one) else str(face)
+        working = f"{face}{plus(place.modifier)}" if view.knows(one) else str(face)
         label = f"{one.name}{'' if several else ' rolls initiative'}{' (hidden)' * one.hidden}"
         yield Line(f"{label}: {place.total} (d20: {working})")
 
@@ -42,7 +41,7 @@ def _initiative(event: InitiativeRolled, view: View) -> Pieces:
 def _regenerated(event: Regenerated, view: View) -> Pieces:
     one = event.combatant
     cause = " (regeneration)" if view.knows(one) else ""
-    yield Line(f"{one.name} regains {ticks.boxes(event.halves)}{cause}: {PRESENTER.health(view, one)}.", "status")
+    yield Line(f"{one.name} regains {boxes(event.halves)}{cause}: {PRESENTER.health(view, one)}.", "status")
 
 
 @describe.register

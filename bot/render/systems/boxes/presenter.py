@@ -5,36 +5,64 @@ from collections.abc import Iterator
 from bot.render.board import aim_button, entry, side_turn, turn_mark
 from bot.render.presenter import Presenter
 from bot.render.reply import Button, Line
-from bot.render.systems.boxes import ticks
 from rules.core.action import Attack, Next
 from rules.core.game import Combatant, other
 from rules.core.health import Health
 from rules.core.view import View
+from rules.dnd4e.stats import DEFENCES
 from rules.systems.boxes.attack import AT_ARMS_LENGTH
-from rules.systems.boxes.hits import UNIT
+from rules.systems.boxes.hits import HIT, UNIT
 from rules.systems.boxes.position import CLOSING, Position, may_flank
 from rules.systems.boxes.state import state
 from rules.systems.boxes.turns import current
+
+
+def figure(halves: int) -> str:
+    """`0`, `½`, `1`, `1½`."""
+    whole, half = divmod(halves, HIT)
+    return f"{whole or ''}½" if half else str(whole)
+
+
+def hits(halves: int) -> str:
+    return f"{figure(halves)} {'hit' if 0 < halves <= HIT else 'hits'}"
+
+
+def boxes(halves: int) -> str:
+    return f"{figure(halves)} {'box' if 0 < halves <= HIT else 'boxes'}"
+
+
+def drawn(health: Health) -> str:
+    """`XX/|000`. With an odd number of boxes, the bar follows the one in which the bloodied mark falls."""
+    count = (health.maximum or 0) // HIT
+    whole, half = divmod(health.lost, HIT)
+    row, mark = ("X" * whole + "/" * half).ljust(count, "0"), (count + 1) // 2
+    return f"{row[:mark]}|{row[mark:]}" if count > 1 else row
+
 
 _MOST_COMING = 4
 
 
 class BoxesPresenter(Presenter):
+    sheet_stats = (*DEFENCES, "attack")
+
+    def nouns(self, unit: str) -> tuple[str, str]:
+        return "hit", "hits"
+
     def amount(self, points: int, unit: str) -> str:
-        return ticks.hits(points) if unit == UNIT else super().amount(points, unit)
+        return hits(points) if unit == UNIT else super().amount(points, unit)
 
     def quantity(self, points: int, unit: str) -> str:
-        return ticks.boxes(points) if unit == UNIT else super().quantity(points, unit)
+        return boxes(points) if unit == UNIT else super().quantity(points, unit)
 
     def gauge(self, health: Health) -> str:
-        return ticks.drawn(health) + (f" +{ticks.figure(health.temporary)} temp" if health.temporary else "")
+        return drawn(health) + (f" +{figure(health.temporary)} temp" if health.temporary else "")
 
     def shows_gauge(self, view: View, combatant: Combatant) -> bool:
         return True
 
     def sheet(self, view: View, combatant: Combatant) -> Iterator[Line]:
         halves = combatant.health.maximum or 0
-        yield Line(f"{ticks.boxes(halves)}, bloodied at {ticks.figure(halves // 2)}")
+        yield Line(f"{boxes(halves)}, bloodied at {figure(halves // 2)}")
 
     def turn(self, view: View) -> str:
         if by_side := state(view.game).sides:

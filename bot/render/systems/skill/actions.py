@@ -3,10 +3,10 @@
 from bot.render.reply import Line, Pieces, describe
 from bot.render.systems.skill.phrases import arithmetic, brief, hits, rows
 from rules.core.view import View
+from rules.dnd4e.stats import title
 from rules.systems.skill.acting import AttackChecked, Checked
 from rules.systems.skill.dc import CONTEST_BASE, outcome
 from rules.systems.skill.hits import LAST_PRINTED_LEVEL
-from rules.systems.skill.modifier import title
 from rules.systems.skill.resolve import ActionLost
 
 

@@ -11,6 +11,7 @@ from rules.core.action import Attack, Next
 from rules.core.game import SIDES, Combatant
 from rules.core.health import Health
 from rules.core.view import View
+from rules.dnd4e.stats import DEFENCES
 from rules.systems.skill.hits import HITS, LAST_PRINTED_LEVEL, base_damage, class_hp, full_hits, hit_rows
 from rules.systems.skill.order import RollRound
 from rules.systems.skill.resolve import ResolveRound
@@ -73,6 +74,11 @@ def _resolving(view: View) -> Iterator[Line]:
 
 
 class SkillPresenter(Presenter):
+    sheet_stats = (*DEFENCES, "attack")
+
+    def nouns(self, unit: str) -> tuple[str, str]:
+        return "hit", "hits"
+
     def amount(self, points: int, unit: str) -> str:
         return hits(points) if unit == HITS else super().amount(points, unit)
 
@@ -83,9 +89,9 @@ class SkillPresenter(Presenter):
         text = f"{super().gauge(replace(health, temporary=0))} {'hits' if health.unit == HITS else 'HP'}"
         return f"{text} +{health.temporary} temp" if health.temporary else text
 
-    def defaults(self, combatant: Combatant) -> list[str]:
+    def defaults(self, view: View, combatant: Combatant) -> list[str]:
         given = combatant.foe or {"class_hp", "hits"} & combatant.sheet.stats.keys()
-        return super().defaults(combatant) + ([] if given else [f"class_hp {class_hp(combatant)}"])
+        return super().defaults(view, combatant) + ([] if given else [f"class_hp {class_hp(combatant)}"])
 
     def sheet(self, view: View, combatant: Combatant) -> Iterator[Line]:
         if not view.knows(combatant):

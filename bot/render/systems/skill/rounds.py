@@ -12,12 +12,13 @@ from rules.core.game import Combatant
 from rules.core.names import counted
 from rules.core.settings import TURN_PINGS
 from rules.core.view import View
+from rules.dnd4e.stats import title
 from rules.systems.skill.damage import damage
 from rules.systems.skill.dc import versus
 from rules.systems.skill.declare import Declared, Harmless, MakeAttack
 from rules.systems.skill.describing import first_target
 from rules.systems.skill.hits import surge_value
-from rules.systems.skill.modifier import modifier, title
+from rules.systems.skill.modifier import modifier
 from rules.systems.skill.order import RoundRolled
 from rules.systems.skill.rounds import RoundStands
 from rules.systems.skill.shakeout import ShakenOut, Share
@@ -93,7 +94,7 @@ def _initiative(view: View, one: Combatant, roll: CheckRoll) -> str:
 
 @describe.register
 def _rolled(event: RoundRolled, view: View) -> Pieces:
-    order = [(one, declaration, roll) for one, declaration, roll in event.order if view.sees(one)]
+    order = event.order
     yield Line(f"Round {event.round}: {f'{order[0][0].name} goes first' if order else 'nobody acts'}", "headline")
     for place, (one, declaration, roll) in enumerate(order, 1):
         working = f"d20: {roll.face}{added(roll.parts) if view.knows(one) else ''}"
@@ -102,9 +103,9 @@ def _rolled(event: RoundRolled, view: View) -> Pieces:
         if len(tied := [_initiative(view, one, roll) for one, _, roll in group]) > 1:
             yield Line(f"Tie on {total}, settled by initiative: {'; '.join(tied)}")
     acting = {one.id for one, _, _ in order}
-    if unsure := [one for one in view.among(event.unready) if one.id in acting]:
+    if unsure := [one for one in event.unready if one.id in acting]:
         yield Line(f"Not Ready: {who(unsure)}.", "warning", keep=True)
-    if silent := [one for one in view.among(event.unready) if one.id not in acting]:
+    if silent := [one for one in event.unready if one.id not in acting]:
         yield Line(f"Not Ready, and doing nothing: {who(silent)}.", "warning", keep=True)
 
 

@@ -9,14 +9,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.render.systems.boxes.ticks import drawn
+from bot.render.systems.boxes.presenter import drawn
 from rules import Attack, RuleError
 from rules.actions.effects import AddEffect
 from rules.actions.hp import ChangeHealth
 from rules.actions.powers import SetPower
 from rules.core.action import Next
-from rules.core.fourth import CHARACTER_ROLES, FOE_ROLES, RANKS
 from rules.core.power import REACHES, USAGES
+from rules.dnd4e.stats import CHARACTER_ROLES, FOE_ROLES, RANKS
 from rules.systems.boxes.position import CHANGES, Position
 from rules.validation import check_game
 from tests.rules.systems.boxes.skirmish import BOXES, Skirmish

@@ -6,7 +6,7 @@ from rules import Attack, Caller, Game, apply
 from rules.actions.characters import SetCharacter
 from rules.actions.fight import StartFight
 from rules.actions.foes import AddFoe
-from rules.core.sheet import SheetEdit
+from rules.actions.sheets import SheetEdit
 from rules.systems.skill.acting import Checked
 from rules.systems.skill.declare import Declare
 from rules.systems.skill.order import RollRound

@@ -1,10 +1,12 @@
 import pytest
 
 from rules.actions.hp import ChangeHealth
+from rules.actions.sheets import SheetEdit
 from rules.core.action import Next
 from rules.core.game import Combatant
-from rules.core.power import Power, with_traits
-from rules.core.sheet import Sheet, SheetEdit
+from rules.core.power import Power
+from rules.core.sheet import Sheet
+from rules.systems import ANY_SYSTEM
 from rules.systems.skill.damage import damage
 from rules.systems.skill.hits import base_damage, full_hits
 from tests.rules.systems.skill.fight import Fight
@@ -19,11 +21,11 @@ EXTRAPOLATED = {(10, 12): (4, 10, 20, 50, 15, 20, 25, 5), (28, 30): (10, 22, 44,
 
 
 def hits(side, **sheet):
-    return full_hits(Combatant(1, "Someone", side, SheetEdit(**sheet).applied(Sheet()))).maximum
+    return full_hits(Combatant(1, "Someone", side, SheetEdit(**sheet).applied(Sheet(), ANY_SYSTEM))).maximum
 
 
 def dealt(written=None, traits="", level=1, critical=False):
-    return damage(level, Power("", written, with_traits((), traits)), critical).full
+    return damage(level, Power("", written, ANY_SYSTEM.with_traits((), traits)), critical).full
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Surprise rolls."""
+"""The GM's rolls around a fight: distance, reaction, morale and surprise."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,59 @@ from bot.render.reply import Button, Line, Pieces, describe
 from rules.actions.fight import StartFight
 from rules.core.game import Side, other
 from rules.core.view import View
+from rules.encounter.challenge import FAILURES, NEGOTIATION, StartChallenge
+from rules.encounter.contact import DISTANCES, DistanceRolled, ReactionRolled
+from rules.encounter.morale import Morale, MoraleChecked, MoraleDue
 from rules.encounter.surprise import AID_BONUS, PASSIVE_BASE, Attempt, Check, SurpriseSettled
+
+
+@describe.register
+def _distance_rolled(event: DistanceRolled, view: View) -> Pieces:
+    yield Line(f"Distance: {event.roll.total} squares", "headline")
+    yield Line(f"{event.terrain.title()}, {DISTANCES[event.terrain]}: {event.roll.working}")
+
+
+@describe.register
+def _reaction_rolled(event: ReactionRolled, view: View) -> Pieces:
+    (first, second), attitude = event.faces, event.attitude
+    yield Line(f"Reaction: {attitude.text}", "headline")
+    yield Line(f"2d6: {first} + {second} = {first + second}")
+    if attitude.successes:
+        yield Line(f"A negotiation needs {attitude.successes} successes before {FAILURES} failures.")
+        yield Button("Negotiate", StartChallenge(name=NEGOTIATION, successes=attitude.successes), "main")
+    else:
+        yield Line("There is no talking to them.")
+        if view.game.fight is None:
+            yield Button("Start the fight", StartFight())
+
+
+@describe.register
+def _morale_due(event: MoraleDue, view: View) -> Pieces:
+    yield Line(f"A morale check is due: {', '.join(event.triggers)}.", keep=True)
+    yield Button("Morale", Morale(), "main")
+
+
+@describe.register
+def _morale_checked(event: MoraleChecked, view: View) -> Pieces:
+    verdict = "Morale holds" if event.holds else "Morale breaks"
+    open_book = view.gm or event.defaults
+    if event.face is None:
+        yield Line(f"{verdict}: every foe still standing is fearless" if view.gm else verdict, "headline")
+        return
+    yield Line(f"{verdict}: {event.total} against DC {event.dc}", "headline")
+    if open_book:
+        whose = f" ({event.roller})" if event.roller else ""
+        yield Line(f"d20: {event.face} + Will {event.will}{whose} - 10 = {event.total}")
+        yield Line(f"Easy DC at level {event.level}: {event.easy}")
+        yield from (Line(f"{trigger}: {change:+}") for trigger, change in event.lines)
+    else:
+        yield Line(f"d20: {event.face}")
+    if not event.holds:
+        yield Line("They run, surrender, parley, bribe, spend all they have or fall back: the GM chooses.", "hint")
+    if event.fearless and not event.holds and view.gm:
+        yield Line(f"Fearless, and fighting on: {', '.join(event.fearless)}")
+    if event.defaults:
+        yield Line("No foe is standing, so this uses level 1 defaults. Set will and level to change them.", "hint")
 
 
 def _whose(side: Side) -> str:
@@ -34,14 +86,15 @@ def _check(check: Check, knows: bool) -> Iterator[Line]:
 
 def _attempt(attempt: Attempt, knows: bool) -> Iterator[Line]:
     check, ambush = attempt.check, attempt.check.skill == "stealth"
-    verdict = f"{_whose(check.side)} {'ambush' if ambush else 'lookout'} {'succeeds' if attempt.succeeds else 'fails'}"
+    ending = "succeeds" if attempt.succeeds else "fails"
+    verdict = f"{_whose(check.side).capitalize()} {'ambush' if ambush else 'lookout'} {ending}"
     if knows or (check.side == "foes" and not check.secret):
         if not ambush:
             against = f"{PASSIVE_BASE} + {_whose(other(check.side))} lowest Stealth"
         else:
             against = "the lookout" if attempt.needed > attempt.passive else "passive Perception"
         verdict += f": {check.total} against {attempt.needed} ({against})"
-    yield Line(verdict.replace("the", "The", 1))
+    yield Line(verdict)
     yield from _check(check, knows)
     if attempt.lookout:
         yield from _check(attempt.lookout, knows)

@@ -7,7 +7,7 @@ from bot.cogs.command import Option, slash
 from bot.cogs.options import As, AsGroup, Bonus, Damage, PowerName, Rolled, Target, Traits
 from bot.cogs.suggest import Typing, fixed, one
 from rules.core import names
-from rules.core.fourth import ABILITIES, DEFENCES, SKILLS
+from rules.dnd4e.stats import ABILITIES, DEFENCES, SKILLS
 from rules.systems.skill.dc import VERSUS
 from rules.systems.skill.declare import Declare
 from rules.systems.skill.describing import KINDS

@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 from rules.core.game import Game
-from rules.core.settings import DCS
+from rules.core.settings import choice
+
+DCS = choice("dcs", ("errata", "essentials"), "which difficulty table is used")
 
 
 class Difficulty(NamedTuple):

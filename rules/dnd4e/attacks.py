@@ -1,0 +1,49 @@
+"""4e's attack roll, and the traits that describe an attack."""
+
+import re
+from collections.abc import Collection
+
+from rules.core.names import fold
+from rules.core.power import Power
+from rules.core.vocabulary import Word
+from rules.dice import parse
+from rules.dnd4e.stats import DEFENCES, spellings
+
+COMBAT_ADVANTAGE = 2
+DAMAGE_TYPES = ("acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder")
+ANY_AMOUNT = (1, 999_999_999)
+_VERSUS = {f"vs {defence}": defence for defence in DEFENCES}
+_AGAINST = ("vs", "vs.", "versus", "against")
+
+ATTACK_TRAITS = (
+    *(
+        Word(name, spellings=tuple(f"{vs} {s}" for vs in _AGAINST for s in (defence, *spellings(defence))), group="vs")
+        for name, defence in _VERSUS.items()
+    ),
+    Word("advantage", spellings=("combat advantage",)),
+    Word("static"),
+    Word("half on miss"),
+    Word("ongoing", ANY_AMOUNT),
+    *map(Word, DAMAGE_TYPES),
+)
+
+
+def attack_roll(face: int, total: int, defence: int) -> tuple[bool, bool]:
+    """Whether an attack hits, and whether it is critical."""
+    meets = total >= defence
+    return face == 20 or (meets and face != 1), face == 20 and meets
+
+
+def defence_of(power: Power) -> str | None:
+    """The defence that the power says it attacks."""
+    return _VERSUS.get(power.one_of(_VERSUS) or "")
+
+
+def damage_types(named: Collection[str], label: str) -> tuple[str, ...]:
+    """Those named outright, and those among the words after an amount: `2d6 (fire)`."""
+    words = re.findall(r"\w+", fold(label)) if label else []
+    return tuple(kind for kind in DAMAGE_TYPES if kind in named or kind in words)
+
+
+def damage_types_of(power: Power) -> tuple[str, ...]:
+    return damage_types(power.traits, parse(power.damage).label if power.damage else "")

@@ -1,0 +1,74 @@
+"""4e's abilities, skills, defences, roles and ranks."""
+
+from collections.abc import Callable
+
+from rules.core.limits import MAX_BONUS
+from rules.core.sheet import Sheet
+from rules.core.vocabulary import ANY_BONUS, Word
+
+ABILITIES = ("str", "con", "dex", "int", "wis", "cha")
+ABILITY_NAMES = dict(
+    zip(("strength", "constitution", "dexterity", "intelligence", "wisdom", "charisma"), ABILITIES, strict=True)
+)
+DEFENCES = ("ac", "fortitude", "reflex", "will")
+DEFENCE_NAMES = {"fort": "fortitude", "ref": "reflex", "armour class": "ac", "armor class": "ac"}
+_SKILLS_BY_ABILITY = {
+    "str": ("athletics",),
+    "con": ("endurance",),
+    "dex": ("acrobatics", "stealth", "thievery"),
+    "int": ("arcana", "history", "religion"),
+    "wis": ("dungeoneering", "heal", "insight", "nature", "perception"),
+    "cha": ("bluff", "diplomacy", "intimidate", "streetwise"),
+}
+USUAL_ABILITY = {skill: ability for ability, skills in _SKILLS_BY_ABILITY.items() for skill in skills}
+SKILLS = tuple(sorted(USUAL_ABILITY))
+
+CHARACTER_ROLES = ("controller", "defender", "leader", "striker")
+FOE_ROLES = ("artillery", "brute", "controller", "lurker", "skirmisher", "soldier")
+ROLES = tuple(sorted({*CHARACTER_ROLES, *FOE_ROLES}))
+RANKS = ("minion", "normal", "elite", "solo")
+
+
+def title(name: str) -> str:
+    """A stat as sheets write it: `AC`, `STR`, `Stealth`."""
+    return name.upper() if name in ("ac", *ABILITIES) else name.title()
+
+
+def spellings(name: str) -> tuple[str, ...]:
+    """The other ways to write an ability or a defence."""
+    return tuple(spelling for spelling, meant in (ABILITY_NAMES | DEFENCE_NAMES).items() if meant == name)
+
+
+def _level_plus(number: int) -> Callable[[Sheet], int]:
+    return lambda sheet: sheet.level + number
+
+
+def _defence(name: str, over_level: int) -> Word:
+    return Word(name, ANY_BONUS, spellings(name), f"{title(name)} {{}}", default=_level_plus(over_level))
+
+
+WILL = _defence("will", 12)
+COMBAT_STATS = (
+    _defence("ac", 14),
+    _defence("fortitude", 12),
+    _defence("reflex", 12),
+    WILL,
+    Word("attack", ANY_BONUS, written="attack {:+}", default=_level_plus(5)),
+    Word("initiative", ANY_BONUS, ("init",), "initiative {:+}"),
+    Word("regen", (0, MAX_BONUS), ("regeneration",)),
+)
+# Surprise, challenges and morale read these in every system.
+ENCOUNTER_STATS = (
+    WILL,
+    *(Word(name, ANY_BONUS, spellings(name), f"{title(name)} {{:+}}") for name in (*ABILITIES, *SKILLS)),
+    Word("leader"),
+    Word("fearless"),
+)
+_STATS = {word.name: word for word in (*COMBAT_STATS, *ENCOUNTER_STATS)}
+
+
+def stat(sheet: Sheet, name: str) -> int:
+    """The sheet's number, or else its default: by level for attack and the defences, and 0 for the rest."""
+    if name in sheet.stats:
+        return sheet.stats[name]
+    return _STATS[name].default(sheet) if name in _STATS else 0
