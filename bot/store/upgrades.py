@@ -1,11 +1,16 @@
 """How documents of an older format are brought up to date as they are read.
 
-A step works on plain JSON and uses none of today's classes, which will go on changing. This is the only code that
-may read rendered lines, because old journal entries kept some facts nowhere else.
+A step works on plain JSON. This is the only code that may read stored names and rendered lines, because old
+documents kept some facts nowhere else.
 """
 
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any
+
+from rules.core.names import MAX_NAME
+from rules.dnd4e.conditions import read_conditions
+from rules.encounter.challenge import is_negotiation
 
 Json = dict[str, Any]
 Upgrade = Callable[[Json], Json]
@@ -50,5 +55,31 @@ def _attacks_by(attacker: str, lines: list[list[str]]) -> int:
     return sum(style == "headline" and text.startswith(openings) for text, style in lines)
 
 
+def _game_to_2(game: Any) -> Any:
+    """Read each effect's name into conditions, and mark a negotiation."""
+    for combatant in _objects(_field(game, "combatants")):
+        for effect in _objects(combatant.get("effects")):
+            if conditions := read_conditions(str(effect.get("name"))[:MAX_NAME]):
+                effect["conditions"] = [{**asdict(one), "types": list(one.types)} for one in conditions]
+    for challenge in _objects([_field(game, "challenge")]):
+        challenge["talking"] = is_negotiation(str(challenge.get("name")))
+    return game
+
+
+def _export_to_2(export: Any) -> Any:
+    _game_to_2(_field(export, "game"))
+    return export
+
+
+def _field(value: object, name: str) -> object:
+    return value.get(name) if isinstance(value, dict) else None
+
+
+def _objects(values: object) -> list[Json]:
+    """The objects in a list or an object. An export may hold anything: it is checked after its upgrade."""
+    inner = values.values() if isinstance(values, dict) else values if isinstance(values, list) else ()
+    return [value for value in inner if isinstance(value, dict)]
+
+
 # UPGRADES[n] turns a document of format n into one of format n + 1.
-UPGRADES: dict[int, Upgrade] = {1: _by_kind(entry=_entry_to_2)}
+UPGRADES: dict[int, Upgrade] = {1: _by_kind(entry=_entry_to_2, game=_game_to_2, export=_export_to_2)}

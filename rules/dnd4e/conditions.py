@@ -18,7 +18,7 @@ _NOTE = re.compile(r"[(\[].*?(?:[)\]]|$)")
 _SEPARATOR = re.compile(rf"[,/;&]|\+(?!\s*[0-9])|(?=\+\s*[0-9])|\band\b(?! {_TYPE}\b)")
 _SOURCE = re.compile(r"(.*?)(?: (?:by|from) (.+)| (?:until|save ends)\b.*)?")
 _TYPED_AMOUNT = rf"(?:[0-9]{{1,6}}|{_TYPE}|damage|and)"
-_ONGOING = re.compile(rf"(?:{_TYPED_AMOUNT} )*ongoing(?: ?{_TYPED_AMOUNT})*")
+_ONGOING = re.compile(rf"(?:{_TYPED_AMOUNT} )*ongoing(?![a-z]).*")
 
 
 def _condition(text: str, note: str) -> Condition | None:

@@ -113,4 +113,4 @@ async def test_refusals_name_the_cause(table):
     assert "Whose power?" in await table.gm("odds", power="Smite")
     assert "other side" in await table.gm("odds", with_="Ana, Imp")
     await table.gm("game start", system="boxes")
-    assert "Combos belong to strikes" in await table.gm("odds", with_="Imp")
+    assert "Hit boxes has no combos" in await table.gm("odds", with_="Imp")

@@ -107,3 +107,45 @@ async def test_the_gm_alone_is_reminded_of_a_hidden_foe(table, system):
     assert "Still hidden" in started.private
     assert "Lurk" not in started.public
     assert "/attack as:Lurk" in (await table.gm.press("GM")).private
+
+
+async def test_visible_foes_are_numbered_as_if_none_were_hidden(table):
+    await table.gm("foe add", name="Imp", count=3, stats="hidden")
+    assert (await table.gm("foe add", name="Imp", stats="no hidden")).public == "Imp appears."
+    seen = await table.gm("foe add", name="Imp")
+    assert seen.public == "Imp 2 appears."
+    assert "The hidden Imp 2 is now Imp 4" in seen.private
+    foes = (await table.game()).foes
+    assert [(foe.name, foe.hidden) for foe in foes] == [
+        *(("Imp 1", True), ("Imp 4", True), ("Imp 3", True)),
+        *(("Imp", False), ("Imp 2", False)),
+    ]
+
+
+async def test_hidden_foes_take_only_the_entered_faces_that_are_left_over(table):
+    await table.gm("game start", system="boxes")
+    await table.ana("char set")
+    await table.gm("foe add", name="Lurker", count=2, stats="hidden")
+    await table.gm("foe add", name="Orc")
+    seen = await table.gm("fight start", rolled="15 7 3")
+    assert "Ana: 15 (d20: 15)\nOrc: 7 (d20: 7)" in seen.public
+    assert seen.public.endswith("Entered by hand: 15 7")
+    assert "Lurker 1 (hidden): 3" in seen.private
+
+
+@pytest.mark.parametrize("rolled", ["{} 1 1", "{} 9", "{} 1 1 1"])
+async def test_a_refusal_does_not_tell_a_hit_from_a_miss(table, rolled):
+    await table.gm("game start", system="boxes")
+    await table.gm("game settings", name="damage_dice", value="on")
+    await table.gm("foe add", name="Orc", stats="ac 23")
+    miss, hit = [await table.ana("attack", damage="d8", rolled=rolled.format(face)) for face in (16, 17)]
+    assert not miss.public
+    assert miss.private == hit.private
+
+
+async def test_a_miss_at_a_secret_defence_takes_its_damage_die_or_does_without(table):
+    await table.gm("game start", system="boxes")
+    await table.gm("game settings", name="damage_dice", value="on")
+    await table.gm("foe add", name="Orc", stats="ac 23")
+    assert "Spare dice: 5 (d8)" in (await table.ana("attack", damage="d8", rolled="16 5")).public
+    assert (await table.ana("attack", damage="d8", rolled="16")).public.endswith("Entered by hand: 16")
