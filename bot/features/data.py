@@ -9,7 +9,7 @@ from bot.files import MAX_BYTES, MAX_MEGABYTES
 from bot.files.export import Export, decode_export, encode_export, write_export
 from bot.files.reading import read_file
 from bot.render.board import fight_buttons, heading
-from bot.render.reply import File, Line, Message, Reply, private
+from bot.render.reply import File, Line, Message, Reply, private, turn_line
 from bot.service.context import RequestContext, ServiceRequest
 from bot.service.invocation import Upload
 from rules.core.action import Choice, Question, Request, Right
@@ -139,7 +139,7 @@ class ReplaceGame(_Irreversible):
         if game.party:
             public.add([Line(f"The party: {listed(one.name for one in game.party)}")])
         if game.fight:
-            public.add([Line(f"{heading(players).text}.", "status"), *fight_buttons(players)])
+            public.add([turn_line(f"{heading(players).text}."), *fight_buttons(players)])
         told = Message.of([Line(f"Imported: {contents}", "headline"), Line("Undo starts afresh from here.", "hint")])
         remembered = {fold(name): (name, sheet) for name, sheet in export.remembered.items()}
         entry = replace(context.journal_entry(ReplaceGame(), public), imported=True)

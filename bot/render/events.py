@@ -2,7 +2,7 @@
 
 from bot.render.phrases import duration, glossary, summed, surprise_text
 from bot.render.presenter import presenter
-from bot.render.reply import Line, Pieces, describe
+from bot.render.reply import Line, Pieces, describe, turn_line
 from rules.actions.effects import EffectAdded, SaveRolled
 from rules.actions.fight import FightEnded
 from rules.actions.game import SettingsListed
@@ -72,19 +72,19 @@ def _health_changed(event: HealthChanged, view: View) -> Pieces:
 
 @describe.register
 def _round_began(event: RoundBegan, view: View) -> Pieces:
-    yield Line(f"Round {event.round}.", "status", keep=True)
+    yield turn_line(f"Round {event.round}.")
 
 
 @describe.register
 def _turn_began(event: TurnBegan, view: View) -> Pieces:
     one = event.combatant
     if one and event.still:
-        yield Line(f"It is still {one.name}'s turn.", "status", keep=True)
+        yield turn_line(f"It is still {one.name}'s turn.")
     elif one:
-        yield Line(f"{one.name} is next.", "status", one.player if TURN_PINGS.of(view.game) else None, keep=True)
+        yield turn_line(f"{one.name} is next.", one.player if TURN_PINGS.of(view.game) else None)
     else:
         side = "The party's" if event.side == "party" else "The foes'"
-        yield Line(f"{side} turn, with nobody to take it: /next passes it.", "status", keep=True)
+        yield turn_line(f"{side} turn, with nobody to take it: /next passes it.")
 
 
 @describe.register

@@ -10,6 +10,14 @@ from rules.core.events import Event
 from rules.core.view import View
 
 Style = Literal["headline", "text", "step", "status", "warning", "hint"]
+SectionKind = Literal["result", "working", "consequences", "turn"]
+_USUAL_SECTION: dict[Style, SectionKind] = {
+    "headline": "result",
+    "text": "working",
+    "step": "working",
+    "status": "consequences",
+    "warning": "consequences",
+}
 _RUN_ON = 60
 
 
@@ -20,6 +28,14 @@ class Line(NamedTuple):
     style: Style = "text"
     ping: int | None = None
     keep: bool = False
+    section: SectionKind | None = None  # by default the usual one for its style; a hint stays with the line before
+
+
+class Section(NamedTuple):
+    """Neighbouring lines that play one part: what happened, its dice, what it led to, or whose turn is next."""
+
+    kind: SectionKind
+    lines: list[Line]
 
 
 class Button(NamedTuple):
@@ -50,7 +66,9 @@ Pieces = Iterator[Piece]
 
 @dataclass
 class Message:
-    lines: list[Line] = field(default_factory=list)
+    """What one message shows. A front end lays out its `sections` and its `buttons`, or prints its `lines`."""
+
+    written: list[Line] = field(default_factory=list)
     buttons: list[Button] = field(default_factory=list)
     files: list[File] = field(default_factory=list)
     card: CardMark | None = None
@@ -62,7 +80,7 @@ class Message:
         return message
 
     def __bool__(self) -> bool:
-        return bool(self.lines or self.files)
+        return bool(self.written or self.files)
 
     def add(self, pieces: Iterable[Piece]) -> None:
         for piece in pieces:
@@ -73,18 +91,32 @@ class Message:
                 self.files.append(piece)
             elif isinstance(piece, CardMark):
                 self.card = piece
-            elif self._runs_on(piece):
-                last = self.lines[-1]
-                self.lines[-1] = Line(f"{last.text} {piece.text}", "status", piece.ping, last.keep or piece.keep)
             else:
-                self.lines.append(piece)
+                self.written.append(piece)
 
-    def _runs_on(self, line: Line) -> bool:
-        """Short news shares a line: `Imp 1 is down. Bryn is next.`"""
-        if not self.lines or line.style != "status":
-            return False
-        last = self.lines[-1]
-        return last.style == "status" and last.ping is None and len(last.text) + len(line.text) < _RUN_ON
+    @property
+    def sections(self) -> list[Section]:
+        sections: list[Section] = []
+        for line in self.written:
+            last = sections[-1].kind if sections else None
+            kind = line.section or _USUAL_SECTION.get(line.style) or last or "working"
+            if kind != last:
+                sections.append(Section(kind, []))
+            sections[-1].lines.append(line)
+        return sections
+
+    @property
+    def lines(self) -> list[Line]:
+        """The sections as running text, in which short news shares a line: `Imp 1 is down. Bryn is next.`"""
+        lines: list[Line] = []
+        for line in self.written:
+            last = lines[-1] if lines else None
+            news = last is not None and last.style == line.style == "status" and last.ping is None
+            if last and news and len(last.text) + len(line.text) < _RUN_ON:
+                lines[-1] = Line(f"{last.text} {line.text}", "status", line.ping, last.keep or line.keep)
+            else:
+                lines.append(line)
+        return lines
 
 
 @dataclass
@@ -99,6 +131,11 @@ class Reply:
     cards: list[Message] = field(default_factory=list)  # those that an undo changed, as they now stand
     to_gm: bool = False
     dead_board: tuple[int, int] | None = None  # the channel and message of a deleted game's board
+
+
+def turn_line(text: str, ping: int | None = None, style: Style = "status") -> Line:
+    """A line about whose move it is, which stays when a message is cut short."""
+    return Line(text, style, ping, keep=True, section="turn")
 
 
 def private(*pieces: Piece) -> Reply:

@@ -61,14 +61,14 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
 
     for message in (messages.public, messages.sealed, messages.full) if redo else ():
         if message:
-            message.lines.insert(0, Line(f"Correction by {context.invocation.name}, with the same dice:", keep=True))
+            message.written.insert(0, Line(f"Correction by {context.invocation.name}, with the same dice:", keep=True))
     if redo and messages.public:
         messages.public.add(_spared(stored.game, game, outcome.game))
     if context.gms != stored.gms:
         for message in (messages.public, messages.full):
             message.add([Line(f"{caller.name} is now this game's GM.", keep=True)])
     step = outcome.record is Record.STEP
-    full = messages.full if step and messages.full.lines != messages.public.lines else None
+    full = messages.full if step and messages.full.written != messages.public.written else None
     entry = replace(
         context.journal_entry(action, messages.public, sealed=messages.sealed, full=full),
         caller=caller,

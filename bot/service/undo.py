@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.render.board import fight_buttons, heading
 from bot.render.presenter import presenter
-from bot.render.reply import Button, Line, Message, Pieces, Reply, describe
+from bot.render.reply import Button, Line, Message, Pieces, Reply, describe, turn_line
 from bot.service.context import RequestContext, ServiceRequest
 from bot.store import codec
 from bot.store.records import UNDO_DEPTH, JournalRow, Snapshot
@@ -64,7 +64,7 @@ class Undo(ServiceRequest):
         if public:
             public.add(_health_restored(context.game, players))
         if public and players.game.fight:
-            public.add([Line(f"{heading(players).text}.", "status"), *fight_buttons(players)])
+            public.add([turn_line(f"{heading(players).text}."), *fight_buttons(players)])
         reply = Reply(public, Message() if public else full, board="changed")
         reply.cards += presenter(players).cards(players, context.game)
         if caller.gm or caller.no_gm:

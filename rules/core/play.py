@@ -152,10 +152,10 @@ class Play:
         """Take faces rolled by hand, before any die is used. A fix already has them among its dice."""
         self.dice = Dice(self._random, entered=() if self._reuse else faces(rolled), reuse=self._reuse)
 
-    def dice_of(self, combatant: Combatant | None) -> Dice:
+    def dice_of(self, combatant: Combatant | None, target: Combatant | None = None) -> Dice:
         """The dice, recorded from here on as this combatant's, or the caller's if no player has them."""
         self.dice.player = self.caller.id if combatant is None or combatant.player is None else combatant.player
-        self.dice.secret = combatant is not None and combatant.hidden
+        self.dice.secret = any(one is not None and one.hidden for one in (combatant, target))
         return self.dice
 
     # Telling

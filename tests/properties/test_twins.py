@@ -89,7 +89,11 @@ class Twin(Walk):
             return arrival
         foe = random.choice([*foes * 6, "Imp", "Shade"])
         faces = [random.randint(8, 20), *random.choices([1, 2, 3, 4], k=random.choice([0, 1, 2, 4]))]
-        rolled = {"rolled": " ".join(map(str, faces[1:] if faces[1:] and random.random() < 0.3 else faces))} if random.random() < 0.7 else {}
+        rolled = (
+            {"rolled": " ".join(map(str, faces[1:] if faces[1:] and random.random() < 0.3 else faces))}
+            if random.random() < 0.7
+            else {}
+        )
         if not game.fight and random.random() < 0.5:
             return Move(GM, "fight start", rolled)
         return random.choice(

@@ -117,9 +117,14 @@ def _take_action(play: Play, attacker: Combatant) -> None:
 def strike(
     play: Play, attacker: Combatant, power: Power, targets: Sequence[Combatant], opportunity: bool = False
 ) -> None:
-    dice, split = play.dice_of(attacker), len(targets) > 1
+    split = len(targets) > 1
     swings = [
-        swing(take_aim(play.game, attacker, power, target, split), dice, seat, not play.view.knows(target))
+        swing(
+            take_aim(play.game, attacker, power, target, split),
+            play.dice_of(attacker, target),
+            seat,
+            not play.view.knows(target),
+        )
         for seat, target in enumerate(targets, 1)
     ]
     if play.keeps_records:

@@ -88,8 +88,7 @@ def go_off(play: Play, actor: Combatant, declaration: Declaration, first: CheckR
                 play.say(f"{actor.name} passes over {target.name}, who is out of the fight.", target)
             continue
         if place or first is None:
-            dice = play.dice_of(actor)
-            dice.secret = target is not None and target.hidden
+            dice = play.dice_of(actor, target)
             roll = CheckRoll(dice.roll(20, f"target {actor.id}"), modifier(play.game, actor, declaration, target))
         else:
             roll = first

@@ -74,6 +74,10 @@ def _calls(view: View) -> Iterator[Line]:
 
 @describe.register
 def _stands(event: RoundStands, view: View) -> Pieces:
+    return (line._replace(section="turn") for line in _standing(event, view))
+
+
+def _standing(event: RoundStands, view: View) -> Iterator[Line]:
     now = state(view.game)
     if event.opening:
         yield from _calls(view)

@@ -1,0 +1,1 @@
+"""Plain d20: roll against armour, then roll damage."""
