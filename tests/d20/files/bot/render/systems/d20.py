@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from rules.systems.d20.system import ARMOUR, Swung, turns_of
+
 from bot.render.board import side_board, side_turn
 from bot.render.presenter import Presenter
 from bot.render.reply import Button, Line, Pieces, describe
