@@ -275,18 +275,23 @@ def partner_buttons(reply, twin_reply):
 
 # Foes' numbers
 
-NUMBERS = ("ac", "fortitude", "reflex", "will", "attack", "initiative", "str", "dex", "wis", "stealth", "perception")
-TRAITS = ("insubstantial", "resist fire", "vulnerable fire", "fearless", "leader")
-
 
 def with_other_numbers(game, seed):
     """The game with other secrets on every foe's sheet, and nothing else changed."""
-    players = View(game, gm=False)
+    players, system = View(game, gm=False), SYSTEMS[game.system]
+    numbered = [word for word in system.stats if word.bounds]
+    plain = [word.name for word in system.stats if not word.bounds and word.name != "hidden"]
 
     def changed(foe):
         random, sheet, health = Random(f"{seed} {foe.id}"), foe.sheet, foe.health
-        stats = {name: sheet.stat(name) + random.choice([-12, -1, 1, 12]) for name in NUMBERS}
-        tags = set(sheet.tags) ^ set(random.sample(TRAITS, 2))
+        stats = {}
+        for word in numbered:
+            lowest, highest = word.bounds
+            stats[word.name] = min(max(word.of(sheet) + random.choice([-12, -1, 1, 12]), lowest), highest)
+            other = replace(foe, sheet=replace(sheet, stats={**sheet.stats, word.name: stats[word.name]}))
+            if system.full_health(game, other) != system.full_health(game, foe):
+                del stats[word.name]  # it sets health that the table may be shown
+        tags = set(sheet.tags) ^ {name for name in plain if random.random() < 0.3}
         powers = [replace(power, bonus=power.bonus + 2) for power in sheet.powers]
         powers += [replace(power, name="Hex", damage="3d4") for power in powers[:1]]
         sheet = replace(sheet, stats={**sheet.stats, **stats}, tags=tuple(sorted(tags)), powers=tuple(powers))
