@@ -18,6 +18,8 @@ from rules.systems import system_of
 
 @dataclass(frozen=True)
 class Outcome:
+    """The result of one action: the new game, its events with their audiences, and the dice rolled."""
+
     game: Game
     told: Sequence[tuple[Event, Audience]]
     dice: Sequence[Die]

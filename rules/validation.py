@@ -1,4 +1,4 @@
-"""Whether a game that came from outside is one that play could have led to."""
+"""Checking that an imported game is one that normal play could have produced."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -26,7 +26,7 @@ _LONGEST_TEXT = 6000
 
 
 def check_game(game: Game, place: str = "game") -> None:
-    """Raises RuleError, naming the place of the first fault. Parts come first, so a whole can rely on them."""
+    """Raise RuleError, naming the place of the first fault."""
     check_part(game, game, place)
     system = SYSTEMS[game.system]
     for key, one in game.combatants.items():
@@ -41,6 +41,7 @@ def check_game(game: Game, place: str = "game") -> None:
 
 
 def check_part(part: object, game: Game, place: str) -> None:
+    """Check a value, innermost parts first, so that each check can rely on the parts being valid."""
     for name, inner in _within(part):
         check_part(inner, game, f"{place}.{name}")
     try:
@@ -86,6 +87,7 @@ def _at_most(count: int, limit: int, what: str) -> None:
 
 
 def _spelled(given: object, stored: object) -> None:
+    """Refuse a value that is not written the way the bot stores it."""
     if given != stored:
         raise RuleError(f"Write {names.quoted(str(given))} as {names.quoted(str(stored))}.")
 
@@ -116,7 +118,7 @@ def _power(power: Power, game: Game) -> None:
         _spelled(", ".join(power.traits), ", ".join(known := _glossary(game).with_traits((), ", ".join(power.traits))))
         if known != power.traits:
             raise RuleError("Give each trait as a text of its own.")
-    within(power.bonus, -2 * limits.MAX_BONUS, 2 * limits.MAX_BONUS, "bonus")  # a saved one, and one typed over it
+    within(power.bonus, -2 * limits.MAX_BONUS, 2 * limits.MAX_BONUS, "bonus")  # a saved bonus plus a typed one
 
 
 @_check.register

@@ -13,7 +13,7 @@ F = TypeVar("F", bound=Callable[..., Request])
 
 @dataclass(frozen=True, eq=False)
 class Option:
-    """Written in an `Annotated` parameter; `slash` fills in the rest from the parameter itself."""
+    """An option, declared in an `Annotated` parameter. `slash` fills in `parameter`, `kind` and `required`."""
 
     about: str
     suggest: Suggest | None = None
@@ -29,6 +29,8 @@ class Option:
 
 @dataclass(frozen=True)
 class Command:
+    """A slash command. `cog` is the function that turns its options into a request."""
+
     name: str
     about: str
     options: Mapping[str, Option]

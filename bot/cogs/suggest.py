@@ -16,6 +16,8 @@ MOST, LONGEST = 25, 100  # Discord's limits
 
 @dataclass(frozen=True)
 class Typing:
+    """An autocomplete request: who is typing, and what they have typed so far."""
+
     context: RequestContext
     text: str
     options: Mapping[str, object]  # the others, as far as they are filled in
@@ -26,6 +28,7 @@ Source = Callable[[Typing], Iterable[str]]
 
 
 async def suggestions(suggest: Suggest, typing: Typing) -> list[str]:
+    """The suggestions without repeats, cut to Discord's limits."""
     return [text for text in dict.fromkeys(await suggest(typing)) if 0 < len(text) <= LONGEST][:MOST]
 
 
@@ -36,6 +39,8 @@ def _narrowed(text: str, candidates: Iterable[str]) -> list[str]:
 
 
 def one(source: Source) -> Suggest:
+    """Complete an option that takes a single value."""
+
     async def suggest(typing: Typing) -> list[str]:
         return _narrowed(typing.text, source(typing))
 
@@ -94,6 +99,7 @@ def everyone(typing: Typing) -> list[str]:
 
 
 def controlled(typing: Typing) -> list[str]:
+    """The combatants whom the caller may act for."""
     view = typing.context.view
     return _names(one for one in view.foes + view.party if typing.context.caller.controls(one))
 
@@ -119,6 +125,7 @@ def targets(typing: Typing) -> list[str]:
 
 
 def allies(typing: Typing) -> list[str]:
+    """Everyone, with standing allies first."""
     side = next((one.side for one in _subjects(typing, "as")), "party")
     return _names(sorted(typing.context.view.combatants, key=lambda one: one.side != side))
 

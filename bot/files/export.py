@@ -38,19 +38,20 @@ def encode_export(export: Export) -> str:
 
 
 def decode_export(text: str) -> Export:
-    """For one that `read_export` has already passed."""
+    """Decode without checking: only for an export that `read_export` has already accepted."""
     export = codec.decode(KEY, Export, text)
     return replace(export, game=codec.with_state(export.game))
 
 
 def write_export(export: Export) -> bytes:
-    """Laid out for reading, unless that would make it too large to import."""
+    """The export as indented JSON, or compact JSON if indenting would make it too large to import."""
     compact = encode_export(export)
     spacious = f"{json.dumps(json.loads(compact), indent=2, ensure_ascii=False)}\n".encode()
     return spacious if len(spacious) <= MAX_BYTES else compact.encode()
 
 
 def read_export(text: str) -> Export:
+    """Parse and fully check an uploaded export. A refusal names the place of the fault."""
     body = _body(_parsed(text))
     export: Export = _typed(Export, body)
     if export.game.system not in SYSTEMS:
@@ -118,7 +119,7 @@ def _place(steps: tuple[object, ...]) -> str:
 
 
 def _failing_fast(schema: Any) -> Any:
-    """Left to itself pydantic collects every error, and a million of them take gigabytes."""
+    """Make a schema stop at its first error. By default pydantic collects them all, which can take gigabytes."""
     if isinstance(schema, list):
         return [_failing_fast(inner) for inner in schema]
     if not isinstance(schema, dict):
@@ -137,7 +138,7 @@ def _typed(kind: Any, value: object, *steps: str) -> Any:
 
 
 def _check_all_read(given: object, read: object, *steps: object) -> None:
-    """pydantic passes over a misspelt field, and takes true for 1."""
+    """Refuse two things that pydantic lets through: an unknown field, and true or false given for a number."""
     if isinstance(given, dict) and isinstance(read, dict):
         for key, value in given.items():
             if key not in read:

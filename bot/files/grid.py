@@ -15,7 +15,7 @@ _DELIMITERS = ",;\t|"
 
 
 class Unusable(str):
-    """Stands for a cell that is neither text nor a number, and says what to do about it."""
+    """A cell that is neither text nor a number. Its text is the refusal to show."""
 
 
 class Row(NamedTuple):
@@ -29,6 +29,7 @@ class Grid(NamedTuple):
 
 
 def filled(rows: Iterator[Row]) -> list[Row]:
+    """The rows that are not blank. Refuses more than `MAX_ROWS`."""
     found = list(islice((row for row in rows if any(map(str.strip, row.cells))), MAX_ROWS + 1))
     if len(found) > MAX_ROWS:
         raise RuleError(f"It has over {MAX_ROWS:,} rows, which is more than a game can take.")

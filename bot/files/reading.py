@@ -1,4 +1,4 @@
-"""AudienceMessages what an uploaded file is by what it holds, since names get changed."""
+"""Recognising an uploaded file by its contents, since its name may have been changed."""
 
 import re
 

@@ -18,7 +18,7 @@ _TOTALS = ("total", "totals", "grand total", "subtotal", "sum", "average")
 
 
 def count_headings(row: Row) -> int:
-    """How many columns the row would name, were it the headings."""
+    """How many known columns the row names; 0 if Name is not among them."""
     columns = set(map(column_of, row.cells[:MAX_COLUMNS])) - {None}
     return len(columns) if "name" in columns else 0
 
@@ -34,7 +34,8 @@ def read_roster(grids: Sequence[Grid]) -> Enrol:
     warnings = []
     for grid, headings in tables:
         if headings is None:
-            warnings += [f"The sheet {names.quoted(grid.sheet)} was not read: it has no Name column."] * bool(grid.rows)
+            if grid.rows:
+                warnings.append(f"The sheet {names.quoted(grid.sheet)} was not read: it has no Name column.")
             continue
         table = _Table(grid, headings)
         for recruit in table.recruits():
@@ -53,7 +54,7 @@ def read_roster(grids: Sequence[Grid]) -> Enrol:
 
 
 def _headings(grid: Grid) -> Row | None:
-    """A title may be a heading's word too, as in `Monster`, so a row of several is preferred."""
+    """Find the heading row. One with several headings wins, since a title such as `Monster` looks like one."""
     found = max(grid.rows[:HEADINGS_WITHIN], key=lambda row: min(count_headings(row), 2), default=None)
     return found if found and count_headings(found) else None
 
@@ -128,6 +129,7 @@ class _Table:
         if unread := sorted(self._unread):
             hints = (names.did_you_mean(self._headings.cells[place], COLUMNS, cutoff=0.8) for place in unread)
             hint = next(filter(None, hints), "/help data lists the columns.")
-            yield f"Not read: column{'s' * (len(unread) > 1)} {names.listed(map(self._title, unread))}{where}. {hint}"
+            noun = "columns" if len(unread) > 1 else "column"
+            yield f"Not read: {noun} {names.listed(map(self._title, unread))}{where}. {hint}"
         if self._bare:
             yield f"Only a name was given for {names.listed(self._bare)}. If that is a note, /undo and remove its row."

@@ -1,4 +1,4 @@
-"""Playing a few turns of an imported game, and throwing them away: a net under whatever its system did not check."""
+"""Playing a few throwaway turns of an imported game, to catch faults that validation missed."""
 
 import logging
 from contextlib import suppress
@@ -22,6 +22,7 @@ _GM = Caller(1, "The GM", gm=True)
 
 
 def trial_run(game: Game) -> None:
+    """Refuse the game if drawing its board or playing a few turns crashes."""
     load_renderers()
     try:
         _draw(game)

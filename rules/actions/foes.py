@@ -98,7 +98,7 @@ def _names(others: Iterable[Combatant], group: str, count: int) -> list[str]:
 
 
 def _make_way(play: Play, added: list[Combatant]) -> None:
-    """Renumber the hidden foes whose names the newcomers have taken."""
+    """Renumber any hidden foe whose name a newcomer has taken."""
     for newcomer in added:
         for old in names.exact(newcomer.name, play.game.foes):
             if old.id != newcomer.id:

@@ -17,7 +17,7 @@ class SettingsListed(Event):
 
 @dataclass(frozen=True, kw_only=True)
 class StartGame(Action):
-    """Choose the system. Sheets are kept, and each combatant's fraction of health."""
+    """Choose the system. Each combatant keeps their sheet and the same fraction of their health."""
 
     tag = "game.start"
     command = "/game start"

@@ -87,7 +87,7 @@ def _change(play: Play, one: Combatant, how: How, amount: Fraction, types: tuple
         after = before.losing(_maximum(one) - points)
     else:
         after = before.healed(points) if how == "healing" else before.shielded(points)
-    if not one.foe:  # the summary is public, and a foe's change was not
+    if not one.foe:  # the fight's summary is public, and a change to a foe's health is secret
         tally(play, one, taken=points if how == "damage" else max(0, after.lost - before.lost))
     play.tell(HealthChanged(play.update(one, health=after), before, how, points, cause, by_hand=True))
 

@@ -1,4 +1,4 @@
-"""Taking in many sheets at once."""
+"""Importing a roster: many sheets at once."""
 
 from dataclasses import dataclass
 
@@ -26,6 +26,8 @@ class Recruit:
 
 @dataclass(frozen=True)
 class Enrolled(Event):
+    """The sheets that were read from a roster."""
+
     party: Sheets
     foes: Sheets
     warnings: tuple[str, ...]
@@ -54,7 +56,8 @@ class Enrol(Action):
             with located(recruit.place):
                 name, old, new = (_remember if recruit.side == "foes" else _seat)(play, recruit)
             taken[recruit.side].append((name, new))
-            changed += [name] * (old not in (None, new))
+            if old not in (None, new):
+                changed.append(name)
         if changed:
             play.confirm(
                 "replace",

@@ -29,6 +29,7 @@ class SheetEdit:
     stats: str | None = None
 
     def applied(self, sheet: Sheet, glossary: Glossary) -> Sheet:
+        """The sheet with these changes checked and applied."""
         if self.hp is not None:
             sheet = replace(sheet, hp=within(self.hp, 1, MAX_POINTS, "hp"))
         if self.damage is not None:
@@ -44,14 +45,14 @@ class SheetEdit:
 
 @dataclass(frozen=True)
 class SheetShown(Event):
-    """`title` stands in for the name, when one sheet speaks for several."""
+    """A sheet to show. `title`, if given, replaces the name, as when several combatants share the sheet."""
 
     combatant: Combatant
     title: str = ""
 
 
 def free_name(play: Play, text: str, keeping: Combatant | None = None) -> str:
-    """Judged by what the caller can see, so that a clash cannot give a hidden foe away."""
+    """Check that a new name is free. Only visible combatants count, so a clash cannot reveal a hidden foe."""
     name = names.new_name(text)
     for holder in names.exact(name, play.view.combatants):
         if keeping is None or holder.id != keeping.id:

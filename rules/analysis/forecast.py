@@ -19,11 +19,13 @@ FIGHTS = 1000
 MAX_ROUNDS = 100
 
 _GM = Caller(0, "The forecast", gm=True)
-_SURE = 1.96  # standard errors: right 19 times in 20
+_SURE = 1.96  # standard errors in a 95% confidence interval
 
 
 @dataclass
 class Forecast:
+    """The totals over many simulated fights."""
+
     party_wins: int = 0
     foe_wins: int = 0
     rounds: Counter[int] = field(default_factory=Counter)  # fights by length, the present round being the first
@@ -44,7 +46,7 @@ class Forecast:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's, which keeps its width even when every fight went one way."""
+        """The 95% Wilson interval of `chance`, which has some width even when one side won every fight."""
         fights, chance, pull = self.fights, self.chance, _SURE**2 / self.fights
         spread = _SURE * math.sqrt(chance * (1 - chance) / fights + pull / (4 * fights))
         return max(0, (chance + pull / 2 - spread) / (1 + pull)), min(1, (chance + pull / 2 + spread) / (1 + pull))
@@ -60,13 +62,13 @@ class Forecast:
 
     @property
     def usual_rounds(self) -> tuple[int, int]:
-        """The bounds of the middle eight fights in ten."""
+        """The 10th and 90th percentiles of a fight's length."""
         lengths = sorted(self.rounds.elements())
         return lengths[len(lengths) // 10], lengths[-1 - len(lengths) // 10]
 
 
 class _SimulatedFight(Play):
-    """One whole fight. It does all that `apply` does to a fight's course, and keeps no records."""
+    """One simulated fight. It plays actions as `apply` does, but keeps no events, dice or tallies."""
 
     keeps_records = False
 
@@ -82,11 +84,11 @@ class _SimulatedFight(Play):
         self.dice.rolled.clear()
 
     def tell(self, event: Event, audience: Audience = Audience.TABLE) -> None:
-        """Nobody is listening."""
+        """Discard the event."""
 
 
 def lined_up(game: Game) -> Game:
-    """The game with its hidden foes in the open, or a refusal if it holds no fight that could end."""
+    """The game with its hidden foes revealed. Refuses a game whose fight could not start or end."""
     if not any(foe.standing for foe in game.foes):
         raise RuleError("There is no standing foe to fight. /foe add brings some in.")
     if not any(one.standing for one in game.party):
@@ -104,7 +106,7 @@ def lined_up(game: Game) -> Game:
 def forecast(
     game: Game, random: Random, fights: int = FIGHTS, out_of_time: Callable[[], bool] = lambda: False
 ) -> Forecast:
-    """Stops short of `fights` once `out_of_time` says so. The fight that it cuts off does not count."""
+    """Simulate `fights` fights, or fewer if `out_of_time` returns True. An unfinished fight does not count."""
     game, found = lined_up(game), Forecast()
     party = [one.id for one in game.party if one.standing]
     for _ in range(fights):
@@ -136,7 +138,7 @@ def _play_out(play: _SimulatedFight, out_of_time: Callable[[], bool]) -> int | N
 
 
 def _any_stands(game: Game, side: list[int]) -> bool:
-    """Drops the fallen from the end of `side`: nobody gets up in a forecast."""
+    """Whether anyone in `side` stands. Pops the fallen off its end, since nobody gets up in a forecast."""
     while side and not game.combatants[side[-1]].standing:
         side.pop()
     return bool(side)

@@ -43,7 +43,7 @@ class Size:
 
     @property
     def deviation(self) -> float:
-        """Of one fair die."""
+        """The standard deviation of one fair die."""
         return math.sqrt((self.sides**2 - 1) / 12)
 
     def bins(self) -> list[Bin]:
@@ -64,6 +64,8 @@ class Size:
 
 @dataclass
 class Luck:
+    """Rolled dice, counted by size, with statistics on how lucky they were."""
+
     _sizes: dict[int, Size] = field(default_factory=dict)
 
     def add(self, sides: int, face: int) -> None:
@@ -95,11 +97,11 @@ class Luck:
 
     @property
     def unseen_bias(self) -> float:
-        """In points on a d20: a smaller bias than this would more often than not pass for ordinary luck."""
+        """The smallest bias, in points on a d20, that this many dice would detect half of the time."""
         return NormalDist().inv_cdf(1 - _TAIL) * Size(20).deviation / math.sqrt(self.dice)
 
     def most_uneven(self) -> tuple[Size, float] | None:
-        """The least even size, and a bound on how often fair dice give one like it among all the sizes tested."""
+        """The least even die size and its p-value, multiplied by the number of sizes tested."""
         tested = [(size, chance) for size in self.sizes if (chance := size.unevenness()) is not None]
         if not tested:
             return None
@@ -115,7 +117,7 @@ def chi_squared_tail(value: float, freedom: int) -> float:
 
 
 def usual_count(rolls: int, chance: float) -> tuple[int, int]:
-    """The bounds within which a fair die shows a face at least 19 times in 20."""
+    """The range that holds 95% of the counts of a face with this `chance`, over `rolls` rolls."""
     mean, reach = rolls * chance, 6 * math.sqrt(rolls * chance) + 6
     counts = range(max(0, int(mean - reach)), min(rolls, int(mean + reach)) + 1)
     log_odds = math.log(chance / (1 - chance))

@@ -1,4 +1,4 @@
-"""Weighing an attack before it is made, with no more than the asker may know."""
+"""The odds of an attack, worked out from only what the caller may know."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -26,6 +26,8 @@ _NOBODY = Combatant(targeting.OFF_THE_BOOKS, "", "party")
 
 @dataclass(frozen=True)
 class Prospect:
+    """An attack's odds, with what is needed to show them."""
+
     attackers: tuple[tuple[Combatant, Power], ...]
     target: Combatant | None  # as the asker knows them
     ordinary: bool  # the odds are against default defences at the attacker's level
@@ -43,7 +45,7 @@ def odds(game: Game, attack: Attack, *partners: Attack) -> Odds:
 def weigh(
     game: Game, caller: Caller, attack: Attack, partners: Sequence[Attack] | str = (), at_least: int | None = None
 ) -> Prospect:
-    """`partners` may be names as typed. Nobody is asked anything: with no clear target, there is none."""
+    """The odds as the caller may know them. `partners` may be typed names. An unclear target counts as none."""
     system = system_of(game)
     if partners:
         system.check_combo([], None)
@@ -79,7 +81,7 @@ def _as_known(view: View) -> Game:
         if view.knows(one):
             return one
         health = one.health if view.counts(one) else Health(0 if one.health.down else None, unit=one.health.unit)
-        return replace(one, sheet=Sheet(tags=("hidden",) * one.hidden), health=health, spent={})
+        return replace(one, sheet=Sheet(tags=("hidden",) if one.hidden else ()), health=health, spent={})
 
     return replace(view.game, combatants={key: known(one) for key, one in view.game.combatants.items()})
 

@@ -1,4 +1,4 @@
-"""What can be asked of a game, and how the game asks back."""
+"""The requests that commands and buttons make, and the questions that the rules ask in return."""
 
 from __future__ import annotations
 
@@ -18,6 +18,8 @@ Ref = str | int
 
 
 class Right(Enum):
+    """Who may make a request."""
+
     ANYONE = auto()
     HOST = auto()  # the GM, or anyone while there is none
     FOUNDER = auto()  # the GM; while there is none, the caller becomes it
@@ -32,9 +34,11 @@ class Right(Enum):
 
 
 class Record(Enum):
+    """What the journal keeps of an action."""
+
     STEP = auto()  # logged, and can be undone
     ROLL = auto()  # logged only
-    READ = auto()
+    READ = auto()  # changes nothing, and is not logged
 
 
 REQUESTS: dict[str, type[Request]] = {}
@@ -56,7 +60,7 @@ class Request:
             raise TypeError(f"two requests are tagged {cls.tag}")
 
     def consumes(self, game: Game, system: System) -> object:
-        """What a button for this request uses up. A press is refused once the repr of this has changed."""
+        """The state that a button for this request depends on. The button goes stale when its repr changes."""
         return None
 
 
@@ -94,6 +98,7 @@ class Action(Request):
         return ()
 
     def corrected(self, correction: Correction) -> Action:
+        """This action with the changes from /fix. Refuses an option that the action does not have."""
         changes, own = correction.changes(), {field.name for field in fields(self)}
         for name in sorted(changes.keys() - own):
             option = "as" if name == "actor" else name
@@ -109,7 +114,7 @@ class Choice(NamedTuple):
 
 
 class Question(RuleError):
-    """A refusal that one of `choices` would get past. `advice` says how to answer where the choices are buttons."""
+    """A refusal that offers `choices`, each a request that answers it. `advice` is a hint to show with them."""
 
     def __init__(self, text: str, choices: list[Choice], advice: str = "") -> None:
         super().__init__(f"{text} {advice}".strip())
@@ -117,7 +122,7 @@ class Question(RuleError):
 
 
 def next_action_of(actor: Ref | None, game: Game, system: System) -> object:
-    """What an attack uses up: this turn, and this combatant's next action."""
+    """The `consumes` value of an attack, which changes when the turn moves or the combatant acts."""
     combatant = game.combatants.get(actor) if isinstance(actor, int) else None
     return system.turn_key(game), combatant and combatant.actions
 

@@ -44,6 +44,7 @@ def close_turn(play: Play, combatant: Combatant) -> None:
 
 
 def call_for_saves(play: Play, combatant: Combatant, may_save: Callable[[Effect], bool] = lambda _: True) -> None:
+    """Mark the combatant's saving throws as due, and announce them."""
     effects = play.latest(combatant).effects
     due = [effect for effect in effects if effect.until == "save" and may_save(effect)]
     if due and combatant.standing:
@@ -52,7 +53,7 @@ def call_for_saves(play: Play, combatant: Combatant, may_save: Callable[[Effect]
 
 
 def roll_saves(play: Play, combatant: Combatant) -> None:
-    """Those that are due, without a word: for the forecast."""
+    """Roll the saving throws that are due without announcing them, for the forecast."""
     if effects := play.latest(combatant).effects:
         kept = (replace(e, save_due=False) for e in effects if not e.save_due or play.dice.roll(20, "save") < SAVE_ON)
         play.update(combatant, effects=tuple(kept))
@@ -75,4 +76,5 @@ def close_round(play: Play, had_turns: tuple[int, ...]) -> None:
 
 
 def close_fight(play: Play) -> None:
+    """End every effect except those that last until removed."""
     _age(play, lambda _, effect: effect if effect.until == "removed" else None)

@@ -23,7 +23,7 @@ class Event:
     """Something that happened. One that is about a hidden foe goes to the GM alone."""
 
     def about(self) -> Iterator[Combatant]:
-        """Every combatant in the event's fields, at any depth. So hold combatants, and not just their names."""
+        """Every combatant in the event's fields, at any depth. Events must hold combatants, not just names."""
         return _combatants_in(vars(self).values())
 
 
@@ -85,7 +85,7 @@ class RoundBegan(Event):
 
 @dataclass(frozen=True)
 class TurnBegan(Event):
-    """With no combatant, the turn of a side that has nobody to take it."""
+    """The start of a turn. `combatant` is None when the side has nobody to take it."""
 
     combatant: Combatant | None
     side: Side

@@ -1,4 +1,4 @@
-"""The state of one table. These classes are also the stored format, so their fields are a promise."""
+"""The state of one table. These classes are also the stored format, so their fields must not be renamed."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -79,7 +79,7 @@ class Combatant:
 
     @property
     def ready_power(self) -> Power:
-        """The first saved that is not spent, or else a basic attack."""
+        """The first saved power that is not spent, or else a basic attack."""
         return next((power for power in self.sheet.powers if power.name not in self.spent), Power())
 
     @property
@@ -101,6 +101,8 @@ class Tally:
 
 @dataclass(frozen=True)
 class MoraleWatch:
+    """Which morale triggers have come up in a fight, and whether the GM has been told that a check is due."""
+
     seen: tuple[str, ...] = ()  # triggers that have had their check offered
     due: tuple[str, ...] = ()
     told: bool = False
@@ -117,6 +119,8 @@ class Fight:
 
 @dataclass(frozen=True)
 class Challenge:
+    """A skill challenge in progress."""
+
     id: int
     name: str
     kind: Literal["tally", "meters"]

@@ -1,4 +1,4 @@
-"""All the stats, traits and settings that a game of one system takes, and applying those that people type."""
+"""The stats, traits and settings that a system accepts, and applying typed lists of them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ CORE_TRAITS = (
 
 @dataclass(frozen=True)
 class Glossary:
-    """Where two systems declare the same name, this system's own meaning wins."""
+    """One system's stats, traits and settings. Where two systems share a name, this system's meaning wins."""
 
     stats: Vocabulary
     traits: Vocabulary

@@ -36,6 +36,7 @@ class Health:
         return Health(self.maximum, lost, self.temporary if temporary is None else temporary, self.unit)
 
     def hurt(self, points: int) -> "Health":
+        """This health after damage, which comes off temporary points first."""
         absorbed = min(points, self.temporary)
         return self.losing(self.lost + points - absorbed, self.temporary - absorbed)
 
@@ -43,10 +44,11 @@ class Health:
         return self.losing(self.lost - points)
 
     def shielded(self, points: int) -> "Health":
+        """This health with temporary points. They do not stack: the larger amount stays."""
         return self.losing(self.lost, max(self.temporary, points))
 
     def scaled_to(self, full: "Health") -> "Health":
-        """The same fraction of `full`, rounded up."""
+        """`full`, with the same fraction left as this health has, rounded up."""
         if self.maximum is None or full.maximum is None:
             return full
         return full.losing(full.maximum * self.lost // self.maximum)

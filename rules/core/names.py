@@ -35,12 +35,12 @@ def tidy(text: str) -> str:
 
 @lru_cache(maxsize=2048)
 def fold(text: str) -> str:
-    """The form in which two spellings of a name are equal."""
+    """Normalise a name for comparison, ignoring case, accents, extra spaces and the style of quotes."""
     return tidy(_ACCENTS.sub("", unicodedata.normalize("NFKD", text.translate(_PLAIN_MARKS)))).casefold()
 
 
 def new_name(text: str, commas: bool = False) -> str:
-    """A typed name, tidied and checked. `commas` allows them in one that is never part of a list."""
+    """Tidy and check a typed name. Pass `commas` to allow commas in a name that is never typed in a list."""
     name = tidy(text)
     if not fold(name):
         raise RuleError("A name cannot be empty.")
@@ -52,6 +52,7 @@ def new_name(text: str, commas: bool = False) -> str:
 
 
 def split(text: str) -> list[str]:
+    """The names in a comma-separated list."""
     return [name for part in text.split(",") if (name := tidy(part))]
 
 
@@ -84,7 +85,7 @@ def pick(name: str, among: Sequence[N], what: str) -> N:
 
 
 def choose(word: str, known: Sequence[str], what: str) -> str:
-    """One of a fixed set of words, however it was spelled."""
+    """The entry of `known` that `word` spells, ignoring case, spaces and hyphens. Refuses any other word."""
     squeezed = re.sub(r"[\s_-]", "", fold(word))
     for candidate in known:
         if re.sub(r"[\s_-]", "", candidate) == squeezed:

@@ -70,7 +70,7 @@ class CombatantChanges(TypedDict, total=False):
 class Play:
     """Gathers one action's new game, events and dice. The old game is never changed, so a refusal loses nothing."""
 
-    keeps_records = True  # a forecast does not, and may skip what only tells or tallies
+    keeps_records = True  # False in a forecast, which skips events and tallies for speed
 
     def __init__(
         self,
@@ -104,7 +104,7 @@ class Play:
         return self.game.fight
 
     def latest(self, combatant: Combatant) -> Combatant:
-        """The combatant as they are now; one who is off the books stays as given."""
+        """The combatant's current state. One who is not in the game is returned unchanged."""
         return self.game.combatants.get(combatant.id, combatant)
 
     # Changing
@@ -128,7 +128,7 @@ class Play:
 
     def enlist(self, newcomer: Combatant) -> Combatant:
         """Add a combatant, at full health and under a new id."""
-        if len(self.view.combatants) >= MAX_COMBATANTS:  # as the caller sees it, or a refusal would betray the hidden
+        if len(self.view.combatants) >= MAX_COMBATANTS:  # hidden foes must not count for a player
             raise RuleError(f"A game holds at most {MAX_COMBATANTS} combatants. Remove some first.")
         newcomer = replace(newcomer, id=self.new_id(), health=self.system.full_health(self.game, newcomer))
         order = self.game.order if newcomer.foe else (*self.game.order, newcomer.id)
@@ -136,6 +136,7 @@ class Play:
         return newcomer
 
     def dismiss(self, leaving: Iterable[Combatant]) -> None:
+        """Remove combatants from the game."""
         gone = {one.id for one in leaving}
         self.change(
             combatants={key: one for key, one in self.game.combatants.items() if key not in gone},
@@ -144,16 +145,17 @@ class Play:
         )
 
     def remember(self, name: str, sheet: Sheet | None) -> None:
+        """Save a foe's sheet for later fights, or forget it if `sheet` is None."""
         self.remembered[fold(name)] = None if sheet is None else (name, sheet)
 
     # Rolling
 
     def enter(self, rolled: str | None) -> None:
-        """Take faces rolled by hand, before any die is used. A fix already has them among its dice."""
+        """Set up the dice with any faces rolled by hand. Under /fix, those faces are already among the reused dice."""
         self.dice = Dice(self._random, entered=() if self._reuse else faces(rolled), reuse=self._reuse)
 
     def dice_of(self, combatant: Combatant | None, target: Combatant | None = None) -> Dice:
-        """The dice, recorded from here on as this combatant's, or the caller's if no player has them."""
+        """The dice, with later rolls credited to this combatant's player, or to the caller if there is none."""
         self.dice.player = self.caller.id if combatant is None or combatant.player is None else combatant.player
         self.dice.secret = any(one is not None and one.hidden for one in (combatant, target))
         return self.dice
@@ -169,7 +171,7 @@ class Play:
     def tell_of(
         self, items: Sequence[T], whose: Callable[[T], Combatant], event: Callable[[tuple[T, ...]], Event]
     ) -> None:
-        """Report a list as two events, so that the table hears the part that is about no hidden foe."""
+        """Report a list as two events: one for the table, and one about the hidden foes for the GM."""
         for hidden in (False, True):
             if some := tuple(item for item in items if whose(item).hidden == hidden):
                 self.tell(event(some))
@@ -182,7 +184,7 @@ class Play:
         self.tell(Note(text, "warning", about))
 
     def gm_roll(self, public: bool, foes_numbers: bool = True) -> Audience:
-        """The audience for one of the GM's rolls: sealed, unless they say otherwise or there is no GM."""
+        """The audience of a GM's roll: sealed unless `public` or there is no GM. Hides options that hold secrets."""
         self.hide_options = self.hide_options or (self.caller.gm and (foes_numbers or not public))
         return Audience.SEALED if self.caller.gm and not public else Audience.TABLE
 
@@ -194,7 +196,7 @@ class Play:
             raise Question(text, [Choice(label, replace(self.action, agreed=(*self.action.agreed, topic)))])
 
     def menu(self, text: str, option: str, answers: Iterable[tuple[str, Ref]], advice: str = "") -> RuleError:
-        """A question whose answers each fill in one option of this action. Without that option, a refusal."""
+        """A question whose answers each fill in `option`, or a plain refusal if the action has no such option."""
         if not hasattr(self.action, option):
             return RuleError(f"{text} Name one of {listed((label for label, _ in answers), 'or')}.")
         filled: list[tuple[str, dict[str, Any]]] = [(label, {option: value}) for label, value in answers]

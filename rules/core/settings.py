@@ -17,6 +17,8 @@ _SWITCHED = {"on": True, "yes": True, "true": True, "off": False, "no": False, "
 
 @dataclass(frozen=True, eq=False)
 class Setting(Generic[T]):
+    """A house rule. `read` parses its stored text, and `write` turns a value back into text."""
+
     name: str
     default: str
     about: str
@@ -38,6 +40,8 @@ def _value(setting: Setting[Any], text: str) -> Any:
 
 
 def switch(name: str, default: str, about: str) -> Setting[bool]:
+    """A setting that is on or off."""
+
     def read(text: str) -> bool:
         if fold(text) not in _SWITCHED:
             raise RuleError(f"{name} is on or off, not {quoted(text)}.")
@@ -47,7 +51,7 @@ def switch(name: str, default: str, about: str) -> Setting[bool]:
 
 
 def choice(name: str, values: tuple[str, ...], about: str) -> Setting[str]:
-    """The first value is the default."""
+    """A setting that takes one of `values`. The first is the default."""
     return Setting(name, values[0], about, lambda text: choose(text, values, f"a value of {name}"), values=values)
 
 

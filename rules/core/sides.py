@@ -15,6 +15,8 @@ from rules.errors import RuleError
 
 @dataclass(frozen=True)
 class SideTurns:
+    """Whose turn it is, and who has acted this round."""
+
     first: Side
     side: Side
     current: int | None = None
@@ -59,7 +61,7 @@ def _waiting(game: Game, turns: SideTurns) -> list[Combatant]:
 
 
 def settle(play: Play, turns: SideTurns) -> SideTurns:
-    """Move on until someone has the turn, or a side with nobody able does."""
+    """Advance to the next combatant who can act. A side with nobody able still gets one empty turn."""
     while True:
         game = play.game
         waiting = _waiting(game, turns)
@@ -112,6 +114,7 @@ def finish(play: Play, turns: SideTurns, actors: Sequence[Combatant]) -> SideTur
 
 
 def pass_turn(play: Play, turns: SideTurns, who: Ref | None) -> SideTurns:
+    """End a turn without acting: that of `who`, or by default the caller's."""
     caller, up = play.caller, current(play.game, turns)
     if who is None and up is None:
         play.say(f"The {'party passes' if turns.side == 'party' else 'foes pass'}.", tone="headline")
@@ -132,6 +135,7 @@ def pass_turn(play: Play, turns: SideTurns, who: Ref | None) -> SideTurns:
 
 
 def reorder(play: Play, turns: SideTurns) -> SideTurns:
+    """After a change of order, reopen the turn if someone else now comes first."""
     waiting = _waiting(play.game, turns)
     return replace(turns, open=False) if waiting and waiting[0].id != turns.current else turns
 

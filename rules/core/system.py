@@ -36,7 +36,7 @@ class Odds:
 
 
 class System(ABC):
-    """A system keeps no state of its own here: that lives in `Game.state`, as a frozen `state_type`."""
+    """A combat system. Instances are shared: a game's state lives in `Game.state`, as a frozen `state_type`."""
 
     name: ClassVar[str]
     title: ClassVar[str]
@@ -65,13 +65,15 @@ class System(ABC):
         return int(amount)
 
     def harm(self, combatant: Combatant, points: int, damage_types: tuple[str, ...]) -> int:
-        """What damage dealt by hand comes to against this combatant."""
+        """The damage that this combatant really takes from an amount typed into /hp."""
         return points
 
     def temporary(self, combatant: Combatant, amount: Fraction) -> int:
+        """An amount of temporary health typed into /hp, in the unit of the combatant's health."""
         return self.points(combatant, amount)
 
     def surge(self, combatant: Combatant) -> int:
+        """How many points a healing surge restores."""
         return (combatant.health.maximum or 0) // 4
 
     # The fight
@@ -111,7 +113,7 @@ class System(ABC):
         """What `policy` does next in this fight. It is applied as the GM, and must ask no question."""
 
     def check_combo(self, members: Sequence[Combatant], target: Combatant | None) -> None:
-        """Refuse to give the odds of these attacking together, unless they could."""
+        """Raise RuleError unless these combatants could make a combo against the target."""
         raise RuleError(f"{self.title} has no combos. Leave out with.")
 
     def open_turn(self, play: Play, combatant: Combatant) -> None:  # noqa: B027
@@ -121,4 +123,4 @@ class System(ABC):
         """Called when the party has changed its order."""
 
     def check(self, game: Game) -> None:  # noqa: B027
-        """Refuse an imported game whose `state` play could not have led to. Shared types in it are checked already."""
+        """Refuse an imported game whose `state` is invalid. The core's own types in it are already checked."""

@@ -10,14 +10,16 @@ from rules.core.play import Play
 from rules.core.power import Power, read_damage
 from rules.errors import RuleError
 
-OFF_THE_BOOKS = 0  # the id of an attacker or target who is only a label
+OFF_THE_BOOKS = 0  # the id of a label: a name used in one action, with no combatant stored in the game
 
 
 def label(name: str, side: Side) -> Combatant:
+    """A stand-in combatant for a name that is not in the game. Nothing about it is stored."""
     return Combatant(OFF_THE_BOOKS, names.new_name(name), side)
 
 
 def find(play: Play, ref: Ref, among: Sequence[Combatant] | None = None, what: str = "combatant") -> Combatant:
+    """The one combatant that a name or id refers to, by default among those whom the caller can see."""
     among = play.view.combatants if among is None else among
     if isinstance(ref, str):
         found = names.pick(ref, among, what)
@@ -33,7 +35,7 @@ def find(play: Play, ref: Ref, among: Sequence[Combatant] | None = None, what: s
 def find_all(
     play: Play, refs: Ref, among: Sequence[Combatant] | None = None, what: str = "combatant"
 ) -> list[Combatant]:
-    """A comma-separated list, each named once."""
+    """The combatants in a comma-separated list. Refuses one who is named twice."""
     found = [find(play, ref, among, what) for ref in ([refs] if isinstance(refs, int) else names.split(refs) or [refs])]
     seen: set[int] = set()
     for one in found:
@@ -63,6 +65,7 @@ def find_groups(
 
 
 def control(play: Play, combatant: Combatant) -> Combatant:
+    """Return the combatant, or refuse if the caller may not act for them."""
     if not play.caller.controls(combatant):
         owner = "the GM" if combatant.player is None else "their own player or the GM"
         raise RuleError(f"{combatant.name} is not your character: only {owner} acts for them. Use your own.")
@@ -70,7 +73,7 @@ def control(play: Play, combatant: Combatant) -> Combatant:
 
 
 def own(play: Play) -> Combatant | None:
-    """The default for `as` and `who`."""
+    """Whom the caller acts for by default: their combatant whose turn it is, else the one they last played."""
     acting = play.system.acting(play.game)
     turn = acting[0] if len(acting) == 1 else None
     if turn and (turn.player == play.caller.id or (play.caller.gm and turn.player is None)):
@@ -105,12 +108,13 @@ def actor(play: Play, ref: Ref | None, option: str = "actor", create: bool = Fal
 
 
 def played(play: Play, character: Combatant) -> None:
+    """Note the character as the one that the caller last played, if it is theirs."""
     if character.player == play.caller.id and play.game.last_played.get(play.caller.id) != character.id:
         play.change(last_played={**play.game.last_played, play.caller.id: character.id})
 
 
 def member_name(play: Play, display_name: str) -> str:
-    """A member's display name, made fit and free to be a character's."""
+    """Turn a member's display name into a valid character name that is not taken."""
     stem = names.tidy(display_name.replace(",", " "))[: names.MAX_NAME - 4]
     name = stem = stem if names.fold(stem) else "Player"
     number = 1
@@ -121,7 +125,7 @@ def member_name(play: Play, display_name: str) -> str:
 
 
 def claim(play: Play) -> Combatant | None:
-    """The character that the GM has made under the caller's name becomes theirs."""
+    """Give the caller the unowned character that has their name, if there is one."""
     for waiting in names.exact(play.caller.name, play.game.party):
         if waiting.player is None:
             return play.update(waiting, player=play.caller.id)
@@ -137,7 +141,7 @@ def _automatic(play: Play) -> Combatant:
 
 
 def attacker(play: Play, ref: Ref | None) -> Combatant:
-    """Like `actor`, but a GM with no foes on the books may attack under any name."""
+    """Like `actor`, but in a game with no foes the GM may attack under any name."""
     if play.caller.gm and not play.view.foes:
         if ref is None and own(play) is None:
             return label("The GM", "foes")
@@ -147,7 +151,7 @@ def attacker(play: Play, ref: Ref | None) -> Combatant:
 
 
 def begin_action(play: Play, combatant: Combatant, target: Combatant | None = None) -> Combatant:
-    """Note that the combatant acts: a hidden foe shows itself, and what is amiss is warned of."""
+    """Record that the combatant acts. Reveals a hidden foe, and warns if they are down, away or surprised."""
     if combatant.hidden:
         combatant = play.update(combatant, sheet=combatant.sheet.unhidden())
         play.say(f"{combatant.name} comes out of hiding.")
@@ -160,7 +164,7 @@ def begin_action(play: Play, combatant: Combatant, target: Combatant | None = No
 
 
 def are_labels(play: Play, ref: str) -> bool:
-    """Where no foe is on the books, names that match no one are labels."""
+    """Whether these names are only labels: the caller sees no foes, and none of the names matches a character."""
     return not play.view.foes and not any(names.matches(name, play.view.party) for name in names.split(ref))
 
 
@@ -194,7 +198,7 @@ def targets(play: Play, attacker: Combatant, ref: Ref | None, choose: bool = Fal
 
 
 def weakest_enemy(game: Game, combatant: Combatant) -> Combatant | None:
-    """The first of the weakest. A plain loop, since a forecast asks at every turn."""
+    """The enemy in sight with the least health left. A plain loop, for speed in forecasts."""
     weakest, least = None, 0
     for one in game.combatants.values():
         if one.side == combatant.side or one.health.down:  # the fallen would all pass for the weakest
@@ -205,7 +209,7 @@ def weakest_enemy(game: Game, combatant: Combatant) -> Combatant | None:
 
 
 def _is_another(play: Play, default: Power, traits: str) -> bool:
-    """Whether typed traits describe some other attack. One of another reach must not use the default up."""
+    """Whether typed traits describe a different attack, which must not spend the default power."""
     typed = Power(traits=play.system.glossary.with_traits(default.traits, traits))
     return typed.usage != default.usage or (default.usage != "at-will" and typed.reach != default.reach)
 
@@ -219,7 +223,7 @@ def wield(
     bonus: int | None = None,
     choose: bool = False,
 ) -> Power:
-    """The power named or the default one, with what was typed laid over it."""
+    """The named or default power, with any typed damage, traits and bonus applied."""
     saved = combatant.sheet.powers
     if power is None and choose and len(saved) > 1:
         raise play.menu("With which power?", "power", ((one.name, place) for place, one in enumerate(saved)))

@@ -17,10 +17,12 @@ def at_will(combatant: Combatant, reach: str | None = None) -> Power:
 
 
 def with_damage(combatant: Combatant, power: Power) -> Power:
+    """The power, using the sheet's damage if it has none of its own."""
     return replace(power, damage=combatant.sheet.damage) if combatant.sheet.damage and not power.damage else power
 
 
 def spent_as(power: Power) -> str:
+    """The power's key in `Combatant.spent`."""
     return power.name or f"unnamed {power.usage}"
 
 
@@ -37,7 +39,7 @@ def spend(play: Play, combatant: Combatant, power: Power) -> None:
 
 
 def update_spent(play: Play, combatant: Combatant, power: Power) -> None:
-    """A spent power that has been changed comes back as its new usage says."""
+    """After a spent power is edited, record its new usage, which decides the rest that restores it."""
     if power.name in combatant.spent:
         spent = {**combatant.spent, power.name: power.usage}
         play.update(combatant, spent={name: usage for name, usage in spent.items() if usage != "at-will"})

@@ -7,7 +7,7 @@ from rules.errors import RuleError
 
 
 def check_issued(game: Game, *ids: int | None) -> None:
-    """For an id that may outlive what it names. One not yet given out would come to name a stranger."""
+    """Refuse an id that has not been given out yet, since something new would later receive it."""
     for key in ids:
         if key is not None and not 0 <= key <= game.last_id:
             raise RuleError(f"The id {key} was never given out: last_id is {game.last_id}.")

@@ -12,6 +12,8 @@ from rules.core.sheet import Sheet
 
 @dataclass(frozen=True)
 class View:
+    """The game as the GM or a player may see it."""
+
     game: Game
     gm: bool
 
@@ -51,6 +53,7 @@ class View:
 
 
 def lurking(game: Game) -> Note | None:
+    """A reminder for the GM of the foes that are still hidden, if any are."""
     names = [one.name for one in game.foes if one.hidden and one.standing]
     if not names:
         return None

@@ -37,6 +37,7 @@ def difficulty(game: Game, level: int) -> Difficulty:
 
 
 def party_level(game: Game) -> int:
+    """The average level of the characters present, rounded down."""
     levels = [one.sheet.level for one in game.party if not one.away]
     return sum(levels) // len(levels) if levels else 1
 

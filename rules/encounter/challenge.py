@@ -22,7 +22,7 @@ LONGEST = 100
 
 
 def is_negotiation(name: str) -> bool:
-    """Read once, when a challenge starts."""
+    """Whether a challenge of this name is a negotiation. Asked once, when it starts."""
     return names.fold(name) == names.fold(NEGOTIATION)
 
 
@@ -31,7 +31,7 @@ def dc_of(game: Game, challenge: Challenge) -> int:
 
 
 def goal(game: Game, challenge: Challenge) -> int:
-    """With meters, `needed` is for each character present, so that latecomers count."""
+    """The successes needed to win. With meters, that is `needed` for each character present."""
     if challenge.kind == "tally":
         return challenge.needed
     return challenge.needed * max(1, sum(not one.away for one in game.party))
@@ -67,7 +67,7 @@ class ChallengeChecked(Event):
 
 @dataclass(frozen=True)
 class ChallengeStated(Event):
-    """How it stands. It is over once `Game.challenge` is empty."""
+    """A challenge's progress. The challenge is over if `Game.challenge` is None."""
 
     challenge: Challenge
 
@@ -84,7 +84,7 @@ def _advance(play: Play, challenge: Challenge) -> None:
 
 
 def settle(play: Play) -> None:
-    """Meters ask for less once a character leaves, and may then be full."""
+    """End a meters challenge that is now won because a character's leaving lowered its goal."""
     if (challenge := play.game.challenge) and won(play.game, challenge):
         _advance(play, challenge)
 
@@ -137,8 +137,8 @@ class CheckChallenge(Action):
     bonus: int | None = None
     hits: int | None = None
     actor: Ref | None = None
-    choose: bool = False  # a button that asks which skill, and so serves the whole table
-    once: bool = False  # a button that rolls at once, and so must not take a double tap
+    choose: bool = False  # ask which skill; anyone at the table may press such a button
+    once: bool = False  # the button goes stale after one check, so a double tap cannot roll twice
 
     def run(self, play: Play) -> None:
         challenge = _running(play)

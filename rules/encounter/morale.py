@@ -68,10 +68,14 @@ def _rollers(game: Game) -> list[Combatant]:
 def _leader_triggers(leader: Combatant) -> list[str]:
     if leader.health.down:
         return ["leader down"]
-    return ["leader bloodied"] * leader.health.bloodied + ["leader screwed"] * screwed(leader)
+    found = ["leader bloodied"] if leader.health.bloodied else []
+    if screwed(leader):
+        found.append("leader screwed")
+    return found
 
 
 def triggers(game: Game) -> list[str]:
+    """The morale triggers that apply to the foes in sight now."""
     foes = _in_sight(game)
     leaders = [_leader_triggers(foe) for foe in foes if _leads(foe)]
     found = max(leaders, key=lambda rows: (sum(TRIGGERS[row] for row in rows), "leader down" in rows), default=[])
@@ -138,7 +142,7 @@ class Morale(Action):
 
 
 def watch(play: Play, round_ended: bool) -> None:
-    """Note new triggers at a round's end, and offer the check the next time the GM is the one listening."""
+    """Note new morale triggers at a round's end, and offer the check at the GM's next action."""
     state = play.fight.morale
     if round_ended and _rollers(play.game):
         now = triggers(play.game)

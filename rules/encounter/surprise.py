@@ -178,7 +178,7 @@ class _Scene:
         return helpers
 
     def _stands_in(self, side: Side, number: int | None) -> int | None:
-        """When both sides try, `stealth` and `passive` are the foes', unless the party has no sheets either."""
+        """The typed `stealth` or `passive`, or None if both sides roll and the party has sheets of its own to use."""
         return None if self.two_way and side == "party" and self._present("party") else number
 
     def _lowest_stealth(self, side: Side) -> tuple[Combatant | None, int]:
