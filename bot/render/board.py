@@ -27,8 +27,9 @@ def _effect(view: View, effect: Effect) -> str:
 
 
 def entry(view: View, one: Combatant, mark: str = WAITING, detail: str = "") -> Line:
-    """One combatant's line."""
-    notes = ["away"] * one.away + ["hidden"] * one.hidden + [_effect(view, effect) for effect in one.effects]
+    """Return a combatant's line on the board: their mark, health and effects."""
+    notes = [word for word, applies in (("away", one.away), ("hidden", one.hidden)) if applies]
+    notes += [_effect(view, effect) for effect in one.effects]
     text = " · ".join(filter(None, (f"{one.name}: {presenter(view).health(view, one)}", detail, ", ".join(notes))))
     return Line(f"{mark if one.standing else OUT} {text}", "headline" if mark == NOW else "text", keep=mark == NOW)
 
@@ -51,7 +52,7 @@ def board(view: View) -> Iterator[Line]:
 
 
 def fight_buttons(view: View) -> Iterator[Button]:
-    """What the table can tap next."""
+    """Yield the buttons for what can be done next in the fight."""
     if view.game.fight is None:
         return
     yield from presenter(view).buttons(view)
@@ -63,6 +64,7 @@ def fight_buttons(view: View) -> Iterator[Button]:
 
 
 def side_turn(view: View, turns: SideTurns) -> str:
+    """Say whose turn it is under side initiative."""
     up = current(view.game, turns)
     return f"{up.name}'s turn" if up else "the party's turn" if turns.side == "party" else "the foes' turn"
 
@@ -72,16 +74,17 @@ def turn_mark(one: Combatant, current_id: int | None, acted: tuple[int, ...]) ->
 
 
 def side_heading(view: View, side: Side) -> Line:
-    return Line(side.title() + " (surprised)" * view.game.is_surprised(side), "hint")
+    return Line(side.title() + (" (surprised)" if view.game.is_surprised(side) else ""), "hint")
 
 
 def aim_button(view: View, up: Combatant) -> Iterator[Button]:
-    """Where there is a choice to make. A foe always has it, since its number of powers is its secret."""
+    """Yield Aim if there is a target or power to choose, and always for a foe, to hide how many powers it has."""
     if len(view.enemies(up)) > 1 or len(view.sheet(up).powers) > 1 or up.foe:
         yield Button("Aim", Attack(actor=up.id, choose=True))
 
 
 def side_board(view: View, turns: SideTurns) -> Iterator[Line]:
+    """List both sides, starting with the one that won initiative."""
     for side in SIDES if turns.first == "party" else reversed(SIDES):
         if members := view.among(view.game.on(side)):
             yield side_heading(view, side)

@@ -55,7 +55,8 @@ def _challenge_checked(event: ChallengeChecked, view: View) -> Pieces:
     skill = title(event.skill)
     verdict = f"{'succeeds' if event.gained else 'fails'}{f' at {skill}' if skill else ''}"
     yield Line(f"{event.roller.name} {verdict}: {event.total} against DC {event.dc}", "headline")
-    added = f"{plus(event.trained)} {skill}" * bool(event.trained) + f"{plus(event.bonus)} bonus" * bool(event.bonus)
+    added = f"{plus(event.trained)} {skill}" if event.trained else ""
+    added += f"{plus(event.bonus)} bonus" if event.bonus else ""
     worth = f", worth {_successes(event.gained)}" if event.gained > 1 else ""
     yield Line(f"d20: {event.face}{added}{f' = {event.total}' if added else ''}{worth}")
 

@@ -1,6 +1,6 @@
 """Bar charts as PNGs. Pillow loads on first use.
 
-A phone shows one about a third of its width, so the type is large and there is little of it. No name is drawn:
+A phone shrinks a chart to about a third, so its text is large and brief. Names are never drawn, because
 Pillow's own font has few alphabets.
 """
 
@@ -51,6 +51,7 @@ def _font(size: int) -> FreeTypeFont | BitmapFont:
 
 
 def chart(panels: Sequence[Panel]) -> bytes:
+    """Draw the panels one below another, and return the PNG."""
     from PIL import Image, ImageDraw
 
     image = Image.new("RGB", (_WIDTH, sum(panel.height for panel in panels)), _PAPER)
@@ -90,12 +91,12 @@ def _panel(draw: ImageDraw, panel: Panel, top: int) -> None:
 
 
 def _grid(draw: ImageDraw, panel: Panel, floor: int, height: int) -> tuple[float, float]:
-    """Returns where the bars may start, and the pixels for a value of 1."""
+    """Draw the grid lines, and return the x at which the bars start and the pixels for a value of 1."""
     unit = 0.01 if panel.percent else 1
     tallest = max(max(bar.value, bar.usual[1] if bar.usual else 0) for bar in panel.bars) / unit
     step = next(step for step in round_steps() if tallest <= 5 * step + 1e-6)
     marks = range(0, step * max(1, math.ceil(tallest / step - 1e-6)) + 1, step)
-    texts = [f"{mark:,}{'%' * panel.percent}" for mark in marks]
+    texts = [f"{mark:,}{'%' if panel.percent else ''}" for mark in marks]
     left = _MARGIN + _font(_TEXT).getlength(texts[-1]) + 14
     for mark, text in zip(marks, texts, strict=True):
         y = floor - height * mark / marks[-1]
@@ -110,7 +111,7 @@ def _bars(draw: ImageDraw, bars: Sequence[Bar], left: float, floor: int, scale: 
         start, middle, end = (left + width * (place + part) for part in (0, 0.5, 1))
         if bar.usual:
             draw.rectangle((start, floor - scale * bar.usual[1], end, floor - scale * bar.usual[0]), BAND)
-        if bar.value > 0:  # however unlikely, it shows
+        if bar.value > 0:  # even a tiny value gets a visible bar
             half = min(width * (0.28 if bar.usual else 0.4), 70)
             draw.rectangle((middle - half, floor - max(scale * bar.value, 3), middle + half, floor), bar.colour)
         if bar.expected is not None:

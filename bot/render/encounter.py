@@ -67,7 +67,7 @@ def _whose(side: Side) -> str:
 
 
 def _check(check: Check, knows: bool) -> Iterator[Line]:
-    """A roll, then its helpers. Without `knows`, a foe shows only its die and total, and a hidden foe nothing."""
+    """Show a roll and its helpers. Without `knows`, omit foes' bonuses, and omit hidden foes altogether."""
     if check.secret and not knows:
         return
     name = check.name or check.side.title()
@@ -107,7 +107,7 @@ def _surprise_settled(event: SurpriseSettled, view: View) -> Pieces:
     for attempt in event.attempts:
         yield from _attempt(attempt, knows)
     if event.surprised:
-        # Round 2 of a fight may have begun because of this very result.
+        # Unless round 1 is under way, a surprise that the game still holds applies to the next fight.
         when = " of the coming fight" if view.game.surprised == event.surprised and view.game.round != 1 else ""
         both = len(event.surprised) > 1
         cost = f"Round 1{when} is empty." if both else f"They lose round 1{when}, and grant combat advantage in it."

@@ -55,7 +55,7 @@ def _health_stated(event: HealthStated, view: View) -> Pieces:
 @describe.register
 def _health_changed(event: HealthChanged, view: View) -> Pieces:
     one, look, unit = event.combatant, presenter(view), event.combatant.health.unit
-    # Among a foe's secrets: how much a surge or regeneration gives, and the name of the trait behind it.
+    # Players see only a foe's new health, since the amount or its cause could reveal the foe's sheet.
     if not view.knows(one) and (event.by_hand or event.how != "damage"):
         yield from _health_stated(HealthStated(one), view)
         return
@@ -96,7 +96,9 @@ def _surprise_stated(event: SurpriseStated, view: View) -> Pieces:
 @describe.register
 def _order_stated(event: OrderStated, view: View) -> Pieces:
     leader = next((one for one in event.party if one.standing), event.party[0])
-    order = ", ".join(one.name + " (away)" * one.away + " (down)" * one.health.down for one in event.party)
+    order = ", ".join(
+        one.name + (" (away)" if one.away else "") + (" (down)" if one.health.down else "") for one in event.party
+    )
     when = " the next fight" if event.next_fight else " the party"
     yield Line(f"{leader.name} leads{when}{f': {order}' if event.party[1:] else '.'}", keep=True)
 
@@ -116,10 +118,12 @@ def _fight_ended(event: FightEnded, view: View) -> Pieces:
     look, tallies = presenter(view), sorted(event.fight.tallies.values(), key=lambda tally: -tally.dealt)
     yield Line(f"Fight {event.fight.number} ends in round {event.fight.round}", "headline")
     for tally in tallies:
-        # No zeros: what the GM took off a foe by hand is secret and uncounted, so "took 0" might be untrue.
+        # Omit zeros: damage that the GM deals a foe by hand is not counted, so "took 0" might be untrue.
         sums = {"dealt": tally.dealt, "took": tally.taken}
         figures = [f"{verb} {look.amount(points, event.unit)}" for verb, points in sums.items() if points]
-        yield Line(f"{tally.name}: {', '.join(figures + [counted(tally.crits, 'crit')] * bool(tally.crits))}")
+        if tally.crits:
+            figures.append(counted(tally.crits, "crit"))
+        yield Line(f"{tally.name}: {', '.join(figures)}")
     best = max(tallies, key=lambda tally: tally.biggest, default=None)
     if best and best.biggest:
         yield Line(f"Biggest hit: {best.name}, {look.amount(best.biggest, event.unit)}", keep=True)

@@ -8,7 +8,7 @@ from rules.systems import SYSTEMS
 
 
 def _share(count: int, fights: int) -> str:
-    """In whole percents, since that is all that a sample knows."""
+    """Write a share of the fights in whole percents, since a sample is no more precise than that."""
     if 0 < 100 * count < fights:
         return "under 1%"
     return "over 99%" if 0 < 100 * (fights - count) < fights else f"{count / fights:.0%}"
@@ -22,7 +22,7 @@ def forecast_reply(found: Forecast, game: Game, seconds: float) -> Pieces:
     )
     start = f"from here in round {game.round}" if game.fight else "from initiative on"
     sides = f"{counted(len(party), 'character')} against {counted(len(foes), 'foe')}"
-    yield Line(f"{sides}, played {fights:,} time{'s' * (fights > 1)} {start}")
+    yield Line(f"{sides}, played {fights:,} time{'s' if fights > 1 else ''} {start}")
     if found.undecided:
         share = _share(found.undecided, fights)
         yield Line(f"Undecided after {MAX_ROUNDS} rounds: {share}. The foes win {_share(found.foe_wins, fights)}.")

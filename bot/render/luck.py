@@ -18,7 +18,7 @@ def _how_often(chance: float) -> str:
 
 
 def _verdict(luck: Luck) -> tuple[str, str]:
-    """In a few words, and then why."""
+    """Return a short verdict on the dice, and the reason for it."""
     dice = f"{luck.dice:,} {'die' if luck.dice == 1 else 'dice'}"
     if luck.dice < FEWEST_DICE:
         return "too few to tell", f"Only {dice} so far. Under {FEWEST_DICE}, fair dice can look like anything."
@@ -35,7 +35,7 @@ def _verdict(luck: Luck) -> tuple[str, str]:
 
 
 def _summary(size: Size) -> str:
-    rolls = f"{size.rolls:,} roll{'s' * (size.rolls > 1)}"
+    rolls = f"{size.rolls:,} roll{'s' if size.rolls > 1 else ''}"
     return f"d{size.sides}: {rolls}, average {size.mean:,.1f} (fair {size.fair_mean:,.1f})"
 
 
@@ -44,8 +44,8 @@ def _panel(size: Size, first: bool) -> Panel:
     usual = {chance: usual_count(size.rolls, chance) for chance in {one.chance for one in bins}}
     bars = [Bar(one.seen, BLUE, f"{one.last:,}", one.chance * size.rolls, usual[one.chance]) for one in bins]
     key = [(BLUE, "times rolled"), (INK, "fair average"), (BAND, "usual for fair dice")] if first else []
-    caption = "Each bar counts the faces up to its number" * (len(bins) < size.sides)
-    return Panel(_summary(size), bars, key, caption, height=370 + 52 * first + 42 * bool(caption))
+    caption = "Each bar counts the faces up to its number" if len(bins) < size.sides else ""
+    return Panel(_summary(size), bars, key, caption, height=370 + (52 if first else 0) + (42 if caption else 0))
 
 
 def _alt(sizes: Sequence[Size]) -> Iterator[str]:

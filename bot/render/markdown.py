@@ -20,10 +20,12 @@ _WRAP = {"headline": "**{}**", "warning": "⚠ {}", "hint": "-# {}"}
 
 
 def escape(text: str) -> str:
+    """Stop Discord from reading formatting, mentions or links in the text."""
     return _MARKUP.sub(r"\\\g<0>", _LIVE.sub("\\g<0>\u200b", tidy(text)))
 
 
 def markdown(line: Line) -> str:
+    """Escape a line, then add its style and its ping."""
     text = escape(line.text)
     number = _STEP.match(text) if line.style == "step" else None
     start = number.end() if number else 0  # a list item can open a block, just as a line can
@@ -38,7 +40,7 @@ def plain(lines: Iterable[Line]) -> str:
 
 
 def _spaced(lines: Sequence[Line]) -> list[Line]:
-    """Without a blank line after it, a numbered list swallows whatever follows."""
+    """Add a blank line after each numbered list, or Discord would make the next line part of it."""
     spaced: list[Line] = []
     for line in lines:
         if spaced and spaced[-1].style == "step" and line.style != "step":
@@ -52,14 +54,14 @@ def _size(text: str) -> int:
 
 
 def pages(lines: Sequence[Line]) -> list[str]:
-    """All of the lines, in as few messages as hold them."""
+    """Split the lines into as few messages as will hold them all."""
     lines = _spaced(lines)
     whole = "\n".join(map(markdown, lines))
     if _size(whole) <= LIMIT:
         return [whole]
     filled = [""]
     for line in lines:
-        for part in textwrap.wrap(line.text, _LONGEST_LINE) or [""]:  # at spaces, or a die would be read as two
+        for part in textwrap.wrap(line.text, _LONGEST_LINE) or [""]:  # break at spaces, never inside a number
             text = markdown(line._replace(text=part))
             if _size(filled[-1]) + _size(text) >= LIMIT:
                 filled.append("")
@@ -68,7 +70,7 @@ def pages(lines: Sequence[Line]) -> list[str]:
 
 
 def shortened(lines: Sequence[Line], rest: str) -> str:
-    """One message: the first line, those marked to keep, and as many others as fit. `rest` says where to find more."""
+    """Fit the lines into one message, favouring the first and those marked `keep`. `rest` says where to find more."""
     lines = _spaced(lines)
     whole = "\n".join(map(markdown, lines))
     if _size(whole) <= LIMIT:
@@ -77,7 +79,7 @@ def shortened(lines: Sequence[Line], rest: str) -> str:
     room, shown = LIMIT - _size(note), {}
     for place in sorted(range(len(lines)), key=lambda place: not (place == 0 or lines[place].keep)):
         line = lines[place]
-        text = markdown(line._replace(text=line.text[:_LONGEST_KEPT] + "…" * (len(line.text) > _LONGEST_KEPT)))
+        text = markdown(line._replace(text=line.text[:_LONGEST_KEPT] + ("…" if len(line.text) > _LONGEST_KEPT else "")))
         room -= _size(text) + 1
         if room < 0:
             break

@@ -17,11 +17,11 @@ if TYPE_CHECKING:
     from rules.dice.chances import Distribution
 
 _MOST_BARS = 60
-_CHARTED = 0.999  # of all results; the rest of a long tail would squeeze them into a corner
+_CHARTED = 0.999  # the share of results drawn, so that a long tail does not squeeze the chart
 
 
 def percent(chance: float) -> str:
-    """Never rounds an outside chance into a certainty."""
+    """Write a chance as a percentage, without rounding a near thing to 0% or 100%."""
     if 0 < chance < 0.0001:
         return "under 0.01%"
     if 0.9999 < chance < 1 - 1e-12:
@@ -39,7 +39,7 @@ def _amount(prospect: Prospect, look: Presenter, points: float) -> str:
 
 
 def _tail(points: Distribution, least: int) -> str:
-    """Tells what is impossible or certain by the bounds, which hold where a float has run out."""
+    """Write the chance of `least` or more. Only the bounds decide 0% and 100%, because tiny floats round away."""
     if not points.lowest < least <= points.highest:
         return "100%" if least <= points.lowest else "0%"
     return percent(min(max(points.at_least(least), 1e-9), 1 - 1e-9))
@@ -84,7 +84,7 @@ def _caveats(prospect: Prospect, view: View) -> list[str]:
     if target and target.id and not view.knows(target):
         return [f"Foes' sheets are the GM's secret, so this ignores {target.name}'s.{ordinary}"]
     if target and target.id:
-        return [f"{target.name} is already down."] * target.health.down
+        return [f"{target.name} is already down."] if target.health.down else []
     if view.foes and not view.gm:
         return [f"Foes' sheets are the GM's secret, so this ignores them.{ordinary}"]
     if view.foes:
@@ -93,7 +93,7 @@ def _caveats(prospect: Prospect, view: View) -> list[str]:
 
 
 def _panel(prospect: Prospect, look: Presenter, title: str) -> tuple[Panel, str]:
-    """The chart, and what only the chart says, in words."""
+    """Return the chart's panel, and a description of its shape for the alt text."""
     points, mark = prospect.odds.points, prospect.at_least or prospect.to_down
     items = points.items()
     top, below = points.highest, 0.0
@@ -102,7 +102,7 @@ def _panel(prospect: Prospect, look: Presenter, title: str) -> tuple[Panel, str]
             top = max(value, 1)
             break
     width = next(step for step in round_steps() if top <= _MOST_BARS * step)
-    # No damage has a bar to itself, and a bar starts at the mark, so that none is of two colours.
+    # Zero damage gets its own bar. The others are shifted so that one starts at the mark and none needs two colours.
     shift = (1 - mark) % width if mark and mark <= top else 0
     chances = [0.0] * ((top + shift - 1) // width + 2)
     for value, chance in items:
@@ -124,7 +124,7 @@ def _panel(prospect: Prospect, look: Presenter, title: str) -> tuple[Panel, str]
         meaning = f"{_number(prospect, mark)} or more" if prospect.at_least else "downs the target"
         key.append((ORANGE, f"{meaning}: {_tail(points, mark)}"))
     caption = look.nouns(prospect.odds.unit)[1].title()
-    caption += f", {_number(prospect, width)} to a bar" * (width > 1)
+    caption += f", {_number(prospect, width)} to a bar" if width > 1 else ""
     if ends[-1] < points.highest:
         caption += f". Past {_number(prospect, ends[-1])}: {_tail(points, ends[-1] + 1)}"
     tallest = max(range(len(chances)), key=chances.__getitem__)

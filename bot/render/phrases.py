@@ -33,13 +33,14 @@ def written_stat(view: View, sheet: Sheet, name: str) -> str:
 
 
 def basics(sheet: Sheet) -> str:
-    """What follows the word level: `3 elite brute, 90 HP, damage d8`."""
+    """Write the text that follows the word "level": `3 elite brute, 90 HP, damage d8`."""
     kind = filter(None, (str(sheet.level), sheet.rank if sheet.rank != "normal" else None, sheet.role))
     parts = (" ".join(kind), sheet.hp and f"{sheet.hp} HP", sheet.damage and f"damage {sheet.damage}")
     return ", ".join(part for part in parts if part)
 
 
 def given_stats(view: View, sheet: Sheet) -> list[str]:
+    """List the stats and tags that the sheet itself gives, without defaults."""
     return [
         *(written_stat(view, sheet, name) for name in glossary(view).stats.numbered if name in sheet.stats),
         *sheet.tags,
@@ -47,7 +48,7 @@ def given_stats(view: View, sheet: Sheet) -> list[str]:
 
 
 def scores(view: View, sheets: Iterable[Sheet]) -> Iterator[Line]:
-    """A 4e sheet lists ability scores first, and no modifier comes near one until the highest levels."""
+    """Warn once if an ability is so high that it is probably a 4e score typed in place of its modifier."""
     for sheet in sheets:
         for name in ABILITIES:
             if (score := stat(sheet, name)) >= _LOWEST_SCORE + sheet.level // 8:
@@ -62,6 +63,7 @@ def plus(number: int) -> str:
 
 
 def summed(face: int, bonus: int) -> str:
+    """Write a die with its bonus: `12 + 3 = 15`, or just `12`."""
     return f"{face}{plus(bonus)} = {face + bonus}" if bonus else str(face)
 
 
@@ -86,7 +88,7 @@ def _faces(dice: Sequence[Die]) -> str:
 
 
 def provenance(view: View, dice: Sequence[Die], spare: Sequence[Die], fixing: bool) -> Iterator[Line]:
-    """Marks the dice that were not simply rolled by the bot just now."""
+    """Say which dice were entered by hand, newly rolled for a /fix, or left unused."""
     dice, spare = ([die for die in some if view.gm or not die.secret] for some in (dice, spare))
     fresh = [die for die in dice if die.origin == "rolled"]
     if entered := [str(die.face) for die in dice if die.origin == "entered"]:

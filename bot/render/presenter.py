@@ -14,13 +14,13 @@ from rules.core.view import View
 
 
 class Presenter(ABC):
-    """The defaults suit a system that rolls to hit and counts hit points."""
+    """Draws one system's health, board and buttons. The defaults suit rolling to hit and counting hit points."""
 
     sheet_stats: tuple[str, ...] = ()  # shown on a sheet even as defaults
-    rolls_to_hit = True  # against a defence, so that /odds leads with the chance of it
+    rolls_to_hit = True  # if so, /odds leads with the chance to hit
 
     def nouns(self, unit: str) -> tuple[str, str]:
-        """What an attack deals, for one and for several."""
+        """Return the singular and plural of what an attack deals."""
         return "damage", "damage"
 
     def attack(self, power: Power) -> list[str]:
@@ -48,7 +48,8 @@ class Presenter(ABC):
         return f"{text} +{health.temporary} temp" if health.temporary else text
 
     def shows_gauge(self, view: View, combatant: Combatant) -> bool:
-        # A bare tally adds up damage that everyone has seen.
+        """Whether this viewer sees the combatant's health as numbers, and not just as a condition."""
+        # With no maximum, the gauge only adds up damage that everyone has seen, so it is no secret.
         return view.counts(combatant) or combatant.health.maximum is None
 
     def health(self, view: View, combatant: Combatant) -> str:
@@ -68,7 +69,7 @@ class Presenter(ABC):
         yield from ()
 
     def cards(self, view: View, undone: Game) -> Iterator[Message]:
-        """Each card that is no longer as it was in `undone`."""
+        """Yield a new message for each card that an undo changed. `undone` is the game before the undo."""
         yield from ()
 
     @abstractmethod
@@ -81,7 +82,7 @@ class Presenter(ABC):
 
     @abstractmethod
     def buttons(self, view: View) -> Iterator[Button]:
-        """What can be done next in the fight. They ride on the board and on the newest reply."""
+        """Yield the buttons for what can be done next, which appear on the board and on the newest reply."""
 
 
 @cache

@@ -39,7 +39,7 @@ class Section(NamedTuple):
 
 
 class Button(NamedTuple):
-    """The service fills in `id`."""
+    """A button that sends `request` when pressed. The service fills in `id`."""
 
     label: str
     request: Request
@@ -107,7 +107,7 @@ class Message:
 
     @property
     def lines(self) -> list[Line]:
-        """The sections as running text, in which short news shares a line: `Imp 1 is down. Bryn is next.`"""
+        """Return the lines, with short status lines joined: `Imp 1 is down. Bryn is next.`"""
         lines: list[Line] = []
         for line in self.written:
             last = lines[-1] if lines else None
@@ -121,7 +121,7 @@ class Message:
 
 @dataclass
 class Reply:
-    """Either message may be empty."""
+    """A public message and a private one, either of which may be empty."""
 
     public: Message = field(default_factory=Message)
     private: Message = field(default_factory=Message)

@@ -23,7 +23,7 @@ def _power(power: Power) -> str:
 def _sheet(event: SheetShown, view: View) -> Pieces:
     one, look = event.combatant, presenter(view)
     sheet = view.sheet(one)
-    yield Line(f"{event.title or one.name}: {look.health(view, one)}{', away' * one.away}", "headline")
+    yield Line(f"{event.title or one.name}: {look.health(view, one)}{', away' if one.away else ''}", "headline")
     yield Line(f"Level {basics(sheet)}")
     if given := given_stats(view, sheet):
         yield Line(", ".join(given))
@@ -49,7 +49,7 @@ def _foes(event: FoesListed, view: View) -> Pieces:
 
 @describe.register
 def _saved(event: PowerSaved, view: View) -> Pieces:
-    yield Line(f"Saved for {event.owners}{', as the default attack' * event.default}", "headline")
+    yield Line(f"Saved for {event.owners}{', as the default attack' if event.default else ''}", "headline")
     yield Line(_power(event.power))
 
 
@@ -62,7 +62,9 @@ def _powers(event: PowersListed, view: View) -> Pieces:
         return
     yield Line(f"{one.name}'s powers", "headline")
     for power in powers:
-        yield Line(_power(power) + " (default)" * (power is powers[0]) + " (spent)" * (power.name in one.spent))
+        default = " (default)" if power is powers[0] else ""
+        spent = " (spent)" if power.name in one.spent else ""
+        yield Line(_power(power) + default + spent)
 
 
 _MOST_SHOWN = 15

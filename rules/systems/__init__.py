@@ -27,7 +27,7 @@ _MISPLACED = {
 
 
 def _glossary(own: Sequence[type[System]]) -> Glossary:
-    """Every system's words, with the meanings that `own` gives them."""
+    """Build a glossary of every system's words, in which the meanings of the `own` systems win."""
     stats, traits = (*ENCOUNTER_STATS, *CORE_STATS), CORE_TRAITS
     settings: dict[str, Setting[Any]] = {}
     for setting in (*_SHARED_SETTINGS, *(setting for system in _CLASSES for setting in system.settings)):
@@ -49,7 +49,7 @@ def _glossary(own: Sequence[type[System]]) -> Glossary:
 
 
 SYSTEMS = {system.name: system(_glossary([system])) for system in _CLASSES}
-# For where there is no game to ask, as in a spreadsheet's headings. Of two meanings for a name, the earlier counts.
+# Used where there is no game, as for a spreadsheet's headings. If two systems share a name, the first one wins.
 ANY_SYSTEM = _glossary([])
 SETTINGS = ANY_SYSTEM.settings
 

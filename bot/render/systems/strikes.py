@@ -84,7 +84,7 @@ def _strike(number: int, strike: Strike, multiplier: int) -> Line:
         text = f"crit {working if simple else f'({working})'} x {multiplier} = {strike.damage}"
     else:
         text = working if simple else f"{working} = {total}"
-        text += ", counts as 0" * (total < 0)
+        text += ", counts as 0" if total < 0 else ""
     if strike.chain is not None:
         text = f"chain {strike.chain}, {'' if strike.critical else 'broken: '}{text}"
     return Line(f"{number}. {text}", "step")

@@ -61,7 +61,7 @@ def attack(play: Play, action: Attack) -> None:
     power = _wield(play, attacker, action, isinstance(action, Opportunity))
     opportunity = _is_opportunity(play.game, action, attacker, power, targets)
     if opportunity and power.usage not in ("at-will", *play.system.glossary.with_traits((), action.traits or "")):
-        power = _wield(play, attacker, action, opportunity)  # a daily is not spent merely for being the default
+        power = _wield(play, attacker, action, opportunity)  # use an at-will, not a default daily
     hits.check_split(power, len(targets))
     closing = [] if opportunity else must_close(play.game, attacker, power, targets)
     if closing:
@@ -98,7 +98,7 @@ def _is_opportunity(game: Game, action: Attack, attacker: Combatant, power: Powe
 
 
 def must_close(game: Game, attacker: Combatant, power: Power, targets: Sequence[Combatant]) -> list[Combatant]:
-    """Who has to come into melee before this attack can be made. A mere label has no position."""
+    """List who must enter melee before this attack can be made, ignoring anyone who is not in the game."""
     if game.fight is None or power.reach not in AT_ARMS_LENGTH:
         return []
     return [one for one in position.out_of_melee(game, [attacker, *targets]) if one.id != targeting.OFF_THE_BOOKS]
@@ -117,6 +117,7 @@ def _take_action(play: Play, attacker: Combatant) -> None:
 def strike(
     play: Play, attacker: Combatant, power: Power, targets: Sequence[Combatant], opportunity: bool = False
 ) -> None:
+    """Roll against each target, apply the hits and any ongoing damage, and spend the power."""
     split = len(targets) > 1
     swings = [
         swing(

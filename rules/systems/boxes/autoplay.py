@@ -29,6 +29,8 @@ def _best(combatant: Combatant) -> Power:
 
 @dataclass(frozen=True, kw_only=True)
 class AutoTurn(Action):
+    """One turn of a forecast, played by `POLICY`."""
+
     command = "/forecast"
 
     def run(self, play: Play) -> None:

@@ -46,13 +46,15 @@ _SPREAD_TARGETS = 2
 
 
 class Term(NamedTuple):
+    """One part of a sum of hits, with the reason for it."""
+
     reason: str
     halves: int
     open: bool = False  # the die shows it, so it is no secret even for a foe
 
 
 class Count(NamedTuple):
-    """`dealt` is the attacker's part of the sum, and `met` the target's."""
+    """The hits on one target. `dealt` holds the attacker's terms, `met` the target's, and `halves` the result."""
 
     dealt: tuple[Term, ...] = ()
     met: tuple[Term, ...] = ()
@@ -61,6 +63,7 @@ class Count(NamedTuple):
 
 
 def check_split(power: Power, targets: int) -> None:
+    """Refuse more targets than the power can be split among."""
     most = max(POWER_HITS[power.usage], _SPREAD_TARGETS if power.reach in SPREADING else 1)
     if targets > most:
         more = ", or add the trait area or close to take 2" if most == 1 else ""
@@ -80,10 +83,12 @@ def damage_hits(damage: int, threshold: int, multiples: bool) -> Term:
 
 
 def with_extras(base: Term, attacker: Sheet, power: Power, critical: bool) -> tuple[Term, ...]:
+    """Add the extra hits for a striker and for a critical. A soft hit gets neither."""
     if base.halves == SOFT_HIT:
         return (base,)
     striker = attacker.role == "striker" and power.reach not in SPREADING
-    return (base,) + (Term("striker", HIT),) * striker + (Term("critical", HIT, open=True),) * critical
+    terms = (base, Term("striker", HIT)) if striker else (base,)
+    return (*terms, Term("critical", HIT, open=True)) if critical else terms
 
 
 def on_a_miss(power: Power, target: Sheet) -> tuple[Term, ...]:
@@ -91,7 +96,7 @@ def on_a_miss(power: Power, target: Sheet) -> tuple[Term, ...]:
 
 
 def against(target: Sheet, dealt: tuple[Term, ...], damage_types: tuple[str, ...]) -> Count:
-    """What is left of the hits once they meet the target. Vulnerability and resistance each count once."""
+    """Apply the target's vulnerability and resistance, once each, then halve the hits if it is insubstantial."""
     halves = sum(term.halves for term in dealt)
     if not halves or not target.tags:
         return Count(dealt, halves=halves)

@@ -44,6 +44,7 @@ def may_flank(game: Game, combatant: Combatant) -> bool:
 
 
 def provoke(play: Play, combatants: Sequence[Combatant]) -> None:
+    """Offer these combatants' enemies in melee an opportunity attack on them."""
     for side in SIDES:
         now, provokers = state(play.game), tuple(one for one in combatants if one.side == side and not one.hidden)
         if now.turns and provokers and (takers := tuple(fighting(play.game, provokers[0], allies=False))):
@@ -53,12 +54,13 @@ def provoke(play: Play, combatants: Sequence[Combatant]) -> None:
 
 
 def opening_for(game: Game, taker: int, provoker: int) -> Opening | None:
+    """Return the opportunity attack that `taker` may still make on `provoker`, if any."""
     opening = state(game).openings.get(provoker)
     return opening if opening and taker in opening.takers else None
 
 
 def close_opening(play: Play, provoker: Combatant, taker: Combatant | None = None) -> None:
-    """For this taker, or else for everyone."""
+    """Withdraw the opportunity attack on `provoker` from this taker, or from everyone if none is given."""
     openings = state(play.game).openings
     if opening := openings.get(provoker.id):
         rest = {key: old for key, old in openings.items() if key != provoker.id}
@@ -79,7 +81,7 @@ def move(play: Play, movers: Sequence[Combatant], change: str, in_melee: bool) -
 
 
 def settle(play: Play) -> None:
-    """Those who have left the game or the table leave melee, and a flank ends once it has no ally."""
+    """Take anyone removed or away out of melee, and end the flanks that no longer hold."""
     now, everyone = state(play.game), play.game.combatants
     melee = tuple(key for key in now.melee if key in everyone and not everyone[key].away)
     if melee != now.melee:
@@ -94,7 +96,7 @@ def settle(play: Play) -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class Position(Action):
-    """A move of one's own, or a push, pull or slide, which anyone may deal to anyone."""
+    """Move your own combatant, or push, pull or slide anyone."""
 
     tag = "position"
     command = "/position"

@@ -10,6 +10,8 @@ from rules.core.sides import SideTurns
 
 @dataclass(frozen=True)
 class Place:
+    """One combatant's place in the initiative order."""
+
     combatant: int
     total: int
     modifier: int
@@ -17,10 +19,10 @@ class Place:
 
 @dataclass(frozen=True)
 class Initiative:
-    """Individual turns. Whoever leaves keeps their place until the round ends, so that `reached` stays true."""
+    """The order of individual turns. Leavers stay in it until the round ends, so that `reached` does not shift."""
 
     order: tuple[Place, ...] = ()
-    reached: int = 0  # how many places this round has come to
+    reached: int = 0  # how many places in the order have come up this round
     current: int | None = None
     acted: tuple[int, ...] = ()
     count: int = 0

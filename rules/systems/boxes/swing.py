@@ -53,6 +53,7 @@ class Aim(NamedTuple):
         return attack_roll(face, face + self.bonus, stat(self.target.sheet, self.defence))
 
     def counted(self, hit: bool, critical: bool = False, damage: int = 0) -> Count:
+        """Count the hits that the target takes from this result."""
         if not hit:
             dealt = hits.on_a_miss(self.power, self.target.sheet)
         else:
@@ -69,6 +70,8 @@ class Aim(NamedTuple):
 
 
 class Swing(NamedTuple):
+    """The result of one attack on one target."""
+
     aim: Aim
     face: int | None  # None: a static power rolls nothing
     hit: bool
@@ -78,6 +81,7 @@ class Swing(NamedTuple):
 
 
 def take_aim(game: Game, attacker: Combatant, power: Power, target: Combatant, split: bool = False) -> Aim:
+    """Work out the modifiers and damage dice of an attack on one target."""
     modifiers: tuple[tuple[str, int], ...] = ()
     if attacker.id in state(game).flanking and power.reach == "melee":
         modifiers += (("flanking", COMBAT_ADVANTAGE),)
@@ -94,10 +98,12 @@ def take_aim(game: Game, attacker: Combatant, power: Power, target: Combatant, s
 
 
 def swing(aim: Aim, dice: Dice, seat: int = 1, secret_defence: bool = False) -> Swing:
-    """`seat` keeps each target's damage dice apart, so that a fix which turns one miss into a hit moves no others.
+    """Roll one attack on one target.
 
-    Against a `secret_defence` even a miss takes its damage dice. Otherwise a player could find the defence, and
-    leave no trace, from which entered faces are refused.
+    `seat` labels this target's damage dice, so that a /fix which turns a miss into a hit changes no other target's.
+
+    Against a `secret_defence` even a miss uses up its damage dice. Otherwise a player could work out the defence,
+    unnoticed, by seeing which entered faces are refused.
     """
     if aim.static:
         return Swing(aim, None, True, False, None, aim.counted(True))

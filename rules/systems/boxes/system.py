@@ -46,7 +46,7 @@ class Boxes(System):
         return int(amount * HIT)
 
     def harm(self, combatant: Combatant, points: int, damage_types: tuple[str, ...]) -> int:
-        """With no type, the number typed is the number ticked."""
+        """Apply the target's resistances and the like to damage dealt by hand, if it has a damage type."""
         if not damage_types:
             return points
         return hits.against(combatant.sheet, (hits.Term("by hand", points),), damage_types).halves

@@ -25,7 +25,7 @@ def current(game: Game) -> Combatant | None:
 
 
 def on_turn(game: Game, combatant: Combatant) -> bool:
-    """With side initiative, anyone on the side who has not acted may go."""
+    """Whether it is this combatant's turn. With side initiative, anyone on the side who has not acted may go."""
     now = state(game)
     if now.sides:
         return combatant.side == now.sides.side and combatant.id not in now.sides.acted
@@ -33,7 +33,7 @@ def on_turn(game: Game, combatant: Combatant) -> bool:
 
 
 def warn_out_of_turn(play: Play, combatant: Combatant) -> None:
-    """Those who get no turn at all are warned of by `targeting.begin_action`, or are coming out of hiding."""
+    """Warn if it is someone else's turn. `targeting.begin_action` deals with those who get no turn at all."""
     game, turns = play.game, state(play.game).sides
     if not combatant.able or combatant.id not in game.combatants or game.is_surprised(combatant.side):
         return

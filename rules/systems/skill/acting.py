@@ -22,7 +22,7 @@ Verdict = Literal["hit", "critical", "miss", "foiled", "unjudged"]
 
 @dataclass(frozen=True)
 class Checked(Event):
-    """One d20 against one DC. `label` names a target who is off the books."""
+    """One d20 rolled against one DC. `label` names a target who is not in the game."""
 
     actor: Combatant
     declaration: Declaration
@@ -41,7 +41,7 @@ class AttackChecked(Checked):
 
 
 def guard(game: Game, defender: Combatant) -> int | None:
-    """The total of their best `defend` this round, declared or triggered."""
+    """Return the defender's best `defend` total this round, whether declared or triggered."""
     now, key = state(game), defender.id
     triggered = now.guards.get(key)
     if now.rolls and key in now.rolls and now.declared[key].kind == "defend" and key not in now.lost:
@@ -75,7 +75,7 @@ def _attack(
 
 
 def go_off(play: Play, actor: Combatant, declaration: Declaration, first: CheckRoll | None, force: bool = False) -> int:
-    """`first` is the first target's roll, if it is already made. Returns the best total."""
+    """Carry out an action on each target and return the best total. `first` is the first target's roll, if made."""
     aim = first_target(play.game, declaration)
     actor = targeting.begin_action(play, actor, aim if aim and aim.side != actor.side else None)
     spend(play, actor, declaration.power)

@@ -30,7 +30,7 @@ class RoundStep(Action):
 
 
 def amend(play: Play, fix: Correction, open_to_it: Collection[int]) -> tuple[int, int]:
-    """Change one of these combatants' declarations. Returns whose it was, and whose it is now."""
+    """Apply a fix to the declaration of someone in `open_to_it`, and return its old and new actors' ids."""
     declared, everyone = state(play.game).declared, play.game.combatants
     choices = names.listed((everyone[key].name for key in open_to_it), "or")
     if fix.who is None and len(open_to_it) != 1:

@@ -49,7 +49,7 @@ def _declarations(game: Game) -> dict[int, Declaration]:
 
 @dataclass(frozen=True, kw_only=True)
 class _DeclareAll(Action):
-    """Never stored, so it has no tag."""
+    """Roll everyone's saves and make their declarations in a forecast. It is never stored, so it has no tag."""
 
     command = "/forecast"
     system = "skill"
@@ -65,6 +65,7 @@ class _DeclareAll(Action):
 
 
 def autoplay(game: Game) -> Action:
+    """Return the forecast's next action: declare, roll, resolve or end the round."""
     now = state(game)
     if now.rolls is not None:
         return _RESOLVE if now.pending else _NEXT

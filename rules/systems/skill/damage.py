@@ -27,7 +27,7 @@ _STRIKER_MARKS = ("quarry", "sneak attack", "curse")
 
 @dataclass(frozen=True)
 class Damage:
-    """`full` is the sum of the rows, but at least 1."""
+    """An attack's hits, by row of the damage table. `full` is the sum of the rows, but at least 1."""
 
     rows: tuple[tuple[str, int], ...]
     full: int

@@ -1,4 +1,4 @@
-"""What a description has to reach."""
+"""The DC that a declared action's roll must reach."""
 
 from typing import NamedTuple
 
@@ -16,16 +16,17 @@ _USUAL_VS = {"attack": "ac", "affect": "will"}
 
 
 class Dc(NamedTuple):
-    """`stat` is the target's defence or skill. On the difficulty table, `number` is the Moderate DC."""
+    """The number to reach: the target's defence or skill named by `stat`, or else the table's Moderate DC."""
 
     vs: str
-    number: int | None  # None: the target is off the books, and the GM judges
+    number: int | None  # None: the target is not in the game, and the GM judges
     stat: str = ""
     table: Difficulty | None = None
     level: int = 0
 
 
 def versus(declaration: Declaration) -> str:
+    """Return what the declaration rolls against, which is one of `VERSUS`."""
     return declaration.vs or defence_of(declaration.power) or _USUAL_VS.get(declaration.kind, "level")
 
 

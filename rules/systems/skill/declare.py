@@ -1,4 +1,4 @@
-"""Declaring: in the open, and open to change until the roll."""
+"""Declaring actions, which are public and can be changed until the roll."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ MAX_TRIGGERS = 10
 
 @dataclass(frozen=True)
 class Declared(Event):
-    """Several who declare the same thing share one of these. They are all hidden, or none is."""
+    """One declaration, made by one or more actors who are either all hidden or all visible."""
 
     actors: tuple[Combatant, ...]
     declaration: Declaration
@@ -34,7 +34,7 @@ class Declared(Event):
 
 @dataclass(frozen=True)
 class Harmless(Event):
-    """Words alone do not make an attack, whatever they say. `actor` is None for a group."""
+    """A reminder that a declaration with no kind deals no damage. `actor` is None for a group."""
 
     actor: Combatant | None
 
@@ -56,7 +56,7 @@ def _triggers(typed: str) -> tuple[str, ...]:
 
 
 def spoken_for(play: Play) -> list[Combatant]:
-    """Whom the caller speaks for unasked: their characters, and for the GM everyone without a player."""
+    """List whom the caller acts for by default: their characters and, for the GM, everyone without a player."""
     caller = play.caller
     return [one for one in play.view.combatants if one.player == caller.id or (caller.gm and one.player is None)]
 
@@ -82,7 +82,7 @@ def _declarers(play: Play, ref: Ref | None) -> list[Combatant]:
 
 
 def file(play: Play, filed: Sequence[tuple[Combatant, Declaration]], again: bool = False) -> None:
-    """Put declarations on the table. A change that the other side can see takes their Ready away."""
+    """Record declarations and mark their actors Ready. A visible change clears the other side's Ready."""
     now, everyone = state(play.game), play.game.combatants
     alike: dict[tuple[Declaration, bool, bool], list[Combatant]] = {}
     for one, declaration in filed:
@@ -99,7 +99,7 @@ def file(play: Play, filed: Sequence[tuple[Combatant, Declaration]], again: bool
 
 @dataclass(frozen=True, kw_only=True)
 class Declare(Described):
-    """A changed declaration keeps its triggers, unless `trigger` gives others."""
+    """Declare an action for this round. A changed declaration keeps its triggers, unless `trigger` gives others."""
 
     tag = "declare"
     command = "/declare"
@@ -137,7 +137,7 @@ class Declare(Described):
 
 @dataclass(frozen=True, kw_only=True)
 class MakeAttack(Action):
-    """The same words, as an attack."""
+    """Turn a declaration of kind `other` into an attack, keeping its text."""
 
     tag = "declare.attack"
     command = "/declare"

@@ -73,7 +73,7 @@ class Described(Action):
         return aimed(play, actor, self.arm(play, actor, read), named, self.choose)
 
     def arm(self, play: Play, actor: Combatant, declaration: Declaration) -> Declaration:
-        """Only an attack takes the default power."""
+        """Give the declaration its power. If none is named, only an attack uses the default power."""
         if self.power is None and declaration.kind != "attack":
             return armed(play, actor, declaration, None)
         power = targeting.wield(play, actor, self.power, self.damage, self.traits, self.bonus, self.choose)
@@ -87,7 +87,7 @@ def _holding(play: Play, actor: Combatant, declaration: Declaration, power: Powe
 
 
 def armed(play: Play, actor: Combatant, declaration: Declaration, power: Ref | None) -> Declaration:
-    """With this saved power, or with none at all, under the declaration's own damage, traits and bonus."""
+    """Give the declaration this saved power, or a blank one, with its own damage, traits and bonus applied."""
     damage, traits, bonus = declaration.damage, declaration.traits, declaration.bonus
     if power is not None:
         return _holding(play, actor, declaration, targeting.wield(play, actor, power, damage, traits, bonus))
@@ -102,6 +102,7 @@ def armed(play: Play, actor: Combatant, declaration: Declaration, power: Ref | N
 
 
 def still_saved(actor: Combatant, power: Power) -> str | None:
+    """Return the power's name if the actor's sheet still has it."""
     return power.name if names.exact(power.name, actor.sheet.powers) else None
 
 
@@ -120,7 +121,7 @@ def find_targets(play: Play, actor: Combatant, ref: Ref) -> list[Combatant]:
 def aimed(
     play: Play, actor: Combatant, declaration: Declaration, named: list[Combatant], choose: bool = False
 ) -> Declaration:
-    """At those named. An action that needs a target and has none takes the usual one, or asks."""
+    """Set the targets. If one is needed and none is named, keep the earlier ones, use the default, or ask."""
     if not named and (declaration.kind in ("attack", "affect") or versus(declaration) != "level"):
         before = state(play.game).declared.get(actor.id)
         if before and not choose:
@@ -130,6 +131,7 @@ def aimed(
 
 
 def on_the_books(game: Game, declaration: Declaration) -> list[Combatant]:
+    """List the declaration's targets that are combatants in the game."""
     return [game.combatants[ref] for ref in declaration.targets if isinstance(ref, int) and ref in game.combatants]
 
 
@@ -139,7 +141,7 @@ def first_target(game: Game, declaration: Declaration) -> Combatant | None:
 
 
 def warn_of_slips(play: Play, actor: Combatant, declaration: Declaration) -> None:
-    """What is allowed, but is probably not what was meant."""
+    """Warn of choices that are allowed but are probably mistakes."""
     for one in on_the_books(play.game, declaration):
         if not one.standing:
             play.warn(f"{one.name} is {'away' if one.away else 'already down'}.", one, actor)

@@ -23,6 +23,7 @@ def base_damage(level: int) -> int:
 
 
 def class_hp(character: Combatant) -> int:
+    """Return the character's class hit points per level, from the sheet or else from the role."""
     return character.sheet.stats.get("class_hp") or _USUAL_CLASS_HP.get(character.sheet.role or "", 5)
 
 
@@ -43,7 +44,7 @@ def full_hits(combatant: Combatant) -> Health:
 
 
 def as_hits(points: int) -> int:
-    """Ongoing or extra damage, temporary hit points or regeneration: 1-5, 6-10, 11-15 and 16+ are 1 to 4 hits."""
+    """Convert ongoing or extra damage, temporary HP or regeneration: 1-5, 6-10, 11-15 and 16+ are 1 to 4 hits."""
     return min(-(-points // _POINTS_A_HIT), _MOST_FROM_POINTS)
 
 

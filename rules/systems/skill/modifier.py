@@ -1,4 +1,4 @@
-"""What a description adds to the d20."""
+"""What a declared action adds to the d20."""
 
 from rules.core.game import Combatant, Game
 from rules.core.sheet import Sheet
@@ -15,7 +15,7 @@ _BEHIND_DEFENCE = {"ac": ("dex", "int"), "reflex": ("dex", "int"), "fortitude": 
 
 
 def _swap(sheet: Sheet, usual: str, chosen: str | None) -> list[tuple[str, int]]:
-    """A 4e total already holds its usual ability, so the chosen one takes its place."""
+    """Return the terms that replace the usual ability in a 4e total with the chosen one."""
     if chosen in (None, usual):
         return []
     return [(title(usual), -stat(sheet, usual)), (title(chosen), stat(sheet, chosen))]
@@ -49,6 +49,7 @@ def _has_edge(game: Game, actor: Combatant, declaration: Declaration, target: Co
 
 
 def modifier(game: Game, actor: Combatant, declaration: Declaration, target: Combatant | None) -> Parts:
+    """Return the named numbers that a declaration adds to its d20, without zeros."""
     parts = _for_kind(actor.sheet, declaration)
     if "trained" in declaration.power.traits:
         parts.append(("trained", TRAINED))

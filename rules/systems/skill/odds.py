@@ -16,7 +16,7 @@ _FACES = range(1, 21)
 
 
 def odds(game: Game, attacker: Combatant, power: Power, target: Combatant) -> Odds:
-    """Nobody is taken to be defending."""
+    """Return the odds of one attack, assuming that the target is not defending."""
     level, declaration = attacker.sheet.level, Declaration("attack", power=power)
     parts = modifier(game, attacker, declaration, target)
     defence = stat(target.sheet, versus(declaration))

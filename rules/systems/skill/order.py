@@ -25,14 +25,14 @@ class RoundRolled(Event):
 
 
 def with_face(play: Play, key: int, face: int) -> CheckRoll:
-    """This die, under the combatant's declaration as it now stands."""
+    """Build a roll from this d20 face and the modifiers of the combatant's current declaration."""
     game = play.game
     declaration = state(game).declared[key]
     return CheckRoll(face, modifier(game, game.combatants[key], declaration, first_target(game, declaration)))
 
 
 def in_order(play: Play, rolls: Mapping[int, CheckRoll]) -> dict[int, CheckRoll]:
-    """From the highest total down. `rolls` are in the order first declared, and keep any initiative they have."""
+    """Sort rolls, given in the order declared, from the highest total down, rolling initiative for new ties."""
     everyone, rolls = play.game.combatants, dict(rolls)
     ranks: dict[int, tuple[int, ...]] = {key: (roll.total,) for key, roll in rolls.items()}
     for depth in count():
@@ -57,7 +57,7 @@ def _rolled(play: Play, one: Combatant) -> CheckRoll:
 
 
 def tell_order(play: Play, rolls: Mapping[int, CheckRoll], waiting: tuple[Combatant, ...] = ()) -> None:
-    """The table gets the order without its hidden foes, and the GM the whole of it as well."""
+    """Tell the table the order without hidden foes, and the GM the full order if it differs."""
     everyone, declared = play.game.combatants, state(play.game).declared
     order = tuple([(everyone[key], declared[key], roll) for key, roll in rolls.items()])
     seen = tuple(rolled for rolled in order if not rolled[0].hidden)
@@ -83,7 +83,7 @@ class RollRound(RoundStep):
         everyone = play.game.combatants
         declared = [everyone[key] for key in state(play.game).declared]
         seen = {one.id: _rolled(play, one) for one in declared if not one.hidden}
-        # The table's ties are settled before a hidden foe rolls, so that the same faces give it the same order.
+        # Settle visible ties before hidden foes roll, so that hidden foes cannot change the order that players see.
         seen = in_order(play, seen)
         rolls = in_order(play, {one.id: seen.get(one.id) or _rolled(play, one) for one in declared})
         update_state(play, rolls=rolls, pending=tuple(rolls))

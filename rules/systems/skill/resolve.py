@@ -17,7 +17,7 @@ from rules.systems.skill.state import Declaration, state, update_state
 
 @dataclass(frozen=True)
 class ActionLost(Event):
-    """`fallen` is the actor or their target; None when the target has left the game."""
+    """An action that could not happen. `fallen` is the actor or target at fault, or None if the target is gone."""
 
     actor: Combatant
     fallen: Combatant | None
@@ -39,7 +39,7 @@ def _loss(game: Game, actor: Combatant, declaration: Declaration) -> ActionLost 
 
 @dataclass(frozen=True, kw_only=True)
 class ResolveRound(RoundStep):
-    """`force` lets through what would be lost. Once nothing is left, it brings back `who`'s lost action."""
+    """Resolve actions in order. `force` allows those that would be lost or, at the end, replays `who`'s lost one."""
 
     tag = "round.resolve"
     command = "/round resolve"
@@ -80,7 +80,7 @@ class ResolveRound(RoundStep):
         update_state(play, pending=(forced,), lost=tuple(key for key in lost if key != forced))
 
     def _fix(self, play: Play) -> None:
-        """A corrected modifier may move an action among those still to go."""
+        """Apply the fixes, then sort the pending actions again, since their totals may have changed."""
         now = state(play.game)
         assert now.rolls is not None
         done = {key: roll for key, roll in now.rolls.items() if key not in now.pending}

@@ -13,24 +13,26 @@ from rules.systems.skill.state import SkillState, state, update_state
 
 @dataclass(frozen=True)
 class RoundStands(Event):
-    """What the table is waiting for now. It is read off the game."""
+    """Asks the renderer to say what the round is waiting for, which it reads from the game."""
 
     opening: bool = False
 
 
 def take_stock(play: Play) -> None:
-    """When only hidden foes have stirred, the table hears nothing at all."""
+    """Say what the round is waiting for, but only to the GM if this action told the table nothing else."""
     heard = any(audience is Audience.TABLE for _, audience in play.told)
     play.tell(RoundStands(), Audience.TABLE if heard else Audience.GM)
 
 
 def in_a_fight(play: Play) -> SkillState:
+    """Return the state, or refuse if no fight is on."""
     if play.game.fight is None:
         raise RuleError("Skill Combat is played in rounds, and no fight is on. The GM begins one with /fight start.")
     return state(play.game)
 
 
 def declaring(play: Play) -> SkillState:
+    """Return the state, or refuse unless the round is still open for declarations."""
     now = in_a_fight(play)
     if now.rolls is not None:
         raise RuleError(
@@ -41,6 +43,7 @@ def declaring(play: Play) -> SkillState:
 
 
 def rolled(play: Play) -> SkillState:
+    """Return the state, or refuse unless the round has been rolled."""
     now = in_a_fight(play)
     if now.rolls is None:
         raise RuleError(f"Round {play.game.round} is not rolled yet. The GM rolls it with /round roll.")
@@ -48,6 +51,7 @@ def rolled(play: Play) -> SkillState:
 
 
 def open_round(play: Play) -> None:
+    """Apply regeneration and call for declarations."""
     for one in play.game.combatants.values():
         if (
             "regen" in one.sheet.stats
@@ -61,6 +65,7 @@ def open_round(play: Play) -> None:
 
 
 def end_round(play: Play) -> None:
+    """Call for saves, clear the round's declarations and open the next round."""
     now = state(play.game)
     play.say(f"Round {play.game.round} ends", tone="headline")
     for one in play.game.combatants.values():  # only against what was there when the round began

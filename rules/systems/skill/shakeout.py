@@ -12,7 +12,7 @@ from rules.systems.skill.state import OldWounds, state, update_state
 
 @dataclass(frozen=True)
 class Share:
-    """One character's part. `hits` and `surges` are the fight's net loss, and below 0 for a gain."""
+    """One character's result. `hits` and `surges` are their net loss in the fight, and negative for a gain."""
 
     character: Combatant
     hits: int
@@ -27,6 +27,7 @@ class ShakenOut(Event):
 
 
 def enter_fight(play: Play) -> None:
+    """Convert the party's hit points to hits, and record the wounds that they start with."""
     entries = {}
     for one in play.game.party:
         health, real = one.health, one.health.unit != HITS
@@ -40,7 +41,7 @@ def enter_fight(play: Play) -> None:
 
 
 def surges_lost(hits_lost: int, health: Health) -> int:
-    """Rounded up. A net gain gives back a surge for each surge's worth of hits."""
+    """Convert hits lost to surges, rounding up. A net gain returns one surge for each full surge's worth of hits."""
     if hits_lost < 0:
         return -(-hits_lost // surge_value(health))
     return -(-4 * hits_lost // (health.maximum or 1))
@@ -60,6 +61,7 @@ def _share(play: Play, one: Combatant, entry: OldWounds) -> Share:
 
 
 def shake_out(play: Play) -> None:
+    """Convert the hits that each character lost in the fight back to hit points."""
     entries = state(play.game).entries
     if shares := tuple(_share(play, one, entries.get(one.id, OldWounds())) for one in play.game.party):
         play.tell(ShakenOut(shares))

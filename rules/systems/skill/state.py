@@ -15,11 +15,11 @@ Parts = tuple[tuple[str, int], ...]  # a modifier, as named numbers
 
 @dataclass(frozen=True)
 class Declaration:
-    """`power` has `damage`, `traits` and `bonus` laid over it already. They are kept as typed for /fix to replace."""
+    """A declared action. `power` already includes `damage`, `traits` and `bonus`, which are kept as typed for /fix."""
 
     kind: Kind
     text: str = ""
-    targets: tuple[Ref, ...] = ()  # ids, or the labels of those who are off the books
+    targets: tuple[Ref, ...] = ()  # ids, or the names of targets who are not in the game
     power: Power = field(default_factory=Power)
     stat: str | None = None
     skill: str | None = None
@@ -53,7 +53,7 @@ class OldWounds:
 
 @dataclass(frozen=True)
 class SkillState:
-    """All by combatant id. `declared` is in the order first declared, and `rolls` in the order of going off."""
+    """A fight's state, by combatant id. `declared` is in the order first declared, and `rolls` in acting order."""
 
     declared: Mapping[int, Declaration] = field(default_factory=dict)
     ready: tuple[int, ...] = ()
@@ -81,12 +81,12 @@ def may_declare(game: Game, combatant: Combatant) -> bool:
 
 
 def unready(game: Game) -> list[Combatant]:
-    """Those whom the table is waiting for, the hidden among them."""
+    """List those who may declare and are not Ready, including hidden foes."""
     ready = set(state(game).ready)
     return [one for one in game.party + game.foes if one.id not in ready and may_declare(game, one)]
 
 
 def turn_key(game: Game) -> object:
-    """Declaring does not move it on, so that one button serves the whole table."""
+    """Identify this step of the round. Declaring does not change it, so one button works for every player."""
     now = state(game)
     return game.fight and (game.fights, game.round, now.rolls is not None, now.pending, now.lost)

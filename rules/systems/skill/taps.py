@@ -24,7 +24,7 @@ from rules.systems.skill.state import Declaration, may_declare, state, update_st
 
 @dataclass(frozen=True, kw_only=True)
 class _Tap(Action):
-    """For all whom the caller speaks for."""
+    """A button press that acts for all of the caller's combatants."""
 
     command = "/round ready"
     system = "skill"
@@ -50,7 +50,7 @@ def _ready(idle: bool, some: tuple[Combatant, ...]) -> Note:
 
 @dataclass(frozen=True, kw_only=True)
 class Ready(_Tap):
-    """Content with what is declared, even if that is nothing."""
+    """Mark the caller's combatants Ready for the roll, even if they have declared nothing."""
 
     tag = "round.ready"
 
@@ -68,7 +68,7 @@ class Ready(_Tap):
 
 @dataclass(frozen=True, kw_only=True)
 class SameAgain(_Tap):
-    """Declare what was declared last. `target` is for those whose own have fallen."""
+    """Repeat the last declarations. `target` replaces a target who is out of the fight."""
 
     tag = "round.again"
     command = "Same again"

@@ -24,7 +24,7 @@ def _mentions(text: str, name: str) -> bool:
 
 @dataclass(frozen=True, kw_only=True)
 class FireTrigger(Described):
-    """An attack, unless the options say otherwise. `which` is some of the trigger's words, or its place."""
+    """Fire a declared trigger, by default as an attack. `which` is part of the trigger's text, or its index."""
 
     tag = "round.trigger"
     command = "/round trigger"
@@ -92,18 +92,18 @@ class FireTrigger(Described):
         return places[0]
 
     def _filled_in(self, actor: Combatant, trigger: str) -> "FireTrigger":
-        """With the saved power that the trigger names."""
+        """Return this action with `power` defaulting to the saved power that the trigger's text names."""
         named = [power.name for power in actor.sheet.powers if _mentions(trigger, power.name)]
         return replace(self, power=max(named, key=len)) if named and self.power is None else self
 
     def arm(self, play: Play, actor: Combatant, declaration: Declaration) -> Declaration:
-        """An opportunity attack must not use up a daily just because that was saved first."""
+        """Default to an at-will power, so that a triggered attack does not spend a daily by accident."""
         if self.power is None and declaration.kind == "attack":
             return armed(play, actor, declaration, at_will(actor).name or None)
         return super().arm(play, actor, declaration)
 
     def _kind_is_unclear(self, actor: Combatant) -> bool:
-        """A tap says nothing of it, and a power with no damage and no target may well be a Shield."""
+        """Whether to ask for the kind: a button gives none, and a power with no damage may be a defence."""
         if any(told is not None for told in (self.kind, self.skill, self.defence, self.vs, self.target, self.damage)):
             return False
         named = names.matches(self.power, actor.sheet.powers) if isinstance(self.power, str) else []

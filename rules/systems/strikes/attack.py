@@ -19,7 +19,7 @@ from rules.systems.strikes.strike import Flurry, MissCheck, flurry, miss_check
 
 @dataclass(frozen=True)
 class Part:
-    """One attacker's share."""
+    """One attacker's share of an attack or combo."""
 
     attacker: Combatant
     power: Power
@@ -28,7 +28,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Struck(Event):
-    """An attack has one part, a combo several."""
+    """The result of an attack, which has one part, or of a combo, which has several."""
 
     parts: tuple[Part, ...]
     target: Combatant | None
@@ -63,6 +63,7 @@ def attack(play: Play, action: Attack) -> None:
 
 
 def strike(play: Play, attackers: Sequence[tuple[Combatant, Power]], target: Combatant | None) -> None:
+    """Roll an attack or combo, apply its damage, and end the attackers' turns."""
     rules, turns = HouseRules.of(play.game), state(play.game).turns
     actors = [targeting.begin_action(play, one, target) for one, _ in attackers]
     if turns:

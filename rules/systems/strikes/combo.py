@@ -16,7 +16,7 @@ from rules.systems.strikes.attack import one_target, strike
 from rules.systems.strikes.state import Card, Seat, state, update_state
 
 MAX_PARTICIPANTS = 20
-MAX_CARDS = 10  # the oldest gives way
+MAX_CARDS = 10  # past this, the oldest card is dropped
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class CardClosed(Event):
 
 
 def check_party(members: Sequence[Combatant], target: Combatant | None) -> None:
+    """Refuse a combo that is too large, mixes sides, or includes its own target."""
     if len(members) > MAX_PARTICIPANTS:
         raise RuleError(f"A combo holds at most {MAX_PARTICIPANTS} participants.")
     for one in members:
@@ -43,7 +44,7 @@ def check_party(members: Sequence[Combatant], target: Combatant | None) -> None:
 
 
 def check_card(game: Game, card: Card) -> None:
-    """For an imported game. Those named on a card may have left since."""
+    """Validate an imported card, allowing for combatants who have since left the game."""
     seated = [seat.combatant for seat in card.seats]
     check_issued(game, card.id, card.target, *seated, *card.invited)
     check_once(*seated)
@@ -62,11 +63,12 @@ def _without_leavers(game: Game, card: Card) -> Card:
 
 
 def showing(game: Game, card: Card, new: bool = False) -> CardShown:
+    """Return the event that shows this card, without those who have left the game."""
     return CardShown(_without_leavers(game, card), _target(game, card), new)
 
 
 def _ask_anew(play: Play, opener: Combatant, fallen: Combatant | None) -> None:
-    """The card promised a target, so no other is taken unasked."""
+    """Ask for a new target when the card's target is down or gone, instead of choosing one silently."""
     if enemies := [one for one in play.view.enemies(opener) if not one.hidden]:
         news = f"{fallen.name} is down" if fallen else "The combo's target has left the game"
         choices = [(one.name, one.id) for one in enemies] + ([(f"{fallen.name} anyway", fallen.id)] if fallen else [])
@@ -113,7 +115,7 @@ class Combo(Action):
         if any(one.hidden for one in (opener, *partners, target) if one):
             raise RuleError("A combo's card is public, and would give a hidden foe away. Name everyone in with.")
         faces(self.rolled)
-        play.enter(None)  # they wait on the card
+        play.enter(None)  # entered dice are kept on the card until it is rolled
         play.update(opener, actions=opener.actions + 1)
         on_the_books = target is not None and target.id != targeting.OFF_THE_BOOKS
         card = Card(
@@ -140,7 +142,7 @@ class _CardAction(Action):
     card: int
 
     def consumes(self, game: Game, system: System) -> object:
-        """An undo frees a card's id for the next card, so the id alone does not say which is meant."""
+        """Identify the card by its opener, side and target, because an undo lets another card reuse its id."""
         return [(c.opened_by, c.side, c.target, c.target_label) for c in state(game).cards if c.id == self.card]
 
     def open_card(self, play: Play) -> Card:
@@ -204,7 +206,7 @@ class LeaveCombo(_CardAction):
 
 @dataclass(frozen=True, kw_only=True)
 class RollCombo(_CardAction):
-    """The options are there for /fix; they replace the card's target and the opener's power."""
+    """Roll a card's combo. /fix uses the options to replace the card's target and the opener's power."""
 
     tag = "combo.roll"
 

@@ -14,7 +14,7 @@ _NOTHING = Distribution.constant(0)
 
 
 def odds(rules: HouseRules, damages: Sequence[Expression]) -> Odds:
-    """One attacker for each of `damages`; several are a combo."""
+    """Return the odds for one attacker per entry in `damages`; several attackers make a combo."""
     alike, table = Counter(damages), rules.strike_table
     if rules.combo_maximum and len(damages) > 1:
         rolls, cutoffs = [Distribution.constant(damage.maximum().total) for damage in alike], []
@@ -48,7 +48,7 @@ def _best_case(rules: HouseRules) -> int:
 
 
 def _flurry(strike: Distribution, rules: HouseRules) -> Distribution:
-    """All that one d10 comes to."""
+    """Return the distribution of one attacker's total damage, given that of a single strike."""
     *ordinary, on_a_ten = rules.strike_table
     plain = [_NOTHING]  # by the number of strikes
     for _ in range(max(*ordinary, on_a_ten - 1)):

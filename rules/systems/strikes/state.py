@@ -10,13 +10,15 @@ from rules.core.sides import SideTurns
 
 @dataclass(frozen=True)
 class Seat:
+    """A participant in a combo, and the power that they will use."""
+
     combatant: int
     power: Power
 
 
 @dataclass(frozen=True)
 class Card:
-    """A combo that is gathering. The first seat is its opener's."""
+    """A combo that players can still join. The first seat is its opener's."""
 
     id: int
     opened_by: int

@@ -16,7 +16,7 @@ class Strike:
 
 @dataclass(frozen=True)
 class Flurry:
-    """All that one d10 came to."""
+    """The strikes that one attack d10 gave."""
 
     face: int
     strikes: tuple[Strike, ...]
@@ -39,7 +39,7 @@ class MissCheck:
 def flurry(
     face: int, damage: Expression, dice: Dice, rules: HouseRules, maximum: bool = False, seat: int = 1
 ) -> Flurry:
-    """`seat` keeps each participant's dice apart, so that fixing one leaves the others theirs."""
+    """Roll the strikes for a d10 face. `seat` labels this attacker's dice, so a /fix leaves the others' alone."""
     strikes: list[Strike] = []
     critical = face == 10
     for _ in range(rules.strike_table[face - 1]):
@@ -51,7 +51,7 @@ def flurry(
 
 
 def miss_check(flurries: list[Flurry], dice: Dice, rules: HouseRules) -> MissCheck | None:
-    """The one further d10 that is rolled when every d10 was a 1."""
+    """Roll for a Critical Miss if every attacker rolled a 1 and made no strikes."""
     if any(one.face != 1 or one.strikes for one in flurries):
         return None
     face = dice.roll(10, "critical miss")

@@ -18,6 +18,8 @@ from rules.systems.strikes.state import StrikesState, state, update_state
 
 @dataclass(frozen=True, kw_only=True)
 class AutoAttack(Action):
+    """One turn of a forecast: attack the weakest enemy, or pass if there is none."""
+
     command = "/forecast"
 
     def run(self, play: Play) -> None:

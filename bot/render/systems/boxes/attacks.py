@@ -15,7 +15,7 @@ from rules.systems.boxes.swing import Swing
 
 
 def _open(view: View, one: Combatant) -> bool:
-    """A mere label has only default numbers, which are no secret."""
+    """Whether the viewer may see these numbers. Someone who is not in the game has only defaults, which are public."""
     return view.knows(one) or one.id == OFF_THE_BOOKS
 
 
@@ -36,7 +36,7 @@ def _d20(view: View, swing: Swing, face: int) -> str:
         working = f"{face}, total {total}{helped}"
     defence = written_stat(view, aim.target.sheet, aim.defence) if _open(view, aim.target) else title(aim.defence)
     natural = f", a natural {face}" if face in (1, 20) else ""
-    return f"d20: {working} vs {defence}{' (default)' * (aim.target.id == OFF_THE_BOOKS)}{natural}"
+    return f"d20: {working} vs {defence}{' (default)' if aim.target.id == OFF_THE_BOOKS else ''}{natural}"
 
 
 def _damage(view: View, swing: Swing) -> Iterator[str]:
@@ -54,7 +54,7 @@ def _term(term: Term) -> str:
 
 
 def _count(view: View, swing: Swing) -> Iterator[str]:
-    """Players get each sum as far as it is their own: a foe's share of it would name its traits."""
+    """Show how the hits add up, leaving out for players the terms that would reveal a foe's traits."""
     aim, count = swing.aim, swing.counted
     if not count.dealt:
         return
@@ -79,9 +79,9 @@ def _count(view: View, swing: Swing) -> Iterator[str]:
 def _attacked(event: Attacked, view: View) -> Pieces:
     swings = event.swings
     results = "; ".join(f"{swing.aim.target.name}: {_result(swing)}" for swing in swings)
-    yield Line(f"{event.attacker.name} attacks{' ' * (not results.startswith(': '))}{results}", "headline")
+    yield Line(f"{event.attacker.name} attacks{'' if results.startswith(': ') else ' '}{results}", "headline")
     named = event.power.name if view.knows(event.attacker) else ""
-    if how := ", ".join(filter(None, ("Opportunity attack" * event.opportunity, named))):
+    if how := ", ".join(filter(None, ("Opportunity attack" if event.opportunity else "", named))):
         yield Line(how, "hint")
     for swing in swings:
         working = ["No roll" if swing.face is None else _d20(view, swing, swing.face)]

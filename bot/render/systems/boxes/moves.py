@@ -13,7 +13,7 @@ from rules.systems.boxes.initiative import InitiativeRolled
 from rules.systems.boxes.position import CLOSING, Moved, Provoked
 from rules.systems.boxes.turns import Regenerated
 
-_MOST_OPPORTUNITIES = 6  # buttons; the others are typed
+_MOST_OPPORTUNITIES = 6  # the most buttons shown; any further attacks must be typed
 _VERBS = {
     "enter": ("enters", "enter"),
     "leave": ("leaves", "leave"),
@@ -33,7 +33,7 @@ def _initiative(event: InitiativeRolled, view: View) -> Pieces:
     for one, place in event.places:
         face = place.total - place.modifier
         working = f"{face}{plus(place.modifier)}" if view.knows(one) else str(face)
-        label = f"{one.name}{'' if several else ' rolls initiative'}{' (hidden)' * one.hidden}"
+        label = f"{one.name}{'' if several else ' rolls initiative'}{' (hidden)' if one.hidden else ''}"
         yield Line(f"{label}: {place.total} (d20: {working})")
 
 
@@ -60,7 +60,7 @@ def _moved(event: Moved, view: View) -> Pieces:
 @describe.register
 def _provoked(event: Provoked, view: View) -> Pieces:
     takers, provokers = event.takers, event.provokers
-    who = f"{listed(one.name for one in takers)} may{' each' * (len(takers) > 1)}"
+    who = f"{listed(one.name for one in takers)} may{' each' if len(takers) > 1 else ''}"
     yield Line(f"{who} make an opportunity attack on {listed(one.name for one in provokers)}.", keep=True)
     for provoker, taker in islice(product(provokers, takers), _MOST_OPPORTUNITIES):
         whom = f" on {provoker.name}" if provokers[1:] else ""

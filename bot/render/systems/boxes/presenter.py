@@ -18,7 +18,7 @@ from rules.systems.boxes.turns import current
 
 
 def figure(halves: int) -> str:
-    """`0`, `½`, `1`, `1½`."""
+    """Write a number of halves as `0`, `½`, `1` or `1½`."""
     whole, half = divmod(halves, HIT)
     return f"{whole or ''}½" if half else str(whole)
 
@@ -32,7 +32,7 @@ def boxes(halves: int) -> str:
 
 
 def drawn(health: Health) -> str:
-    """`XX/|000`. With an odd number of boxes, the bar follows the one in which the bloodied mark falls."""
+    """Draw the boxes as `XX/|000`, with the bar at the bloodied mark, rounded up to a whole box."""
     count = (health.maximum or 0) // HIT
     whole, half = divmod(health.lost, HIT)
     row, mark = ("X" * whole + "/" * half).ljust(count, "0"), (count + 1) // 2
@@ -83,7 +83,10 @@ class BoxesPresenter(Presenter):
                 yield Line(title, "hint", keep=True)
             for one in group:
                 details = [f"init {totals[one.id]}"] if one.id in totals else []
-                details += ["flanking"] * (one.id in now.flanking) + ["surprised"] * view.game.is_surprised(one.side)
+                if one.id in now.flanking:
+                    details.append("flanking")
+                if view.game.is_surprised(one.side):
+                    details.append("surprised")
                 yield entry(view, one, turn_mark(one, now.turns.current, now.turns.acted), ", ".join(details))
 
     def buttons(self, view: View) -> Iterator[Button]:
@@ -126,7 +129,7 @@ def _in_turn_order(view: View) -> list[Combatant]:
 
 
 def _coming(view: View, everyone: list[Combatant]) -> list[Combatant]:
-    """The next few turns, which the two groups on the board would otherwise hide."""
+    """List who takes the next few turns, since grouping the board by melee obscures the order."""
     game, now, up = view.game, state(view.game), current(view.game)
     if up is None or now.turns is None:
         return []

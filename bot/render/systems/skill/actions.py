@@ -58,9 +58,10 @@ def _result(event: AttackChecked) -> str:
 def _damage(event: AttackChecked) -> str:
     power, worked = event.declaration.power, event.damage
     total = sum(number for _, number in worked.rows)
-    text = rows(worked.rows) + f" = {total}" * (len(worked.rows) > 1) + ", and at least 1" * (total < 1)
-    text += f", halved to {event.hits}" * (event.verdict == "miss")
-    text += ", extrapolated" * (event.actor.sheet.level > LAST_PRINTED_LEVEL)
+    text = rows(worked.rows) + (f" = {total}" if len(worked.rows) > 1 else "")
+    text += ", and at least 1" if total < 1 else ""
+    text += f", halved to {event.hits}" if event.verdict == "miss" else ""
+    text += ", extrapolated" if event.actor.sheet.level > LAST_PRINTED_LEVEL else ""
     return f"{', '.join(filter(None, (power.name, power.damage))) or 'Basic attack'}: {text}"
 
 

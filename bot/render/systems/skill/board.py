@@ -23,6 +23,7 @@ UNSURE = "?"
 
 
 def in_sight(view: View, keys: Iterable[int]) -> list[Combatant]:
+    """Return the combatants with these ids whom the viewer can see."""
     return view.among(view.game.combatants[key] for key in keys)
 
 
@@ -31,7 +32,7 @@ def anyone_may_declare(view: View) -> bool:
 
 
 def waiting_lines(view: View) -> Iterator[Line]:
-    """Who holds up the roll."""
+    """Say who has yet to declare or press Ready before the roll."""
     declared, waiting = state(view.game).declared, view.among(unready(view.game))
     if silent := [one for one in waiting if one.id not in declared]:
         yield Line(f"Still to declare: {who(silent)}", keep=True)
@@ -45,7 +46,7 @@ def waiting_lines(view: View) -> Iterator[Line]:
 
 def _plan(view: View, declaration: Declaration) -> str:
     return deed(view, declaration) + (
-        f" · trigger: {brief('; '.join(declaration.triggers))}" * bool(declaration.triggers)
+        f" · trigger: {brief('; '.join(declaration.triggers))}" if declaration.triggers else ""
     )
 
 
@@ -58,7 +59,7 @@ def _declaring(view: View) -> Iterator[Line]:
         for one in members:
             declaration, ready = now.declared.get(one.id), one.id in now.ready
             mark = DONE if ready else UNSURE if declaration else WAITING
-            yield entry(view, one, mark, _plan(view, declaration) if declaration else "does nothing" * ready)
+            yield entry(view, one, mark, _plan(view, declaration) if declaration else "does nothing" if ready else "")
 
 
 def _resolving(view: View) -> Iterator[Line]:
@@ -67,7 +68,8 @@ def _resolving(view: View) -> Iterator[Line]:
     for one in in_sight(view, rolls):
         mark = NOW if one in up else WAITING if one.id in now.pending else OUT if one.id in now.lost else DONE
         roll = arithmetic(view, one, rolls[one.id]) if view.gm else f"rolled {rolls[one.id].total}"
-        yield entry(view, one, mark, f"{roll}{', lost' * (one.id in now.lost)} · {_plan(view, now.declared[one.id])}")
+        lost = ", lost" if one.id in now.lost else ""
+        yield entry(view, one, mark, f"{roll}{lost} · {_plan(view, now.declared[one.id])}")
     if idle := [one for one in view.combatants if one.id not in rolls]:
         yield Line("No action this round", "hint")
         yield from (entry(view, one) for one in idle)
@@ -98,7 +100,7 @@ class SkillPresenter(Presenter):
             return
         sheet = combatant.sheet
         working = "" if "hits" in sheet.stats else f": {rows(tuple(hit_rows(combatant)))}"
-        beyond = f" (extrapolated past level {LAST_PRINTED_LEVEL})" * (sheet.level > LAST_PRINTED_LEVEL)
+        beyond = f" (extrapolated past level {LAST_PRINTED_LEVEL})" if sheet.level > LAST_PRINTED_LEVEL else ""
         yield Line(f"Takes {hits(full_hits(combatant).left)}{working}. Base damage {base_damage(sheet.level)}{beyond}")
 
     def turn(self, view: View) -> str:

@@ -20,18 +20,18 @@ def who(combatants: Iterable[Combatant]) -> str:
 
 
 def added(parts: Parts) -> str:
-    """` + 3 STR + 2 item`"""
+    """Write modifiers as they follow a die: ` + 3 STR + 2 item`."""
     return "".join(f"{plus(number)} {name}".rstrip() for name, number in parts)
 
 
 def rows(parts: Parts) -> str:
-    """`2 base + 1 (d12s)`"""
+    """Write table rows as a sum: `2 base + 1 (d12s)`."""
     (first, number), *rest = parts
     return f"{number} {first}" + "".join(f"{plus(number)} ({name})" for name, number in rest)
 
 
 def arithmetic(view: View, actor: Combatant, roll: CheckRoll) -> str:
-    """Players see a foe's die and its total, but not what lies between."""
+    """Write a d20 roll and its total, hiding a foe's modifiers from players."""
     if not view.knows(actor):
         return f"d20: {roll.face}, total {roll.total}"
     return f"d20: {roll.face}{added(roll.parts)} = {roll.total}" if roll.parts else f"d20: {roll.face}"
@@ -51,7 +51,7 @@ def brief(text: str) -> str:
 
 
 def deed(view: View, declaration: Declaration) -> str:
-    """In a few words: `attack on Imp 1`, `leaps the pit`."""
+    """Sum up a declaration in a few words: `attack on Imp 1`, `leaps the pit`."""
     aim = targets(view, declaration)
     if not declaration.text:
         return f"attack on {aim}" if aim else "attack"

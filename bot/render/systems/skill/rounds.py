@@ -38,13 +38,14 @@ def _terms(view: View, actor: Combatant, declaration: Declaration) -> str:
     target = first_target(view.game, declaration)
     parts = modifier(view.game, actor, declaration, target if target and view.sees(target) else None)
     stake = f", for {hits(damage(actor.sheet.level, power).full)}" if declaration.kind == "attack" else ""
-    return f"{kind}{f' with {power.name}' * bool(power.name)}: d20{added(parts)} {against}{stake}"
+    using = f" with {power.name}" if power.name else ""
+    return f"{kind}{using}: d20{added(parts)} {against}{stake}"
 
 
 @describe.register
 def _declared(event: Declared, view: View) -> Pieces:
     declaration, several = event.declaration, len(event.actors) > 1
-    verb = ("change" if event.changed else "declare") + "s" * (not several)
+    verb = ("change" if event.changed else "declare") + ("" if several else "s")
     tail = " to" if event.changed else " again" if event.again else ""
     if brief(declaration.text) != declaration.text:
         yield Line(f"{who(event.actors)} {verb}{tail}:", "headline")
@@ -64,7 +65,7 @@ def _harmless(event: Harmless, view: View) -> Pieces:
 
 
 def _calls(view: View) -> Iterator[Line]:
-    """A round's start is every player's turn."""
+    """Ping each player who has yet to declare, or just list who is awaited if pings are off or too many."""
     called = {one.player: one for one in reversed(unready(view.game)) if one.player}
     if TURN_PINGS.of(view.game) and 0 < len(called) <= _MOST_PINGS:
         yield from (Line(f"{one.name}, what do you do?", ping=one.player) for one in reversed(called.values()))
