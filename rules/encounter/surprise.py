@@ -19,7 +19,7 @@ WHICH: dict[str, tuple[Side, ...]] = {"party": ("party",), "foes": ("foes",), "b
 
 @dataclass(frozen=True)
 class Check:
-    """One d20. Without a `name`, the side rolled as a whole. A `secret` one is a hidden foe's."""
+    """One d20. Without a `name`, the side rolled as a whole. A `secret` one is a hidden helper's."""
 
     side: Side
     name: str
@@ -195,14 +195,13 @@ class _Scene:
         self.defaults |= one is None
         return one, stat(one.sheet, "perception") if one else 0
 
-    def _roll(self, side: Side, one: Combatant | None, skill: str, bonus: int, helpers: Sequence[Combatant]) -> Check:
+    def _roll(self, side: Side, one: Combatant | None, skill: str, bonus: int, helpers: Sequence[Combatant], helping: bool = False) -> Check:
         if one and one in helpers:
             raise RuleError(f"{one.name} makes the {skill.title()} roll, and cannot also aid it. Take them out of aid.")
-        aid = tuple(self._roll(side, helper, skill, stat(helper.sheet, skill), ()) for helper in helpers)
-        dice = self.play.dice_of(one)
-        dice.secret = one.hidden if one else any(member.hidden for member in self._present(side))
-        face = dice.roll(20, "surprise")
-        return Check(side, one.name if one else "", skill, face, bonus, dice.secret, aid)
+        aid = tuple(self._roll(side, helper, skill, stat(helper.sheet, skill), (), True) for helper in helpers)
+        # Players are shown the foes' own roll without a name, so only a hidden helper's die is secret.
+        dice = self.play.dice_of(one if helping or not (one and one.foe) else None)
+        return Check(side, one.name if one else "", skill, dice.roll(20, "surprise"), bonus, dice.secret, aid)
 
     def _helping(self, side: Side) -> list[Combatant]:
         return [one for one in self.helpers if one.side == side]
