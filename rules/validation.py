@@ -10,11 +10,10 @@ from rules.core import limits, names
 from rules.core.game import Challenge, Combatant, Effect, Fight, Game, MoraleWatch, Tally
 from rules.core.glossary import Glossary
 from rules.core.health import Health
-from rules.core.limits import within
+from rules.core.limits import check_issued, check_once, check_present, within
 from rules.core.power import Power, read_damage
 from rules.core.sheet import Sheet
 from rules.core.sides import SideTurns
-from rules.core.validation import check_issued, check_once, check_present
 from rules.encounter.challenge import LONGEST
 from rules.encounter.morale import TRIGGERS
 from rules.errors import RuleError, located

@@ -7,7 +7,7 @@ from bot.cogs.command import Option, slash
 from bot.features.data import DeleteGame, ExportGame, ImportFile
 from bot.features.gms import ChangeGms
 from bot.features.help import TOPICS, Help
-from bot.service.invocation import Upload
+from bot.service.context import Upload
 from bot.store.records import Gm
 from rules.actions.game import ChangeSetting, StartGame
 from rules.systems import SETTINGS, SYSTEMS

@@ -17,8 +17,7 @@ from bot.discord.delivery import DISCORD_ERRORS, Deadline, Delivery
 from bot.discord.notices import BoundedDict
 from bot.discord.tree import Tree
 from bot.render.reply import Line, Reply, private
-from bot.service.context import ServiceRequest
-from bot.service.invocation import Invocation
+from bot.service.context import Invocation, ServiceRequest
 from bot.service.service import Service, fault
 from bot.store.errors import StoreError
 from rules.core.action import Request

@@ -12,7 +12,7 @@ from discord import app_commands
 from bot.cogs import commands
 from bot.cogs.command import Command, Option
 from bot.cogs.suggest import Suggest
-from bot.service.invocation import Upload
+from bot.service.context import Upload
 from bot.store.records import Gm
 from rules.actions.characters import Member
 from rules.core.action import Request

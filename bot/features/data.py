@@ -10,8 +10,7 @@ from bot.files.export import Export, decode_export, encode_export, write_export
 from bot.files.reading import read_file
 from bot.render.board import fight_buttons, heading
 from bot.render.reply import File, Line, Message, Reply, private, turn_line
-from bot.service.context import RequestContext, ServiceRequest
-from bot.service.invocation import Upload
+from bot.service.context import RequestContext, ServiceRequest, Upload
 from rules.core.action import Choice, Question, Request, Right
 from rules.core.game import Game
 from rules.core.names import counted, fold, listed, quoted

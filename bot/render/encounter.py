@@ -67,16 +67,14 @@ def _whose(side: Side) -> str:
 
 
 def _check(check: Check, knows: bool) -> Iterator[Line]:
-    """Show a roll and its helpers. Without `knows`, omit foes' bonuses, and omit hidden foes altogether."""
-    if check.secret and not knows:
-        return
+    """A roll and its helpers. Players get no foe's bonus, nor who rolled for the foes: it may be a hidden one."""
     name = check.name or check.side.title()
     if knows or check.side == "party":
         aid = f" + {check.aid} aid" if check.aid else ""
         working = f"{check.face}{plus(check.bonus)}{aid} = {check.total}" if aid else summed(check.face, check.bonus)
         yield Line(f"{name}, {check.skill.title()} d20: {working}")
     else:
-        yield Line(f"{name}, {check.skill.title()} d20: {check.face}, total {check.total}")
+        yield Line(f"Foes, {check.skill.title()} d20: {check.face}, total {check.total}")
     for helper in check.helpers:
         if knows or not helper.secret:
             open_book = knows or helper.side == "party"
@@ -88,7 +86,7 @@ def _attempt(attempt: Attempt, knows: bool) -> Iterator[Line]:
     check, ambush = attempt.check, attempt.check.skill == "stealth"
     ending = "succeeds" if attempt.succeeds else "fails"
     verdict = f"{_whose(check.side).capitalize()} {'ambush' if ambush else 'lookout'} {ending}"
-    if knows or (check.side == "foes" and not check.secret):
+    if knows or check.side == "foes":
         if not ambush:
             against = f"{PASSIVE_BASE} + {_whose(other(check.side))} lowest Stealth"
         else:

@@ -1,13 +1,13 @@
 """What a request is served with: the game, the caller, and the one way to save a change."""
 
 import time
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from random import Random
 from typing import ClassVar
 
 from bot.render.reply import Message, Reply
 from bot.service.button_ids import encode_request
-from bot.service.invocation import Invocation
 from bot.store import codec
 from bot.store.records import Asked, Change, Gm, JournalEntry, JournalRow, Lines, Snapshot, Stored, Titles
 from bot.store.store import Store
@@ -15,6 +15,28 @@ from rules.core.action import Request, Right
 from rules.core.game import Caller, Game
 from rules.core.play import Bestiary
 from rules.core.view import View
+
+
+@dataclass(frozen=True)
+class Invocation:
+    """Who used a command or a button, and where."""
+
+    interaction: int
+    channel: int
+    member: int
+    name: str
+    parent: int | None = None  # when the channel is a thread
+    roles: frozenset[int] = frozenset()
+    manager: bool = False  # has Manage Server
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file that has not been fetched yet. `read` raises OSError if it cannot be."""
+
+    name: str
+    size: int
+    read: Callable[[], Awaitable[bytes]]
 
 
 @dataclass

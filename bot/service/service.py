@@ -7,8 +7,7 @@ from bot.render import load_renderers
 from bot.render.reply import Line, Message, Reply, private
 from bot.service import button_ids
 from bot.service.boards import table_board
-from bot.service.context import RequestContext, ServiceRequest
-from bot.service.invocation import Invocation
+from bot.service.context import Invocation, RequestContext, ServiceRequest
 from bot.service.playing import play
 from bot.service.questions import Answer, ask
 from bot.service.queues import Queues

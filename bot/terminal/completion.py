@@ -9,7 +9,7 @@ from prompt_toolkit.document import Document
 from bot.cogs import commands
 from bot.cogs.command import Command, Option
 from bot.cogs.suggest import Typing, suggestions
-from bot.service.invocation import Upload
+from bot.service.context import Upload
 from bot.store.errors import StoreError
 from bot.store.records import Gm
 from bot.terminal.lines import find_command, leading_option, split_options, split_speaker

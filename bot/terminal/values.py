@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from bot.cogs.command import Option
-from bot.service.invocation import Upload
+from bot.service.context import Upload
 from bot.store.records import Gm
 from bot.terminal.lines import LineError
 from bot.terminal.speakers import Speakers

@@ -1,5 +1,8 @@
-"""How much a game may hold."""
+"""How much a game may hold, and checks on its numbers and ids."""
 
+from collections import Counter
+
+from rules.core.game import Game
 from rules.errors import RuleError
 
 MAX_LEVEL = 30
@@ -21,3 +24,22 @@ def within(number: int, lowest: int, highest: int, what: str) -> int:
 def modifier(number: int | None, what: str = "bonus") -> int:
     """A typed bonus, checked against the limit; 0 if it was left out."""
     return within(number or 0, -MAX_BONUS, MAX_BONUS, what)
+
+
+def check_issued(game: Game, *ids: int | None) -> None:
+    """Refuse an id that has not been given out yet, since something new would later receive it."""
+    for key in ids:
+        if key is not None and not 0 <= key <= game.last_id:
+            raise RuleError(f"The id {key} was never given out: last_id is {game.last_id}.")
+
+
+def check_present(game: Game, *ids: int | None) -> None:
+    for key in ids:
+        if key is not None and key not in game.combatants:
+            raise RuleError(f"No combatant has the id {key}.")
+
+
+def check_once(*ids: int) -> None:
+    for key, times in Counter(ids).items():
+        if times > 1:
+            raise RuleError(f"The id {key} is listed twice.")

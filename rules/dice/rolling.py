@@ -107,6 +107,12 @@ class Roll:
     _pool_dice: list[_PoolDice] = field(repr=False, hash=False)
 
     @property
+    def simple(self) -> bool:
+        """Whether it is one die or one number, and so has no arithmetic to show."""
+        tree = self._tree
+        return isinstance(tree, Number) or (isinstance(tree, Pool) and tree.plain and tree.count == 1)
+
+    @property
     def working(self) -> str:
         """The arithmetic with every die, like `[1, 2] + 3`. It is just the total when there is none to show."""
         return _working(self._tree, iter(self._pool_dice))

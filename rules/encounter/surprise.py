@@ -195,7 +195,15 @@ class _Scene:
         self.defaults |= one is None
         return one, stat(one.sheet, "perception") if one else 0
 
-    def _roll(self, side: Side, one: Combatant | None, skill: str, bonus: int, helpers: Sequence[Combatant], helping: bool = False) -> Check:
+    def _roll(
+        self,
+        side: Side,
+        one: Combatant | None,
+        skill: str,
+        bonus: int,
+        helpers: Sequence[Combatant],
+        helping: bool = False,
+    ) -> Check:
         if one and one in helpers:
             raise RuleError(f"{one.name} makes the {skill.title()} roll, and cannot also aid it. Take them out of aid.")
         aid = tuple(self._roll(side, helper, skill, stat(helper.sheet, skill), (), True) for helper in helpers)

@@ -12,7 +12,7 @@ import pytest
 from bot.features import forecast
 from bot.features.forecast import ShowForecast
 from bot.render.forecast import forecast_reply
-from bot.service.invocation import Invocation
+from bot.service.context import Invocation
 from rules.analysis.forecast import Forecast
 from rules.systems import SYSTEMS
 from tests.rules.analysis.games import game_of

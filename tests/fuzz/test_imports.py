@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from bot.files.export import Export, encode_export, read_export
 from bot.files.reading import read_file
-from bot.service.invocation import Upload
+from bot.service.context import Upload
 from bot.store.engine import IN_MEMORY
 from bot.store.store import Store
 from rules.actions.roster import Enrol

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.cogs import commands
 from bot.cogs.suggest import Typing, suggestions
 from bot.render.reply import Button
-from bot.service.invocation import Invocation, Upload
+from bot.service.context import Invocation, Upload
 from bot.service.service import Service
 from bot.store.records import Gm
 from rules.actions.characters import Member

@@ -10,7 +10,7 @@ from tests.store.saving import GAME, call, history
 ATTACKS = 40
 ATTACKER = f"""
 import asyncio, sys
-from bot.service.invocation import Invocation
+from bot.service.context import Invocation
 from bot.service.service import Service
 from bot.store.store import Store
 from rules.core.action import Attack

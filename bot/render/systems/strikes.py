@@ -79,7 +79,7 @@ def _weapon(power: Power) -> str:
 
 def _strike(number: int, strike: Strike, multiplier: int) -> Line:
     working, total = strike.roll.working, strike.roll.total
-    simple = working == str(total)
+    simple = strike.roll.simple
     if strike.critical:
         text = f"crit {working if simple else f'({working})'} x {multiplier} = {strike.damage}"
     else:

@@ -46,7 +46,7 @@ def roll_initiative(play: Play, party_bonus: int, foe_bonus: int) -> Initiative:
 
 
 def _seat_newcomers(play: Play, turns: Initiative) -> Initiative:
-    """Whoever arrives rolls at once, and waits for the next round if their place has gone by."""
+    """Roll initiative for new arrivals, who wait for the next round if their place has already passed."""
     unseated = play.game.combatants.keys() - {place.combatant for place in turns.order}
     for place in _roll(play, [one for one in _present(play.game) if one.id in unseated]) if unseated else ():
         at = sum(_rank(other) <= _rank(place) for other in turns.order)
@@ -95,6 +95,7 @@ def finish(play: Play, turns: Initiative, combatant: Combatant) -> Initiative:
 
 
 def pass_turn(play: Play, turns: Initiative, who: Ref | None) -> Initiative:
+    """End the current turn for /next, or give up the later turn of the combatant named by `who`."""
     caller, up = play.caller, play.game.combatants.get(turns.current or 0)
     if up is None:
         raise RuleError("Nobody is able to take a turn. Heal or add someone, or finish with /fight end.")

@@ -1,8 +1,7 @@
 """Whether an imported hit-box fight is one that play could have led to."""
 
 from rules.core.game import Game
-from rules.core.limits import MAX_BONUS, within
-from rules.core.validation import check_issued, check_present
+from rules.core.limits import MAX_BONUS, check_issued, check_once, check_present, within
 from rules.errors import RuleError, located
 from rules.systems.boxes.state import BoxesState, Initiative, state
 
@@ -19,8 +18,8 @@ def check(game: Game) -> None:
         with located("initiative"):
             _check_initiative(game, now.initiative)
     check_present(game, *now.melee)
-    _check_once(now.melee)
-    _check_once(now.flanking)
+    check_once(*now.melee)
+    check_once(*now.flanking)
     if not set(now.flanking) <= set(now.melee):
         raise RuleError("Everyone in flanking must be in melee too.")
     check_issued(game, *now.attacked, *now.openings, *(key for one in now.openings.values() for key in one.takers))
@@ -29,7 +28,7 @@ def check(game: Game) -> None:
 def _check_initiative(game: Game, turns: Initiative) -> None:
     seated = tuple(place.combatant for place in turns.order)
     check_issued(game, *seated, *turns.acted)
-    _check_once(seated)
+    check_once(*seated)
     within(turns.reached, 0, len(seated), "reached")
     for place in turns.order:
         within(place.modifier, -2 * MAX_BONUS, 2 * MAX_BONUS, "A modifier")  # the sheet's, and the side's
@@ -41,8 +40,3 @@ def _check_initiative(game: Game, turns: Initiative) -> None:
             raise RuleError(f"It is {up.name}'s turn, but theirs is not the place that was last reached.")
         if not up.able:
             raise RuleError(f"It is {up.name}'s turn, but they are down, away or hidden.")
-
-
-def _check_once(keys: tuple[int, ...]) -> None:
-    if len(set(keys)) != len(keys):
-        raise RuleError("One of its lists names a combatant twice.")

@@ -3,8 +3,8 @@
 from rules.core import limits, names
 from rules.core.game import Game
 from rules.core.glossary import Glossary
+from rules.core.limits import check_issued, check_once, check_present
 from rules.core.power import read_damage
-from rules.core.validation import check_issued, check_once, check_present
 from rules.dnd4e.stats import ABILITIES, DEFENCES, SKILLS
 from rules.errors import RuleError, located
 from rules.systems.skill.dc import VERSUS

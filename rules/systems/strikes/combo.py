@@ -7,9 +7,9 @@ from rules.core import targeting
 from rules.core.action import Action, Ref, next_action_of
 from rules.core.events import Event
 from rules.core.game import Combatant, Game, other
+from rules.core.limits import check_issued, check_once
 from rules.core.play import Play
 from rules.core.system import System
-from rules.core.validation import check_issued, check_once
 from rules.dice import faces
 from rules.errors import RuleError
 from rules.systems.strikes.attack import one_target, strike

@@ -42,7 +42,7 @@ def _d20(view: View, swing: Swing, face: int) -> str:
 def _damage(view: View, swing: Swing) -> Iterator[str]:
     dice, roll = swing.aim.damage, swing.damage
     if dice and roll:
-        working = roll.working if roll.working == str(roll.total) else f"{roll.working} = {roll.total}"
+        working = roll.working if roll.simple else f"{roll.working} = {roll.total}"
         verdict = "over" if roll.total > dice.threshold else "not over"
         threshold = f" {dice.threshold}" if _open(view, swing.aim.attacker) else ""
         yield f"{dice.expression.text}: {working}, {verdict} the threshold{threshold}"
@@ -79,7 +79,7 @@ def _count(view: View, swing: Swing) -> Iterator[str]:
 def _attacked(event: Attacked, view: View) -> Pieces:
     swings = event.swings
     results = "; ".join(f"{swing.aim.target.name}: {_result(swing)}" for swing in swings)
-    yield Line(f"{event.attacker.name} attacks{'' if results.startswith(': ') else ' '}{results}", "headline")
+    yield Line(f"{event.attacker.name} attacks{' ' if swings[0].aim.target.name else ''}{results}", "headline")
     named = event.power.name if view.knows(event.attacker) else ""
     if how := ", ".join(filter(None, ("Opportunity attack" if event.opportunity else "", named))):
         yield Line(how, "hint")
