@@ -145,7 +145,9 @@ class Delivery:
     async def _send_privately(self, message: Message) -> bool:
         """Send a message that only this member sees. Return whether all of it arrived."""
         pages = payloads(message, self.file_limit, pings=False)
-        if self._state == "waiting":
+        for _ in range(2):  # a broken connection leaves the interaction open, so try once more
+            if self._state != "waiting":
+                break
             try:
                 await self._interaction.response.send_message(**pages[0], ephemeral=True)
                 self._state, pages = "answered", pages[1:]

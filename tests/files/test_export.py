@@ -152,7 +152,7 @@ def test_a_fight_needs_the_state_of_its_own_system(system):
         ("boxes", "initiative.current", 9, "initiative: No combatant has the id 9"),
         ("boxes", "initiative.reached", -1, "reached must be from 0 to 3"),
         ("boxes", "initiative", None, "needs either initiative or sides"),
-        ("boxes", "melee", [1, 1], "names a combatant twice"),
+        ("boxes", "melee", [1, 1], "listed twice"),
         ("skill", "ready", [9], "No combatant has the id 9"),
         ("skill", "pending", [1], "only ids that are in rolls"),
         ("skill", "rolls", {"1": {"face": 9}}, "a roll for each id in declared"),

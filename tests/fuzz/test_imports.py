@@ -111,7 +111,7 @@ async def walk(request, seed):
 async def test_every_game_that_play_leads_to_can_be_imported(walk):
     checked = None
     for _ in range(250):
-        _, typed, _ = await walk.step()
+        typed, _ = await walk.step()
         if (game := (await walk.stored()).game) != checked:
             checked = game
             assert read_export(encode_export(Export(game))) == Export(game), typed

@@ -69,13 +69,14 @@ async def test_random_rounds_stay_sound_and_keep_a_hidden_foe_hidden(seed, caplo
             secret = f"Zzyx{step:03}"
             await walk.run(GM, "fight start")
             await walk.run(GM, "foe add", name=secret, stats="hidden, hits 30")
-        member, typed, reply = await walk.step()
+        typed, reply = await walk.step()
+        member = typed.member
         game = (await walk.stored()).game
         assert not caplog.records, typed
         check_game(game)
         seen = text_of(reply.public) + text_of(reply.private) * (member != GM)
-        if typed and member == GM and reply.public and not reply.hide_options:
-            seen += repr(typed)
+        if typed.options and member == GM and reply.public and not reply.hide_options:
+            seen += str(typed)
         if step % 50 == 49:
             seen += await looking_around(walk)
         if any(one.name == secret and not one.hidden for one in game.foes):
