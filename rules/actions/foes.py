@@ -83,6 +83,8 @@ class AddFoe(_FoeAction):
             play.tell(
                 Note("A new foe, with default numbers. A remembered one needs its exact name.", "hint"), Audience.GM
             )
+        if newcomer.hidden and not self.edit.stats:
+            play.say(f"{group} is remembered as hidden. For one in sight, add stats:no hidden.", newcomer, tone="hint")
         _make_way(play, added)
         _announce(play, added, "appears", "appear")
 

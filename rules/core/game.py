@@ -3,11 +3,23 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from rules.core.health import Health
 from rules.core.power import Power
 from rules.core.sheet import Sheet
+
+# `dataclasses.replace` at several times its speed: copying state is half of a forecast's time. mypy checks each call
+# as a call of the original.
+if TYPE_CHECKING:
+    from dataclasses import replace as replace
+else:
+
+    def replace(state, /, **changes):
+        copy = object.__new__(type(state))
+        object.__setattr__(copy, "__dict__", vars(state) | changes)
+        return copy
+
 
 Side = Literal["party", "foes"]
 SIDES: tuple[Side, Side] = ("party", "foes")

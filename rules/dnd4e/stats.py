@@ -57,6 +57,7 @@ COMBAT_STATS = (
     Word("initiative", ANY_BONUS, ("init",), "initiative {:+}"),
     Word("regen", (0, MAX_BONUS), ("regeneration",)),
 )
+ITEM = Word("item", ANY_BONUS, written="item {:+}")
 # Surprise, challenges and morale read these in every system.
 ENCOUNTER_STATS = (
     WILL,
@@ -64,11 +65,12 @@ ENCOUNTER_STATS = (
     Word("leader"),
     Word("fearless"),
 )
-_STATS = {word.name: word for word in (*COMBAT_STATS, *ENCOUNTER_STATS)}
+# In the order of a sheet.
+STATS = {word.name: word for word in (*COMBAT_STATS[:5], ITEM, *COMBAT_STATS[5:], *ENCOUNTER_STATS)}
 
 
 def stat(sheet: Sheet, name: str) -> int:
     """The sheet's number, or else its default: by level for attack and the defences, and 0 for the rest."""
     if name in sheet.stats:
         return sheet.stats[name]
-    return _STATS[name].default(sheet) if name in _STATS else 0
+    return STATS[name].default(sheet) if name in STATS else 0

@@ -11,7 +11,7 @@ from rules.core.settings import CORE_SETTINGS, Setting
 from rules.core.system import System
 from rules.core.vocabulary import Vocabulary
 from rules.dnd4e.difficulty import DCS
-from rules.dnd4e.stats import COMBAT_STATS, ENCOUNTER_STATS, RANKS, ROLES
+from rules.dnd4e.stats import ENCOUNTER_STATS, RANKS, ROLES, STATS
 from rules.errors import RuleError
 
 _REGISTERED = ("strikes", "boxes", "skill")
@@ -35,7 +35,7 @@ def _glossary(own: Sequence[type[System]]) -> Glossary:
     return Glossary(
         Vocabulary(
             "stats",
-            known=(*COMBAT_STATS, *stats, *(word for system in _CLASSES for word in system.stats)),
+            known=(*STATS.values(), *stats, *(word for system in _CLASSES for word in system.stats)),
             own=(*stats, *(word for system in own for word in system.stats)),
             misplaced=_MISPLACED,
         ),

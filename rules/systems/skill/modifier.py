@@ -2,14 +2,13 @@
 
 from rules.core.game import Combatant, Game
 from rules.core.sheet import Sheet
-from rules.core.vocabulary import ANY_BONUS, Word
+from rules.core.vocabulary import Word
 from rules.dnd4e.attacks import COMBAT_ADVANTAGE
 from rules.dnd4e.conditions import grants_advantage
 from rules.dnd4e.stats import ABILITIES, USUAL_ABILITY, spellings, stat, title
 from rules.systems.skill.state import Declaration, Parts
 
 TRAINED = 2
-ITEM = Word("item", ANY_BONUS, written="item {:+}")
 MODIFIER_TRAITS = (Word("trained"), *(Word(name, spellings=spellings(name), group="ability") for name in ABILITIES))
 _BEHIND_DEFENCE = {"ac": ("dex", "int"), "reflex": ("dex", "int"), "fortitude": ("str", "con"), "will": ("wis", "cha")}
 

@@ -13,13 +13,13 @@ from rules.core.play import Play
 from rules.core.power import Power
 from rules.core.system import Odds, System
 from rules.dnd4e.attacks import ATTACK_TRAITS
-from rules.dnd4e.stats import COMBAT_STATS
+from rules.dnd4e.stats import COMBAT_STATS, ITEM
 from rules.errors import RuleError
 from rules.systems.skill import autoplay, rounds, shakeout, validation
 from rules.systems.skill.damage import DAMAGE_TRAITS
 from rules.systems.skill.declare import Declare
 from rules.systems.skill.hits import HIT_STATS, HITS, as_hits, full_hits, surge_value
-from rules.systems.skill.modifier import ITEM, MODIFIER_TRAITS
+from rules.systems.skill.modifier import MODIFIER_TRAITS
 from rules.systems.skill.order import RollRound
 from rules.systems.skill.resolve import ResolveRound
 from rules.systems.skill.state import SkillState, state, turn_key, unready

@@ -78,7 +78,7 @@ async def test_random_rounds_stay_sound_and_keep_a_hidden_foe_hidden(seed, caplo
         if typed.options and member == GM and reply.public and not reply.hide_options:
             seen += str(typed)
         if step % 50 == 49:
-            seen += await looking_around(walk)
+            seen += await looking_around(walk, secret)
         if any(one.name == secret and not one.hidden for one in game.foes):
             secret = "nothing any more"
         assert secret not in seen, (typed, seen)
