@@ -43,6 +43,7 @@ class ExportGame(ServiceRequest):
     command = "/game export"
     right = Right.GM
     writes = True  # it saves nothing, but the game and its remembered foes must be read under one lock
+    reaches_forum = True
 
     async def serve(self, context: RequestContext) -> Reply:
         remembered = dict(filter(None, (await context.store.remembered(context.stored.id)).values()))

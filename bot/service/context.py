@@ -28,6 +28,8 @@ class Invocation:
     parent: int | None = None  # when the channel is a thread
     roles: frozenset[int] = frozenset()
     manager: bool = False  # has Manage Server
+    server: int | None = None
+    in_forum: bool = False  # the thread is a post, and `parent` a forum or a media channel
 
 
 @dataclass(frozen=True)
@@ -105,16 +107,21 @@ class RequestContext:
         *,
         snapshot: Snapshot | None = None,
         remembered: Bestiary | None = None,
-        undone: int | None = None,
+        undone: tuple[int, ...] = (),
         revealed: int | None = None,
         asked: Asked | None = None,
     ) -> None:
         """Save the entry and the new game in one transaction. Call it at most once. `Change` explains the options."""
         before, replaced = self.stored, entry is not None and entry.imported
-        depth = before.depth + (1 if snapshot else 0) - (0 if undone is None else 1)
-        after = replace(self.next_revision(new_epoch=replaced), gms=self.gms, depth=depth)
+        depth = before.depth + (1 if snapshot else 0) - len(undone)
+        after = replace(
+            self.next_revision(new_epoch=replaced),
+            gms=self.gms,
+            depth=depth,
+            server=self.invocation.server or before.server,
+        )
         if game is not None and game is not before.game:
-            after = replace(after, game=game, document=codec.encode_game(game))
+            after = replace(after, game=game, document=codec.encode_game(game), damaged=False)
         row = None
         if entry:
             logged = after.game if replaced else before.game
@@ -153,6 +160,7 @@ class ServiceRequest(Request):
 
     writes: ClassVar[bool] = False  # if so, it waits for the game's lock
     slow: ClassVar[bool] = False  # show at once that the bot is working
+    reaches_forum: ClassVar[bool] = False  # from any post without a game, it finds the one kept under the forum
     never_stale: ClassVar[bool] = False  # its button works whatever has happened to the game
 
     async def prepared(self) -> Request:

@@ -82,7 +82,7 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
         outcome.game,
         snapshot=Snapshot(document, await _overwritten(context, outcome.remembered)) if step else None,
         remembered=outcome.remembered,
-        undone=redo.row.revision if redo else None,
+        undone=(redo.row.revision,) if redo else (),
     )
     if messages.sealed:
         reply.private.add([Button("Reveal", Reveal(revision=context.stored.revision), "main")])

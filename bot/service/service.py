@@ -66,8 +66,7 @@ class Service:
             async with self._members.turn(invocation.member):
                 if isinstance(request, ServiceRequest):
                     request = await request.prepared()
-                # /game start is how a thread gets a game of its own.
-                game = invocation.channel if isinstance(request, StartGame) else await self._game_of(invocation)
+                game = await self._game_of(invocation, request)
                 if not _writes(request):
                     return await self._attempt(self._context(invocation, await self.store.load(game)), request, stamp)
                 async with self._games.turn(game):
@@ -99,23 +98,32 @@ class Service:
     def _context(self, invocation: Invocation, stored: Stored) -> RequestContext:
         return RequestContext(self.store, self._random, invocation, stored)
 
-    async def _game_of(self, invocation: Invocation) -> int:
-        """The id of the game played here. A thread with no game of its own plays its channel's."""
-        if invocation.parent is None or (await self.store.load(invocation.channel)).revision:
+    async def _game_of(self, invocation: Invocation, request: Request | None = None) -> int:
+        """The id of the game played here. /game start is how a thread gets a game of its own."""
+        if invocation.parent is None or isinstance(request, StartGame):
             return invocation.channel
-        return invocation.parent
+        if (await self.store.load(invocation.channel)).revision:
+            return invocation.channel
+        shared = await self._shared_game(invocation, isinstance(request, ServiceRequest) and request.reaches_forum)
+        return shared.id if shared else invocation.channel
+
+    async def _shared_game(self, invocation: Invocation, reach_forum: bool = False) -> Stored | None:
+        """The game that a thread plays while it has none of its own: its channel's, but for a post only an old one."""
+        if invocation.parent is None:
+            return None
+        shared = await self.store.load(invocation.parent)
+        if not invocation.in_forum or invocation.channel <= shared.shared_until or (reach_forum and shared.revision):
+            return shared
+        return None
 
     async def _check_thread_game(self, context: RequestContext) -> None:
         """Let only the channel's GMs give a thread its own game, since the thread then stops playing theirs."""
         invocation = context.invocation
-        if (
-            invocation.parent is None
-            or invocation.manager
-            or context.stored.revision
-            or context.stored.id != invocation.channel
-        ):
+        if invocation.manager or context.stored.revision or context.stored.id != invocation.channel:
             return
-        caller = self._context(invocation, await self.store.load(invocation.parent)).caller
+        if (shared := await self._shared_game(invocation)) is None:
+            return
+        caller = self._context(invocation, shared).caller
         if not (caller.gm or caller.no_gm):
             raise RuleError(
                 "This thread plays its channel's game. Only a GM of that game, or a member with Manage Server, can "

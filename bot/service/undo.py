@@ -70,5 +70,5 @@ class Undo(ServiceRequest):
         if caller.gm or caller.no_gm:
             (public or full).add(Button("Undo more", Undo(revision=older.revision)) for older in steps[1:])
         undoing = context.journal_entry(self, public, full=full)
-        await context.commit(undoing, players.game, undone=row.revision, remembered=snapshot.remembered)
+        await context.commit(undoing, players.game, undone=(row.revision,), remembered=snapshot.remembered)
         return reply

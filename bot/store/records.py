@@ -32,6 +32,10 @@ class Stored:
     epoch: int = 0  # the interaction that created or imported it: buttons of other epochs are stale
     revision: int = 0
     depth: int = 0  # steps taken and not undone
+    server: int | None = None
+    # Release 0.1.0 gave all the posts of a forum one game. Those with an id up to this go on playing it.
+    shared_until: int = 0
+    damaged: bool = False  # its document or its GMs cannot be read, and `game` or `gms` is empty instead
 
 
 @dataclass(frozen=True)
@@ -111,7 +115,7 @@ class Change:
     row: JournalRow | None = None
     snapshot: Snapshot | None = None  # makes this change a step that can be undone
     remembered: Bestiary = field(default_factory=dict)  # foes to remember or forget
-    undone: int | None = None  # the revision of the step that this takes back
+    undone: tuple[int, ...] = ()  # the revisions of the steps that this takes back
     revealed: int | None = None  # the revision of the secret roll that this reveals
     asked: Asked | None = None  # a question to keep until it is answered
     answered: int | None = None  # the revision of the question that this answers

@@ -22,7 +22,10 @@ from rules.core.sheet import Sheet
 CACHED_GAMES = 200
 _PAGE = 200
 _THE_GAME = games.c.game == bindparam("game")
-_LOAD = select(games.c.epoch, games.c.revision, games.c.depth, games.c.document, games.c.gms).where(_THE_GAME)
+_LOAD = select(
+    games.c.epoch, games.c.revision, games.c.depth, games.c.document, games.c.gms, games.c.server, games.c.shared_until
+).where(_THE_GAME)
+_UNSAVED = (0, 0, 0, "", "", None, None)
 _BOARD = select(games.c.board_channel, games.c.board_message).where(_THE_GAME)
 
 
@@ -84,7 +87,7 @@ class Store:
     async def load(self, game: int) -> Stored:
         """Read a game. One that was never saved comes back empty, at revision 0."""
         earlier = self._cache.get(game)
-        epoch, revision, depth, document, gms = await self._game_row(_LOAD, game) or (0, 0, 0, "", "")
+        epoch, revision, depth, document, gms, server, shared_until = await self._game_row(_LOAD, game) or _UNSAVED
         known = self._cache.get(game)
         if known and known is not earlier and revision < known.revision:
             return known  # committed while this was reading
@@ -94,7 +97,7 @@ class Store:
         if known and (known.epoch, known.revision) == (epoch, revision):
             return known
         gms, state = codec.decode("gms", tuple[Gm, ...], gms), codec.decode_game(document)
-        return self._add_to_cache(Stored(game, state, document, gms, epoch, revision, depth))
+        return self._add_to_cache(Stored(game, state, document, gms, epoch, revision, depth, server, shared_until or 0))
 
     async def commit(self, change: Change) -> None:
         """Save a change, all or nothing. If this raises anything but Unconfirmed, nothing was saved."""

@@ -16,6 +16,9 @@ games = Table(
     Column("gms", Text, nullable=False),
     Column("board_channel", BigInteger),
     Column("board_message", BigInteger),
+    Column("server", BigInteger),  # empty for a direct message, the terminal, or until it is known
+    Column("in_sight", Boolean),  # whether the bot still sees the channel; empty until it has looked
+    Column("shared_until", BigInteger),  # only for a game of release 0.1.0: see `Stored`
 )
 
 # One row for each saved change.

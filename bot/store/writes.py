@@ -88,9 +88,9 @@ def saving(change: Change, dialect: str) -> Iterator[Write]:
         yield Write(_insert(dialect, journal), {**here, **values, "entry": entry}, Duplicate)
     if change.replaced:
         yield from (_remove(table, game=game) for table in (snapshots, questions, remembered))
-    if change.undone is not None:
-        yield _remove(snapshots, game=game, revision=change.undone)
-        yield _set(journal, {"game": game, "revision": change.undone}, undone=True)
+    for step in change.undone:
+        yield _remove(snapshots, game=game, revision=step)
+        yield _set(journal, {"game": game, "revision": step}, undone=True)
     if change.revealed is not None:
         yield _set(journal, {"game": game, "revision": change.revealed}, sealed=False)
     if snapshot := change.snapshot:
@@ -119,9 +119,10 @@ def _game_row(change: Change, dialect: str) -> Write:
         "depth": after.depth,
         "document": after.document,
         "gms": codec.encode("gms", tuple[Gm, ...], after.gms),
+        "server": after.server,
     }
     if before.revision == 0:
-        new = {"game": after.id, "board_channel": None, "board_message": None}
+        new = {"game": after.id, "board_channel": None, "board_message": None, "in_sight": True, "shared_until": None}
         return Write(_insert(dialect, games), new | values, Conflict)
     unchanged = {"game": before.id, "epoch": before.epoch, "revision": before.revision}
     return _set(games, unchanged, **values)._replace(refusal=Conflict)

@@ -122,7 +122,7 @@ async def test_only_the_newest_steps_can_be_undone(store, url):
 async def test_an_undone_step_makes_room_in_the_ring_and_stays_in_the_journal(store):
     for _ in range(UNDO_DEPTH):
         await take(store)
-    undo = step(await store.load(GAME), snapshot=None, undone=UNDO_DEPTH)
+    undo = step(await store.load(GAME), snapshot=None, undone=(UNDO_DEPTH,))
     await store.commit(replace(undo, after=replace(undo.after, depth=UNDO_DEPTH - 1)))
     await take(store)
     assert [row.revision for row in await store.steps(GAME, most=100)] == [52, *range(49, 0, -1)]
@@ -140,7 +140,7 @@ async def test_history_is_newest_first_across_pages(store, monkeypatch):
 async def test_a_sealed_roll_waits_until_it_is_revealed_or_undone(store):
     for _ in range(3):
         await take(store, entry=replace(ENTRY, sealed=ENTRY.public))
-    await take(store, revealed=1, undone=3)
+    await take(store, revealed=1, undone=(3,))
     assert [row.revision for row in await store.unrevealed(GAME, since=0, most=9)] == [2]
 
 
