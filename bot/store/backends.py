@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
@@ -10,12 +11,14 @@ from typing import Any, TypeVar
 from sqlalchemy import URL, ClauseElement
 from sqlalchemy.dialects import sqlite
 
-from bot.store.engine import plain_connection, postgres_engine, sqlite_engine
+from bot.store.engine import BUSY_SECONDS, plain_connection, postgres_engine, sqlite_engine
 from bot.store.errors import UNCONFIRMED, UNREAD, UNWRITTEN, StoreError, Unconfirmed, failing
+from bot.store.tables import metadata
 from bot.store.writes import Write
 
 # These errors prove that a commit saved nothing. After any other, such as a failed fsync, it may have been saved.
 _NOT_COMMITTED = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_BUSY)
+_PAGES_AT_ONCE = 256  # given back in one transaction, which other writes wait for
 
 T = TypeVar("T")
 WriteResult = Exception | None
@@ -35,6 +38,14 @@ class Postgres:
                     write.check((await connection.execute(write.statement, write.values)).rowcount)
                 with failing(UNCONFIRMED, Unconfirmed):
                     await connection.commit()
+
+    async def reclaim(self) -> None:
+        """Free the space of deleted rows. Other writes go on meanwhile."""
+        with failing(UNWRITTEN):
+            async with self.engine.connect() as connection:
+                await connection.execution_options(isolation_level="AUTOCOMMIT")
+                # Truncating a table would lock it.
+                await connection.exec_driver_sql(f"VACUUM (SKIP_LOCKED, TRUNCATE false) {', '.join(metadata.tables)}")
 
     async def close(self) -> None:
         """Close every connection."""
@@ -96,6 +107,18 @@ class Sqlite:
         self._writing = self._writing or asyncio.create_task(self._write_waiting())
         if error := await outcome:
             raise error
+
+    async def reclaim(self) -> None:
+        """Give free pages back to the disk, and empty the log of what was deleted. Other writes go between the steps.
+
+        A read that outlasts the wait for a lock, such as a backup, leaves the log to be overwritten by later writes.
+        """
+        with failing(UNWRITTEN):
+            while await self._writer.run(_shrink):
+                pass
+            deadline = time.monotonic() + BUSY_SECONDS
+            while not await self._writer.run(_empty_log) and time.monotonic() < deadline:
+                await asyncio.sleep(0.05)
 
     async def close(self) -> None:
         """Finish the waiting writes, then close every connection."""
@@ -160,3 +183,22 @@ def _commit(database: sqlite3.Connection) -> None:
         if error.sqlite_errorcode in _NOT_COMMITTED:
             raise
         raise Unconfirmed(UNCONFIRMED.format(error)) from error
+
+
+def _shrink(database: sqlite3.Connection) -> bool:
+    """Give some free pages back, and say whether there were any. A file that cannot shrink reuses them instead."""
+    if not all(database.execute("SELECT * FROM pragma_auto_vacuum, pragma_freelist_count").fetchall()[0]):
+        return False
+    database.executescript(f"PRAGMA incremental_vacuum({_PAGES_AT_ONCE})")  # execute() would stop after one page
+    return True
+
+
+def _empty_log(database: sqlite3.Connection) -> bool:
+    """Move the write-ahead log into the file, and say whether it is now empty. Waiting here would hold up writes."""
+    [(patience,)] = database.execute("PRAGMA busy_timeout")
+    database.execute("PRAGMA busy_timeout=0")
+    try:
+        [(busy, _, _)] = database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    finally:
+        database.execute(f"PRAGMA busy_timeout={patience}")
+    return not busy

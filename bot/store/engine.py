@@ -19,6 +19,7 @@ from bot.store.errors import StoreError
 IN_MEMORY = "sqlite://"
 BUSY_SECONDS = 5  # the wait for a lock, or for a free connection
 SILENT_SECONDS = 30  # the wait for a server that says nothing
+LOG_BYTES = 4 * 2**20  # what the write-ahead log shrinks back to after a large write
 _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgres": "postgresql+asyncpg", "postgresql": "postgresql+asyncpg"}
 
 
@@ -87,6 +88,8 @@ def _set_pragmas(connection: sqlite3.Connection) -> None:
     with closing(connection.cursor()) as cursor:
         cursor.execute("PRAGMA synchronous=FULL")
         cursor.execute("PRAGMA cache_size=-500")  # KiB; the system caches the file too
+        cursor.execute("PRAGMA secure_delete=ON")  # what is deleted is overwritten with zeros
+        cursor.execute(f"PRAGMA journal_size_limit={LOG_BYTES}")
 
 
 async def _enter_wal(driver: Any) -> None:
@@ -94,6 +97,8 @@ async def _enter_wal(driver: Any) -> None:
     deadline = time.monotonic() + BUSY_SECONDS
     while True:
         try:
+            if await driver.execute_fetchall("PRAGMA page_count") == [(0,)]:  # only a new file can be set to shrink
+                await driver.execute_fetchall("PRAGMA auto_vacuum=INCREMENTAL")
             await driver.execute_fetchall("PRAGMA journal_mode=WAL")
             return
         except sqlite3.OperationalError as error:
