@@ -31,6 +31,10 @@ def _contents(game: Game, remembered: int) -> str:
     return f"{SYSTEMS[game.system].title}, with {listed(held) or 'nobody in it'}"
 
 
+def _held(context: RequestContext, remembered: int) -> str:
+    return "damaged" if context.stored.damaged else _contents(context.game, remembered)
+
+
 def _this_game(context: RequestContext) -> str:
     return "this game" if context.stored.id == context.invocation.channel else "the game of this thread's whole channel"
 
@@ -53,6 +57,8 @@ class ExportGame(ServiceRequest):
             Line("It holds the foes' secrets, and no log. /game import reads it, in any channel or on another host."),
             File(f"strikechain-{datetime.now(UTC):%Y-%m-%d}.json", data),
         )
+        if lost := [name for name in await context.store.remembered_names(context.stored.id) if name not in remembered]:
+            reply.private.add([Line(f"Damaged, and left out: {listed(lost)}. /foe add remembers one anew.", "warning")])
         if len(data) > MAX_BYTES:
             cure = "/foe remove forgets foes, and /power remove drops powers"
             reply.private.add([Line(f"It is over the {MAX_MEGABYTES} MB that an import takes. {cure}.", "warning")])
@@ -89,6 +95,7 @@ class KeepGame(ServiceRequest):
     """The "Keep it" answer to an import or a deletion. It only closes the question."""
 
     tag = "game.keep"
+    needs_game = False
     command = "that button"
     writes = True
 
@@ -102,6 +109,7 @@ class _Irreversible(ServiceRequest):
     """A request that cannot be undone. It asks first, and its button goes stale once play moves on."""
 
     writes = True
+    needs_game = False
 
     agreed: bool = False
 
@@ -129,8 +137,8 @@ class ReplaceGame(_Irreversible):
         old, export = context.game, await asyncio.to_thread(decode_export, self.document)
         game, contents = export.game, _contents(export.game, len(export.remembered))
         known = len(await context.store.remembered_names(context.stored.id))
-        if known or old != Game(old.system):
-            question = f"Replace {_this_game(context)} ({_contents(old, known)}) with the file's ({contents})?"
+        if known or context.stored.damaged or old != Game(old.system):
+            question = f"Replace {_this_game(context)} ({_held(context, known)}) with the file's ({contents})?"
             self.confirm(question, "Replace")
         players, importer = View(game, gm=False), context.invocation.name
         public = Message([Line(f"{importer} imports a game of {SYSTEMS[game.system].title}", "headline")])
@@ -158,7 +166,7 @@ class DeleteGame(_Irreversible):
 
     async def serve(self, context: RequestContext) -> Reply:
         store, game = context.store, context.stored.id
-        contents = _contents(context.game, len(await store.remembered_names(game)))
+        contents = _held(context, len(await store.remembered_names(game)))
         self.confirm(f"Delete {_this_game(context)} ({contents}), with its log, settings and GMs?", "Delete")
         board = await store.board(game)
         await store.delete(context.stored)

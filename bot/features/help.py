@@ -37,6 +37,7 @@ class Help(ServiceRequest):
     """Show a help topic, or the first page with a button for each topic."""
 
     tag = "help"
+    needs_game = False
     command = "/help"
     never_stale = True
 

@@ -9,12 +9,13 @@ from typing import ClassVar
 from bot.render.reply import Message, Reply
 from bot.service.button_ids import encode_request
 from bot.store import codec
-from bot.store.records import Asked, Change, Gm, JournalEntry, JournalRow, Lines, Snapshot, Stored, Titles
+from bot.store.records import LOST_GMS, Asked, Change, Gm, JournalEntry, JournalRow, Lines, Snapshot, Stored, Titles
 from bot.store.store import Store
 from rules.core.action import Request, Right
 from rules.core.game import Caller, Game
 from rules.core.play import Bestiary
 from rules.core.view import View
+from rules.errors import RuleError
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,8 @@ class RequestContext:
 
     def authorize(self, request: Request) -> None:
         """Refuse a caller who lacks the right. A request that founds a game makes its caller the first GM."""
+        if self.gms == LOST_GMS and request.right is not Right.ANYONE:
+            raise RuleError("This game's list of GMs is damaged. A member with Manage Server mends it with /game gm.")
         request.right.check(self.caller, request.command)
         if request.right is Right.FOUNDER and not self.gms:
             self.gms = (Gm(self.invocation.member, self.invocation.name),)

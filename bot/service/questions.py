@@ -26,6 +26,7 @@ class Answer(Request):
     """A tap on one of a question's choices. `question` is the revision that saved it."""
 
     tag = "answer"
+    needs_game = False
     command = "that button"
 
     question: int

@@ -33,6 +33,7 @@ class Reveal(ServiceRequest):
     """Show the table the secret roll that was saved at this revision."""
 
     tag = "reveal"
+    needs_game = False
     command = "Reveal"
     writes = True
 

@@ -11,7 +11,9 @@ from bot.service.context import Invocation, RequestContext, ServiceRequest
 from bot.service.playing import play
 from bot.service.questions import Answer, ask
 from bot.service.queues import Queues
+from bot.service.recovery import is_damaged, offer_recovery
 from bot.service.reveal import from_journal, readable
+from bot.store.codec import Damaged
 from bot.store.errors import Conflict, Duplicate, StoreError, Unconfirmed
 from bot.store.records import Stored
 from bot.store.store import Store
@@ -91,6 +93,8 @@ class Service:
     async def board(self, game: int) -> tuple[Message, bool]:
         """The table's board, and whether a fight is on."""
         stored = await self.store.load(game)
+        if stored.damaged:
+            raise StoreError("The game is damaged.")
         message = table_board(stored.game)
         assign_ids(message, stored)
         return message, stored.game.fight is not None
@@ -150,22 +154,39 @@ class Service:
     async def _attempt(self, context: RequestContext, request: Request, stamp: str | None) -> Reply:
         """Serve the request once, against the revision in the context."""
         try:
-            await self._check_thread_game(context)
-            if stamp is not None and not (isinstance(request, ServiceRequest) and request.never_stale):
-                button_ids.check_stamp(request, stamp, context.stored)
-            if isinstance(request, Answer):
-                return await self._attempt(context, *await request.chosen(context))
-            context.authorize(request)
-            assert isinstance(request, Action | ServiceRequest)
-            reply = await (play(context, request) if isinstance(request, Action) else request.serve(context))
+            reply = await self._run(context, request, stamp)
         except Question as question:
             reply = await ask(context, question) if _writes(request) else _list_choices(question)
         except RuleError as error:
             return _refusal(str(error))
+        except (StoreError, Conflict, Duplicate):
+            raise
+        except Exception as error:
+            if not context.committed and await is_damaged(context.stored):
+                log.warning("Game %d is damaged. `strikechain check` says how.", context.stored.id)
+                reply = await offer_recovery(context)
+            elif isinstance(error, Damaged):
+                return _refusal(
+                    "The saved state before that action is damaged, so it cannot be taken back. Play goes on."
+                )
+            else:
+                raise
         reply.game, reply.to_gm = context.stored.id, context.caller.gm or context.caller.no_gm
         for message in (reply.public, reply.private, *reply.cards):
             assign_ids(message, context.stored)
         return reply
+
+    async def _run(self, context: RequestContext, request: Request, stamp: str | None) -> Reply:
+        if context.stored.damaged and request.needs_game:
+            return await offer_recovery(context)
+        await self._check_thread_game(context)
+        if stamp is not None and not (isinstance(request, ServiceRequest) and request.never_stale):
+            button_ids.check_stamp(request, stamp, context.stored)
+        if isinstance(request, Answer):
+            return await self._run(context, *await request.chosen(context))
+        context.authorize(request)
+        assert isinstance(request, Action | ServiceRequest)
+        return await (play(context, request) if isinstance(request, Action) else request.serve(context))
 
 
 def _list_choices(question: Question) -> Reply:

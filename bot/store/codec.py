@@ -1,7 +1,8 @@
 """Versioned JSON for all that is stored."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from typing import Any, TypeVar
@@ -39,9 +40,22 @@ def upgraded(document: dict[str, Any]) -> dict[str, Any]:
     return document
 
 
+class Damaged(Exception):
+    """A stored document cannot be read."""
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise Damaged(type(error).__name__) from None  # the error's own text may quote a GM's secrets
+
+
 def decode(key: str, kind: type[T], text: str) -> T:
-    """Read what `encode` wrote, in this release or an older one."""
-    value: T = adapter(kind).validate_python(upgraded(json.loads(text))[key])
+    """Raises Damaged, also for an unknown field: that is a known one with a letter missing."""
+    with _reading():
+        value: T = adapter(kind).validate_python(upgraded(json.loads(text))[key], extra="forbid")
     return value
 
 
@@ -49,7 +63,7 @@ def with_state(game: Game) -> Game:
     """Give a freshly read game's `state` the type that its system declares."""
     if game.state is None:
         return game
-    return replace(game, state=adapter(SYSTEMS[game.system].state_type).validate_python(game.state))
+    return replace(game, state=adapter(SYSTEMS[game.system].state_type).validate_python(game.state, extra="forbid"))
 
 
 def encode_game(game: Game) -> str:
@@ -58,5 +72,11 @@ def encode_game(game: Game) -> str:
 
 
 def decode_game(text: str) -> Game:
-    """Read a game's document, with its system's own state."""
-    return with_state(decode("game", Game, text))
+    """Raises Damaged if the game cannot be read, or has a fault on which every command would fail."""
+    game = decode("game", Game, text)
+    with _reading():
+        known = SYSTEMS[game.system].glossary.settings
+        listed = all(key == one.id for key, one in game.combatants.items())
+        if not (listed and game.settings.keys() <= known.keys() and game.combatants.keys() >= set(game.order)):
+            raise ValueError
+        return with_state(game)

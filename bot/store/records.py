@@ -21,6 +21,10 @@ class Gm:
     role: bool = False
 
 
+# Stands for a list of GMs that cannot be read, so that nobody can claim the game and its secrets.
+LOST_GMS = (Gm(0, "unknown"),)
+
+
 @dataclass(frozen=True)
 class Stored:
     """A game as it is saved, with its GMs and counters, which undo leaves alone. Revision 0 has never been saved."""
@@ -35,7 +39,7 @@ class Stored:
     server: int | None = None
     # Release 0.1.0 gave all the posts of a forum one game. Those with an id up to this go on playing it.
     shared_until: int = 0
-    damaged: bool = False  # its document or its GMs cannot be read, and `game` or `gms` is empty instead
+    damaged: bool = False  # its document cannot be read, and `game` is an empty one
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,17 @@ class JournalEntry:
     feats: tuple[DamageRecord, ...] = ()
     titles: Titles = Titles()
     imported: bool = False  # it replaced the game with one from a file
+
+
+# Stands for an entry that cannot be read. It may have been secret, so only the GM is told of it.
+DAMAGED_ENTRY = JournalEntry(
+    at=0,
+    caller=Caller(0, "unknown", gm=True),
+    kind="note",
+    request="",
+    full=(("This entry is damaged, and cannot be read.", "warning"),),
+    titles=Titles(gm="an action whose entry is damaged"),
+)
 
 
 @dataclass(frozen=True)

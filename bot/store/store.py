@@ -1,10 +1,12 @@
 """The database, as the service sees it."""
 
+import logging
 import os
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, Executable, Select, bindparam, select
 
@@ -13,13 +15,17 @@ from bot.store.backends import Postgres, Sqlite
 from bot.store.engine import read_url, sqlite_file
 from bot.store.errors import UNREAD, Conflict, Duplicate, StoreError, Unconfirmed, failing
 from bot.store.migrate import migrate
-from bot.store.records import Asked, Change, Gm, JournalEntry, JournalRow, Snapshot, Stored
+from bot.store.records import DAMAGED_ENTRY, LOST_GMS, Asked, Change, Gm, JournalEntry, JournalRow, Snapshot, Stored
 from bot.store.tables import games, journal, questions, remembered, snapshots
 from rules.core.game import Game
 from rules.core.play import Bestiary
 from rules.core.sheet import Sheet
 
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
 CACHED_GAMES = 200
+_REMEMBERED = dict[str, tuple[str, Sheet] | None]
 _PAGE = 200
 _THE_GAME = games.c.game == bindparam("game")
 _LOAD = select(
@@ -38,13 +44,22 @@ def _prepare_folder(file: Path) -> None:
             raise StoreError(f"{path.resolve()} is not writable; {cure}.")
 
 
+def _readable(game: int, decode: Callable[[], T]) -> T | None:
+    """What `decode` reads, or None if that is damaged, so that a bad row spoils only itself."""
+    try:
+        return decode()
+    except codec.Damaged as error:
+        log.warning("Part of game %d is damaged (%s). `strikechain check` names it.", game, error)
+        return None
+
+
 class Store:
     """Games, journals, snapshots, questions and remembered foes, in SQLite or PostgreSQL."""
 
     def __init__(self, url: str) -> None:
         self._url = read_url(url)
         self._dialect = self._url.get_backend_name()
-        self._database = Sqlite(self._url) if self._dialect == "sqlite" else Postgres(self._url)
+        self.database = Sqlite(self._url) if self._dialect == "sqlite" else Postgres(self._url)
         self._cache: OrderedDict[int, Stored] = OrderedDict()
 
     async def open(self) -> None:
@@ -53,22 +68,22 @@ class Store:
         if file:
             _prepare_folder(file)
         with failing("The database cannot be opened ({}); check DATABASE_URL."):
-            async with self._database.engine.begin() as connection:
+            async with self.database.engine.begin() as connection:
                 await connection.run_sync(migrate, file)
 
     async def close(self) -> None:
         """Close the database's connections."""
-        await self._database.close()
+        await self.database.close()
 
     async def _read(self, statement: Executable, **values: object) -> Sequence[Any]:
         with failing(UNREAD):
-            async with self._database.engine.connect() as connection:
+            async with self.database.engine.connect() as connection:
                 return (await connection.execute(statement, values)).all()
 
     async def _game_row(self, statement: "Select[*tuple[Any, ...]]", game: int) -> Any:
         """Read from a game's own row. This is the commonest read, so on SQLite it takes a faster path."""
-        if isinstance(self._database, Sqlite):
-            return next(iter(await self._database.look_up(statement, {"game": game})), None)
+        if isinstance(self.database, Sqlite):
+            return next(iter(await self.database.look_up(statement, {"game": game})), None)
         return next(iter(await self._read(statement, game=game)), None)
 
     # Games
@@ -96,14 +111,27 @@ class Store:
             return Stored(game, Game(), codec.encode_game(Game()))
         if known and (known.epoch, known.revision) == (epoch, revision):
             return known
-        gms, state = codec.decode("gms", tuple[Gm, ...], gms), codec.decode_game(document)
-        return self._add_to_cache(Stored(game, state, document, gms, epoch, revision, depth, server, shared_until or 0))
+        state = _readable(game, lambda: codec.decode_game(document))
+        gms = _readable(game, lambda: codec.decode("gms", tuple[Gm, ...], gms))
+        stored = Stored(
+            game,
+            state or Game(),
+            document,
+            LOST_GMS if gms is None else gms,
+            epoch,
+            revision,
+            depth,
+            server,
+            shared_until or 0,
+            damaged=state is None,
+        )
+        return self._add_to_cache(stored)
 
     async def commit(self, change: Change) -> None:
         """Save a change, all or nothing. If this raises anything but Unconfirmed, nothing was saved."""
         statements = list(writes.saving(change, self._dialect))
         try:
-            await self._database.write(statements)
+            await self.database.write(statements)
         except Unconfirmed as doubt:
             try:
                 await self._commit_again(change, statements)
@@ -114,7 +142,7 @@ class Store:
     async def _commit_again(self, change: Change, statements: Sequence[writes.Write]) -> None:
         """Retry a commit whose result is unknown. A conflict with the first try means that the first was saved."""
         try:
-            await self._database.write(statements)
+            await self.database.write(statements)
         except (Conflict, Duplicate):
             saved = await self.row(change.after.id, change.after.revision)
             if not (saved and change.row and saved.interaction == change.row.interaction):
@@ -123,7 +151,7 @@ class Store:
     async def delete(self, stored: Stored) -> None:
         """Delete a game and all that belongs to it. Raises Conflict if it has changed since `stored` was read."""
         try:
-            await self._database.write(writes.deleting(stored))
+            await self.database.write(writes.deleting(stored))
         finally:
             self._cache.pop(stored.id, None)
 
@@ -134,7 +162,7 @@ class Store:
 
     async def set_board(self, game: int, place: tuple[int, int] | None) -> None:
         """Save the board's channel and message, or forget them."""
-        await self._database.write(writes.placing_board(game, place))
+        await self.database.write(writes.placing_board(game, place))
 
     # The journal
 
@@ -145,7 +173,7 @@ class Store:
                 row.revision,
                 row.interaction,
                 row.fight,
-                codec.decode("entry", JournalEntry, row.entry),
+                _readable(game, partial(codec.decode, "entry", JournalEntry, row.entry)) or DAMAGED_ENTRY,
                 row.sealed,
                 row.undone,
             )
@@ -200,23 +228,23 @@ class Store:
         """The game before the step at this revision, while that can be undone."""
         rows = await self._read(select(snapshots).where(snapshots.c.game == game, snapshots.c.revision == revision))
         for row in rows:
-            return Snapshot(
-                row.document, codec.decode("remembered", dict[str, tuple[str, Sheet] | None], row.remembered)
-            )
+            foes = _readable(game, partial(codec.decode, "remembered", _REMEMBERED, row.remembered))
+            return Snapshot(row.document, foes or {})
         return None
 
     async def question(self, game: int, revision: int) -> Asked | None:
         """The question that was asked at this revision, while it is open."""
         rows = await self._read(select(questions).where(questions.c.game == game, questions.c.revision == revision))
-        return codec.decode("question", Asked, rows[0].question) if rows else None
+        return _readable(game, lambda: codec.decode("question", Asked, rows[0].question)) if rows else None
 
     # Remembered foes
 
     async def remembered(self, game: int, keys: Collection[str] | None = None) -> Bestiary:
-        """The remembered foes with these folded names, or all of them."""
+        """The remembered foes with these folded names, or all of them. A damaged one is left out."""
         among = [] if keys is None else [remembered.c.key.in_(keys)]
         rows = await self._read(select(remembered).where(remembered.c.game == game, *among).order_by(remembered.c.key))
-        return {row.key: (row.name, codec.decode("sheet", Sheet, row.sheet)) for row in rows}
+        sheets = [_readable(game, partial(codec.decode, "sheet", Sheet, row.sheet)) for row in rows]
+        return {row.key: (row.name, sheet) for row, sheet in zip(rows, sheets, strict=True) if sheet}
 
     async def remembered_names(self, game: int) -> list[str]:
         """The names of all the remembered foes, in order."""

@@ -25,6 +25,7 @@ class RollDice(Action):
     tag = "roll"
     command = "/roll"
     record = Record.ROLL
+    needs_game = False
 
     expression: str
     label: str | None = None

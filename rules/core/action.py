@@ -54,6 +54,7 @@ class Request:
     tag: ClassVar[str]
     command: ClassVar[str]  # as refusals name it
     right: ClassVar[Right] = Right.ANYONE
+    needs_game: ClassVar[bool] = True  # if not, it works even when the stored game is damaged
 
     def __init_subclass__(cls) -> None:
         if "tag" in vars(cls) and REQUESTS.setdefault(cls.tag, cls) is not cls:

@@ -105,8 +105,8 @@ async def test_a_pool_with_no_free_connection_times_out_and_recovers(postgres_ur
     store = await opened(postgres_url)
     await take(store)
     async with AsyncExitStack() as busy:
-        for _ in range(store._database.engine.pool.size()):
-            await busy.enter_async_context(store._database.engine.connect())
+        for _ in range(store.database.engine.pool.size()):
+            await busy.enter_async_context(store.database.engine.connect())
         assert "did not answer in time). This was not saved" in said(await Service(store).serve(call(), Attack()))
         with pytest.raises(StoreError, match="cannot be read"):
             await store.load(GAME)

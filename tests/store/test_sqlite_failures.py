@@ -33,7 +33,7 @@ def files_limited_to(size):
 
 async def pragma(store, text):
     """On the connection that the store writes through."""
-    return await store._database._writer.run(lambda database: database.execute(f"PRAGMA {text}").fetchall())
+    return await store.database._writer.run(lambda database: database.execute(f"PRAGMA {text}").fetchall())
 
 
 async def test_every_commit_is_synced_to_the_disk(store):
@@ -44,7 +44,7 @@ async def test_every_commit_is_synced_to_the_disk(store):
 async def test_changes_that_arrive_together_share_a_commit(store):
     await take(store)
     changes, statements = [step(await store.load(game)) for game in range(1, 10)], []
-    await store._database._writer.run(lambda database: database.set_trace_callback(statements.append))
+    await store.database._writer.run(lambda database: database.set_trace_callback(statements.append))
     await asyncio.gather(*map(store.commit, changes))
     assert statements.count("COMMIT") == 1
 
