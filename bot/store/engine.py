@@ -15,6 +15,7 @@ from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from bot.store.errors import StoreError
+from bot.store.postgres_options import read_options
 
 IN_MEMORY = "sqlite://"
 BUSY_SECONDS = 5  # the wait for a lock, or for a free connection
@@ -42,8 +43,7 @@ def sqlite_file(url: URL) -> Path | None:
 
 def postgres_engine(url: URL) -> AsyncEngine:
     """Make the engine for PostgreSQL, with a time limit on every wait."""
-    # Hosts hand out URLs with options such as sslmode, which asyncpg reads only from a URL of its own.
-    options = f"postgresql://?{urlencode(url.query, doseq=True)}"
+    options, connect_seconds = read_options(url, SILENT_SECONDS)
     try:
         return create_async_engine(
             url.set(query={}),
@@ -52,7 +52,15 @@ def postgres_engine(url: URL) -> AsyncEngine:
             pool_timeout=BUSY_SECONDS,
             pool_pre_ping=True,
             hide_parameters=True,
-            connect_args={"dsn": options, "timeout": SILENT_SECONDS, "command_timeout": SILENT_SECONDS},
+            connect_args={
+                "dsn": f"postgresql://?{urlencode(options)}",  # asyncpg reads options only from a URL of its own
+                "timeout": connect_seconds,
+                "command_timeout": SILENT_SECONDS,
+                # A pooler may give each transaction another connection, so no statement is named or kept.
+                "statement_cache_size": 0,
+                "prepared_statement_cache_size": 0,
+                "prepared_statement_name_func": lambda: "",
+            },
         )
     except ImportError:
         raise StoreError("PostgreSQL needs the postgres extra; install Strikechain again as .[postgres].") from None

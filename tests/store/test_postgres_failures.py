@@ -1,7 +1,6 @@
-import asyncio
 import socket
 import traceback
-from contextlib import AsyncExitStack, closing, suppress
+from contextlib import AsyncExitStack
 from random import Random
 
 import pytest
@@ -17,52 +16,6 @@ from rules.engine import apply
 from tests.store.saving import GAME, call, connected, history, said, take
 
 PASSWORD = "hunter2-hunter2"
-
-
-class Wire:
-    """Stands between the store and the test server, and can break as a COMMIT passes."""
-
-    def __init__(self, url):
-        self.server = make_url(url)
-        self.loses = None  # the next "commit", or the "answer" to it
-        self.stays_down = self.down = False
-        self._ends = []
-
-    def cut(self):
-        for end in self._ends:
-            end.close()
-
-    async def serve(self, client, to_client):
-        if self.down:
-            return to_client.close()
-        if folder := self.server.query.get("host"):
-            port = self.server.query.get("port") or self.server.port or 5432
-            server, to_server = await asyncio.open_unix_connection(f"{folder}/.s.PGSQL.{port}")
-        else:
-            server, to_server = await asyncio.open_connection(self.server.host, self.server.port or 5432)
-        self._ends += [to_client, to_server]
-
-        async def carry(source, destination):
-            with closing(destination), suppress(ConnectionError):
-                while data := await source.read(65536):
-                    if b"COMMIT" in data and self.loses == ("commit" if source is client else "answer"):
-                        self.loses, self.down = None, self.stays_down
-                        self.cut()
-                        break
-                    destination.write(data)
-
-        return await asyncio.gather(carry(client, to_server), carry(server, to_client))
-
-
-@pytest.fixture
-async def wire(postgres_url):
-    wire = Wire(postgres_url)
-    async with await asyncio.start_server(wire.serve, "127.0.0.1") as listener:
-        url = wire.server.set(host="127.0.0.1", port=listener.sockets[0].getsockname()[1])
-        url = url.difference_update_query(["host", "port"]).update_query_dict({"sslmode": "disable"})
-        wire.url = url.render_as_string(hide_password=False)
-        yield wire
-        wire.cut()
 
 
 async def refusal(opened, url):
