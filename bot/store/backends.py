@@ -3,17 +3,19 @@
 import asyncio
 import sqlite3
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from typing import Any, TypeVar
 
 from sqlalchemy import URL, ClauseElement
 from sqlalchemy.dialects import sqlite
 
-from bot.store.engine import BUSY_SECONDS, plain_connection, postgres_engine, sqlite_engine
+from bot.store.engine import BUSY_SECONDS, plain_connection, postgres_engine, sqlite_engine, sqlite_file
 from bot.store.errors import UNCONFIRMED, UNREAD, UNWRITTEN, StoreError, Unconfirmed, failing
-from bot.store.tables import metadata
+from bot.store.reserve import Reserve, found_no_room
+from bot.store.tables import metadata, questions
 from bot.store.writes import Write
 
 # These errors prove that a commit saved nothing. After any other, such as a failed fsync, it may have been saved.
@@ -92,6 +94,7 @@ class Sqlite:
         self.engine = sqlite_engine(url)
         self._writer = _ConnectionThread(lambda: plain_connection(self.engine))
         self._reader = _ConnectionThread(lambda: plain_connection(self.engine))
+        self._reserve = Reserve(sqlite_file(url))
         self._waiting: list[tuple[Sequence[Write], asyncio.Future[WriteResult]]] = []
         self._writing: asyncio.Task[None] | None = None
 
@@ -114,10 +117,10 @@ class Sqlite:
         A read that outlasts the wait for a lock, such as a backup, leaves the log to be overwritten by later writes.
         """
         with failing(UNWRITTEN):
-            while await self._writer.run(_shrink):
+            while await self._writer.run(partial(self._with_room, _shrink)):
                 pass
             deadline = time.monotonic() + BUSY_SECONDS
-            while not await self._writer.run(_empty_log) and time.monotonic() < deadline:
+            while not await self._writer.run(partial(self._with_room, _empty_log)) and time.monotonic() < deadline:
                 await asyncio.sleep(0.05)
 
     async def close(self) -> None:
@@ -135,7 +138,7 @@ class Sqlite:
                 group, self._waiting = self._waiting, []
                 try:
                     with failing(UNWRITTEN):  # the connection may fail to open
-                        outcomes = await self._writer.run(partial(_transact, [writes for writes, _ in group]))
+                        outcomes = await self._writer.run(partial(self._save, [writes for writes, _ in group]))
                 except Exception as error:
                     outcomes = [error] * len(group)
                 for (_, waiter), outcome in zip(group, outcomes, strict=True):
@@ -143,6 +146,47 @@ class Sqlite:
                         waiter.set_result(outcome)
         finally:
             self._writing = None
+
+    def _save(self, group: Sequence[Sequence[Write]], database: sqlite3.Connection) -> list[WriteResult]:
+        """Commit a group. A change that finds the disk full is tried again, once room has been made for it."""
+        outcomes = _transact(group, database)
+        for index, writes in enumerate(group):
+            if found_no_room(outcomes[index]) and not isinstance(outcomes[index], Unconfirmed):
+                with self._making_room(database, from_reserve=_is_deletion(writes)):
+                    [outcomes[index]] = _transact([writes], database)
+        self._reserve.top_up(database)
+        return outcomes
+
+    def _with_room(self, work: Callable[[sqlite3.Connection], T], database: sqlite3.Connection) -> T:
+        try:
+            return work(database)
+        except sqlite3.Error as error:
+            if not found_no_room(error):
+                raise
+        with self._making_room(database, from_reserve=True):
+            return work(database)
+
+    @contextmanager
+    def _making_room(self, database: sqlite3.Connection, from_reserve: bool) -> Iterator[None]:
+        """Empty the log. The reserve is only lent, and taken back before play can use it up."""
+        if from_reserve:
+            self._reserve.release()
+        with suppress(sqlite3.Error):
+            _empty_log(database)
+        try:
+            yield
+        finally:
+            if from_reserve:
+                with suppress(sqlite3.Error):
+                    _empty_log(database)
+                self._reserve.top_up(database)
+
+
+def _is_deletion(writes: Sequence[Write]) -> bool:
+    """Whether a change deletes rows and adds none, other than a question: /game delete asks one first."""
+    statements = [write.statement for write in writes]
+    adds = any(one.is_insert and one.table is not questions for one in statements)
+    return not adds and any(one.is_delete for one in statements)
 
 
 @cache

@@ -28,6 +28,7 @@ class Duplicate(Exception):
 UNREAD = "The database cannot be read ({})."
 UNWRITTEN = "The database cannot be written ({})."
 UNCONFIRMED = "The database did not confirm the save ({})."
+RESTORE = "stop the bot and bring back a backup with `strikechain restore`"
 
 
 def _driver_errors() -> tuple[type[Exception], ...]:
@@ -44,10 +45,18 @@ def _cause(error: Exception) -> str:
     return str(getattr(error, "orig", None) or error).partition("\n")[0].rpartition("'>: ")[2]
 
 
+def _is_damage(error: Exception) -> bool:
+    """Whether SQLite found its file corrupt or cut short."""
+    code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0)
+    return code & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)  # the low byte is the kind of error
+
+
 @contextmanager
 def failing(message: str, kind: type[StoreError] = StoreError) -> Iterator[None]:
     """Turn a driver's error into ours, with its cause in place of the message's `{}`."""
     try:
         yield
     except _driver_errors() as error:
+        if _is_damage(error):
+            message = f"{message.partition('({})')[0]}({{}}); its file is damaged, so the host should {RESTORE}."
         raise kind(message.replace("{}", _cause(error))) from error

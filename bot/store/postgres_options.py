@@ -50,8 +50,6 @@ def _settle_tls(options: dict[str, str]) -> None:
     if "disable" in modes and mode != "disable":
         raise StoreError("The database URL turns TLS both on and off; keep one of sslmode, ssl and channel_binding.")
     if bound:
-        advice = (
-            "" if mode == "verify-full" else " To verify the server, set sslmode=verify-full and sslrootcert."
-        )
+        advice = "" if mode == "verify-full" else " To verify the server, set sslmode=verify-full and sslrootcert."
         log.warning("The PostgreSQL driver cannot do channel_binding, so TLS is required instead.%s", advice)
     options["sslmode"] = mode

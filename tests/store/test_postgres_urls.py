@@ -102,5 +102,5 @@ async def test_shards_start_again_and_again_behind_pgbouncer(pooled_url, opened,
 async def test_a_game_is_erased_behind_pgbouncer(pooled_url, opened):
     store = await opened(pooled_url)
     await store.delete((await take(store)).after)
-    await store._database.reclaim()
+    await store.database.reclaim()
     assert await history(store, GAME) == []

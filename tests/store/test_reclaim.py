@@ -16,7 +16,7 @@ LARGE = replace(ENTRY, public=((SECRET * 20_000, "text"),))
 
 async def erase(store):
     await store.delete(await store.load(GAME))
-    await store._database.reclaim()
+    await store.database.reclaim()
 
 
 def held(folder):
@@ -58,7 +58,7 @@ async def test_writes_go_on_while_a_reader_keeps_the_log_from_being_emptied(sqli
     with closing(sqlite3.connect(tmp_path / "game.db")) as reader:
         reader.execute("BEGIN")
         reader.execute("SELECT * FROM games").fetchall()
-        reclaiming = asyncio.create_task(store._database.reclaim())
+        reclaiming = asyncio.create_task(store.database.reclaim())
         for _ in range(3):
             await take(store, OTHER)
         assert not reclaiming.done()

@@ -18,6 +18,7 @@ HUGE = replace(ENTRY, public=(("x" * 600_000, "text"),))
 @pytest.fixture
 def url(sqlite_url, monkeypatch):
     monkeypatch.setattr(engine, "BUSY_SECONDS", 0.05)
+    monkeypatch.setattr(engine, "NEW_FILE_SECONDS", 0.05)
     return sqlite_url
 
 
@@ -64,6 +65,7 @@ async def test_a_locked_database_saves_nothing_can_be_read_and_recovers(store, u
 @pytest.mark.parametrize("restored", [False, True])
 async def test_a_start_waits_for_another_shard_that_is_preparing_the_file(url, opened, tmp_path, monkeypatch, restored):
     monkeypatch.setattr(engine, "BUSY_SECONDS", 30)
+    monkeypatch.setattr(engine, "NEW_FILE_SECONDS", 30)
     if restored:  # a backup is not in WAL mode either
         await opened(f"sqlite:///{tmp_path}/old.db")
         engine.copy_sqlite(tmp_path / "old.db", tmp_path / "game.db")
@@ -71,11 +73,14 @@ async def test_a_start_waits_for_another_shard_that_is_preparing_the_file(url, o
         other.execute("BEGIN IMMEDIATE")
         opening = asyncio.create_task(opened(url))
         await asyncio.wait([opening], timeout=0.2)
+        other.execute("PRAGMA user_version=0")  # its first write
+        other.commit()
     assert await pragma(await opening, "journal_mode") == [("wal",)]
 
 
 async def test_a_start_gives_up_on_a_file_that_stays_locked(url, opened, tmp_path):
     with closing(sqlite3.connect(tmp_path / "game.db")) as other:
+        other.execute("PRAGMA user_version=0")
         other.execute("BEGIN IMMEDIATE")
         with pytest.raises(StoreError, match=r"cannot be opened \(database is locked\)"):
             await opened(url)
@@ -123,6 +128,29 @@ async def test_a_file_that_is_no_database_is_refused_untouched(url, opened, tmp_
     with pytest.raises(StoreError, match="not a database"):
         await opened(url)
     assert (tmp_path / "game.db").read_text() == notes
+
+
+@pytest.mark.parametrize("kept", [0, 1, 50, 4096, 10_000, -4096, -512, -1])
+async def test_an_emptied_or_truncated_file_is_refused_untouched_and_names_restore(url, opened, tmp_path, kept):
+    store, file = await opened(url), tmp_path / "game.db"
+    await take(store)
+    await store.close()
+    left = file.read_bytes()[:kept]
+    file.write_bytes(left)
+    with pytest.raises(StoreError, match="strikechain restore"):
+        await opened(url)
+    assert file.read_bytes() == left
+
+
+async def test_shards_refuse_an_empty_file_keep_its_log_and_give_the_way_out(url, opened, tmp_path):
+    file, log = tmp_path / "game.db", tmp_path / "game.db-wal"
+    file.touch()
+    log.write_text("the last moves")
+    for refusal in await asyncio.gather(opened(url), opened(url), return_exceptions=True):
+        assert "delete it; if it is mounted in a container, mount its folder instead" in str(refusal)
+    assert log.read_text() == "the last moves"
+    file.unlink()
+    assert (await take(await opened(url))).after.revision == 1
 
 
 async def test_the_data_folder_is_made_or_the_obstacle_named(opened, tmp_path):
