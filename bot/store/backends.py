@@ -152,7 +152,7 @@ class Sqlite:
         outcomes = _transact(group, database)
         for index, writes in enumerate(group):
             if found_no_room(outcomes[index]) and not isinstance(outcomes[index], Unconfirmed):
-                with self._making_room(database, from_reserve=_is_deletion(writes)):
+                with self._making_room(database, from_reserve=_may_borrow(writes)):
                     [outcomes[index]] = _transact([writes], database)
         self._reserve.top_up(database)
         return outcomes
@@ -182,11 +182,9 @@ class Sqlite:
                 self._reserve.top_up(database)
 
 
-def _is_deletion(writes: Sequence[Write]) -> bool:
-    """Whether a change deletes rows and adds none, other than a question: /game delete asks one first."""
-    statements = [write.statement for write in writes]
-    adds = any(one.is_insert and one.table is not questions for one in statements)
-    return not adds and any(one.is_delete for one in statements)
+def _may_borrow(writes: Sequence[Write]) -> bool:
+    """Whether a change adds no row, as in erasing a game or a member. A question may, since /game delete asks one."""
+    return not any(write.statement.is_insert and write.statement.table is not questions for write in writes)
 
 
 @cache
