@@ -4,7 +4,7 @@ from io import BytesIO
 
 from openpyxl import Workbook, load_workbook
 
-from bot.discord.client import role_ids
+from bot.discord.invocations import role_ids
 from bot.files.workbook import sheet_xml
 
 

@@ -100,8 +100,8 @@ class Boards:
             return
         try:
             posted = await self._client.get_partial_messageable(channel).send(**payload)
-        except discord.Forbidden:
-            self._notices.lacks(game, notices.POST)
+        except discord.Forbidden as error:
+            self._notices.refused(game, error, notices.POST)
         else:
             self._posted.setdefault(game, []).append((channel, posted.id))
             await self._keep_newest_board(game, place)
@@ -131,8 +131,8 @@ class Boards:
                     await message_at(self._client, stale).delete()
         try:
             await message_at(self._client, place).pin()
-        except discord.Forbidden:
-            self._notices.lacks(game, notices.PIN)
+        except discord.Forbidden as error:
+            self._notices.refused(game, error, notices.PIN)
         except DISCORD_ERRORS as error:  # such as a channel with no room for more pins
             log.warning("The board of game %d was not pinned: %s", game, error)
         return place

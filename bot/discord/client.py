@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -13,7 +14,9 @@ from bot.cogs.suggest import Suggest, Typing, suggestions
 from bot.discord import notices
 from bot.discord.boards import Boards, fit_board
 from bot.discord.cards import Cards
-from bot.discord.delivery import DISCORD_ERRORS, Deadline, Delivery
+from bot.discord.delivery import DISCORD_ERRORS, Delivery
+from bot.discord.invocations import Invocations
+from bot.discord.lag import Lag
 from bot.discord.notices import BoundedDict
 from bot.discord.tree import Tree
 from bot.render.reply import Line, Reply, private
@@ -34,30 +37,11 @@ PERMISSIONS = discord.Permissions(
 )
 BOARD_PAUSE = 2.0
 _FINISH_WITHIN = 5  # seconds for commands under way to finish, at a stop
+_EXPLAIN_WITHIN = 2  # seconds more, to answer those that did not
 _SUGGEST_WITHIN = 2  # seconds; suggestions cannot be deferred
+_STOPPING = "The bot is stopping, so this was not played. Send it again once the bot is back."
 
-
-def role_ids(member: discord.Member) -> frozenset[int]:
-    """The ids of the member's roles, with @everyone, whose id is the server's.
-
-    This reads discord.py's private `_roles`, so pyproject.toml caps its version. The public `roles` leaves out
-    any role that is not cached yet, which would refuse a GM just after a start.
-    """
-    return frozenset([*member._roles, member.guild.id])
-
-
-def _invocation(interaction: discord.Interaction) -> Invocation:
-    """Who is asking, and where, in the service's terms."""
-    user, channel = interaction.user, interaction.channel
-    return Invocation(
-        interaction=interaction.id,
-        channel=interaction.channel_id or user.id,
-        member=user.id,
-        name=user.display_name,
-        parent=channel.parent_id if isinstance(channel, discord.Thread) else None,
-        roles=role_ids(user) if isinstance(user, discord.Member) else frozenset(),
-        manager=interaction.permissions.manage_guild or interaction.permissions.administrator,
-    )
+Serve = Callable[[Invocation], Awaitable[Reply]]
 
 
 class Strikechain(discord.AutoShardedClient):
@@ -76,19 +60,25 @@ class Strikechain(discord.AutoShardedClient):
         super().__init__(intents=discord.Intents(guilds=True), allowed_mentions=mentions, max_messages=None, **shards)
         self.service, self._guild_id = service, guild_id
         self.tree = Tree(self, self._run, self._refuse, self._complete)
-        self._deadline = Deadline()
+        self._invocations = Invocations(self, service.store)
+        self._resuming: set[int] = set()  # shards that were cut off, whose missed events Discord replays
         self._notices = notices.Notices()
         self._boards = Boards(self, service, self._notices, board_pause)
         self._seen: BoundedDict[int, None] = BoundedDict(5000)
         self._cards = Cards(self)
-        self._busy: set[asyncio.Task[Any]] = set()
+        self._busy: dict[asyncio.Task[Any], Delivery] = {}
+        self._syncing: asyncio.Task[None] | None = None
+        self._stopping = False
 
     async def setup_hook(self) -> None:
-        """Log the invite link, and register the commands with Discord."""
+        """Log the invite link, and register the commands in the background, as Discord may make that wait."""
+        self._lag = Lag(guess=time.monotonic() - discord.utils.utcnow().timestamp())
         invite = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
         log.info("Invite the bot to a server with this link: %s", invite)
-        if self.shard_ids and 0 not in self.shard_ids:  # only the process with shard 0 registers the commands
-            return
+        if not self.shard_ids or 0 in self.shard_ids:  # only the process with shard 0 registers the commands
+            self._syncing = asyncio.create_task(self._sync())
+
+    async def _sync(self) -> None:
         guild = discord.Object(self._guild_id) if self._guild_id else None
         if guild:
             self.tree.copy_global_to(guild=guild)
@@ -102,13 +92,32 @@ class Strikechain(discord.AutoShardedClient):
             log.error("Discord did not take the list of commands, so it shows the old one until a restart: %s", error)
 
     async def close(self) -> None:
-        """Let running commands and board updates finish, then disconnect."""
+        """Let running commands and board updates finish, answer the commands that take too long, then disconnect."""
+        self._stopping = True
+        if self._syncing:
+            self._syncing.cancel()
         with suppress(TimeoutError):
             async with asyncio.timeout(_FINISH_WITHIN):
                 while self._busy:
                     await asyncio.wait(self._busy)
-        await self._boards.close()
+        await asyncio.gather(self._cut_short(), self._boards.close())
         await super().close()
+
+    async def _cut_short(self) -> None:
+        unfinished = dict(self._busy)
+        for task in unfinished:
+            task.cancel()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(asyncio.gather(*(one.abandon() for one in unfinished.values())), _EXPLAIN_WITHIN)
+
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        self._resuming.add(shard_id)
+
+    async def on_shard_resumed(self, shard_id: int) -> None:
+        self._resuming.discard(shard_id)
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        self._resuming.discard(shard_id)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         """Handle a button press. Its id holds the whole request, so old buttons work after a restart."""
@@ -133,7 +142,7 @@ class Strikechain(discord.AutoShardedClient):
         try:
             async with asyncio.timeout(_SUGGEST_WITHIN):
                 if suggest:
-                    context = await self.service.look(_invocation(interaction))
+                    context = await self.service.look(await self._invocations.read(interaction))
                     found = await suggestions(suggest, Typing(context, text, dict(iter(interaction.namespace))))
         except (StoreError, TimeoutError) as error:
             log.warning("Interaction %d got no suggestions: %r", interaction.id, error)
@@ -142,36 +151,45 @@ class Strikechain(discord.AutoShardedClient):
         with suppress(*DISCORD_ERRORS):  # the next keystroke asks again
             await interaction.response.autocomplete([app_commands.Choice(name=one, value=one) for one in found])
 
-    async def _handle(
-        self, interaction: discord.Interaction, serve: Callable[[Invocation], Awaitable[Reply]], slow: bool = False
-    ) -> None:
+    async def _handle(self, interaction: discord.Interaction, serve: Serve, slow: bool = False) -> None:
         """Get the reply from `serve` and deliver it, once for each interaction. A `slow` one is deferred at once."""
         if interaction.id in self._seen:  # Discord may deliver an event twice
             return
         self._seen[interaction.id] = None
         task = asyncio.current_task()
         assert task
-        self._busy.add(task)
-        defer_after = self._deadline.seconds_left(
-            interaction.created_at.timestamp(), discord.utils.utcnow().timestamp()
-        )
-        delivery = Delivery(interaction, 0 if slow else defer_after)
+        created, arrived = interaction.created_at.timestamp(), time.monotonic()
+        replayed = (interaction.guild.shard_id if interaction.guild else 0) in self._resuming
+        patience = 0 if replayed else self._lag.seconds_left(created, arrived)
+        delivery = self._busy[task] = Delivery(interaction, 0 if slow else patience)
         try:
-            invocation = _invocation(interaction)
-            await self._deliver(interaction, invocation, delivery, await serve(invocation))
+            if self._stopping:
+                await delivery.send(private(Line(_STOPPING)))
+            elif patience or await self._in_time(interaction, delivery, arrived):
+                invocation = await self._invocations.read(interaction)
+                await self._deliver(interaction, invocation, delivery, await serve(invocation))
         except Exception:
             log.exception("Interaction %d in channel %s could not be shown", interaction.id, interaction.channel_id)
             await delivery.send(fault(interaction.id))
         finally:
-            self._busy.discard(task)
+            del self._busy[task]
             log.debug("Interaction %d in channel %s is finished", interaction.id, interaction.channel_id)
+
+    async def _in_time(self, interaction: discord.Interaction, delivery: Delivery, arrived: float) -> bool:
+        """Ask Discord whether it still waits for an answer. If not, the sender saw it fail, and may send it again."""
+        if await delivery.acknowledge():
+            if not delivery.repeat:
+                self._lag.accepted(interaction.created_at.timestamp(), arrived)
+            return True
+        log.warning("Interaction %d came too late, and was not played", interaction.id)
+        command = interaction.command
+        self._notices.too_late(interaction.user.id, f"/{command.qualified_name}" if command else "a button press")
+        return False
 
     async def _deliver(
         self, interaction: discord.Interaction, invocation: Invocation, delivery: Delivery, reply: Reply
     ) -> None:
         """Send the reply with any waiting warnings, then bring the board up to date."""
-        if not delivery.file_limit:
-            self._notices.lacks(reply.game, notices.ATTACH)
         if reply.board == "this":
             fit_board(reply)
         self._notices.add_to(reply, invocation.member)
@@ -182,7 +200,9 @@ class Strikechain(discord.AutoShardedClient):
         else:
             posted = await delivery.send(reply)
         if delivery.forbidden:
-            self._notices.lacks(reply.game, notices.POST)
+            self._notices.refused(reply.game, delivery.forbidden, notices.POST)
+        if not delivery.file_limit:
+            self._notices.lacks(reply.game, notices.ATTACH)
         if delivery.lost:
             self._notices.lost(invocation.member, reply)
         if reply.board == "this" and posted:

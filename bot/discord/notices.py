@@ -1,14 +1,25 @@
 """Warnings that wait for someone's next command, since a bot cannot send a private message unprompted."""
 
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from typing import TypeVar
 
+import discord
+
 from bot.render.reply import Line, Reply
+from rules.core.names import listed
 
-PIN = "Pin Messages here, so the board is not pinned"
-POST = "Send Messages here (in a thread: Send Messages in Threads), so the board appears only with /board"
-ATTACH = "Attach Files here, so logs, charts and exports cannot be sent"
+_LACKS = "The bot lacks {}. Play goes on; an admin can grant it."
+PIN = _LACKS.format("Pin Messages here, so the board is not pinned")
+POST = _LACKS.format(
+    "Send Messages here (in a thread: Send Messages in Threads), so the board appears only with /board"
+)
+ATTACH = _LACKS.format("Attach Files here, so logs, charts and exports cannot be sent")
+_ACCESS = (
+    "The bot cannot see this channel, so the board appears only with /board. Play goes on. To let it in, an admin "
+    "gives it View Channel under Edit Channel > Permissions. In a private thread, @mention the bot there."
+)
 
+NO_ACCESS = 50001
 _MOST_LINES, _LONGEST_LINE = 20, 200
 
 
@@ -30,17 +41,26 @@ class BoundedDict(OrderedDict[K, V]):
 
 
 class Notices:
-    """The waiting warnings: permissions that the bot lacks, and replies that Discord did not take."""
+    """The waiting warnings: what the bot may not do, replies that Discord did not take, and commands that came late."""
 
     def __init__(self) -> None:
         self._told: BoundedDict[int, dict[str, bool]] = BoundedDict(10_000)
         self._unshown: BoundedDict[tuple[int, int], list[Line]] = BoundedDict(1000)
+        self._late: BoundedDict[int, Counter[str]] = BoundedDict(10_000)
 
-    def lacks(self, game: int, permission: str) -> None:
+    def lacks(self, game: int, warning: str) -> None:
         """Note a missing permission, to tell the GM once."""
         if game not in self._told:
             self._told[game] = {}
-        self._told[game].setdefault(permission, False)
+        self._told[game].setdefault(warning, False)
+
+    def refused(self, game: int, error: discord.Forbidden, warning: str) -> None:
+        """Note a refusal by Discord. Where the bot has no access at all, the permission in `warning` would not help."""
+        self.lacks(game, _ACCESS if error.code == NO_ACCESS else warning)
+
+    def too_late(self, member: int, command: str) -> None:
+        """Note a command that was not played, to tell its sender next time."""
+        self._late[member] = self._late.get(member, Counter()) + Counter([command])
 
     def lost(self, member: int, reply: Reply) -> None:
         """Keep the start of a reply that Discord did not take, to show the member next time."""
@@ -49,11 +69,14 @@ class Notices:
 
     def add_to(self, reply: Reply, member: int) -> None:
         """Add the warnings that wait for this member to the private part of the reply."""
+        if late := self._late.pop(member, None):
+            sent = listed((name if times == 1 else f"{name} ({times} times)" for name, times in late.items()), "and")
+            reply.private.add([Line(f"Earlier, {sent} reached the bot too late and was not played.", "warning")])
         if not reply.game:  # a refusal
             return
         if unshown := self._unshown.pop((reply.game, member), None):
             reply.private.add([Line("Discord did not take an earlier reply to you. It stands:", "warning"), *unshown])
         told = self._told.get(reply.game, {}) if reply.to_gm else {}
-        for permission in [permission for permission, done in told.items() if not done]:
-            told[permission] = True
-            reply.private.add([Line(f"The bot lacks {permission}. Play goes on; an admin can grant it.", "warning")])
+        for warning in [warning for warning, done in told.items() if not done]:
+            told[warning] = True
+            reply.private.add([Line(warning, "warning")])

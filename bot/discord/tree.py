@@ -108,7 +108,7 @@ class Tree(app_commands.CommandTree[discord.Client]):
     """The slash commands. It answers every interaction, even where discord.py's own tree would only log an error."""
 
     def __init__(self, client: discord.Client, run: RunCommand, refuse: Refuse, complete: Complete) -> None:
-        super().__init__(client)
+        super().__init__(client, allowed_installs=app_commands.AppInstallationType(guild=True, user=False))
         self._refuse, self._complete = refuse, complete
         groups: dict[str, app_commands.Group] = {}
         in_servers = app_commands.AppCommandContext(guild=True)

@@ -11,9 +11,9 @@ LIMIT = 2000
 _LONGEST_LINE = 900  # even with every character escaped, a line fits a message
 _LONGEST_KEPT = 200
 
-_MARKUP = re.compile(r"[\\*_~`]|\|(?=\|)|(?<=\|)\||\[(?=.*\]\()|:(?=[\w+-]+:)")
+_MARKUP = re.compile(r"[\\*_~`]|\|(?=\|)|(?<=\|)\||\[(?=.*\]\()|:(?=[\w+-]+:)|<(?=[^\s>]+>)")
 # A backslash does not reliably stop mentions, timestamps and links; a zero-width space does.
-_LIVE = re.compile(r"@(?=everyone|here)|<(?=[@#:/]|\w+:)|:(?=//)|discord(?=\.gg)", re.IGNORECASE)
+_LIVE = re.compile(r"@(?=everyone|here)|<(?=[@#:/+]|\w+:)|:(?=//)|discord(?:app)?(?=\.\w)", re.IGNORECASE)
 _BLOCK = re.compile(r"(?=[#>+]|-(?!\d))|\d+(?=\.\s)")  # ends where the backslash goes
 _STEP = re.compile(r"\d+\. ")
 _WRAP = {"headline": "**{}**", "warning": "⚠ {}", "hint": "-# {}"}

@@ -18,3 +18,24 @@ async def test_a_name_opens_no_block_in_a_numbered_list(table, name, sent):
 async def test_a_negative_number_in_a_numbered_list_is_left_alone(table):
     (message,) = (await table.ana("attack", damage="-3+d6", rolled="2 5")).messages
     assert "\n1. -3" in message.content
+
+
+@pytest.mark.parametrize(
+    ("typed", "sent"),
+    [
+        ("discord.com/invite/x", "discord\u200b.com/invite/x"),
+        ("DiscordApp.com/invite/x", "DiscordApp\u200b.com/invite/x"),
+        ("discord.gg/x", "discord\u200b.gg/x"),
+        ("discord.gift/x", "discord\u200b.gift/x"),
+        ("https://a.co", "https:\u200b//a.co"),
+        ("<a@b.co>", r"\<a@b.co>"),
+        ("<<a@b.co>", r"\<\<a@b.co>"),
+        ("<a.b:/c>", r"\<a.b:/c>"),
+        ("<+1 555 0100>", "<\u200b+1 555 0100>"),
+        ("2 < 3 and 5 > 4 in Discord.", "2 < 3 and 5 > 4 in Discord."),
+    ],
+)
+async def test_text_never_becomes_a_link(table, typed, sent):
+    seen = await table.ana("roll", expression="d6", label=typed)
+    assert sent in seen.messages[0].content
+    assert typed in seen.public

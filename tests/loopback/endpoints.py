@@ -87,7 +87,7 @@ class Endpoints:
         if not reply.type:
             return error(404, 10015, "Unknown webhook")
         reply.changed.set()
-        if reply.thinking:  # the first follow-up fills in a deferred response, and keeps its visibility
+        if reply.thinking and reply.message["id"] in self._messages:  # deprecated: it fills in the deferred response
             return ok(self._messages.edit(reply.message, request.body, request.files))
         reply.followups.append(self._messages.create(reply.actor.channel_id, request.body, request.files))
         reply.followups[-1]["interaction_metadata"] = payloads.interaction_metadata(reply.interaction)

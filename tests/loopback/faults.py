@@ -21,6 +21,7 @@ class Fault:
     delay: float
     retry_after: float
     applied: bool
+    uploads: bool
     hits: int = 0
 
     def response(self) -> web.Response | None:
@@ -48,28 +49,30 @@ class Faults:
         delay: float = 0,
         retry_after: float = 0.05,
         applied: bool = False,
+        uploads: bool = False,
     ) -> Fault:
         """Hold the next `times` requests (math.inf for all) for `delay` seconds, then answer `status`, if given.
 
         `route` is a name from `rest.ROUTES`, or "*". `code` is Discord's JSON error code. With `applied`, the
-        request takes effect before it fails, as when a response is lost on its way back. `channel` spares all others.
+        request takes effect before it fails, as when a response is lost on its way back. `channel` spares all others,
+        and `uploads` every request without a file.
         """
         if route != "*" and route not in self._routes:
             raise ValueError(f"no route {route!r}, only {sorted(self._routes)}")
         if status is None and code is not None:
             status = 400
-        fault = Fault(route, method, channel, status, code, times, delay, retry_after, applied)
+        fault = Fault(route, method, channel, status, code, times, delay, retry_after, applied, uploads)
         self._pending.append(fault)
         return fault
 
     def clear(self) -> None:
         self._pending.clear()
 
-    def take(self, method: str, route: str, channel: int | None) -> Fault | None:
+    def take(self, method: str, route: str, channel: int | None, upload: bool) -> Fault | None:
         """Spend one use of the oldest fault that matches."""
         for fault in self._pending:
             matches = fault.route in ("*", route) and fault.method in ("*", method) and fault.channel in (None, channel)
-            if matches and fault.hits < fault.times:
+            if matches and (upload or not fault.uploads) and fault.hits < fault.times:
                 fault.hits += 1
                 return fault
         return None

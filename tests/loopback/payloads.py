@@ -53,7 +53,7 @@ def channel(actor: Actor) -> Json:
         return {"id": str(actor.channel_id), "type": 1, "recipients": [user(actor.user_id, actor.name)]}
     common = {"id": str(actor.channel_id), "guild_id": str(actor.guild_id), "name": "table"}
     if actor.parent_id is None:
-        return {**common, "type": 0, "position": 0, "permission_overwrites": []}
+        return {**common, "type": actor.channel_type, "position": 0, "permission_overwrites": []}
     return {
         **common,
         "type": 11,

@@ -75,7 +75,7 @@ class Rest:
 
     async def _answer(self, request: Request) -> web.Response:
         failure = None
-        if fault := self.faults.take(request.method, request.route, request.channel):
+        if fault := self.faults.take(request.method, request.route, request.channel, bool(request.files)):
             await asyncio.sleep(fault.delay)
             failure = fault.response()
             if failure is not None and not fault.applied:

@@ -70,6 +70,12 @@ class FakeDiscord:
             while not done():
                 await asyncio.sleep(0.01)
 
+    async def add_channel(self, channel_id: int, channel_type: int, *, announced: bool = True) -> None:
+        """Make a channel. Unless it is `announced`, the bot has to fetch it."""
+        place = self._endpoints.places[channel_id] = Actor(channel_id=channel_id, channel_type=channel_type)
+        if announced:
+            await self.gateway.dispatch(place.guild_id, "CHANNEL_CREATE", payloads.channel(place))
+
     # Acting as a user. Each call returns at the first callback, or raises TimeoutError at the deadline.
 
     async def slash(self, actor: Actor, command: str, /, **options: object) -> Reply:
@@ -105,6 +111,10 @@ class FakeDiscord:
     def prepare(self, actor: Actor, command: str, /, **options: object) -> Reply:
         """A slash command that has not been delivered yet."""
         return self._interaction(actor, COMMAND, self.commands.invocation(command, options, self.messages))
+
+    def prepare_press(self, actor: Actor, message: Json, label: str) -> Reply:
+        """A button press that has not been delivered yet."""
+        return self._interaction(actor, COMPONENT, {"custom_id": button(message, label), "component_type": 2}, message)
 
     async def deliver(self, reply: Reply, times: int = 1) -> Reply:
         """Send any interaction, new or old, under its own id, without waiting for an answer."""

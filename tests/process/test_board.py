@@ -12,7 +12,7 @@ from tests.process.room import PATIENCE, Room, text_of, told, whispers
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
-TOO_OLD, ARCHIVED, NO_MORE_PINS = 30046, 50083, 30003
+TOO_OLD, ARCHIVED, NO_MORE_PINS, NO_ACCESS = 30046, 50083, 30003, 50001
 
 
 async def opened(fake):
@@ -42,6 +42,7 @@ async def too_old(fake):
 
 async def in_an_archived_thread(fake):
     room = Room(fake)
+    await fake.add_channel(room.id, 0)
     thread = Room(fake, parent_id=room.id)
     await thread.fight()
     await thread.board("Ana's turn")
@@ -136,13 +137,36 @@ async def test_the_board_keeps_up_whatever_happens_to_it(fake):
 async def test_play_needs_neither_embeds_nor_files(fake):
     denied = discord.Permissions(embed_links=True, attach_files=True).value
     room = Room(fake, app_permissions=ALL_PERMISSIONS & ~denied)
+    room.fail("*", 403, uploads=True, times=math.inf)
     await room.do(room.gm, "game start")
     await room.do(room.ana, "roll", expression="1000d1000000")
     await room.shows("Ana rolls")
     await told(await room.do(room.ana, "log"), "could not be sent: the bot lacks the Attach Files permission")
     assert not any(message["embeds"] or message["attachments"] for message in room.messages)
-    assert not any(request.files for request in fake.requests if request.channel == room.id)
     await room.do(room.gm, "foe add", name="Ogre")
     await room.shows("Ogre")
     private = text_of(m for m in fake.messages.values() if m["channel_id"] == str(room.id))
-    assert private.count("an admin can grant it") == 1
+    assert private.count("an admin can grant it") == private.count("lacks Attach Files here") == 1
+
+
+async def test_a_file_is_sent_if_discord_takes_it_without_the_permission(fake):
+    room = Room(fake, app_permissions=ALL_PERMISSIONS & ~discord.Permissions(attach_files=True).value)
+    await room.do(room.gm, "foe add", name="Ogre")
+    assert "Ogre" in await room.log(room.gm)
+    assert "Ogre" in room.file((await room.do(room.gm, "game export")).message)
+    assert "lacks" not in text_of(whispers(await room.do(room.gm, "foe show")))
+
+
+async def test_a_gm_is_told_once_how_to_let_the_bot_into_a_private_place(fake):
+    room = Room(fake, app_permissions=0)
+    for route in ("post", "pin", "message"):
+        room.fail(route, 403, code=NO_ACCESS, times=math.inf)
+    await room.fight()
+    await room.do(room.gm, "board")
+    await room.until(lambda: room.requests("pin", "PUT"))
+    assert "Ogre" in await room.log(room.gm)
+    await room.do(room.gm, "foe show")
+    heard = text_of(m for m in fake.messages.values() if m["channel_id"] == str(room.id))
+    assert heard.count("View Channel") == heard.count("In a private thread, @mention the bot") == 1
+    assert "lacks" not in heard
+    assert "View Channel" not in text_of(room.messages)

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.loopback import Upload
-from tests.process.room import Room, text_of, told
+from tests.process.room import PATIENCE, Room, text_of, told
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -22,6 +22,17 @@ async def test_a_fight_is_exported_and_played_on_in_another_channel(fake, room):
     await other.board("Ana's turn")
     await told(await other.do(other.gm, "foe show"), "700/777")
     assert "777" not in text_of(other.messages)
+
+
+async def test_a_defer_is_filled_by_editing_it_files_and_all(fake, room):
+    await room.do(room.gm, "foe add", name="Ogre")
+    slow = fake.prepare(room.gm, "log")
+    slow.interaction["id"] = str(int(slow.interaction["id"]) - (2000 << 22))
+    await (await fake.deliver(slow)).finished(PATIENCE)
+    assert (slow.type, slow.private) == (5, True)
+    assert "Ogre" in room.file(slow.message)
+    assert room.requests("response", "PATCH")[-1].files
+    assert not any(request.files for request in room.requests("followup"))
 
 
 async def test_a_forecast_defers_at_once_and_holds_up_no_play(fake, room):

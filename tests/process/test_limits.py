@@ -36,4 +36,5 @@ async def test_every_help_topic_is_within_the_limits(fake, room):
 async def test_the_commands_are_within_the_limits(fake):
     synced = [request for request in fake.requests if request.route == "commands"]
     assert "attack" in [command["name"] for command in synced[0].body]
+    assert all(command["integration_types"] == [0] for command in synced[0].body)  # server installs only
     assert breaches(synced) == []

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from benchmarks import kills
-from tests.loopback import BotProcess, FakeDiscord
+from tests.loopback import BotProcess, FakeDiscord, Upload
 from tests.process.room import PATIENCE, Room, text_of, told, whispers
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -117,6 +117,27 @@ async def test_commands_sent_while_the_gateway_is_down_are_played_once(fake, roo
     missed = await room.send(room.ana, "hp", change="-10")
     await asyncio.gather(under_way.finished(PATIENCE), missed.finished(PATIENCE))
     assert "89/100" in text_of(whispers(await room.do(room.ana, "char show")))
+
+
+async def test_a_slow_sync_delays_neither_a_start_nor_a_stop_and_a_stop_leaves_nothing_thinking():
+    async with FakeDiscord(deadline=PATIENCE) as fake, BotProcess(fake) as bot:
+        limit = fake.faults.add("commands", 429, retry_after=3600)
+        await bot.restart()
+        room = Room(fake)
+        await room.do(room.ana, "char set", hp=100)
+        await room.until(lambda: limit.hits)
+
+        download = fake.faults.add("download", delay=3600)
+        stuck = await fake.slash(room.gm, "game import", file=Upload("game.json", b"{}"))
+        await room.until(lambda: download.hits and stuck.thinking)
+        stop = asyncio.create_task(bot.terminate())
+        async with asyncio.timeout(PATIENCE):
+            while "is stopping, so this was not played" not in (await room.do(room.bryn, "help")).content:
+                await asyncio.sleep(0.05)
+        assert await stop == 0
+        assert not stuck.thinking
+        assert "stopped before it could answer" in stuck.content
+        assert "Traceback" not in bot.output
 
 
 async def test_two_shards_in_two_processes_and_a_clean_stop(tmp_path):

@@ -1,0 +1,65 @@
+"""Who sent an interaction, and where, in the service's terms."""
+
+import asyncio
+
+import discord
+
+from bot.discord.delivery import DISCORD_ERRORS
+from bot.discord.notices import BoundedDict
+from bot.service.context import Invocation
+from bot.store.errors import StoreError
+from bot.store.store import Store
+
+_FORUMS = (discord.ChannelType.forum, discord.ChannelType.media)
+_FETCH_WITHIN = 5  # seconds
+
+
+def role_ids(member: discord.Member) -> frozenset[int]:
+    """The ids of the member's roles, with @everyone, whose id is the server's.
+
+    This reads discord.py's private `_roles`, so pyproject.toml caps its version. The public `roles` leaves out
+    any role that is not cached yet, which would refuse a GM just after a start.
+    """
+    return frozenset([*member._roles, member.guild.id])
+
+
+class Invocations:
+    """Reads interactions. One from a thread does not say whether its parent is a forum, so that is looked up."""
+
+    def __init__(self, client: discord.Client, store: Store) -> None:
+        self._client, self._store = client, store
+        self._is_forum: BoundedDict[int, bool] = BoundedDict(10_000)
+
+    async def read(self, interaction: discord.Interaction) -> Invocation:
+        user = interaction.user
+        thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
+        return Invocation(
+            interaction=interaction.id,
+            channel=interaction.channel_id or user.id,
+            member=user.id,
+            name=user.display_name,
+            parent=thread.parent_id if thread else None,
+            roles=role_ids(user) if isinstance(user, discord.Member) else frozenset(),
+            manager=interaction.permissions.manage_guild or interaction.permissions.administrator,
+            server=interaction.guild_id,
+            in_forum=thread is not None and await self._is_post(thread),
+        )
+
+    async def _is_post(self, thread: discord.Thread) -> bool:
+        if thread.type is not discord.ChannelType.public_thread:
+            return False
+        if thread.parent_id not in self._is_forum:
+            try:
+                async with asyncio.timeout(_FETCH_WITHIN):
+                    parent = thread.parent or await self._client.fetch_channel(thread.parent_id)
+            except DISCORD_ERRORS:
+                # Share a game that is there, but start none under what may be a forum, where no post would find it.
+                return not await self._has_game(thread.parent_id)
+            self._is_forum[thread.parent_id] = isinstance(parent, discord.abc.GuildChannel) and parent.type in _FORUMS
+        return self._is_forum[thread.parent_id]
+
+    async def _has_game(self, channel: int) -> bool:
+        try:
+            return bool((await self._store.load(channel)).revision)
+        except StoreError:  # the service meets the same error, and explains it
+            return True
