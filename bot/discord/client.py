@@ -110,14 +110,13 @@ class Strikechain(discord.AutoShardedClient):
         with suppress(TimeoutError):
             await asyncio.wait_for(asyncio.gather(*(one.abandon() for one in unfinished.values())), _EXPLAIN_WITHIN)
 
-    async def on_shard_disconnect(self, shard_id: int) -> None:
-        self._resuming.add(shard_id)
-
-    async def on_shard_resumed(self, shard_id: int) -> None:
-        self._resuming.discard(shard_id)
-
-    async def on_shard_connect(self, shard_id: int) -> None:
-        self._resuming.discard(shard_id)
+    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        """Note which shards are resuming. It is done here so that a subclass may have its own `on_shard_` handlers."""
+        if event == "shard_disconnect":
+            self._resuming.add(args[0])
+        elif event in ("shard_resumed", "shard_connect"):
+            self.loop.call_soon(self._resuming.discard, args[0])  # once the replayed interactions' tasks have begun
+        super().dispatch(event, *args, **kwargs)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         """Handle a button press. Its id holds the whole request, so old buttons work after a restart."""

@@ -1,5 +1,6 @@
 """Each post of a forum is a game of its own."""
 
+import json
 import math
 import shutil
 import sqlite3
@@ -54,9 +55,8 @@ async def test_a_forums_game_from_the_first_release_stays_within_reach(tmp_path)
             database.execute(f"UPDATE {table} SET game = ?", [forum])
         database.execute("UPDATE journal SET interaction = ? - revision", [last_command])  # the terminal's are random
         database.execute("UPDATE games SET epoch = ?", [last_command - 10_000])
-        ((gm, hero),) = database.execute(
-            "SELECT gms ->> '$[0].id', (SELECT value ->> 'name' FROM json_each(document, '$.combatants')) FROM games"
-        )
+        (gms,) = database.execute("SELECT gms FROM games").fetchone()
+    gm, hero = json.loads(gms)["gms"][0]["id"], "Ana"
     async with FakeDiscord(deadline=PATIENCE) as fake, BotProcess(fake, folder=tmp_path):
         await fake.add_channel(forum, FORUM)
         room = Room(fake, parent_id=forum)
@@ -68,6 +68,6 @@ async def test_a_forums_game_from_the_first_release_stays_within_reach(tmp_path)
         export = room.file((await room.do(new, "game export")).message)
         assert hero in export
         await told(await room.do(new, "game import", file=Upload("game.json", export.encode())), "Imported")
-        await told(await room.do(new, "char show", who=hero), hero)
+        await told(await room.do(new, "char show", as_=hero), hero)
         await told(await room.do(newer, "log"), "Nothing has been logged")
         assert hero in await room.log(old)
