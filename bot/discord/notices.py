@@ -71,7 +71,8 @@ class Notices:
         """Add the warnings that wait for this member to the private part of the reply."""
         if late := self._late.pop(member, None):
             sent = listed((name if times == 1 else f"{name} ({times} times)" for name, times in late.items()), "and")
-            reply.private.add([Line(f"Earlier, {sent} reached the bot too late and was not played.", "warning")])
+            verb = "were" if late.total() > 1 else "was"
+            reply.private.add([Line(f"Earlier, {sent} reached the bot too late and {verb} not played.", "warning")])
         if not reply.game:  # a refusal
             return
         if unshown := self._unshown.pop((reply.game, member), None):

@@ -68,6 +68,6 @@ async def test_a_forums_game_from_the_first_release_stays_within_reach(tmp_path)
         export = room.file((await room.do(new, "game export")).message)
         assert hero in export
         await told(await room.do(new, "game import", file=Upload("game.json", export.encode())), "Imported")
-        await told(await room.do(new, "char show", as_=hero), hero)
+        assert hero in str((await fake.autocomplete(new, "hp", "who")).data["choices"])
         await told(await room.do(newer, "log"), "Nothing has been logged")
         assert hero in await room.log(old)

@@ -39,7 +39,7 @@ async def test_of_three_tries_only_the_one_that_was_answered_is_played(fake, roo
     tries = [fake.prepare(room.ana, "attack") for _ in range(2)]
     await expired(room, bot, tries, age=10 if link == "silent" else 0)
     assert "too late" not in text_of(whispers(await room.do(room.bryn, "help")))
-    await told(await room.do(room.ana, "attack"), "/attack (2 times) reached the bot too late and was not played")
+    await told(await room.do(room.ana, "attack"), "/attack (2 times) reached the bot too late and were not played")
     await room.shows("Ana attacks")
     assert (await room.log(room.gm)).count("Ana attacks") == len(room.saying("Ana attacks")) == 1
     assert "too late" not in text_of([*room.messages, *whispers(await room.do(room.ana, "help"))])
