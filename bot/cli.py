@@ -1,9 +1,10 @@
 """The command line. Each command imports what it needs, so that the running bot carries no terminal."""
 
+import asyncio
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -86,11 +87,58 @@ def restore(path: Annotated[Path, typer.Argument(help="A file that `strikechain 
 
 
 @app.command()
+def games() -> None:
+    """List the games, the most recently played first."""
+    from bot.hosting.upkeep import list_games
+    from bot.settings import read_settings
+
+    with _exit_on_error():
+        asyncio.run(list_games(read_settings()))
+
+
+@app.command()
+def forget(
+    game: Annotated[list[int] | None, typer.Option(metavar="ID", help="The game in this channel or thread.")] = None,
+    server: Annotated[list[int] | None, typer.Option(metavar="ID", help="All of this server's games.")] = None,
+    member: Annotated[list[int] | None, typer.Option(metavar="ID", help="This member's id and name.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """Erase a game, a server's games or a member, even while the bot runs."""
+    from bot.hosting.upkeep import forget_games, forget_member
+    from bot.settings import read_settings
+
+    def confirm(question: str) -> None:
+        with suppress(typer.Abort):  # nobody is there to answer
+            if yes or typer.confirm(question):
+                return
+        raise HostError("Nothing was erased; answer y, or add --yes.")
+
+    with _exit_on_error():
+        ids = [*(game or ()), *(server or ()), *(member or ())]  # lists, or a repeated option would be dropped unseen
+        if len(ids) != 1:
+            raise HostError("Name one thing to erase: --game ID, --server ID or --member ID.")
+        if member:
+            asyncio.run(forget_member(read_settings(), confirm, ids[0]))
+        else:
+            asyncio.run(forget_games(read_settings(), confirm, ids[0] if game else None, ids[0] if server else None))
+
+
+@app.command()
+def check() -> None:
+    """Read every game, and name any damage with its cure."""
+    from bot.hosting import upkeep
+    from bot.settings import read_settings
+
+    with _exit_on_error():
+        asyncio.run(upkeep.check(read_settings()))
+
+
+@app.command()
 def health() -> None:
-    """Exit 0 while the bot is connected and its database answers."""
+    """Exit 0 while the bot is connected and can save."""
     from bot.hosting.heartbeat import Heartbeat
     from bot.settings import read_settings
 
     with _exit_on_error():
         Heartbeat(read_settings()).check()
-    typer.echo("The bot is connected and its database answers.")
+    typer.echo("The bot is connected and can save.")

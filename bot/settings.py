@@ -17,6 +17,7 @@ _EXPECTED = {
     "guild_id": "a server's id, all digits (in Developer Mode, right-click the server and Copy Server ID)",
     "shard_count": "a whole number from 1 up",
     "shard_ids": "shard numbers separated by commas, such as 0,1",
+    "daily_backups": "the number of daily backups to keep, or 0 for none",
     "log_level": "DEBUG, INFO, WARNING, ERROR or CRITICAL",
 }
 
@@ -44,6 +45,7 @@ class Settings(BaseSettings):
     guild_id: Annotated[int, Field(gt=0, lt=2**64)] | None = None
     shard_count: PositiveInt | None = None
     shard_ids: _ShardIds = frozenset()
+    daily_backups: NonNegativeInt = 7
     log_level: _Level = "INFO"
 
     @property

@@ -1,11 +1,14 @@
-"""The Discord client as a service: it paces its starts, and knows whether it is connected."""
+"""The Discord client as a service: it paces its starts, and follows its connection and its channels."""
 
 import asyncio
 import gc
 import logging
 import math
 
+import discord
+
 from bot.discord.client import Strikechain
+from bot.hosting.sight import Sight
 from bot.service.service import Service
 from bot.settings import Settings
 
@@ -32,6 +35,7 @@ class Hosted(Strikechain):
     def __init__(self, service: Service, settings: Settings) -> None:
         super().__init__(service, settings.guild_id, settings.shard_count, sorted(settings.shard_ids))
         self.connection_changed = asyncio.Event()
+        self.sight = Sight(self, service.store)
         self._up: set[int] = set()
 
     @property
@@ -69,6 +73,21 @@ class Hosted(Strikechain):
             log.info("Disconnected from Discord%s.", self._shard_label(shard))
         self._up.discard(shard)
         self.connection_changed.set()
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        self.sight.changed(guild.id)
+
+    on_guild_join = on_guild_remove = on_guild_available
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        self.sight.changed(channel.guild.id)
+
+    async def on_guild_channel_update(self, before: discord.abc.GuildChannel, after: discord.abc.GuildChannel) -> None:
+        if (me := after.guild.me) and before.permissions_for(me).view_channel != after.permissions_for(me).view_channel:
+            self.sight.changed(after.guild.id)
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        self.sight.changed(event.guild_id)
 
     def _shard_label(self, shard: int) -> str:
         return f" (shard {shard})" if self.shard_count != 1 else ""

@@ -1,5 +1,6 @@
 """A file that the running bot keeps fresh, and that `health` reads. It is empty while all is well."""
 
+import shutil
 import tempfile
 import time
 from contextlib import suppress
@@ -12,6 +13,7 @@ from bot.store.engine import sqlite_file
 
 BEAT_SECONDS = 5
 STALE_SECONDS = 20
+_FULL_BYTES = 100_000
 
 
 class Heartbeat:
@@ -45,6 +47,8 @@ class Heartbeat:
             ) from None
         except OSError as error:
             raise HostError(f"{self.file} cannot be read ({error.strerror}); run this as the bot's user.") from None
+        if shutil.disk_usage(self.file.parent).free < _FULL_BYTES:  # the bot cannot even write that it is in trouble
+            raise HostError(f"The disk that holds {self.file.parent.resolve()} is full; free some space.")
         if abs(silence) > STALE_SECONDS:
             raise HostError(f"The bot has been silent for {abs(silence):.0f} seconds; read its log, and restart it.")
         if trouble:

@@ -4,20 +4,20 @@ import asyncio
 import logging
 import signal
 from collections.abc import AsyncIterator, Coroutine, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 
 import aiohttp
 import discord
 
 from bot.errors import HostError
 from bot.hosting.client import Hosted
+from bot.hosting.database import WatchedStore, keep_backing_up, keep_clearing
 from bot.hosting.heartbeat import BEAT_SECONDS, Heartbeat
 from bot.hosting.logs import Secrets, start_logging
 from bot.service.service import Service
 from bot.settings import GET_A_TOKEN, Settings
 from bot.store.engine import sqlite_file
 from bot.store.errors import StoreError
-from bot.store.store import Store
 
 log = logging.getLogger(__name__)
 
@@ -48,17 +48,24 @@ async def _run(settings: Settings, token: str, secrets: Secrets) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         with suppress(NotImplementedError):  # Windows
             asyncio.get_running_loop().add_signal_handler(stop, stopping.set)
-    store, heartbeat = Store(settings.database_url.get_secret_value()), Heartbeat(settings)
+    store, heartbeat = WatchedStore(settings.database_url.get_secret_value()), Heartbeat(settings)
     try:
         await _run_until(stopping, store.open())
         if stopping.is_set():
             return
         _log_database(settings)
         # Leaving the client lets the commands under way finish.
-        async with (
-            Hosted(Service(store), settings) as client,
-            _in_background(_keep_beating(heartbeat, client, secrets)),
-        ):
+        async with Hosted(Service(store), settings) as client, AsyncExitStack() as background:
+            file = sqlite_file(settings.url)
+            chores = [
+                _keep_beating(heartbeat, client, store, secrets),
+                client.sight.keep_looking(),
+                keep_clearing(store, file),
+            ]
+            if file and settings.daily_backups:
+                chores.append(keep_backing_up(file, settings.daily_backups))
+            for chore in chores:
+                (await background.enter_async_context(_in_background(chore))).add_done_callback(_log_fault)
             with _discord_errors_explained():
                 await _run_until(stopping, client.start(token))
     finally:
@@ -75,6 +82,11 @@ async def _in_background(work: Coroutine[None, None, object]) -> AsyncIterator[a
     finally:
         while task.cancel():  # discord.py swallows a cancellation that comes while it reconnects
             await asyncio.wait([task], timeout=1)
+
+
+def _log_fault(chore: asyncio.Task[object]) -> None:
+    if not chore.cancelled():
+        log.error("A background task has stopped on a fault; restart the bot.", exc_info=chore.exception())
 
 
 async def _run_until(stopping: asyncio.Event, work: Coroutine[None, None, None]) -> None:
@@ -117,21 +129,19 @@ def _discord_errors_explained() -> Iterator[None]:
         raise HostError(f"Discord cannot be reached ({cause}); check this machine's network, and try again.") from None
 
 
-async def _health_problem(client: Hosted) -> str:
+async def _health_problem(client: Hosted, store: WatchedStore) -> str:
     """What `health` should report, or nothing if all is well."""
-    try:
-        await client.service.store.board(0)  # any read will do
-    except StoreError as error:
-        return str(error)
+    if trouble := await store.trouble():
+        return trouble
     return "" if client.connected else "The bot is running but is not connected to Discord; read its log."
 
 
-async def _keep_beating(heartbeat: Heartbeat, client: Hosted, secrets: Secrets) -> None:
+async def _keep_beating(heartbeat: Heartbeat, client: Hosted, store: WatchedStore, secrets: Secrets) -> None:
     """Keep the heartbeat fresh. If the database hangs so does this, and `health` reports the silence."""
     written = True
     while True:
         client.connection_changed.clear()
-        trouble = secrets.hidden(await _health_problem(client))
+        trouble = secrets.hidden(await _health_problem(client, store))
         try:
             heartbeat.beat(trouble)
             written = True

@@ -13,15 +13,23 @@ from bot.store.engine import copy_sqlite, sqlite_file
 from bot.store.errors import StoreError
 
 
+def existing_file(url: URL) -> Path:
+    """The SQLite database's file. Raises StoreError if there is none."""
+    file = sqlite_file(url)
+    if file is None or not os.path.isfile(file):
+        where = f"at {file.resolve()}" if file else "file"
+        raise StoreError(f"There is no database {where}; run this in the bot's folder, or set DATABASE_URL.")
+    return file
+
+
 def back_up(url: URL, typed: str) -> Path:
     """Copy the database to the file or folder that was typed. Return the new file, which appears only once whole."""
     if url.get_backend_name() != "sqlite":
         raise StoreError("The database is PostgreSQL; back it up with pg_dump --format=custom --file=FILE DATABASE.")
-    source, path = sqlite_file(url), Path(typed)
+    source, path = existing_file(url), Path(typed)
     try:
-        if source is None or not source.is_file() or not source.stat().st_size:
-            where = f"at {source.resolve()}" if source else "file"
-            raise StoreError(f"There is no database {where}; run this in the bot's folder, or set DATABASE_URL.")
+        if not source.stat().st_size:
+            raise StoreError(f"There is no database in {source}, which is empty; use strikechain restore.")
         if typed.endswith(("/", os.sep)):
             path.mkdir(parents=True, exist_ok=True)
         if path.is_dir():
@@ -53,7 +61,7 @@ def restore(url: URL, backup: Path) -> tuple[Path, Path | None]:
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".restore") as folder:
             copy = Path(folder, "copy.db")
             _copy_and_check(backup, copy)
-            if _in_use(target):
+            if in_use(target):
                 raise StoreError(f"{target} is in use, and is untouched; stop the bot first.")
             kept = _set_aside(target)
             copy.rename(target)
@@ -71,7 +79,7 @@ def _copy_and_check(backup: Path, copy: Path) -> None:
         raise StoreError(f"{backup} cannot be read as a Strikechain backup ({error}); nothing has changed.") from None
 
 
-def _in_use(file: Path) -> bool:
+def in_use(file: Path) -> bool:
     """Whether another process has the database open. A damaged file, the usual reason to restore, counts as free."""
     if not file.exists():
         return False

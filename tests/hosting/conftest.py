@@ -3,7 +3,7 @@ from typer.testing import CliRunner
 
 from bot.cli import app
 from bot.settings import Settings
-from tests.store.conftest import postgres_url  # noqa: F401 (a fixture)
+from tests.store.conftest import opened, postgres_url, sqlite_url, url  # noqa: F401 (fixtures)
 
 
 @pytest.fixture(autouse=True)

@@ -1,0 +1,97 @@
+"""Reading all that is stored, to find what is damaged: `strikechain check`."""
+
+from collections.abc import AsyncIterator
+from typing import Any
+
+from sqlalchemy import Table, select, text
+
+from bot.store import codec
+from bot.store.errors import RESTORE, StoreError
+from bot.store.records import Asked, Gm, JournalEntry
+from bot.store.store import Store
+from bot.store.tables import games, journal, questions, remembered, snapshots
+from bot.store.upkeep import read, rows_of
+from rules.core.play import Bestiary
+from rules.core.sheet import Sheet
+from rules.errors import RuleError
+from rules.validation import check_game
+
+_DOCUMENTS: dict[Table, dict[str, Any]] = {
+    journal: {"entry": JournalEntry},
+    snapshots: {"remembered": Bestiary},
+    questions: {"question": Asked},
+    remembered: {"sheet": Sheet},
+}
+_NAMED = {
+    journal: ("Entry {0.revision} of its log", "The game plays on without it; only a backup can bring it back."),
+    snapshots: ("Its snapshot before step {0.revision}", "/undo cannot go back that far; further play replaces it."),
+    questions: ("Its question {0.revision}", "Whoever was asked can use their command again."),
+    remembered: ("Its remembered foe {0.name!r}", "Its GM can add that foe again with /foe add, giving its numbers."),
+}
+
+
+async def file_damage(store: Store) -> str | None:
+    """What SQLite's own integrity check finds, with the cure."""
+    if store.database.engine.dialect.name != "sqlite":
+        return None
+    try:
+        found = (await read(store, text("PRAGMA integrity_check(1)")))[0][0]
+    except StoreError as error:
+        return str(error)
+    return None if found == "ok" else f"The database file is damaged ({found.splitlines()[-1]}); {RESTORE}."
+
+
+async def game_damage(store: Store, game: int) -> AsyncIterator[str]:
+    """Each thing that is wrong with one game, with its cure."""
+    try:
+        good_snapshot = False
+        for table, (name, cure) in _NAMED.items():
+            async for row in rows_of(store, table, game):
+                if not _readable(table, row):
+                    yield f"{name.format(row)} cannot be read. {cure}"
+                elif table is snapshots:
+                    good_snapshot = True
+        for row in await read(store, select(games).where(games.c.game == game)):
+            for damage in (_gms_damage(row.gms), _state_damage(row.document, good_snapshot)):
+                if damage:
+                    yield damage
+    except StoreError as error:
+        yield str(error)
+    except RuleError:  # the codec's refusal of a later format
+        yield "It was saved by a newer Strikechain. Upgrade the bot."
+
+
+def _readable(table: Table, row: Any) -> bool:
+    try:
+        for column, kind in _DOCUMENTS[table].items():
+            codec.decode(column, kind, getattr(row, column))
+        if table is snapshots:
+            codec.decode_game(row.document)
+    except codec.Damaged:
+        return False
+    return True
+
+
+def _gms_damage(document: str) -> str | None:
+    try:
+        codec.decode("gms", tuple[Gm, ...], document)
+    except codec.Damaged:
+        return "Its list of GMs cannot be read. A member with Manage Server can name them again with /game gm."
+    return None
+
+
+def _state_damage(document: str, good_snapshot: bool) -> str | None:
+    try:
+        game = codec.decode_game(document)
+    except codec.Damaged:
+        cure = (
+            "Its GM can use any command there and press Restore, which goes back to the newest good snapshot."
+            if good_snapshot
+            else "It has no good snapshot; its GM can use /game import or /game delete."
+        )
+        return f"Its state cannot be read. {cure}"
+    try:
+        check_game(game)
+    except RuleError as error:
+        return f"It breaks a rule, at {error} Its GM can /undo, or export it, correct that and import it."
+    return None
