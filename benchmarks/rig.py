@@ -32,6 +32,11 @@ class Rig:
         threads = Path(f"/proc/{self.bot.process.pid}/task").glob("*/schedstat")
         return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9 or math.nan
 
+    def peak_memory(self) -> int:
+        """The most bytes that the bot has ever had resident. Only Linux tells."""
+        status = Path(f"/proc/{self.bot.process.pid}/status").read_text()
+        return int(status.partition("VmHWM:")[2].split()[0]) * 1024
+
 
 @asynccontextmanager
 async def running(tables: int, echo: bool = False) -> AsyncIterator[Rig]:

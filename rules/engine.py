@@ -11,6 +11,7 @@ from rules.core.play import Bestiary, Play
 from rules.core.settings import ENTERED_DICE
 from rules.core.view import lurking
 from rules.dice import Die
+from rules.dice.limits import MAX_ACTION_DICE
 from rules.encounter import challenge, morale
 from rules.errors import RuleError
 from rules.systems import system_of
@@ -34,6 +35,14 @@ class Outcome:
         return sum(event.points for event, _ in self.told if isinstance(event, Blow))
 
 
+class _LimitedPlay(Play):
+    """A real action. A forecast plays whole fights in one `Play`, so the limit on dice is not there."""
+
+    def enter(self, rolled: str | None) -> None:
+        super().enter(rolled)
+        self.dice.limit()
+
+
 def apply(
     game: Game,
     action: Action,
@@ -52,7 +61,7 @@ def apply(
     action.right.check(caller, action.command)
     if action.rolled and not (caller.gm or caller.no_gm) and ENTERED_DICE.of(game) == "gm":
         raise RuleError("In this game only the GM enters dice. Leave out rolled, and the bot rolls them.")
-    play = Play(game, system, action, caller, random, reuse, bestiary)
+    play = _LimitedPlay(game, system, action, caller, random, reuse, bestiary)
     action.run(play)
     if play.record is Record.STEP:
         play.system.settle(play)
@@ -63,4 +72,5 @@ def apply(
                 play.tell(reminder, Audience.GM)
     play.dice.finish()
     after = play.game if play.record is Record.STEP else game
-    return Outcome(after, play.told, play.dice.rolled, play.dice.spare, play.record, play.hide_options, play.remembered)
+    spare = play.dice.spare[:MAX_ACTION_DICE]  # or each fix could add to them without end
+    return Outcome(after, play.told, play.dice.rolled, spare, play.record, play.hide_options, play.remembered)

@@ -70,7 +70,9 @@ class ImportFile(ServiceRequest):
     """Read an upload, and turn into the request that it holds. It is never stored, so it has no tag."""
 
     command = "/game import"
+    right = Right.FOUNDER
     slow = True
+    heavy = True
 
     file: Upload
 

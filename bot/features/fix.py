@@ -27,13 +27,17 @@ class Fix(ServiceRequest):
     async def serve(self, context: RequestContext) -> Reply:
         if not self.correction.changes().keys() - {"who"}:
             raise RuleError("Say what to fix: target, power, damage, traits, bonus or as. /undo takes the roll back.")
-        steps = await context.store.steps(context.stored.id, most=UNDO_DEPTH)
-        row = next((step for step in steps if step.entry.dice), None)
+        row, since = None, []
+        async for step in context.store.each_step(context.stored.id, most=UNDO_DEPTH):
+            if step.entry.dice:
+                row = step
+                break
+            since.append(quoted(step.entry.titles.gm or "something"))
         if row is None:
             raise RuleError(
                 "There is no roll to fix. /fix redoes the newest attack or check; /roll is left as it fell."
             )
-        if since := [quoted(step.entry.titles.gm or "something") for step in steps[: steps.index(row)]]:
+        if since:
             raise RuleError(
                 "The game has changed since that roll. "
                 f"First /undo {counted(len(since), 'action')}: {listed(since, most=5)}."

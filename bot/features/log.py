@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 
 from bot.render.reply import File, Line, Reply, private
 from bot.service.context import RequestContext, ServiceRequest
 from bot.service.reveal import owns_secret, readable
+from bot.store.offload import LARGE, offload
 from bot.store.records import JournalRow, Lines
 from rules.core.game import Caller
 from rules.core.names import counted, tidy
@@ -30,6 +32,7 @@ class ShowLog(ServiceRequest):
 
     tag = "log"
     command = "/log"
+    heavy = True
 
     fight: int | None = None
 
@@ -40,10 +43,11 @@ class ShowLog(ServiceRequest):
         number = self.fight or newest
         paragraphs, size, cut = [], 0, ""
         async for row in context.store.history(
-            context.stored.id, [number] if self.fight else range(number, number + 3)
+            context.stored.id, [number] if self.fight else range(number, number + 3), dice=False
         ):
             if lines := readable(row, context.caller):
-                paragraphs.append("\n".join(_paragraph(row, lines, context.caller)))
+                join = partial("\n".join, _paragraph(row, lines, context.caller))
+                paragraphs.append(await offload(join, sum(len(text) for text, _ in lines) > LARGE))
                 size += len(paragraphs[-1].encode())
             if size > MAX_BYTES:
                 cut = " It holds only the newest 4 MB."

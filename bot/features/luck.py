@@ -1,12 +1,14 @@
 """How lucky the dice in the journal have been. The reply is public, so it counts only what the table saw."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from bot.render.luck import luck_reply
 from bot.render.presenter import presenter
 from bot.render.reply import Reply
 from bot.service.context import RequestContext, ServiceRequest
 from bot.service.queues import render_in_thread
+from bot.store.offload import offload
 from bot.store.records import DamageRecord, JournalRow
 from rules.actions.characters import Member
 from rules.analysis.luck import Luck
@@ -76,6 +78,7 @@ class ShowLuck(ServiceRequest):
 
     tag = "luck"
     command = "/luck"
+    heavy = True
 
     player: Member | None = None
 
@@ -85,7 +88,7 @@ class ShowLuck(ServiceRequest):
             if entries >= MAX_ENTRIES or dice >= MAX_DICE:
                 notes.append(f"Only the newest {entries:,} entries of the log were read.")
                 break
-            count.read(row)
+            await offload(partial(count.read, row), len(row.entry.dice) > MAX_DICE // 100)
             entries, dice = entries + 1, dice + len(row.entry.dice)
         if count.entered:
             notes.append(f"Left out: {count.entered:,} {'die' if count.entered == 1 else 'dice'} entered by hand.")

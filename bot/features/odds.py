@@ -16,6 +16,7 @@ class ShowOdds(ServiceRequest):
 
     tag = "odds"
     command = "/odds"
+    heavy = True
 
     attack: Attack
     partners: str | None = None

@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, is_dataclass, replace
 from typing import Any
 
 from pydantic import ValidationError
@@ -34,7 +34,11 @@ class Export:
 
 
 def encode_export(export: Export) -> str:
-    return codec.encode(KEY, Export, export)
+    """Each remembered foe is written by itself, so that other threads can run in between."""
+    document = codec.encode(KEY, Export, Export(export.game))
+    one_foe = codec.adapter(dict[str, Sheet]).dump_json
+    foes = [one_foe({name: sheet}, exclude_defaults=True).decode()[1:-1] for name, sheet in export.remembered.items()]
+    return f'{document[:-2]},"remembered":{{{",".join(foes)}}}}}}}' if foes else document
 
 
 def decode_export(text: str) -> Export:
@@ -45,9 +49,17 @@ def decode_export(text: str) -> Export:
 
 def write_export(export: Export) -> bytes:
     """The export as indented JSON, or compact JSON if indenting would make it too large to import."""
-    compact = encode_export(export)
-    spacious = f"{json.dumps(json.loads(compact), indent=2, ensure_ascii=False)}\n".encode()
-    return spacious if len(spacious) <= MAX_BYTES else compact.encode()
+    compact = encode_export(export).encode()
+    if len(compact) > MAX_BYTES:
+        return compact
+    spacious = bytearray()
+    for piece in json.JSONEncoder(indent=2, ensure_ascii=False).iterencode(
+        json.loads(compact, object_hook=codec.give_way)
+    ):
+        spacious += piece.encode()
+        if len(spacious) >= MAX_BYTES:
+            return compact
+    return bytes(spacious + b"\n")
 
 
 def read_export(text: str) -> Export:
@@ -60,7 +72,7 @@ def read_export(text: str) -> Export:
     # Foes act in the order they came, which is that of their ids, however an editor has sorted the keys.
     combatants = dict(sorted(export.game.combatants.items()))
     export = replace(export, game=replace(export.game, state=state, combatants=combatants))
-    _check_all_read(body, codec.adapter(Export).dump_python(export, mode="json"))
+    _check_all_read(body, export)
     if len(export.remembered) > MAX_REMEMBERED:
         raise RuleError(f"It remembers {len(export.remembered):,} foes; the limit is {MAX_REMEMBERED:,}.")
     check_game(export.game)
@@ -77,7 +89,8 @@ def read_export(text: str) -> Export:
 def _parsed(text: str) -> object:
     try:
         document = json.loads(text, object_pairs_hook=_fields)
-        json.dumps(document, ensure_ascii=False).encode()
+        for piece in json.JSONEncoder(ensure_ascii=False).iterencode(document):
+            piece.encode()
     except json.JSONDecodeError as error:
         raise RuleError(
             f"Its JSON breaks at line {error.lineno}, column {error.colno}: {error.msg.removesuffix(' at')}. "
@@ -130,7 +143,9 @@ def _failing_fast(schema: Any) -> Any:
 
 def _typed(kind: Any, value: object, *steps: str) -> Any:
     try:
-        return SchemaValidator(_failing_fast(codec.adapter(kind).core_schema)).validate_python(value)
+        return SchemaValidator(_failing_fast(codec.interruptible(codec.adapter(kind).core_schema))).validate_python(
+            value
+        )
     except ValidationError as error:
         first = error.errors(include_url=False, include_input=False)[0]
         cause = "Input should be fields in braces" if first["type"] == "dataclass_type" else first["msg"]
@@ -139,12 +154,13 @@ def _typed(kind: Any, value: object, *steps: str) -> Any:
 
 def _check_all_read(given: object, read: object, *steps: object) -> None:
     """Refuse two things that pydantic lets through: an unknown field, and true or false given for a number."""
-    if isinstance(given, dict) and isinstance(read, dict):
+    if isinstance(given, dict) and (is_dataclass(read) or isinstance(read, Mapping)):
+        read = {str(key): value for key, value in (read if isinstance(read, Mapping) else vars(read)).items()}
         for key, value in given.items():
             if key not in read:
                 raise RuleError(f"{_place(steps)}: It has no field {quoted(key)}. {did_you_mean(key, read)}".strip())
             _check_all_read(value, read[key], *steps, key)
-    elif isinstance(given, list) and isinstance(read, list):
+    elif isinstance(given, list) and isinstance(read, list | tuple | frozenset):
         for place, pair in enumerate(zip(given, read, strict=False)):
             _check_all_read(*pair, *steps, place)
     elif isinstance(given, bool) and not isinstance(read, bool):

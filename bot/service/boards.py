@@ -6,6 +6,8 @@ from bot.render.board import board, fight_buttons
 from bot.render.reply import Button, Line, Message, Reply, describe
 from bot.service.context import RequestContext, ServiceRequest
 from bot.service.reveal import Reveal, owns_secret
+from bot.store.codec import is_large
+from bot.store.offload import offload
 from rules.actions.fight import EndFight
 from rules.core.action import Right
 from rules.core.game import Game
@@ -30,7 +32,8 @@ class ShowBoard(ServiceRequest):
     command = "/board"
 
     async def serve(self, context: RequestContext) -> Reply:
-        return Reply(table_board(context.game), board="this" if context.game.fight else "")
+        message = await offload(lambda: table_board(context.game), is_large(context.game))
+        return Reply(message, board="this" if context.game.fight else "")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +46,7 @@ class GmScreen(ServiceRequest):
 
     async def serve(self, context: RequestContext) -> Reply:
         stored, fight = context.stored, context.game.fight
-        screen = Message.of(board(context.view))
+        screen = await offload(lambda: Message.of(board(context.view)), is_large(context.game))
         if fight and (reminder := lurking(context.game)):
             screen.add(describe(reminder, context.view))
         if fight and fight.morale.due:

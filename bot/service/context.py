@@ -9,6 +9,7 @@ from typing import ClassVar
 from bot.render.reply import Message, Reply
 from bot.service.button_ids import encode_request
 from bot.store import codec
+from bot.store.offload import offload
 from bot.store.records import LOST_GMS, Asked, Change, Gm, JournalEntry, JournalRow, Lines, Snapshot, Stored, Titles
 from bot.store.store import Store
 from rules.core.action import Request, Right
@@ -124,7 +125,8 @@ class RequestContext:
             server=self.invocation.server or before.server,
         )
         if game is not None and game is not before.game:
-            after = replace(after, game=game, document=codec.encode_game(game), damaged=False)
+            document = await offload(lambda: codec.encode_game(game), codec.is_large(game))
+            after = replace(after, game=game, document=document, damaged=False)
         row = None
         if entry:
             logged = after.game if replaced else before.game
@@ -163,11 +165,12 @@ class ServiceRequest(Request):
 
     writes: ClassVar[bool] = False  # if so, it waits for the game's lock
     slow: ClassVar[bool] = False  # show at once that the bot is working
+    heavy: ClassVar[bool] = False  # a game runs one such request at a time
     reaches_forum: ClassVar[bool] = False  # from any post without a game, it finds the one kept under the forum
     never_stale: ClassVar[bool] = False  # its button works whatever has happened to the game
 
     async def prepared(self) -> Request:
-        """Do any slow work that needs no game, before the lock is taken. Returns the request to serve."""
+        """Do a heavy request's work that needs no game, before the lock is taken. Returns the request to serve."""
         return self
 
     async def serve(self, context: RequestContext) -> Reply:

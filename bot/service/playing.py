@@ -1,6 +1,10 @@
 """Playing a rules action: apply it, work out who is told what, save it, and only then reply."""
 
+import asyncio
+from collections import deque
 from dataclasses import dataclass, replace
+from random import Random
+from typing import Any
 
 from bot.render.board import fight_buttons
 from bot.render.phrases import provenance
@@ -8,18 +12,20 @@ from bot.render.presenter import presenter
 from bot.render.reply import Button, Line, Message, Pieces, Reply, describe
 from bot.service.context import RequestContext
 from bot.service.reveal import Reveal
-from bot.service.undo import Undo
+from bot.service.sizes import check_size, overwritten
+from bot.service.undo import Undo, game_of
 from bot.store import codec
+from bot.store.offload import LARGE
 from bot.store.records import DamageRecord, JournalRow, Snapshot
 from rules.core.action import Action, Record
 from rules.core.events import Audience, Blow
 from rules.core.game import Caller, Game
-from rules.core.limits import MAX_REMEMBERED
 from rules.core.names import fold, listed
-from rules.core.play import Bestiary
 from rules.core.view import View
 from rules.engine import Outcome, apply
-from rules.errors import RuleError
+
+_QUICK_DICE = 500
+_QUICK_FOES = 10
 
 
 @dataclass(frozen=True)
@@ -41,18 +47,57 @@ class AudienceMessages:
     private: Message  # for the caller
 
 
+class _NotQuick(Exception):
+    """An action has turned out too large for the event loop, and is to be worked out in a thread."""
+
+
+class _Draws(Random):
+    """Random faces that can be drawn a second time, so that starting an action again rerolls nothing."""
+
+    def __init__(self, source: Random) -> None:
+        self.hurried = True
+        self._source = source
+        self._drawn: deque[int] = deque()
+
+    def start_again(self) -> None:
+        self.hurried = False
+
+    def randrange(self, *bounds: Any, **named: Any) -> int:
+        if not self.hurried:
+            return self._drawn.popleft() if self._drawn else self._source.randrange(*bounds, **named)
+        if len(self._drawn) >= _QUICK_DICE:
+            raise _NotQuick
+        self._drawn.append(self._source.randrange(*bounds, **named))
+        return self._drawn[-1]
+
+
 async def play(context: RequestContext, action: Action, redo: Redo | None = None) -> Reply:
     """Apply an action to the game, commit the outcome, and return the reply. A `redo` replaces an earlier step."""
     stored, to_gm = context.stored, context.caller.gm
     document = redo.snapshot.document if redo else stored.document
-    game = codec.decode_game(document) if redo else stored.game
+    game = await game_of(redo.snapshot) if redo else stored.game
     caller = redo.caller if redo else context.caller
     reuse = redo.row.entry.dice + redo.row.entry.spare if redo else ()
     keys = [fold(name) for name in action.recalls()]
     bestiary = await context.store.remembered(stored.id, keys) if keys else None
 
-    outcome = _hide_unseen_dice(apply(game, action, caller, context.random, reuse=reuse, bestiary=bestiary))
-    messages = _messages_for(outcome, to_gm, fixing=redo is not None)
+    draws = _Draws(context.random)
+
+    def work_out() -> tuple[Outcome, AudienceMessages]:
+        outcome = _hide_unseen_dice(apply(game, action, caller, draws, reuse=reuse, bestiary=bestiary))
+        if draws.hurried and codec.is_large(outcome.game):
+            raise _NotQuick
+        if not draws.hurried:  # a game that is not large cannot be full
+            check_size(game, action, outcome, to_gm)
+        return outcome, _messages_for(outcome, to_gm, fixing=redo is not None)
+
+    try:
+        if len(document) > LARGE or len(reuse) > _QUICK_DICE or len(keys) > _QUICK_FOES:
+            raise _NotQuick
+        outcome, messages = work_out()
+    except _NotQuick:
+        draws.start_again()
+        outcome, messages = await asyncio.to_thread(work_out)
     reply = Reply(
         messages.public, messages.private, hide_options=to_gm and (outcome.hide_options or not messages.public)
     )
@@ -80,7 +125,7 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
     await context.commit(
         entry,
         outcome.game,
-        snapshot=Snapshot(document, await _overwritten(context, outcome.remembered)) if step else None,
+        snapshot=Snapshot(document, await overwritten(context, outcome.remembered)) if step else None,
         remembered=outcome.remembered,
         undone=(redo.row.revision,) if redo else (),
     )
@@ -165,16 +210,3 @@ def _damage_records(outcome: Outcome, caller: Caller) -> tuple[DamageRecord, ...
         for event, audience in outcome.told
         if isinstance(event, Blow)
     )
-
-
-async def _overwritten(context: RequestContext, remembering: Bestiary) -> Bestiary:
-    """The remembered foes that this step overwrites, for undo to restore. Refuses to go past the limit."""
-    if not remembering:
-        return {}
-    old = await context.store.remembered(context.stored.id, list(remembering))
-    added = sum(foe is not None and key not in old for key, foe in remembering.items())
-    if added and added + len(await context.store.remembered_names(context.stored.id)) > MAX_REMEMBERED:
-        raise RuleError(
-            f"A game remembers at most {MAX_REMEMBERED:,} foes. /foe remove forgets one that is not in play."
-        )
-    return {key: old.get(key) for key in remembering}

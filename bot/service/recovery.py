@@ -36,7 +36,7 @@ async def is_damaged(stored: Stored) -> bool:
 
 async def _newest_good(context: RequestContext) -> tuple[Game, list[JournalRow], Bestiary] | None:
     """The newest sound snapshot, the steps since it, and the remembered foes as they then were."""
-    steps = await context.store.steps(context.stored.id, most=UNDO_DEPTH)
+    steps = await context.store.steps(context.stored.id, most=UNDO_DEPTH, dice=False)
     remembered: dict[str, tuple[str, Sheet] | None] = {}
     for count, step in enumerate(steps, 1):
         if snapshot := await context.store.snapshot(context.stored.id, step.revision):

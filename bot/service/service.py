@@ -13,8 +13,9 @@ from bot.service.questions import Answer, ask
 from bot.service.queues import Queues
 from bot.service.recovery import is_damaged, offer_recovery
 from bot.service.reveal import from_journal, readable
-from bot.store.codec import Damaged
+from bot.store.codec import Damaged, is_large
 from bot.store.errors import Conflict, Duplicate, StoreError, Unconfirmed
+from bot.store.offload import offload
 from bot.store.records import Stored
 from bot.store.store import Store
 from rules.actions.game import StartGame
@@ -50,6 +51,7 @@ class Service:
         load_renderers()
         self.store = store
         self._random = random or SystemRandom()
+        self._heavy = Queues(at_once=1)
         self._games, self._members = Queues(at_once=1), Queues(at_once=MEMBER_AT_ONCE)
 
     async def press(self, invocation: Invocation, button_id: str) -> Reply:
@@ -66,13 +68,12 @@ class Service:
             return _refusal(f"You have {MEMBER_WAITING} commands waiting, so this one was not run. Slow down.")
         try:
             async with self._members.turn(invocation.member):
-                if isinstance(request, ServiceRequest):
-                    request = await request.prepared()
-                game = await self._game_of(invocation, request)
-                if not _writes(request):
-                    return await self._attempt(self._context(invocation, await self.store.load(game)), request, stamp)
-                async with self._games.turn(game):
-                    return await self._write(invocation, game, request, stamp)
+                if not (isinstance(request, ServiceRequest) and request.heavy):
+                    return await self._serve(invocation, request, stamp)
+                context = await self.look(invocation)
+                context.authorize(request)  # before any work is done for it, such as fetching an upload
+                async with self._heavy.turn(context.stored.id):
+                    return await self._serve(invocation, await request.prepared(), stamp)
         except RuleError as error:
             return _refusal(str(error))
         except StoreError as error:
@@ -86,6 +87,13 @@ class Service:
             )
             return fault(invocation.interaction)
 
+    async def _serve(self, invocation: Invocation, request: Request, stamp: str | None) -> Reply:
+        game = await self._game_of(invocation, request)
+        if not _writes(request):
+            return await self._attempt(self._context(invocation, await self.store.load(game)), request, stamp)
+        async with self._games.turn(game):
+            return await self._write(invocation, game, request, stamp)
+
     async def look(self, invocation: Invocation) -> RequestContext:
         """A context for reading the game as it stands, which suggestions use."""
         return self._context(invocation, await self.store.load(await self._game_of(invocation)))
@@ -95,7 +103,7 @@ class Service:
         stored = await self.store.load(game)
         if stored.damaged:
             raise StoreError("The game is damaged.")
-        message = table_board(stored.game)
+        message = await offload(lambda: table_board(stored.game), is_large(stored.game))
         assign_ids(message, stored)
         return message, stored.game.fight is not None
 

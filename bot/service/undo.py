@@ -7,6 +7,7 @@ from bot.render.presenter import presenter
 from bot.render.reply import Button, Line, Message, Pieces, Reply, describe, turn_line
 from bot.service.context import RequestContext, ServiceRequest
 from bot.store import codec
+from bot.store.offload import LARGE, offload
 from bot.store.records import UNDO_DEPTH, JournalRow, Snapshot
 from rules.core.events import HealthStated
 from rules.core.game import Game
@@ -23,6 +24,10 @@ async def snapshot_of(context: RequestContext, row: JournalRow) -> Snapshot:
     if snapshot is None:
         raise RuleError(NOTHING)
     return snapshot
+
+
+async def game_of(snapshot: Snapshot) -> Game:
+    return await offload(lambda: codec.decode_game(snapshot.document), len(snapshot.document) > LARGE)
 
 
 def _health_restored(undone: Game, view: View) -> Pieces:
@@ -56,7 +61,7 @@ class Undo(ServiceRequest):
                 "A player can undo only their own action, if it is the newest and rolled no dice. Ask the GM."
             )
         snapshot = await snapshot_of(context, row)
-        players = View(codec.decode_game(snapshot.document), gm=False)
+        players = View(await game_of(snapshot), gm=False)
 
         seen = entry.titles.table if row.sealed else entry.titles.revealed or entry.titles.table
         full = Message([Line(f"Undone: {entry.titles.gm or 'something'}", "headline")])

@@ -8,7 +8,10 @@ from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
+from pydantic_core import SchemaValidator, core_schema
 
+from bot.store.offload import LARGE
+from bot.store.records import JournalEntry
 from bot.store.upgrades import UPGRADES
 from rules.core.game import Game
 from rules.errors import RuleError
@@ -21,6 +24,29 @@ T = TypeVar("T")
 
 
 adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+def give_way(value: T) -> T:
+    """Code in C or Rust keeps every other thread waiting until it calls Python, so long reads call this."""
+    return value
+
+
+def interruptible(schema: Any) -> Any:
+    """Make a schema let other threads run after each dataclass that it reads."""
+    if isinstance(schema, list):
+        return [interruptible(inner) for inner in schema]
+    if not isinstance(schema, dict):
+        return schema
+    copy = {key: inner if key == "default" else interruptible(inner) for key, inner in schema.items()}
+    if schema.get("type") != "dataclass":
+        return copy
+    ref = copy.pop("ref", None)
+    return core_schema.no_info_after_validator_function(give_way, copy, ref=ref)
+
+
+_large_reader: Callable[[Any], SchemaValidator] = cache(
+    lambda kind: SchemaValidator(interruptible(adapter(kind).core_schema))
+)
 
 
 def encode(key: str, kind: Any, value: object) -> str:
@@ -52,11 +78,30 @@ def _reading() -> Iterator[None]:
         raise Damaged(type(error).__name__) from None  # the error's own text may quote a GM's secrets
 
 
+def _parsed(key: str, text: str) -> Any:
+    large = len(text) > LARGE
+    return upgraded(json.loads(text, object_hook=give_way, parse_int=_number) if large else json.loads(text))[key]
+
+
+def _number(digits: str) -> int:
+    """Like `give_way`, for the long lists of dice."""
+    return int(digits)
+
+
 def decode(key: str, kind: type[T], text: str) -> T:
     """Raises Damaged, also for an unknown field: that is a known one with a letter missing."""
     with _reading():
-        value: T = adapter(kind).validate_python(upgraded(json.loads(text))[key], extra="forbid")
+        reader = _large_reader(kind) if len(text) > LARGE else adapter(kind)
+        value: T = reader.validate_python(_parsed(key, text), extra="forbid")
     return value
+
+
+def decode_entry(text: str, dice: bool = True) -> JournalEntry:
+    """Read a journal entry. Its `dice` are most of a large one, and can be left out."""
+    with _reading():
+        fields = _parsed("entry", text) | ({} if dice else {"dice": (), "spare": ()})
+        entry: JournalEntry = adapter(JournalEntry).validate_python(fields, extra="forbid")
+    return entry
 
 
 def with_state(game: Game) -> Game:
@@ -64,6 +109,11 @@ def with_state(game: Game) -> Game:
     if game.state is None:
         return game
     return replace(game, state=adapter(SYSTEMS[game.system].state_type).validate_python(game.state, extra="forbid"))
+
+
+def is_large(game: Game) -> bool:
+    """Whether the game takes more than a few milliseconds to write or draw."""
+    return sum(2 + len(one.sheet.powers) + len(one.effects) for one in game.combatants.values()) > 500
 
 
 def encode_game(game: Game) -> str:

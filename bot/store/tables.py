@@ -1,4 +1,4 @@
-"""The tables. There are no foreign keys: `Store.delete` clears a game from each."""
+"""The tables. There are no foreign keys: `deleting.py` clears a game from each."""
 
 from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, MetaData, Table, Text
 

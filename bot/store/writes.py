@@ -9,8 +9,8 @@ from sqlalchemy import Table, UpdateBase, bindparam, delete, update
 
 from bot.store import codec
 from bot.store.errors import Conflict, Duplicate
-from bot.store.records import UNDO_DEPTH, Asked, Change, Gm, JournalEntry, Stored
-from bot.store.tables import games, journal, metadata, questions, remembered, snapshots
+from bot.store.records import UNDO_DEPTH, Asked, Change, Gm, JournalEntry
+from bot.store.tables import games, journal, questions, remembered, snapshots
 from rules.core.play import Bestiary
 from rules.core.sheet import Sheet
 
@@ -63,12 +63,6 @@ def _remove(table: Table, **where: object) -> Write:
 
 
 _EXPIRE = delete(questions).where(questions.c.game == bindparam("game"), questions.c.revision < bindparam("before"))
-
-
-def deleting(stored: Stored) -> list[Write]:
-    """The writes that delete a game. Its own row goes first, which locks out any other change."""
-    row = _remove(games, game=stored.id, epoch=stored.epoch, revision=stored.revision)._replace(refusal=Conflict)
-    return [row, *(_remove(table, game=stored.id) for table in metadata.tables.values() if table is not games)]
 
 
 def placing_board(game: int, place: tuple[int, int] | None) -> list[Write]:

@@ -1,5 +1,6 @@
 """Where faces come from: entered by hand, reused from an earlier roll, or random. Every die is recorded."""
 
+import math
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -7,7 +8,7 @@ from contextlib import contextmanager
 from random import Random
 from typing import Literal, NamedTuple
 
-from rules.dice.limits import MAX_DICE, MAX_SIDES
+from rules.dice.limits import MAX_ACTION_DICE, MAX_DICE, MAX_SIDES
 from rules.errors import RuleError
 
 Origin = Literal["rolled", "entered", "reused"]
@@ -39,14 +40,24 @@ class Dice:
         self._entered = list(entered)
         self._reuse = tuple(reuse)
         self._set_aside: list[Die] = []
+        self._left = [math.inf, math.inf]  # of open dice, and of secret ones
         self._taken = 0  # entered faces
         # Places in `_reuse`, so that spare dice can be listed in their first order.
         self._unused: dict[tuple[int, str], deque[int]] = {}
         for place, die in enumerate(self._reuse):
             self._unused.setdefault((die.sides, die.purpose), deque()).append(place)
 
+    def limit(self) -> None:
+        """Refuse more dice than one action may roll. Secret ones are counted apart, so that a refusal tells nothing."""
+        self._left = [MAX_ACTION_DICE, MAX_ACTION_DICE]
+
     def roll(self, sides: int, purpose: str = "") -> int:
         """The next entered face, else the next old die of this size and purpose, else a random face."""
+        self._left[self.secret] -= 1
+        if self._left[self.secret] < 0:
+            raise RuleError(
+                f"One action rolls at most {MAX_ACTION_DICE:,} dice. Use fewer damage dice, or fewer attackers at once."
+            )
         origin: Origin
         if self._entered:
             face, origin = self._take_entered(sides), "entered"

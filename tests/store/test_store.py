@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from bot.service.service import Service
+from bot.store import cache
 from bot.store import store as store_module
 from bot.store.engine import IN_MEMORY
 from bot.store.errors import Conflict, Duplicate
@@ -178,7 +179,7 @@ async def test_delete_removes_all_of_one_game_and_nothing_of_another(store, url)
 
 
 async def test_the_cache_keeps_only_the_newest_games(store, monkeypatch):
-    monkeypatch.setattr(store_module, "CACHED_GAMES", 2)
+    monkeypatch.setattr(cache, "MOST_GAMES", 2)
     changes = [await take(store, game) for game in (1, 2, 3)]
     assert [bool(store.cached(game)) for game in (1, 2, 3)] == [False, True, True]
     assert await store.load(1) == changes[0].after

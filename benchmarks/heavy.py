@@ -1,0 +1,181 @@
+"""One table does the heaviest things that the limits allow, on the real process, while another keeps attacking.
+
+python -m benchmarks.heavy
+"""
+
+import asyncio
+import json
+import sqlite3
+import sys
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing, suppress
+from pathlib import Path
+from random import Random
+from statistics import median
+
+from benchmarks.rig import HIT_POINTS, Rig, Table, running, verdict
+from bot.files import MAX_BYTES
+from bot.store import codec
+from bot.store.records import JournalEntry
+from rules.core.game import Caller
+from rules.core.limits import MAX_COMBATANTS, MAX_GAME_BYTES, MAX_POWERS
+from rules.dice import Die
+from tests.loopback import CHANNEL_ID, USER_ID, Actor, Reply, Upload, buttons
+
+TARGET_MS, TARGET_MB = 100, 300
+MB = 1 << 20
+PAUSE = 0.01  # seconds between the other table's attacks
+LARGE_GAMES = 12
+OLD_ROWS = 100  # of 2 MB each
+
+
+def export(size: int) -> Upload:
+    """A game with all the combatants that it may have, and as many powers as fit in this many bytes."""
+    each = size * 0.95 // MAX_COMBATANTS
+    count = int(min(MAX_POWERS, each // 80))
+    spare = max(0, int(each // count) - 80)
+    padding, label = "x" * min(55, spare), "y" * max(0, min(190, spare - 55))
+    powers = [
+        {"name": f"Power {n}{padding}", "damage": f"2d8 + 3 {label}".strip(), "traits": ["ranged", "fire"], "bonus": 2}
+        for n in range(count)
+    ]
+    foe = {"side": "foes", "group": "Imp", "sheet": {"hp": HIT_POINTS, "powers": powers}}
+    foes = {
+        key: {"id": key, "name": f"Imp {key}", "health": {"maximum": HIT_POINTS}, **foe}
+        for key in range(1, MAX_COMBATANTS + 1)
+    }
+    document = {"format": codec.FORMAT, "export": {"game": {"combatants": foes, "last_id": MAX_COMBATANTS}}}
+    return Upload("game.json", json.dumps(document, separators=(",", ":")).encode())
+
+
+def add_old_rows(database: Path, game: int) -> None:
+    """Fill a journal with what release 0.1.0 allowed: combos of 20 x 1000d6."""
+    dice = tuple(Die(6, face, "damage 1", player=USER_ID) for face in Random(1).choices(range(1, 7), k=50_000))
+    lines = tuple((str([die.face for die in dice[at : at + 1000]]), "step") for at in range(0, len(dice), 1000))
+    entry = codec.encode("entry", JournalEntry, JournalEntry(0, Caller(1, "GM"), "roll", "", lines, dice=dice))
+    with closing(sqlite3.connect(database)) as connection:
+        for number in range(1, OLD_ROWS + 1):
+            with connection:
+                connection.execute("INSERT INTO journal VALUES (?, ?, ?, 1, 0, 0, ?)", (game, -number, number, entry))
+        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+class Gm:
+    """The GM of a heavy table."""
+
+    def __init__(self, rig: Rig, number: int) -> None:
+        self._fake = rig.fake
+        self.actor = Actor(USER_ID - number, "GM", channel_id=CHANNEL_ID + number)
+
+    async def __call__(self, command: str, *expected: str, **options: object) -> Reply:
+        """Run a command, whose answer must hold one of the expected texts."""
+        reply = await (await self._fake.slash(self.actor, command, **options)).finished(60)
+        if not any(text in reply.content for text in (*expected, "Done.")):
+            raise RuntimeError(f"/{command} was answered with: {reply.content[:300]}")
+        return reply
+
+    async def delete(self) -> None:
+        question = await self("game delete", "Delete")
+        assert "Delete" in buttons(question.message)
+        await self._fake.press(self.actor, question.message, "Delete")
+        await self("game start", "GM")  # it waits until the old game is gone
+
+
+class Watch:
+    """The other table's attacks, and the process's memory and files, during each thing that the heavy table does."""
+
+    def __init__(self, rig: Rig, table: Table) -> None:
+        self._rig, self._table = rig, table
+        self.slowest = self.memory = 0.0
+        self.disk: list[float] = []
+        print(f"{'While one table does this':<44}{'s':>6}{'attacks':>9}{'median ms':>11}{'slowest':>9}{'MB':>6}")
+
+    def _disk(self) -> float:
+        database = self._rig.bot.database
+        return sum(file.stat().st_size for file in database.parent.glob(f"{database.name}*")) / MB
+
+    @asynccontextmanager
+    async def during(self, what: str) -> AsyncIterator[None]:
+        latencies, start, done = [], time.perf_counter(), asyncio.Event()
+        self.disk = [self._disk()]
+
+        async def attack() -> None:
+            while not done.is_set():
+                latencies.append((await self._table.attack()).latency * 1000)
+                self.disk.append(self._disk())
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(done.wait(), PAUSE)
+
+        attacking = asyncio.create_task(attack())
+        try:
+            yield
+        finally:
+            done.set()
+            await attacking
+        self.slowest, self.memory = max(self.slowest, *latencies), self._rig.peak_memory() / MB
+        print(
+            f"  {what:<42}{time.perf_counter() - start:>6.1f}{len(latencies):>9}{median(latencies):>11.1f}"
+            f"{max(latencies):>9.0f}{self.memory:>6.0f}",
+            flush=True,
+        )
+
+
+async def many_dice(rig: Rig, watch: Watch) -> None:
+    gm = Gm(rig, 1)
+    await gm("foe add", "Imp", name="Imp", count=20, hp=HIT_POINTS, damage="1000d6")
+    await gm("char set", "Ana", name="Ana")
+    await asyncio.to_thread(add_old_rows, rig.bot.database, gm.actor.channel_id)
+    async with watch.during("combos at and past the limit on dice"):
+        for _ in range(5):
+            await gm("combo", "at most", target="Ana", rolled="9 " * 20, **{"with": "Imp"})
+            partners = ", ".join(f"Imp {number}" for number in range(1, 6))
+            await gm("combo", "Ana", target="Ana", rolled="9 " * 5, **{"with": partners})
+    async with watch.during("/fix"):
+        await gm("fix", "Correction", "Ana", damage="1000d8")
+    async with watch.during(f"/log of a {2 * OLD_ROWS} MB journal"):
+        await gm("log", "entries")
+    async with watch.during("/luck"):
+        await gm("luck", "dice")
+    async with watch.during("/odds"):
+        await gm("odds", "damage", damage="100d6", target="Ana", **{"as": "Imp 1"})
+    async with watch.during("/game delete"):
+        await gm.delete()
+    print(f"    On disk: {watch.disk[0]:.0f} MB before, {max(watch.disk):.0f} at most, {watch.disk[-1]:.0f} after")
+
+
+async def large_game(gm: Gm, watch: Watch, size: int) -> None:
+    file = export(size)
+    async with watch.during(f"/game import of {len(file.data) / 1e6:.1f} MB"):
+        await gm("game import", "Imported", file=file)
+    async with watch.during("its /attack, /undo and /board"):
+        await gm("fight start", "begins", "first")
+        for _ in range(4):
+            await gm("attack", "attacks", target="Imp 2", **{"as": "Imp 1"})
+            await gm("undo", "Undone")
+            await gm("board", "Round")
+    async with watch.during("its /foe show and /game export"):
+        await gm("foe show", "Imp")
+        await gm("game export", "Exported")
+
+
+async def main() -> bool:
+    async with running(4 + LARGE_GAMES) as rig:
+        table = Table(rig)
+        await table.start_fight()
+        watch = Watch(rig, table)
+        async with watch.during("nothing"):
+            await asyncio.sleep(2)
+        await many_dice(rig, watch)
+        await large_game(Gm(rig, 2), watch, MAX_GAME_BYTES)
+        await large_game(Gm(rig, 3), watch, MAX_BYTES)
+        file = export(MAX_GAME_BYTES)
+        async with watch.during(f"{LARGE_GAMES} more full games, one by one"):
+            for number in range(LARGE_GAMES):
+                await Gm(rig, 4 + number)("game import", "Imported", file=file)
+    quick = verdict(f"Slowest /attack: {watch.slowest:.0f} ms", f"at most {TARGET_MS}", watch.slowest <= TARGET_MS)
+    return verdict(f"Peak memory: {watch.memory:.0f} MB", f"under {TARGET_MB}", watch.memory < TARGET_MB) and quick
+
+
+if __name__ == "__main__":
+    sys.exit(not asyncio.run(main()))
