@@ -73,38 +73,20 @@ class WatchedStore(Store):
         return ""
 
 
-async def keep_clearing(store: WatchedStore, file: Path | None) -> None:
-    """Clear deleted games out of the database's files."""
-    if file:
-        await _reclaim(store)  # a kill may have come just after a deletion
+async def keep_clearing(store: WatchedStore, file: Path) -> None:
+    """Rebuild the file after a deletion, once that holds nobody up: the file is small, or nobody is playing."""
+    with suppress(StoreError):  # `health` reports it
+        await store.database.reclaim()  # a kill may have come just after a deletion
     while True:
         await store.deleted.wait()
+        while file.stat().st_size > SMALL_BYTES and (wait := store.last_save + QUIET_SECONDS - time.monotonic()) > 0:
+            await asyncio.sleep(wait)
         store.deleted.clear()
-        await _reclaim(store)
-        if file:
-            await _until_quiet(store, file)
-            try:
-                await asyncio.to_thread(rewrite_file, file)
-            except StoreError as error:
-                log.info("Scraps of a deleted game may remain, since the file was not rebuilt (%s).", error)
-            await _reclaim(store)
-
-
-async def _reclaim(store: WatchedStore) -> None:
-    try:
-        await store.database.reclaim()
-    except StoreError as error:
-        log.warning("The space of deleted games was not freed. %s", error)
-
-
-async def _until_quiet(store: WatchedStore, file: Path) -> None:
-    """Wait until rebuilding the file will hold nobody up: it is small, or nobody is playing."""
-    while file.stat().st_size > SMALL_BYTES and time.monotonic() < store.last_save + QUIET_SECONDS:
-        with suppress(TimeoutError):
-            await asyncio.wait_for(store.deleted.wait(), QUIET_SECONDS)
-        if store.deleted.is_set():
-            store.deleted.clear()
-            await _reclaim(store)
+        try:
+            await asyncio.to_thread(rewrite_file, file)
+            await store.database.reclaim()
+        except StoreError as error:
+            log.info("Scraps of a deleted game may remain, since the file was not rebuilt (%s).", error)
 
 
 async def keep_backing_up(file: Path, keep: int) -> None:

@@ -56,14 +56,11 @@ async def _run(settings: Settings, token: str, secrets: Secrets) -> None:
         _log_database(settings)
         # Leaving the client lets the commands under way finish.
         async with Hosted(Service(store), settings) as client, AsyncExitStack() as background:
-            file = sqlite_file(settings.url)
-            chores = [
-                _keep_beating(heartbeat, client, store, secrets),
-                client.sight.keep_looking(),
-                keep_clearing(store, file),
-            ]
-            if file and settings.daily_backups:
-                chores.append(keep_backing_up(file, settings.daily_backups))
+            chores = [_keep_beating(heartbeat, client, store, secrets), client.sight.keep_looking()]
+            if file := sqlite_file(settings.url):
+                chores.append(keep_clearing(store, file))
+                if settings.daily_backups:
+                    chores.append(keep_backing_up(file, settings.daily_backups))
             for chore in chores:
                 (await background.enter_async_context(_in_background(chore))).add_done_callback(_log_fault)
             with _discord_errors_explained():

@@ -19,7 +19,7 @@ from bot.store.errors import Conflict, StoreError, failing
 from bot.store.records import Gm, Stored
 from bot.store.store import Store
 from bot.store.tables import games, journal, metadata, questions, remembered, snapshots
-from bot.store.upkeep import read, rows_of, text_columns
+from bot.store.upkeep import NOT_DELETED, read, rows_of, text_columns
 from bot.store.writes import Write
 from rules.core.game import Game
 from rules.core.names import fold
@@ -35,7 +35,7 @@ async def _despite_play(store: Store, game: int, change: Callable[[Any], Awaitab
     """Call `change` with the game's row, and again whenever the bot has saved the game first."""
     for _ in range(_TRIES):
         with suppress(Conflict):
-            for row in await read(store, select(games).where(games.c.game == game)):
+            for row in await read(store, select(games).where(games.c.game == game, NOT_DELETED)):
                 await change(row)
             return
     raise StoreError(f"The game in channel {game} is being played too fast, and is untouched; run this again.")
@@ -46,6 +46,7 @@ async def erase_game(store: Store, game: int) -> None:
     await _despite_play(
         store, game, lambda row: store.delete(Stored(game, Game(), "", epoch=row.epoch, revision=row.revision))
     )
+    await store.load(game)  # finishes a deletion that failed part way, or raises
 
 
 async def find_member(store: Store, member: int) -> tuple[list[int], set[str]]:

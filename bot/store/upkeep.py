@@ -16,6 +16,7 @@ from bot.store.tables import games, journal, metadata
 from bot.store.writes import Write
 from rules.errors import RuleError
 
+NOT_DELETED = games.c.revision > 0  # see `deleting`
 _NO_GAME = -1
 _PROBE = [
     write
@@ -91,7 +92,9 @@ async def probe(store: Store) -> None:
 
 async def places(store: Store) -> list[Place]:
     """Where each game is played."""
-    rows = await read(store, select(games.c.game, games.c.server, games.c.in_sight).order_by(games.c.game))
+    rows = await read(
+        store, select(games.c.game, games.c.server, games.c.in_sight).where(NOT_DELETED).order_by(games.c.game)
+    )
     return [Place(*row) for row in rows]
 
 

@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from bot.store import erasing
+from bot.store import deleting, erasing
 from bot.store.aliases import Alias
+from bot.store.upkeep import places
 from bot.terminal.speakers import Speakers
 from bot.terminal.table import open_table
 from tests.loopback.process import PROJECT
@@ -190,6 +191,15 @@ async def test_an_action_during_erasure_is_kept_and_erased_too(url, opened, monk
         await table.say("cass: /char set hp:9")  # from a cache that is now stale
         assert await erasing.find_member(store, zed) == ([], set())
         assert [one.health.lost for one in (await store.load(1)).game.party] == [3, 0]
+
+
+async def test_erasing_a_member_does_not_revive_a_game_that_is_being_deleted(sqlite_url, opened):
+    async with open_table(sqlite_url, 1) as table:
+        await table.say("zed: /char set hp:40")
+    store = await opened(sqlite_url)
+    await store.database.write([deleting.marking(await store.load(1))])
+    await erasing.erase_member(store, 1, Alias(int(member("zed")), ["zed"]))
+    assert (await places(store), (await store.load(1)).revision) == ([], 0)
 
 
 def test_the_commands_work_on_postgresql(strikechain, postgres_url):
