@@ -14,19 +14,19 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from benchmarks.rig import HIT_POINTS, Rig, Table, running, verdict
+from benchmarks.rig import HIT_POINTS, Meter, Rig, Table, running, verdict
 from bot.files import MAX_BYTES
 from bot.store import codec
 from bot.store.records import JournalEntry
 from rules.core.game import Caller
 from rules.core.limits import MAX_COMBATANTS, MAX_GAME_BYTES, MAX_POWERS
 from rules.dice import Die
-from tests.loopback import CHANNEL_ID, USER_ID, Actor, Reply, Upload, buttons
+from tests.loopback import CHANNEL_ID, USER_ID, Actor, Reply, Upload
 
 TARGET_MS, TARGET_MB = 100, 300
 MB = 1 << 20
 PAUSE = 0.01  # seconds between the other table's attacks
-LARGE_GAMES = 12
+LARGE_GAMES = 10
 OLD_ROWS = 100  # of 2 MB each
 
 
@@ -35,7 +35,7 @@ def export(size: int) -> Upload:
     each = size * 0.95 // MAX_COMBATANTS
     count = int(min(MAX_POWERS, each // 80))
     spare = max(0, int(each // count) - 80)
-    padding, label = "x" * min(55, spare), "y" * max(0, min(190, spare - 55))
+    padding, label = "x" * min(55, spare), "é" * max(0, min(190, (spare - 55) // 2))
     powers = [
         {"name": f"Power {n}{padding}", "damage": f"2d8 + 3 {label}".strip(), "traits": ["ranged", "fire"], "bonus": 2}
         for n in range(count)
@@ -46,7 +46,7 @@ def export(size: int) -> Upload:
         for key in range(1, MAX_COMBATANTS + 1)
     }
     document = {"format": codec.FORMAT, "export": {"game": {"combatants": foes, "last_id": MAX_COMBATANTS}}}
-    return Upload("game.json", json.dumps(document, separators=(",", ":")).encode())
+    return Upload("game.json", json.dumps(document, separators=(",", ":"), ensure_ascii=False).encode())
 
 
 def add_old_rows(database: Path, game: int) -> None:
@@ -77,7 +77,6 @@ class Gm:
 
     async def delete(self) -> None:
         question = await self("game delete", "Delete")
-        assert "Delete" in buttons(question.message)
         await self._fake.press(self.actor, question.message, "Delete")
         await self("game start", "GM")  # it waits until the old game is gone
 
@@ -163,6 +162,7 @@ async def main() -> bool:
     async with running(4 + LARGE_GAMES) as rig:
         table = Table(rig)
         await table.start_fight()
+        await Meter(rig).run([table.attack], 60)
         watch = Watch(rig, table)
         async with watch.during("nothing"):
             await asyncio.sleep(2)

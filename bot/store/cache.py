@@ -5,7 +5,7 @@ from collections import OrderedDict
 from bot.store.records import Stored
 
 MOST_GAMES = 200
-MOST_BYTES = 8_000_000  # of their documents; a game takes several times its document in memory
+MOST_BYTES = 6_000_000  # of their documents; a game takes several times its document in memory
 
 
 class Cache:
