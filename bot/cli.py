@@ -83,7 +83,10 @@ def restore(path: Annotated[Path, typer.Argument(help="A file that `strikechain 
 
     with _exit_on_error():
         database, kept = restore(read_settings().url, path)
-    typer.echo(f"Restored {database}." + (f" The database that was there is now {kept}" if kept else ""))
+    typer.echo(
+        f"Restored {database}; strikechain check reads every game in it."
+        + (f" The database that was there is now {kept}" if kept else "")
+    )
 
 
 @app.command()
@@ -100,7 +103,9 @@ def games() -> None:
 def forget(
     game: Annotated[list[int] | None, typer.Option(metavar="ID", help="The game in this channel or thread.")] = None,
     server: Annotated[list[int] | None, typer.Option(metavar="ID", help="All of this server's games.")] = None,
-    member: Annotated[list[int] | None, typer.Option(metavar="ID", help="This member's id and name.")] = None,
+    member: Annotated[
+        list[int] | None, typer.Option(metavar="ID", help="This member's id and name. In Discord: Copy User ID.")
+    ] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Erase a game, a server's games or a member, even while the bot runs."""

@@ -40,12 +40,13 @@ def back_up(url: URL, typed: str) -> Path:
             raise StoreError(f"There is no folder {path.parent}; make it first.")
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup") as folder:
             copy = Path(folder, "copy.db")
-            copy_sqlite(source, copy)
+            _copy_and_check(source, copy)
             copy.rename(path)
     except OSError as error:
         raise StoreError(f"The backup {path} was not made ({error.strerror}); check who may write there.") from None
     except sqlite3.Error as error:
-        raise StoreError(f"The backup {path} was not made ({error}); check DATABASE_URL and the free space.") from None
+        cure = "strikechain check says whether the database is damaged; if it is not, check the free space"
+        raise StoreError(f"The backup {path} was not made ({error}); {cure}.") from None
     return path
 
 
@@ -55,12 +56,16 @@ def restore(url: URL, backup: Path) -> tuple[Path, Path | None]:
     if target is None:
         raise StoreError("The database is not a SQLite file; restore PostgreSQL with pg_restore.")
     if not backup.is_file():
-        raise StoreError(f"There is no file {backup}; name one that strikechain backup made.")
+        raise StoreError(f"There is no file {backup}; name one file that strikechain backup made.")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".restore") as folder:
             copy = Path(folder, "copy.db")
-            _copy_and_check(backup, copy)
+            try:
+                _copy_and_check(backup, copy)
+            except sqlite3.Error as error:
+                cause = f"{backup} cannot be read as a Strikechain backup ({error})"
+                raise StoreError(f"{cause}; nothing has changed.") from None
             if in_use(target):
                 raise StoreError(f"{target} is in use, and is untouched; stop the bot first.")
             kept = _set_aside(target)
@@ -70,13 +75,14 @@ def restore(url: URL, backup: Path) -> tuple[Path, Path | None]:
     return target, kept
 
 
-def _copy_and_check(backup: Path, copy: Path) -> None:
-    try:
-        copy_sqlite(backup, copy)  # reads every row, so damage shows here
-        with closing(sqlite3.connect(copy)) as database:
-            database.execute("SELECT 1 FROM alembic_version, games, journal LIMIT 1")
-    except sqlite3.Error as error:
-        raise StoreError(f"{backup} cannot be read as a Strikechain backup ({error}); nothing has changed.") from None
+def _copy_and_check(source: Path, copy: Path) -> None:
+    """Raises sqlite3.Error unless the copy is a sound Strikechain database. SQLite copies some damage as it is."""
+    copy_sqlite(source, copy)
+    with closing(sqlite3.connect(copy)) as database:
+        database.execute("SELECT 1 FROM alembic_version, games, journal LIMIT 1")
+        (verdict,) = database.execute("PRAGMA integrity_check(1)").fetchone()
+    if verdict != "ok":
+        raise sqlite3.DatabaseError(verdict)
 
 
 def in_use(file: Path) -> bool:

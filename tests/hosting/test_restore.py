@@ -65,3 +65,17 @@ def test_the_wrong_file_or_database_is_named(strikechain, play, name, url, told)
     result = strikechain("restore", name, DATABASE_URL=url)
     assert (result.exit_code, told in result.stderr) == (1, True)
     assert "29/40" in play("/hp -1")
+
+
+def test_a_file_that_was_cut_short_is_neither_backed_up_nor_restored(strikechain, play):
+    Path("cut.db").write_bytes(Path("copy.db").read_bytes())
+    with closing(sqlite3.connect("cut.db")) as database:
+        ((page,),) = database.execute("SELECT rootpage FROM sqlite_master WHERE name = 'journal_by_fight'")
+        ((size,),) = database.execute("PRAGMA page_size")
+    with Path("cut.db").open("r+b") as file:  # as SQLite reads a page whose end is missing
+        file.seek(page * size - 100)
+        file.write(bytes(100))
+    assert "nothing has changed" in strikechain("restore", "cut.db", DATABASE_URL=URL).output
+    assert "strikechain check" in strikechain("backup", "bad.db", DATABASE_URL="sqlite:///cut.db").output
+    assert not Path("bad.db").exists()
+    assert "29/40" in play("/hp -1")
