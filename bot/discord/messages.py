@@ -11,6 +11,7 @@ from discord import ButtonStyle, ui
 
 from bot.render import markdown
 from bot.render.reply import Button, File, Line, Message
+from rules.core.names import tidy
 
 log = logging.getLogger(__name__)
 
@@ -55,6 +56,15 @@ def _shortened(lines: Sequence[Line], rest: str) -> str:
     return markdown.shortened(kept, rest)
 
 
+def _opening(lines: Sequence[Line]) -> Sequence[Line]:
+    """The first lines, up to more than will ever be sent as pages. Paging the rest would only hold up other tables."""
+    room = 2 * MOST_PAGES_WITHOUT_FILES * markdown.LIMIT
+    for count, line in enumerate(lines, 1):
+        if (room := room - len(tidy(line.text))) < 0:
+            return lines[:count]
+    return lines
+
+
 def one_payload(message: Message, rest: str) -> Payload:
     """The arguments to send or edit a message that must stay on one page, such as the board."""
     content = _shortened(message.lines, rest)
@@ -76,7 +86,7 @@ def payloads(message: Message, file_limit: int, pings: bool = True) -> list[Payl
                 "it is too large for this server" if file_limit else "the bot lacks the Attach Files permission here"
             )
             lines = [*lines, Line(f"{file.name} could not be sent: {cause}.", "warning", keep=True)]
-    pages = markdown.pages(lines)
+    pages = markdown.pages(_opening(lines))
     if len(pages) > MOST_PAGES and file_limit:
         files.append(File("reply.txt", markdown.plain(lines).encode()))
         pages = [_shortened(lines, "All of it is in the attached file.")]

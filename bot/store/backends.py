@@ -20,7 +20,7 @@ from bot.store.writes import Write
 
 # These errors prove that a commit saved nothing. After any other, such as a failed fsync, it may have been saved.
 _NOT_COMMITTED = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_BUSY)
-_PAGES_AT_ONCE = 256  # given back in one transaction, which other writes wait for
+_PAGES_AT_ONCE = 64  # given back in one transaction, which other writes wait for
 
 T = TypeVar("T")
 WriteResult = Exception | None

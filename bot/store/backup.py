@@ -40,7 +40,7 @@ def back_up(url: URL, typed: str) -> Path:
             raise StoreError(f"There is no folder {path.parent}; make it first.")
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup") as folder:
             copy = Path(folder, "copy.db")
-            _copy_and_check(source, copy)
+            copy_and_check(source, copy)
             copy.rename(path)
     except OSError as error:
         raise StoreError(f"The backup {path} was not made ({error.strerror}); check who may write there.") from None
@@ -62,7 +62,7 @@ def restore(url: URL, backup: Path) -> tuple[Path, Path | None]:
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".restore") as folder:
             copy = Path(folder, "copy.db")
             try:
-                _copy_and_check(backup, copy)
+                copy_and_check(backup, copy)
             except sqlite3.Error as error:
                 cause = f"{backup} cannot be read as a Strikechain backup ({error})"
                 raise StoreError(f"{cause}; nothing has changed.") from None
@@ -75,7 +75,7 @@ def restore(url: URL, backup: Path) -> tuple[Path, Path | None]:
     return target, kept
 
 
-def _copy_and_check(source: Path, copy: Path) -> None:
+def copy_and_check(source: Path, copy: Path) -> None:
     """Raises sqlite3.Error unless the copy is a sound Strikechain database. SQLite copies some damage as it is."""
     copy_sqlite(source, copy)
     with closing(sqlite3.connect(copy)) as database:

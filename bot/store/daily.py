@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from uuid import uuid4
 
-from bot.store.engine import copy_sqlite
+from bot.store.backup import copy_and_check
 from bot.store.errors import StoreError, failing
 
 MOST_BYTES = 1_000_000_000  # for all of them together, though the newest is kept whatever its size
@@ -45,7 +45,7 @@ def back_up_daily(file: Path, keep: int) -> Path | None:
                 return None
             _make_room(file)
             copy = claim / uuid4().hex
-            copy_sqlite(file, copy)
+            copy_and_check(file, copy)
             copy.rename(today)
             _rotate(file, today, keep)
         finally:

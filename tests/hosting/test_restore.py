@@ -30,7 +30,7 @@ def test_the_backup_plays_on_and_what_it_replaced_is_kept(strikechain, play):
 
 
 def test_on_a_new_machine_the_folder_is_made(strikechain, play):
-    assert strikechain("restore", "copy.db").stdout == "Restored data/strikechain.db.\n"
+    assert strikechain("restore", "copy.db").stdout.startswith("Restored data/strikechain.db;")
     assert "39/40" in play("/hp -1", "data/strikechain.db")
 
 
