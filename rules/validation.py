@@ -14,6 +14,7 @@ from rules.core.limits import check_issued, check_once, check_present, within
 from rules.core.power import Power, read_damage
 from rules.core.sheet import Sheet
 from rules.core.sides import SideTurns
+from rules.core.vocabulary import ANY_BONUS, own_stat
 from rules.encounter.challenge import LONGEST
 from rules.encounter.morale import TRIGGERS
 from rules.errors import RuleError, located
@@ -123,13 +124,14 @@ def _power(power: Power, game: Game) -> None:
 @_check.register
 def _sheet(sheet: Sheet, game: Game) -> None:
     for word in sheet.stats:
-        _spelled(word, names.choose(word, _glossary(game).stats.numbered, "a stat with a number"))
+        if word in _glossary(game).stats.words or not own_stat(word):
+            _spelled(word, names.choose(word, _glossary(game).stats.numbered, "a stat with a number"))
     for word in sheet.tags:
         _spelled(word, names.choose(word, _glossary(game).stats.plain, "a tag"))
-    stats = ", ".join(f"{word} {number}" for word, number in sheet.stats.items())
-    typed = SheetEdit(sheet.hp, sheet.damage, sheet.level, sheet.role, sheet.rank, stats).applied(
-        Sheet(), _glossary(game)
-    )
+    for word, number in sheet.stats.items():
+        within(number, *(_glossary(game).stats.word(word).bounds or ANY_BONUS), word)
+    _at_most(len(sheet.stats.keys() - _glossary(game).stats.words.keys()), limits.MAX_OWN_STATS, "stats of its own")
+    typed = SheetEdit(sheet.hp, sheet.damage, sheet.level, sheet.role, sheet.rank).applied(Sheet(), _glossary(game))
     _spelled(sheet.role, typed.role)
     _spelled(sheet.rank, typed.rank)
     _at_most(len(sheet.tags), len(_glossary(game).stats.plain), "tags")

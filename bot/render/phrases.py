@@ -28,7 +28,7 @@ def glossary(view: View) -> Glossary:
 
 def written_stat(view: View, sheet: Sheet, name: str) -> str:
     """A stat with its number, given or default: `AC 17`, `Stealth +5`."""
-    word = glossary(view).stats.words[name]
+    word = glossary(view).stats.word(name)
     return word.write(word.of(sheet))
 
 

@@ -95,7 +95,7 @@ class AddEffect(Action):
 
     def run(self, play: Play) -> None:
         name = names.new_name(self.name, commas=True)
-        victims, conditions = targeting.find_groups(play, self.who), read_conditions(name)
+        victims, conditions = targeting.find_all(play, self.who), read_conditions(name)
         for victim in victims:
             effect = replace(_lasting(play, victim, name, self.until, self.actor), conditions=conditions)
             effect = afflict(play, victim, effect)
@@ -120,7 +120,7 @@ class RemoveEffect(Action):
     name: str
 
     def run(self, play: Play) -> None:
-        named = targeting.find_groups(play, self.who)
+        named = targeting.find_all(play, self.who)
         for victim in [one for one in named if names.matches(self.name, one.effects)] or named:
             if not play.caller.no_gm:
                 targeting.control(play, victim)

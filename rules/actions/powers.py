@@ -30,7 +30,7 @@ class PowersListed(Event):
 def _owners(play: Play, ref: Ref | None, create: bool = False) -> list[Combatant]:
     if ref is None:
         return [targeting.actor(play, None, create=create)]
-    return [targeting.control(play, one) for one in targeting.find_groups(play, ref)]
+    return [targeting.control(play, one) for one in targeting.find_all(play, ref)]
 
 
 def _audience(owners: list[Combatant]) -> Audience:
@@ -84,7 +84,7 @@ class ListPowers(Action):
     actor: Ref | None = None
 
     def run(self, play: Play) -> None:
-        owner = targeting.actor(play, None) if self.actor is None else targeting.find_groups(play, self.actor)[0]
+        owner = targeting.actor(play, None) if self.actor is None else targeting.find_all(play, self.actor)[0]
         if not play.view.knows(owner):
             raise RuleError("A foe's powers are the GM's secret.")
         play.tell(PowersListed(owner), Audience.CALLER)

@@ -12,6 +12,7 @@ from rules.core.names import choose
 from rules.core.play import Play
 from rules.core.power import read_damage
 from rules.core.sheet import Sheet
+from rules.core.vocabulary import AllowOwn
 from rules.core.wounds import refit
 from rules.dnd4e.stats import RANKS, ROLES
 from rules.errors import RuleError
@@ -28,7 +29,7 @@ class SheetEdit:
     rank: str | None = None
     stats: str | None = None
 
-    def applied(self, sheet: Sheet, glossary: Glossary) -> Sheet:
+    def applied(self, sheet: Sheet, glossary: Glossary, allow_own: AllowOwn | None = None) -> Sheet:
         """The sheet with these changes checked and applied."""
         if self.hp is not None:
             sheet = replace(sheet, hp=within(self.hp, 1, MAX_POINTS, "hp"))
@@ -40,7 +41,7 @@ class SheetEdit:
             sheet = replace(sheet, role=choose(self.role, ROLES, "a role"))
         if self.rank is not None:
             sheet = replace(sheet, rank=choose(self.rank, RANKS, "a rank"))
-        return sheet if self.stats is None else glossary.with_stats(sheet, self.stats)
+        return sheet if self.stats is None else glossary.with_stats(sheet, self.stats, allow_own)
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ def weigh(
         within(at_least, 1, MAX_POINTS, "at_least")
     play = Play(_as_known(View(game, caller.gm)), system, attack, caller, None)
     if isinstance(partners, str):
-        named = targeting.find_groups(play, partners)
+        named = targeting.find_all(play, partners)
         opener = _opener(play, attack.actor, named)
         partners = [Attack(actor=one.id) for one in named if one.id != opener.id]
     else:

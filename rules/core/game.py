@@ -45,10 +45,10 @@ class Effect:
 
     id: int
     name: str
-    until: Literal["removed", "save", "round", "turn", "fight"] = "removed"
+    until: Literal["removed", "save", "round", "turn", "start", "fight"] = "removed"
     since: int = 0  # the round in which it was added; 0 before the fight
     last_round: int = 0  # until "round"
-    whose: int = 0  # until "turn"
+    whose: int = 0  # until the end ("turn") or the "start" of their turn
     turns_left: int = 0  # until "turn": 2 when added during that very turn
     save_due: bool = False
     saves: int = 0  # tries so far
@@ -69,7 +69,9 @@ class Combatant:
     away: bool = False
     effects: tuple[Effect, ...] = ()
     spent: Mapping[str, str] = field(default_factory=dict)  # a power's name, and its usage
+    used: Mapping[str, int] = field(default_factory=dict)  # how often, for a power that has uses left
     surges_spent: int = 0
+    death_saves: int = 0  # failed since the last rest
     last_target: int | None = None
     actions: int = 0  # rises with each attack, so that a button works once
 
@@ -82,6 +84,11 @@ class Combatant:
         return self.side == "foes" and "hidden" in self.sheet.tags
 
     @property
+    def companion(self) -> bool:
+        """A pet, a summon or a hireling."""
+        return self.side == "party" and "companion" in self.sheet.tags
+
+    @property
     def standing(self) -> bool:
         return not self.away and not self.health.down
 
@@ -92,7 +99,7 @@ class Combatant:
     @property
     def ready_power(self) -> Power:
         """The first saved power that is not spent, or else a basic attack."""
-        return next((power for power in self.sheet.powers if power.name not in self.spent), Power())
+        return next((power for power in self.sheet.attacks if power.name not in self.spent), Power())
 
     @property
     def able(self) -> bool:
@@ -147,6 +154,18 @@ class Challenge:
 
 
 @dataclass(frozen=True)
+class GroupCheck:
+    """A check that the GM has asked of several characters, who each tap to roll."""
+
+    id: int
+    skill: str
+    asked: tuple[int, ...]
+    dc: int | None = None
+    bonus: int = 0
+    rolls: Mapping[int, tuple[int, int]] = field(default_factory=dict)  # each roller's die and modifier
+
+
+@dataclass(frozen=True)
 class Game:
     """Everything about one table. `Game()` is a fresh one, playing strikes."""
 
@@ -160,6 +179,7 @@ class Game:
     fights: int = 0
     surprised: tuple[Side, ...] = ()  # in the coming fight
     challenge: Challenge | None = None
+    group_check: GroupCheck | None = None
     last_id: int = 0
 
     @property

@@ -4,18 +4,42 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rules.core.limits import MAX_BONUS
-from rules.core.power import REACHES, USAGES, trait_word
+from rules.core.limits import MAX_ATTACKS, MAX_BONUS, MAX_OWN_STATS
+from rules.core.names import quoted
+from rules.core.power import ACTIONS, AREAS, FORCED_MOVES, REACHES, USAGES, trait_word
 from rules.core.settings import Setting
 from rules.core.sheet import Sheet
-from rules.core.vocabulary import Vocabulary, Word
+from rules.core.vocabulary import AllowOwn, Vocabulary, Word
 from rules.errors import RuleError
 
-CORE_STATS = (Word("hidden"), Word("surges", (0, MAX_BONUS)))
+_SIZE = r"(?:burst|blast|wall)(?: [0-9]+)?(?: within [0-9]+)?(?: squares?)?"
+_RANGE = r"(?:weapon|touch|sight|[0-9]+(?: / [0-9]+)?)(?: squares?)?"
+
+CORE_STATS = (Word("hidden"), Word("surges", (0, MAX_BONUS)), Word("companion", side="party"))
 CORE_TRAITS = (
     *(Word(usage, spellings=(usage.replace("-", ""),), group="usage") for usage in USAGES),
-    *(Word(reach, group="reach") for reach in REACHES),
+    *(Word(reach, group="reach", measures=_SIZE if reach in AREAS else _RANGE) for reach in REACHES),
+    Word("personal", spellings=("self",), group="reach"),
+    *(Word(action, spellings=(f"{action} action",), group="action") for action in ACTIONS if action != "immediate"),
+    Word("immediate", spellings=("immediate action", "immediate interrupt", "immediate reaction"), group="action"),
+    Word("heal", spellings=("healing", "heals"), group="deed"),
+    Word("temp", spellings=("temporary", "temp hp", "temporary hit points"), group="deed"),
+    Word("utility", group="deed"),
+    Word("no damage", group="deed"),
+    Word("surge", spellings=("healing surge",)),
+    Word("attacks", (1, MAX_ATTACKS), ("attack",), "{} attacks"),
+    Word("uses", (1, 99), ("use",), "{} uses"),
+    Word("recharge", (2, 6), ("recharges",), measures=r"(?:[-+]?[3-6] ?)+|or more"),
+    Word("reliable"),
+    Word("extra action"),
+    *(Word(force, (1, 99), optional=True, group="force", measures="squares?") for force in FORCED_MOVES),
 )
+
+
+def refuse_near_miss(name: str, near: str | None) -> None:
+    """For where nobody can be asked whether a stat of the table's own is a slip."""
+    if near:
+        raise RuleError(f"stats does not know {quoted(name)}. Did you mean {near}?")
 
 
 @dataclass(frozen=True)
@@ -26,23 +50,31 @@ class Glossary:
     traits: Vocabulary
     settings: Mapping[str, Setting[Any]]
 
-    def with_stats(self, sheet: Sheet, text: str) -> Sheet:
+    def with_stats(self, sheet: Sheet, text: str, allow_own: AllowOwn | None = None) -> Sheet:
         """The sheet as changed by typed text: `ac 17, leader, no hidden`."""
+
+        def allow(name: str, near: str | None) -> None:
+            if name not in sheet.stats:
+                (allow_own or refuse_near_miss)(name, near)
+
         stats, tags = dict(sheet.stats), set(sheet.tags)
-        for word, number, removed in self.stats.read(text):
-            if removed:
-                stats.pop(word.name, None)
-                tags.discard(word.name)
-            elif number is None:
-                tags.add(word.name)
-            else:
+        for word, number, removed, _ in self.stats.read(text, allow):
+            if removed and word.name not in self.stats.words and word.name not in stats:
+                raise RuleError(f"stats does not know {quoted(word.name)}, so there is none to take away.")
+            stats.pop(word.name, None)
+            tags.discard(word.name)
+            if number is not None:
                 stats[word.name] = number
+            elif not removed:
+                tags.add(word.name)
+        if len(stats.keys() - self.stats.words.keys()) > MAX_OWN_STATS:
+            raise RuleError(f"A sheet holds at most {MAX_OWN_STATS} stats of the table's own. “no” takes one away.")
         return replace(sheet, stats=stats, tags=tuple(sorted(tags)))
 
     def with_traits(self, traits: tuple[str, ...], text: str) -> tuple[str, ...]:
         """`traits` as changed by typed text: `daily` displaces `at-will`, and `no fire` removes `fire`."""
         chosen: dict[str, str] = {}
-        for word, number, removed in self.traits.read(text):
+        for word, number, removed, _ in self.traits.read(text):
             displaced = [word.name]
             if word.group and not removed:
                 if (rival := chosen.setdefault(word.group, word.name)) != word.name:

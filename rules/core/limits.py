@@ -8,6 +8,8 @@ from rules.errors import RuleError
 MAX_LEVEL = 30
 MAX_COMBATANTS = 200
 MAX_POWERS = 50
+MAX_ATTACKS = 5
+MAX_OWN_STATS = 30
 MAX_EFFECTS = 25
 MAX_REMEMBERED = 1000
 MAX_GAME_BYTES = 1_000_000  # of sheets and effects, as they are stored

@@ -11,6 +11,7 @@ from rules.errors import RuleError
 
 MAX_NAME = 64
 MAX_LISTED = 12
+_NEGATIONS = ("un", "in", "im", "dis", "non", "non-", "non ")
 
 _PLAIN_MARKS = str.maketrans("‘’ʼ`“”„−–—", "''''\"\"\"---")
 _ACCENTS = re.compile("[\u0300-\u036f\ufe0f]")
@@ -94,9 +95,19 @@ def choose(word: str, known: Sequence[str], what: str) -> str:
     raise RuleError(f"{quoted(word)} is not {what}. {hint}")
 
 
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The known word that this may be a slip for. Never its opposite: `untrained` is no slip for `trained`."""
+    typed = fold(word)[:MAX_NAME]
+    for near in get_close_matches(typed, list(known), cutoff=cutoff):
+        if not any(typed == prefix + near or near == prefix + typed for prefix in _NEGATIONS):
+            return near
+    return None
+
+
 def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
-    near = get_close_matches(fold(word)[:MAX_NAME], list(known), n=1, cutoff=cutoff)
-    return f"Did you mean {near[0]}?" if near else ""
+    """A hint that names the nearest known word, or nothing."""
+    near = nearest(word, known, cutoff)
+    return f"Did you mean {near}?" if near else ""
 
 
 def quoted(text: str) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, TypedDic
 
 from rules.core.action import Action, Choice, Question, Ref
 from rules.core.events import Audience, Event, Note
-from rules.core.game import Caller, Challenge, Combatant, Effect, Fight, Game, MoraleWatch, Side, Tally
+from rules.core.game import Caller, Challenge, Combatant, Effect, Fight, Game, GroupCheck, MoraleWatch, Side, Tally
 from rules.core.health import Health
 from rules.core.limits import MAX_COMBATANTS
 from rules.core.names import fold, listed
@@ -42,6 +42,7 @@ class GameChanges(TypedDict, total=False):
     fights: int
     surprised: tuple[Side, ...]
     challenge: Challenge | None
+    group_check: GroupCheck | None
     last_id: int
 
 
@@ -62,7 +63,9 @@ class CombatantChanges(TypedDict, total=False):
     away: bool
     effects: tuple[Effect, ...]
     spent: Mapping[str, str]
+    used: Mapping[str, int]
     surges_spent: int
+    death_saves: int
     last_target: int | None
     actions: int
 

@@ -20,8 +20,13 @@ class Sheet:
     powers: tuple[Power, ...] = ()
 
     @property
+    def attacks(self) -> list[Power]:
+        """The powers that may be a default: those that deal damage, as the turn's action."""
+        return [power for power in self.powers if power.deed == "attack" and power.action == "standard"]
+
+    @property
     def default_power(self) -> Power:
-        return self.powers[0] if self.powers else Power()
+        return next(iter(self.attacks), Power())
 
     def unhidden(self) -> "Sheet":
         return replace(self, tags=tuple(tag for tag in self.tags if tag != "hidden"))

@@ -1,10 +1,10 @@
 """Working out who is meant: who acts, at whom, and with which power."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from rules.core import names
 from rules.core.action import Ref
-from rules.core.game import Combatant, Game, Side, other
+from rules.core.game import SIDES, Combatant, Game, Side, other
 from rules.core.limits import modifier
 from rules.core.play import Play
 from rules.core.power import Power, read_damage
@@ -32,36 +32,52 @@ def find(play: Play, ref: Ref, among: Sequence[Combatant] | None = None, what: s
     return found
 
 
+def group(name: str, among: Sequence[Combatant]) -> list[Combatant] | None:
+    """Everyone whom `Imp`, `Imps`, `party` or `foes` stands for. None if it is no group, or is somebody's own name."""
+    if names.exact(name, among):
+        return None
+    key = names.fold(name)
+    if members := [one for one in among if one.group and key in _plurals(names.fold(one.group))]:
+        return members
+    side = key.removeprefix("the ")
+    return [one for one in among if one.side == side] if side in SIDES else None
+
+
+def _plurals(name: str) -> tuple[str, ...]:
+    return name, f"{name}s", f"{name}es", f"{name.removesuffix('f')}ves"
+
+
 def find_all(
-    play: Play, refs: Ref, among: Sequence[Combatant] | None = None, what: str = "combatant"
+    play: Play,
+    refs: Ref,
+    among: Sequence[Combatant] | None = None,
+    what: str = "combatant",
+    only: Callable[[Combatant], bool] = lambda _: True,
 ) -> list[Combatant]:
-    """The combatants in a comma-separated list. Refuses one who is named twice."""
-    found = [find(play, ref, among, what) for ref in ([refs] if isinstance(refs, int) else names.split(refs) or [refs])]
-    seen: set[int] = set()
-    for one in found:
-        if one.id in seen:
-            raise RuleError(f"{one.name} is named twice. Name each once.")
-        seen.add(one.id)
-    return found
-
-
-def find_groups(
-    play: Play, refs: Ref, among: Sequence[Combatant] | None = None, what: str = "combatant"
-) -> list[Combatant]:
-    """Like `find_all`, but the exact name of a group of foes, `Imp`, stands for all of them."""
+    """Those in a comma-separated list of names and groups. Of a group's members, it takes `only` some."""
     if isinstance(refs, int):
         return [find(play, refs, among, what)]
     among = play.view.combatants if among is None else among
     found: dict[int, Combatant] = {}
+    named: set[int] = set()
     for name in names.split(refs) or [refs]:
-        group = (
-            []
-            if names.exact(name, among)
-            else [c for c in among if c.group and names.fold(c.group) == names.fold(name)]
-        )
-        found |= {one.id: one for one in group or [find(play, name, among, what)]}
+        if (members := group(name, among)) is None:
+            one = find(play, name, among, what)
+            if one.id in named:
+                raise RuleError(f"{one.name} is named twice. Name each once.")
+            named.add(one.id)
+            found.setdefault(one.id, one)
+        elif members := [one for one in members if only(one)]:
+            found |= {one.id: one for one in members}
+        else:
+            raise RuleError(f"Nobody in {names.quoted(name)} can take part. Name someone.")
     play.hide_options = play.hide_options or any(one.hidden for one in found.values())
     return list(found.values())
+
+
+def able(combatant: Combatant) -> bool:
+    """A group that acts, or is attacked, leaves out the downed, the away and the hidden."""
+    return combatant.able
 
 
 def control(play: Play, combatant: Combatant) -> Combatant:
@@ -73,14 +89,14 @@ def control(play: Play, combatant: Combatant) -> Combatant:
 
 
 def own(play: Play) -> Combatant | None:
-    """Whom the caller acts for by default: their combatant whose turn it is, else the one they last played."""
+    """Whom the caller acts for by default: theirs whose turn it is, else the last played that is no companion."""
     acting = play.system.acting(play.game)
     turn = acting[0] if len(acting) == 1 else None
     if turn and (turn.player == play.caller.id or (play.caller.gm and turn.player is None)):
         return turn
     mine = [one for one in play.game.party if one.player == play.caller.id]
     last = play.game.last_played.get(play.caller.id)
-    return min(mine, key=lambda one: (one.away, one.id != last), default=None)
+    return min(mine, key=lambda one: (one.companion, one.away, one.id != last), default=None)
 
 
 def actor(play: Play, ref: Ref | None, option: str = "actor", create: bool = False) -> Combatant:
@@ -165,7 +181,9 @@ def begin_action(play: Play, combatant: Combatant, target: Combatant | None = No
 
 def are_labels(play: Play, ref: str) -> bool:
     """Whether these names are only labels: the caller sees no foes, and none of the names matches a character."""
-    return not play.view.foes and not any(names.matches(name, play.view.party) for name in names.split(ref))
+    return not play.view.foes and not any(
+        names.matches(name, play.view.party) or group(name, play.view.party) for name in names.split(ref)
+    )
 
 
 def likely_targets(play: Play, attacker: Combatant, choose: bool = False) -> list[Combatant]:

@@ -6,19 +6,31 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
 
+from rules.core.game import Side
 from rules.core.limits import MAX_BONUS, within
-from rules.core.names import did_you_mean, fold, quoted
+from rules.core.names import did_you_mean, fold, nearest, quoted
 from rules.core.sheet import Sheet
 from rules.errors import RuleError
 
 MAX_TEXT = 1000
+MAX_OWN_NAME = 32
 ANY_BONUS = (-MAX_BONUS, MAX_BONUS)
 _LONGEST_PHRASE = 4
 _TOKEN = re.compile(r"[+-]?\s*[0-9]+(?:\.[0-9]+)?|[^\s0-9:=_+-]+")
 _NUMBER = re.compile(r"[+-]?[0-9]{1,9}")
+_OWN_NAME = re.compile(r"[^\W\d_][^\s\d:=_+,;-]*(?: [^\s\d:=_+,;-]+){0,2}")
+
+# Called with a stat that no system has, and the known one that it nearly is, if any. It may refuse or ask.
+AllowOwn = Callable[[str, str | None], None]
 
 
-@dataclass(frozen=True, eq=False)
+def own_stat(name: str) -> "Word | None":
+    """A stat of the table's own, if that can be the name of one."""
+    fits = len(name) <= MAX_OWN_NAME and _OWN_NAME.fullmatch(name) and fold(name) == name
+    return Word(name, ANY_BONUS, written=name.replace("{", "{{").replace("}", "}}") + " {:+}") if fits else None
+
+
+@dataclass(frozen=True)
 class Word:
     """A stat that a sheet may have, or a trait that a power may have."""
 
@@ -28,6 +40,9 @@ class Word:
     written: str = ""  # how it reads with its number, if not `name 5`: `AC {}`, `{} attacks`
     group: str = ""  # a power has at most one trait of a group
     default: Callable[[Sheet], int] = lambda _: 0
+    optional: bool = False  # its number may be left out
+    measures: str = ""  # a pattern for what a stat block may write after it, which changes nothing: `close burst 1`
+    side: Side | None = None  # the only side on which a stat does anything
 
     @property
     def number_leads(self) -> bool:
@@ -49,6 +64,7 @@ class Typed(NamedTuple):
     word: Word
     number: int | None = None
     removed: bool = False
+    measures: str = ""
 
 
 def _tokens(text: str) -> list[str]:
@@ -70,7 +86,7 @@ class Vocabulary:
             self.words.setdefault(word.name, word)
         self.idle = self.words.keys() - {word.name for word in own}
         self.words |= {word.name: word for word in own}
-        self.plain = [name for name, word in self.words.items() if not word.bounds]
+        self.plain = [name for name, word in self.words.items() if word.optional or not word.bounds]
         self.numbered = [name for name, word in self.words.items() if word.bounds]
         self._misplaced = misplaced or {}  # words that are often tried, and what to do instead
         self._phrases = {
@@ -79,16 +95,22 @@ class Vocabulary:
             for spelling in (word.name, *word.spellings)
         }
 
-    def read(self, text: str) -> list[Typed]:
+    def word(self, name: str) -> Word:
+        """The word under which a sheet stores this name."""
+        return self.words.get(name) or own_stat(name) or Word(name)
+
+    def read(self, text: str, allow_own: AllowOwn | None = None) -> list[Typed]:
+        """The entries of a typed list. With `allow_own`, an unknown word with a number is a stat of the table's own."""
         if len(text) > MAX_TEXT:
             raise RuleError(f"{self.option} holds at most {MAX_TEXT:,} characters.")
-        said: dict[Word, Typed] = {}
-        for entry in (entry for item in re.split("[,;]", fold(text)) for entry in self._entries(_tokens(item))):
-            if said.setdefault(entry.word, entry) != entry:
-                raise RuleError(f"{self.option} gives {entry.word.name} twice, differently. Keep one.")
+        said: dict[str, Typed] = {}
+        for item in re.split("[,;]", fold(text)):
+            for entry in self._entries(_tokens(item), allow_own):
+                if said.setdefault(entry.word.name, entry)[1:3] != entry[1:3]:
+                    raise RuleError(f"{self.option} gives {entry.word.name} twice, differently. Keep one.")
         return list(said.values())
 
-    def _entries(self, tokens: list[str]) -> Iterator[Typed]:
+    def _entries(self, tokens: list[str], allow_own: AllowOwn | None) -> Iterator[Typed]:
         """The entries between two commas: people leave commas out, so there may be several."""
         last = self._phrases.get(tuple(tokens[1:]))
         if last and last.bounds and _NUMBER.fullmatch(tokens[0]):
@@ -96,27 +118,56 @@ class Vocabulary:
         while tokens:
             if self._number_leads(tokens):
                 tokens[:2] = tokens[1], tokens[0]
-            removed = tokens[0] in ("no", "not") and len(tokens) > 1
-            word, tokens = self._phrase(tokens[1:] if removed else tokens)
-            number = tokens[0] if tokens and _NUMBER.fullmatch(tokens[0]) else None
-            if removed or not word.bounds:
-                if number and not self._number_leads(tokens):
-                    raise RuleError(f"In {self.option}, {word.name} takes no number. Leave out the {number}.")
-                yield Typed(word, removed=removed)
-            elif number:
-                yield Typed(word, within(int(tokens.pop(0)), *word.bounds, word.name))
-            else:
-                raise RuleError(f"In {self.option}, {word.name} needs a whole number after it, as in “{word.name} 5”.")
+            elif tokens[2:] and _NUMBER.fullmatch(tokens[1]) and self._takes_number([tokens[0], tokens[2]]):
+                tokens[1:3] = tokens[2], tokens[1]  # "resist 5 fire"
+            removed = tokens[0] in ("no", "not") and len(tokens) > 1 and not self._known(tokens)
+            tokens = tokens[1:] if removed else tokens
+            word, tokens = self._known(tokens) or self._unknown(tokens, allow_own, removed)
+            number = None
+            if word.bounds and not removed and self._has_number(tokens, word):
+                number = within(int(tokens.pop(0)), *word.bounds, word.name)
+            elif word.bounds and not (removed or word.optional):
+                raise RuleError(f"In {self.option}, {word.name} needs a whole number, as in “{word.write(2)}”.")
+            measures = self._measures(word, tokens)
+            if number is None and tokens and _NUMBER.fullmatch(tokens[0]) and not self._number_leads(tokens):
+                raise RuleError(f"In {self.option}, {word.name} takes no number. Leave out the {tokens[0]}.")
+            yield Typed(word, number, removed, measures)
+
+    def _has_number(self, tokens: Sequence[str], word: Word) -> bool:
+        return bool(tokens and _NUMBER.fullmatch(tokens[0])) and not (word.optional and self._number_leads(tokens))
+
+    def _takes_number(self, phrase: Sequence[str]) -> bool:
+        word = self._phrases.get(tuple(phrase))
+        return bool(word and word.bounds)
 
     def _number_leads(self, tokens: Sequence[str]) -> bool:
         """Whether these start with a word that is written after its number."""
         word = self._phrases.get(tuple(tokens[1:2]))
         return bool(word and word.number_leads and _NUMBER.fullmatch(tokens[0]))
 
-    def _phrase(self, tokens: list[str]) -> tuple[Word, list[str]]:
+    def _measures(self, word: Word, tokens: list[str]) -> str:
+        """Take the longest run of tokens that are the word's measures."""
+        for length in range(min(len(tokens), 8) if word.measures else 0, 0, -1):
+            text = " ".join(tokens[:length])
+            if re.fullmatch(word.measures, text) and not self._number_leads(tokens[length - 1 :]):
+                del tokens[:length]
+                return text
+        return ""
+
+    def _known(self, tokens: list[str]) -> tuple[Word, list[str]] | None:
         for length in range(min(len(tokens), _LONGEST_PHRASE), 0, -1):
             if word := self._phrases.get(tuple(tokens[:length])):
                 return word, tokens[length:]
-        unknown = " ".join(takewhile(lambda token: not _NUMBER.fullmatch(token), tokens[:3])) or tokens[0]
-        hint = self._misplaced.get(tokens[0]) or did_you_mean(unknown, self.words, cutoff=0.4)
-        raise RuleError(f"{self.option} does not know {quoted(unknown)}. {hint} /help {self.option} lists the words.")
+        return None
+
+    def _unknown(self, tokens: list[str], allow_own: AllowOwn | None, removed: bool) -> tuple[Word, list[str]]:
+        """A stat of the table's own, or else a refusal."""
+        words = list(takewhile(lambda token: not _NUMBER.fullmatch(token), tokens[:4]))
+        unknown, hint = " ".join(words[:3]) or tokens[0], self._misplaced.get(tokens[0])
+        numbered = bool(tokens[len(words) :]) and not any(self._known(words[at:]) for at in range(len(words)))
+        if allow_own and not hint and (numbered or removed) and (word := own_stat(" ".join(words))):
+            allow_own(word.name, nearest(word.name, self.numbered, cutoff=0.75))
+            return word, tokens[len(words) :]
+        hint = hint or did_you_mean(unknown, self.words, cutoff=0.65)
+        advice = f"{hint} /help {self.option} lists the words.".strip()
+        raise RuleError(f"{self.option} does not know {quoted(unknown)}. {advice}")

@@ -109,7 +109,7 @@ class Position(Action):
         change = choose(self.change, CHANGES, "a change of position")
         if play.game.fight is None:
             raise RuleError("No fight is on, and positions count only in one. /fight start begins it.")
-        named = [targeting.actor(play, None, "who")] if self.who is None else targeting.find_groups(play, self.who)
+        named = [targeting.actor(play, None, "who")] if self.who is None else targeting.find_all(play, self.who)
         for one in named:
             if change in MOVES:
                 targeting.control(play, one)

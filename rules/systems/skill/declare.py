@@ -63,7 +63,7 @@ def spoken_for(play: Play) -> list[Combatant]:
 
 def _declarers(play: Play, ref: Ref | None) -> list[Combatant]:
     if ref is not None:
-        named = [targeting.control(play, one) for one in targeting.find_groups(play, ref)]
+        named = [targeting.control(play, one) for one in targeting.find_all(play, ref)]
         if len(named) == 1:
             targeting.played(play, named[0])
         return [one for one in named if one.standing] or named

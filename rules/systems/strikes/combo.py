@@ -97,7 +97,7 @@ class Combo(Action):
     actor: Ref | None = None
 
     def run(self, play: Play) -> None:
-        named = targeting.find_groups(play, self.partners) if self.partners else []
+        named = targeting.find_all(play, self.partners) if self.partners else []
         gm_lists_all = play.caller.gm and self.actor is None and named
         default = targeting.own(play)
         if gm_lists_all and (default is None or default.side != named[0].side):
