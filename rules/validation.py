@@ -7,7 +7,7 @@ from functools import singledispatch
 
 from rules.actions.sheets import SheetEdit
 from rules.core import limits, names
-from rules.core.game import Challenge, Combatant, Effect, Fight, Game, MoraleWatch, Tally
+from rules.core.game import Challenge, Combatant, Effect, Fight, Game, GroupCheck, MoraleWatch, Tally
 from rules.core.glossary import Glossary
 from rules.core.health import Health
 from rules.core.limits import check_issued, check_once, check_present, within
@@ -23,6 +23,7 @@ from rules.systems import SETTINGS, SYSTEMS
 _LARGEST = 2**63 - 1  # a member's id
 _MAX_COUNT = 10**9  # ids go into buttons, and fights into a 32-bit column
 _LONGEST_TEXT = 6000
+_SHORT_TEXT = 200
 
 
 def check_game(game: Game, place: str = "game") -> None:
@@ -114,6 +115,10 @@ def _power(power: Power, game: Game) -> None:
         check_name(power.name)
     if power.damage is not None:
         read_damage(power.damage)
+    for option, text in (("effect", power.effect), ("until", power.until)):
+        if text is not None and not names.fold(text):
+            raise RuleError(f"Its {option} is empty. Leave it out.")
+        _at_most(len(text or ""), _SHORT_TEXT, f"characters in its {option}")
     if power.traits:
         _spelled(", ".join(power.traits), ", ".join(known := _glossary(game).with_traits((), ", ".join(power.traits))))
         if known != power.traits:
@@ -168,6 +173,10 @@ def _combatant(one: Combatant, game: Game) -> None:
             check_name(one.group)
     _counts(one, "id", lowest=1)
     _counts(one, "surges_spent", "actions")
+    _counts(one, "death_saves", highest=3)
+    for name, times in one.used.items():
+        _at_most(len(name), names.MAX_NAME, "characters in the name of a used power")
+        within(times, 0, _MAX_COUNT, "used")
     check_issued(game, one.id, one.last_target)
     if one.player is not None:
         _counts(one, "player", lowest=1, highest=_LARGEST)
@@ -214,6 +223,25 @@ def _challenge(challenge: Challenge, game: Game) -> None:
         within(filled, 0, challenge.successes, "A meter")
     if challenge.dc is not None:
         _counts(challenge, "dc", lowest=1, highest=limits.MAX_BONUS)
+
+
+@_check.register
+def _group_check(check: GroupCheck, game: Game) -> None:
+    if check.skill not in _glossary(game).stats.numbered and not own_stat(check.skill):
+        raise RuleError(f"{names.quoted(check.skill)} is not a skill.")
+    check_issued(game, check.id, *check.asked)
+    check_once(*check.asked)
+    _at_most(len(check.asked), limits.MAX_COMBATANTS, "rollers")
+    if any(foe.id in check.asked for foe in game.foes):
+        raise RuleError("Only characters can be asked.")
+    limits.modifier(check.bonus)
+    if check.dc is not None:
+        _counts(check, "dc", lowest=1, highest=limits.MAX_BONUS)
+    for key, (face, added) in check.rolls.items():
+        if key not in check.asked:
+            raise RuleError(f"The id {key} has rolled, but was not asked.")
+        within(face, 1, 20, "A die")
+        within(added, -4 * limits.MAX_BONUS, 4 * limits.MAX_BONUS, "A modifier")  # a derived skill and two bonuses
 
 
 @_check.register

@@ -3,10 +3,11 @@
 from typing import Annotated
 
 from bot.cogs import suggest
+from bot.cogs.checks import SKILLS
 from bot.cogs.command import Option, slash
 from bot.cogs.options import Bonus, Public, Rolled
 from rules.core.game import SIDES
-from rules.encounter.challenge import CHECKS, KINDS, CheckChallenge, EndChallenge, StartChallenge, TickChallenge
+from rules.encounter.challenge import KINDS, CheckChallenge, EndChallenge, StartChallenge, TickChallenge
 from rules.encounter.contact import DISTANCES, Distance, Reaction
 from rules.encounter.surprise import WHICH, Surprise
 
@@ -68,9 +69,7 @@ def start(
 
 @slash("challenge check")
 def check(
-    skill: Annotated[
-        str | None, Option("A skill or ability, from your sheet", suggest.one(suggest.fixed(*CHECKS)))
-    ] = None,
+    skill: Annotated[str | None, Option("A skill or ability, from your sheet", SKILLS)] = None,
     bonus: Bonus = None,
     hits: Annotated[int | None, Option("Meters: how many boxes a success fills")] = None,
     as_: Annotated[str | None, Option("Who checks; by default your character", _CHECKERS)] = None,

@@ -39,7 +39,7 @@ def _squeezed(heading: str) -> str:
     return re.sub(r"[\W_]", "", heading)
 
 
-COLUMNS = (*_OWN, *_STATS.numbered, *_STATS.plain)
+COLUMNS = tuple(dict.fromkeys((*_OWN, *_STATS.numbered, *_STATS.plain)))
 _HEADINGS = {
     _squeezed(spelling): column
     for spelling, column in (
@@ -95,12 +95,13 @@ def _edited(edit: SheetEdit, column: str, cell: str, word: str) -> SheetEdit:
             return replace(edit, rank=rank)
         case "stats":
             more = ", ".join(cell.splitlines())
-        case _ if column in _STATS.numbered:
+        case _ if column in _STATS.plain and word in _TICKS:
+            more = column if _TICKS[word] else f"no {column}"
+        case _ if column in _STATS.numbered and (column not in _STATS.plain or _WHOLE.fullmatch(word)):
             more = f"{column} {_whole(word, cell)}"
         case _:
-            if word not in _TICKS:
-                raise RuleError(f"It takes yes or no, not {names.quoted(cell)}.")
-            more = column if _TICKS[word] else f"no {column}"
+            takes = "yes, no or a whole number" if column in _STATS.numbered else "yes or no"
+            raise RuleError(f"It takes {takes}, not {names.quoted(cell)}.")
     return replace(edit, stats=f"{edit.stats}, {more}" if edit.stats else more)
 
 

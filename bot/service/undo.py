@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bot.render.board import fight_buttons, heading
+from bot.render.checks import check_cards
 from bot.render.presenter import presenter
 from bot.render.reply import Button, Line, Message, Pieces, Reply, describe, turn_line
 from bot.service.context import RequestContext, ServiceRequest
@@ -72,6 +73,7 @@ class Undo(ServiceRequest):
             public.add([turn_line(f"{heading(players).text}."), *fight_buttons(players)])
         reply = Reply(public, Message() if public else full, board="changed")
         reply.cards += presenter(players).cards(players, context.game)
+        reply.cards += check_cards(players, context.game)
         if caller.gm or caller.no_gm:
             (public or full).add(Button("Undo more", Undo(revision=older.revision)) for older in steps[1:])
         undoing = context.journal_entry(self, public, full=full)

@@ -1,13 +1,14 @@
 """The party's characters."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from rules.actions.sheets import SheetEdit, SheetShown, free_name, rewrite
+from rules.actions.sheets import SheetEdit, SheetShown, edited, free_name, remark, rewrite
 from rules.core import names, targeting
-from rules.core.action import Action, Record, Ref
+from rules.core.action import Action, Choice, Question, Record, Ref
 from rules.core.events import Audience
 from rules.core.game import Combatant
 from rules.core.play import Play
+from rules.core.sheet import Sheet
 from rules.errors import RuleError
 
 
@@ -50,13 +51,22 @@ class SetCharacter(Action):
             character = play.update(character, name=free_name(play, self.rename, character), automatic=False)
         if self.player:
             character = play.update(character, player=self.player.id)
-        (character,) = rewrite(play, [character], lambda sheet: self.edit.applied(sheet, play.system.glossary))
+        old = character.sheet
+        (character,) = rewrite(play, [character], lambda sheet: self._edited(play, sheet))
         if "hidden" in character.sheet.tags:
             raise RuleError("Only foes can be hidden. /char away takes a character out of play.")
         targeting.played(play, character)
         play.tell(SheetShown(character))
+        remark(play, [("party", old, character.sheet)], Audience.TABLE)
         if self.player:
             play.say(f"{names.tidy(self.player.name)} plays {character.name}.")
+
+    def _edited(self, play: Play, sheet: Sheet) -> Sheet:
+        return edited(play, sheet, self.edit, lambda edit: replace(self, edit=edit))
+
+    def _is_companion(self, play: Play) -> bool:
+        typed = play.system.glossary.stats.read(self.edit.stats or "", allow_own=lambda name, near: None)
+        return any(entry.word.name == "companion" and not entry.removed for entry in typed)
 
     def _existing(self, play: Play) -> Combatant | None:
         owner = self.player.id if self.player else play.caller.id
@@ -73,13 +83,18 @@ class SetCharacter(Action):
                 raise RuleError(f"{named.name} has no player yet. The GM hands them over with /char set and player.")
             name = names.new_name(self.name) if named.automatic else named.name
             return play.update(targeting.control(play, named), name=name, automatic=False)
+        if theirs and self._is_companion(play):
+            return None
         for automatic in theirs:
             if automatic.automatic and (self.player or not play.caller.gm):
                 return play.update(automatic, name=free_name(play, self.name), automatic=False)
-        if theirs and not play.caller.gm:
+        if theirs and not play.caller.gm and "create" not in self.agreed:
             name, have = free_name(play, self.name), names.listed(one.name for one in theirs)
             question = f"You already play {have}. Add {name} as well? To change a name, use rename instead."
-            play.confirm("create", question, f"Create {name}")
+            create = replace(self, agreed=(*self.agreed, "create"))
+            companion = replace(self.edit, stats=f"{self.edit.stats or ''}, companion")
+            choices = [Choice(f"Create {name}", create), Choice("As a companion", replace(create, edit=companion))]
+            raise Question(question, choices, "A companion is a pet, a summon or a hireling.")
         return None
 
     def _create(self, play: Play) -> Combatant:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from rules.actions.sheets import SheetEdit, SheetShown, free_name, rewrite
+from rules.actions.sheets import SheetEdit, SheetShown, edited, free_name, remark, rewrite
 from rules.core import names, targeting
 from rules.core.action import Action, Record, Right
 from rules.core.events import Audience, Event, HealthStated, Note
@@ -44,6 +44,14 @@ class _FoeAction(Action):
         return targeting.find_all(play, self.name or "", play.game.foes, "foe")
 
 
+@dataclass(frozen=True, kw_only=True)
+class _FoeEdit(_FoeAction):
+    edit: SheetEdit = field(default_factory=SheetEdit)
+
+    def edited(self, play: Play, sheet: Sheet) -> Sheet:
+        return edited(play, sheet, self.edit, lambda edit: replace(self, edit=edit))
+
+
 def _show_remembered(play: Play, name: str, sheet: Sheet, audience: Audience) -> None:
     foe = Combatant(targeting.OFF_THE_BOOKS, name, "foes", sheet)
     foe = play.update(foe, health=play.system.full_health(play.game, foe))
@@ -56,7 +64,7 @@ def _announce(play: Play, foes: list[Combatant], one: str, several: str) -> None
 
 
 @dataclass(frozen=True, kw_only=True)
-class AddFoe(_FoeAction):
+class AddFoe(_FoeEdit):
     """Add foes. Several of one name are numbered."""
 
     tag = "foe.add"
@@ -64,13 +72,12 @@ class AddFoe(_FoeAction):
     right = Right.FOUNDER
 
     count: int | None = None
-    edit: SheetEdit = field(default_factory=SheetEdit)
 
     def run(self, play: Play) -> None:
         play.hide_options = True
         count = within(1 if self.count is None else self.count, 1, MAX_COMBATANTS, "count")
-        group, sheet = self.remembered(play) or (names.new_name(self.name or ""), Sheet())
-        sheet = self.edit.applied(sheet, play.system.glossary)
+        group, old = self.remembered(play) or (names.new_name(self.name or ""), Sheet())
+        sheet = self.edited(play, old)
         newcomer = Combatant(0, group, "foes", sheet, group=group)
         # Those whom the table will see are numbered as if nobody were hidden.
         taken = View(play.game, gm=newcomer.hidden).combatants
@@ -79,6 +86,7 @@ class AddFoe(_FoeAction):
         play.tell(
             SheetShown(added[0], added[0].name if count == 1 else f"{added[0].name} to {added[-1].name}"), Audience.GM
         )
+        remark(play, [("foes", old, sheet)], Audience.GM)
         if self.edit == SheetEdit() and not self.remembered(play):
             play.tell(
                 Note("A new foe, with default numbers. A remembered one needs its exact name.", "hint"), Audience.GM
@@ -109,11 +117,10 @@ def _make_way(play: Play, added: list[Combatant]) -> None:
 
 
 @dataclass(frozen=True, kw_only=True)
-class EditFoe(_FoeAction):
+class EditFoe(_FoeEdit):
     tag = "foe.edit"
     command = "/foe edit"
 
-    edit: SheetEdit = field(default_factory=SheetEdit)
     rename: str | None = None
 
     def recalls(self) -> tuple[str, ...]:
@@ -125,9 +132,10 @@ class EditFoe(_FoeAction):
         if known := self.only_remembered(play):
             if self.rename is not None:
                 raise RuleError(f"{known[0]} is not in play. /foe add brings them in, and then they can be renamed.")
-            sheet = self.edit.applied(known[1], play.system.glossary)
+            sheet = self.edited(play, known[1])
             play.remember(known[0], sheet)
             _show_remembered(play, known[0], sheet, Audience.GM)
+            remark(play, [("foes", known[1], sheet)], Audience.GM)
             return
         before = foes = self.foes(play)
         if self.rename is not None:
@@ -135,12 +143,13 @@ class EditFoe(_FoeAction):
                 raise RuleError(f"Rename one foe at a time: {names.listed((foe.name for foe in foes), 'or')}.")
             name = free_name(play, self.rename, foes[0])
             known = play.bestiary.get(names.fold(name))
-            if known and known[1] not in (foes[0].sheet, self.edit.applied(foes[0].sheet, play.system.glossary)):
+            if known and known[1] not in (foes[0].sheet, self.edited(play, foes[0].sheet)):
                 text = f"{known[0]} is remembered with another sheet. Replace it with {foes[0].name}'s?"
                 play.confirm("replace", text, "Replace it")
             foes = [play.update(foes[0], name=name, group=name)]
-        after = rewrite(play, foes, lambda sheet: self.edit.applied(sheet, play.system.glossary))
+        after = rewrite(play, foes, lambda sheet: self.edited(play, sheet))
         play.tell(SheetShown(after[0], names.listed(foe.name for foe in after)), Audience.GM)
+        remark(play, (("foes", old.sheet, new.sheet) for old, new in zip(before, after, strict=True)), Audience.GM)
         _announce(play, [new for old, new in zip(before, after, strict=True) if old.hidden], "appears", "appear")
         for old, new in zip(before, after, strict=True):
             if old.hidden:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rules.actions.sheets import SheetEdit, free_name, rewrite
+from rules.actions.sheets import SheetEdit, free_name, remark, rewrite
 from rules.core import names
 from rules.core.action import Action, Right
 from rules.core.events import Audience, Event
@@ -52,10 +52,12 @@ class Enrol(Action):
         before = play.game.party
         taken: dict[Side, list[tuple[str, Sheet]]] = {"party": [], "foes": []}
         changed = []
+        saved: list[tuple[Side, Sheet, Sheet]] = []
         for recruit in self.recruits:
             with located(recruit.place):
                 name, old, new = (_remember if recruit.side == "foes" else _seat)(play, recruit)
             taken[recruit.side].append((name, new))
+            saved.append((recruit.side, old or Sheet(), new))
             if old not in (None, new):
                 changed.append(name)
         if changed:
@@ -66,6 +68,7 @@ class Enrol(Action):
                 "Replace",
             )
         play.tell(Enrolled(tuple(taken["party"]), tuple(taken["foes"]), self.warnings), Audience.GM)
+        remark(play, saved, Audience.GM)
         if joined := [one.name for one in play.game.party[len(before) :]]:
             play.say(f"{names.listed(joined)} {'joins' if len(joined) == 1 else 'join'} the party.")
         if edited := [old.name for old in before if old.sheet != play.latest(old).sheet]:

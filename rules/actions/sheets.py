@@ -1,11 +1,13 @@
 """What characters and foes have in common when they are made, changed and shown."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import names
-from rules.core.events import Event
-from rules.core.game import Combatant
+from rules.core.action import Action, Choice, Question
+from rules.core.events import Audience, Event, Note
+from rules.core.game import Combatant, Side
 from rules.core.glossary import Glossary
 from rules.core.limits import MAX_LEVEL, MAX_POINTS, within
 from rules.core.names import choose
@@ -14,7 +16,7 @@ from rules.core.power import read_damage
 from rules.core.sheet import Sheet
 from rules.core.vocabulary import AllowOwn
 from rules.core.wounds import refit
-from rules.dnd4e.stats import RANKS, ROLES
+from rules.dnd4e.stats import RANKS, ROLES, title
 from rules.errors import RuleError
 
 
@@ -42,6 +44,50 @@ class SheetEdit:
         if self.rank is not None:
             sheet = replace(sheet, rank=choose(self.rank, RANKS, "a rank"))
         return sheet if self.stats is None else glossary.with_stats(sheet, self.stats, allow_own)
+
+
+def edited(play: Play, sheet: Sheet, edit: SheetEdit, again: Callable[[SheetEdit], Action]) -> Sheet:
+    """Apply an edit, but ask about a new stat that may be a slip. `again` is the same action with another edit."""
+    glossary = play.system.glossary
+    in_use = {name for one in play.game.party for name in one.sheet.stats}.union(sheet.stats)
+
+    def allow_own(name: str, near: str | None) -> None:
+        near = near or names.nearest(name, sorted(in_use), cutoff=0.8)
+        if near is None or name in in_use or f"own {name}" in play.action.agreed:
+            return
+        typed = r"[\s:=_+-]+".join(map(re.escape, name.split()))
+        mended = re.sub(rf"(?<![^\W\d_]){typed}(?![^\W\d_])", lambda _: near, names.fold(edit.stats or ""))
+        choices = [
+            Choice(title(near), again(replace(edit, stats=mended))),
+            Choice(f"Keep {name}", replace(play.action, agreed=(*play.action.agreed, f"own {name}"))),
+        ]
+        raise Question(
+            f"No stat is called {names.quoted(name)}. Did you mean {near}? Or keep it as this table's own.", choices
+        )
+
+    return edit.applied(sheet, glossary, allow_own)
+
+
+def remark(play: Play, changes: Iterable[tuple[Side, Sheet, Sheet]], audience: Audience) -> None:
+    """Say which newly saved stats are the table's own, and which do nothing here. A change is a side, old and new."""
+    vocabulary = play.system.glossary.stats
+    own: dict[str, None] = {}
+    notes: dict[str, dict[str, None]] = {}  # by where they do nothing
+    for side, old, new in changes:
+        saved = [name for name, number in new.stats.items() if old.stats.get(name) != number]
+        for name in saved + [tag for tag in new.tags if tag not in old.tags]:
+            word = vocabulary.word(name)
+            if name not in vocabulary.words:
+                own |= {} if name in old.stats else {name: None}
+            elif name in vocabulary.idle:
+                notes.setdefault(f"in {play.system.name}", {})[name] = None
+            elif word.side not in (None, side):
+                notes.setdefault("on a foe" if side == "foes" else "on a character", {})[name] = None
+    said = [f"Only a note {where}: {names.listed(stats, most=6)}." for where, stats in notes.items()]
+    if own:
+        said.insert(0, f"This table's own, for /check: {names.listed(own, most=6)}.")
+    if said:
+        play.tell(Note(" ".join(said), "hint"), audience)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rules.core.game import Side
 from rules.core.limits import MAX_BONUS, within
-from rules.core.names import did_you_mean, fold, nearest, quoted
+from rules.core.names import did_you_mean, fold, listed, nearest, quoted
 from rules.core.sheet import Sheet
 from rules.errors import RuleError
 
@@ -16,6 +16,7 @@ MAX_TEXT = 1000
 MAX_OWN_NAME = 32
 ANY_BONUS = (-MAX_BONUS, MAX_BONUS)
 _LONGEST_PHRASE = 4
+_FEWEST_KINDS = 3
 _TOKEN = re.compile(r"[+-]?\s*[0-9]+(?:\.[0-9]+)?|[^\s0-9:=_+-]+")
 _NUMBER = re.compile(r"[+-]?[0-9]{1,9}")
 _OWN_NAME = re.compile(r"[^\W\d_][^\s\d:=_+,;-]*(?: [^\s\d:=_+,;-]+){0,2}")
@@ -99,6 +100,11 @@ class Vocabulary:
         """The word under which a sheet stores this name."""
         return self.words.get(name) or own_stat(name) or Word(name)
 
+    def spelled(self, text: str) -> str:
+        """The stored name of a folded word: `str` for `strength`. An unknown one is returned as it is."""
+        word = self._phrases.get(tuple(_tokens(text)))
+        return word.name if word else text
+
     def read(self, text: str, allow_own: AllowOwn | None = None) -> list[Typed]:
         """The entries of a typed list. With `allow_own`, an unknown word with a number is a stat of the table's own."""
         if len(text) > MAX_TEXT:
@@ -160,10 +166,21 @@ class Vocabulary:
                 return word, tokens[length:]
         return None
 
+    def _kinds_hint(self, tokens: Sequence[str]) -> str:
+        """For a word that takes a kind, as `resist` does. The nearest whole phrase could be its opposite."""
+        head = tokens[0]
+        kinds = [name.removeprefix(f"{head} ") for name in self.words if name.startswith(f"{head} ")]
+        if len(kinds) < _FEWEST_KINDS:
+            return ""
+        typed = next((token for token in tokens[1:] if not _NUMBER.fullmatch(token)), "")
+        near = nearest(typed, kinds, cutoff=0.75)
+        return f"Did you mean {head} {near}?" if near else f"After {head} comes {listed(kinds, 'or')}."
+
     def _unknown(self, tokens: list[str], allow_own: AllowOwn | None, removed: bool) -> tuple[Word, list[str]]:
         """A stat of the table's own, or else a refusal."""
         words = list(takewhile(lambda token: not _NUMBER.fullmatch(token), tokens[:4]))
         unknown, hint = " ".join(words[:3]) or tokens[0], self._misplaced.get(tokens[0])
+        hint = hint or self._kinds_hint(tokens)
         numbered = bool(tokens[len(words) :]) and not any(self._known(words[at:]) for at in range(len(words)))
         if allow_own and not hint and (numbered or removed) and (word := own_stat(" ".join(words))):
             allow_own(word.name, nearest(word.name, self.numbered, cutoff=0.75))

@@ -37,8 +37,8 @@ def difficulty(game: Game, level: int) -> Difficulty:
 
 
 def party_level(game: Game) -> int:
-    """The average level of the characters present, rounded down."""
-    levels = [one.sheet.level for one in game.party if not one.away]
+    """The average level of the characters present, rounded down. Companions do not count."""
+    levels = [one.sheet.level for one in game.party if not (one.away or one.companion)]
     return sum(levels) // len(levels) if levels else 1
 
 

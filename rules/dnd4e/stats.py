@@ -1,6 +1,7 @@
 """4e's abilities, skills, defences, roles and ranks."""
 
 from collections.abc import Callable
+from string import capwords
 
 from rules.core.limits import MAX_BONUS
 from rules.core.sheet import Sheet
@@ -22,6 +23,7 @@ _SKILLS_BY_ABILITY = {
 }
 USUAL_ABILITY = {skill: ability for ability, skills in _SKILLS_BY_ABILITY.items() for skill in skills}
 SKILLS = tuple(sorted(USUAL_ABILITY))
+_DERIVED_FROM = USUAL_ABILITY | {"initiative": "dex"}
 
 CHARACTER_ROLES = ("controller", "defender", "leader", "striker")
 FOE_ROLES = ("artillery", "brute", "controller", "lurker", "skirmisher", "soldier")
@@ -31,7 +33,7 @@ RANKS = ("minion", "normal", "elite", "solo")
 
 def title(name: str) -> str:
     """A stat as sheets write it: `AC`, `STR`, `Stealth`."""
-    return name.upper() if name in ("ac", *ABILITIES) else name.title()
+    return name.upper() if name in ("ac", *ABILITIES) else capwords(name)
 
 
 def spellings(name: str) -> tuple[str, ...]:
@@ -41,6 +43,12 @@ def spellings(name: str) -> tuple[str, ...]:
 
 def _level_plus(number: int) -> Callable[[Sheet], int]:
     return lambda sheet: sheet.level + number
+
+
+def _derived(name: str) -> Callable[[Sheet], int]:
+    """4e: the ability behind it plus half the level, if the sheet gives that ability."""
+    ability = _DERIVED_FROM[name]
+    return lambda sheet: sheet.stats[ability] + sheet.level // 2 if ability in sheet.stats else 0
 
 
 def _defence(name: str, over_level: int) -> Word:
@@ -54,23 +62,29 @@ COMBAT_STATS = (
     _defence("reflex", 12),
     WILL,
     Word("attack", ANY_BONUS, written="attack {:+}", default=_level_plus(5)),
-    Word("initiative", ANY_BONUS, ("init",), "initiative {:+}"),
+    Word("initiative", ANY_BONUS, ("init",), "initiative {:+}", default=_derived("initiative")),
     Word("regen", (0, MAX_BONUS), ("regeneration",)),
 )
 ITEM = Word("item", ANY_BONUS, written="item {:+}")
 # Surprise, challenges and morale read these in every system.
 ENCOUNTER_STATS = (
     WILL,
-    *(Word(name, ANY_BONUS, spellings(name), f"{title(name)} {{:+}}") for name in (*ABILITIES, *SKILLS)),
-    Word("leader"),
-    Word("fearless"),
+    *(Word(name, ANY_BONUS, spellings(name), f"{title(name)} {{:+}}") for name in ABILITIES),
+    *(Word(name, ANY_BONUS, written=f"{title(name)} {{:+}}", default=_derived(name)) for name in SKILLS),
+    Word("leader", side="foes"),
+    Word("fearless", side="foes"),
 )
 # In the order of a sheet.
 STATS = {word.name: word for word in (*COMBAT_STATS[:5], ITEM, *COMBAT_STATS[5:], *ENCOUNTER_STATS)}
 
 
+def gives(sheet: Sheet, name: str) -> bool:
+    """Whether the sheet has this number, or the ability that it is derived from."""
+    return name in sheet.stats or _DERIVED_FROM.get(name) in sheet.stats
+
+
 def stat(sheet: Sheet, name: str) -> int:
-    """The sheet's number, or else its default: by level for attack and the defences, and 0 for the rest."""
+    """The sheet's number, or else its default: by level for attack and defences, by ability for a skill, or 0."""
     if name in sheet.stats:
         return sheet.stats[name]
     return STATS[name].default(sheet) if name in STATS else 0

@@ -10,11 +10,11 @@ from rules.core.limits import MAX_BONUS, modifier, within
 from rules.core.play import Play
 from rules.core.system import System
 from rules.dnd4e.difficulty import difficulty, opposition_level
-from rules.dnd4e.stats import ABILITIES, ABILITY_NAMES, SKILLS, stat
+from rules.dnd4e.stats import SKILLS, stat, title
+from rules.encounter.skills import read_skill
 from rules.errors import RuleError
 
 KINDS = ("tally", "meters")
-CHECKS = (*SKILLS, *ABILITIES)
 NEGOTIATION = "Negotiation"
 FAILURES = 3
 TALLY, METER, CLOCK = 4, 6, 6  # the default lengths
@@ -144,29 +144,38 @@ class CheckChallenge(Action):
         challenge = _running(play)
         if self.hits is not None and challenge.kind == "tally":
             raise RuleError("hits is for meters: in a tally each success counts once. Leave it out.")
-        roller = self._roller(play)
+        rollers = self._rollers(play)
         if self.choose and self.skill is None:
-            best = sorted(SKILLS, key=lambda skill: -stat(roller.sheet, skill))
-            answers = ((f"{skill.title()} {stat(roller.sheet, skill):+}", skill) for skill in best)
-            raise play.menu(f"Which skill does {roller.name} use?", "skill", answers)
+            raise _which_skill(play, rollers[0])
+        skill = read_skill(play, self.skill, rollers) if self.skill else ""
+        for roller in rollers:
+            challenge = self._check(play, challenge, roller, skill)
+            if won(play.game, challenge) or lost(challenge):
+                break
+        _advance(play, challenge)
+
+    def _check(self, play: Play, challenge: Challenge, roller: Combatant, skill: str) -> Challenge:
         if not roller.standing:
             play.warn(f"{roller.name} is {'away' if roller.away else 'down'}, but acts anyway.")
-        skill, face = _skill(self.skill or ""), play.dice_of(roller).roll(20, "challenge")
+        face = play.dice_of(roller).roll(20, "challenge")
         boxes = _length(self.hits, 2 if face == 20 and challenge.kind == "meters" else 1, "hits")
         dc = dc_of(play.game, challenge)
         checked = ChallengeChecked(roller, skill, face, stat(roller.sheet, skill), modifier(self.bonus), dc, boxes)
         if checked.total < dc:
             play.tell(replace(checked, gained=0))
-            _advance(play, replace(challenge, failures=challenge.failures + 1))
-        else:
-            play.tell(checked)
-            meters = {**challenge.meters, roller.id: challenge.meters.get(roller.id, 0) + boxes}
-            _advance(play, replace(challenge, successes=challenge.successes + boxes, meters=meters))
+            return replace(challenge, failures=challenge.failures + 1)
+        play.tell(checked)
+        meters = {**challenge.meters, roller.id: challenge.meters.get(roller.id, 0) + boxes}
+        return replace(challenge, successes=challenge.successes + boxes, meters=meters)
 
-    def _roller(self, play: Play) -> Combatant:
+    def _rollers(self, play: Play) -> list[Combatant]:
+        if self.actor is None:
+            return [self._default_roller(play)]
+        found = targeting.find_all(play, self.actor, play.game.party, "character", targeting.able)
+        return [targeting.control(play, one) for one in found]
+
+    def _default_roller(self, play: Play) -> Combatant:
         party = play.game.party
-        if self.actor is not None:
-            return targeting.control(play, targeting.find(play, self.actor, party, "character"))
         if not play.caller.gm:
             return targeting.actor(play, None, create=True)
         if (mine := targeting.own(play)) and not mine.foe:
@@ -182,12 +191,11 @@ class CheckChallenge(Action):
         return now and (now.id, self.once and now.successes + now.failures)
 
 
-def _skill(text: str) -> str:
-    typed = ABILITY_NAMES.get(names.fold(text), names.fold(text))
-    if not typed or typed in CHECKS:
-        return typed
-    begun = [skill for skill in SKILLS if skill.startswith(typed)]
-    return begun[0] if len(begun) == 1 else names.choose(text, SKILLS, "a skill")
+def _which_skill(play: Play, roller: Combatant) -> RuleError:
+    own = [name for name in roller.sheet.stats if name not in play.system.glossary.stats.words]
+    best = sorted((*SKILLS, *own), key=lambda skill: -stat(roller.sheet, skill))
+    answers = ((f"{title(skill)} {stat(roller.sheet, skill):+}", skill) for skill in best)
+    return play.menu(f"Which skill does {roller.name} use?", "skill", answers)
 
 
 @dataclass(frozen=True, kw_only=True)

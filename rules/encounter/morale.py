@@ -95,7 +95,7 @@ def triggers(game: Game) -> list[str]:
 def _party_lines(game: Game) -> list[tuple[str, int]]:
     lines = []
     for one in game.party:
-        if one.away:
+        if one.away or one.companion:
             continue
         if one.health.down:
             lines.append((f"{one.name} down", CHARACTER_DOWN))

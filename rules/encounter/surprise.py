@@ -138,6 +138,7 @@ class _Scene:
         for name in names.split(asked.lookout or ""):
             self._post_lookout(name)
         self.two_way = len(self.ambushes or self.lookouts) > 1
+        self.volunteers: list[Combatant] = []  # those of a group in aid, who help if there is room
         self.helpers = self._helpers(asked.aid or "") if self.ambushes or self.lookouts else []
 
     def _present(self, side: Side) -> list[Combatant]:
@@ -152,10 +153,18 @@ class _Scene:
             raise RuleError(f"{found.name} is {'away' if found.away else 'down'}, and can take no part. Name another.")
         return found
 
+    def _group(self, name: str) -> list[Combatant]:
+        """The standing members of a group; nobody if this names no group."""
+        if targeting.group(name, self.play.view.combatants) is None:
+            return []
+        return targeting.seen_first(targeting.find_all(self.play, name, only=lambda one: one.standing))
+
     def _post_lookout(self, name: str) -> None:
         posted: dict[Side, Combatant | None]
         if names.fold(name) in WHICH and not names.exact(name, self.play.view.combatants):
             posted = dict.fromkeys(_sides(name))
+        elif members := self._group(name):
+            posted = {members[0].side: max(members, key=lambda one: stat(one.sheet, "perception"))}
         else:
             found = self._find(name, "foes" if self.ambushes == ("party",) else "party")
             posted = {found.side: found}
@@ -167,11 +176,15 @@ class _Scene:
         rolling = [*self.ambushes, *self.lookouts]
         helpers: list[Combatant] = []
         for name in names.split(text):
-            one = self._find(name, rolling[0])
-            if one in helpers:
-                raise RuleError(f"{one.name} is named twice. Name each once.")
+            members = self._group(name)
+            one = members[0] if members else self._find(name, rolling[0])
             if one.side not in rolling:
                 raise RuleError(f"{one.name} has nothing to aid: their side has no ambush and no lookout. Add one.")
+            if members:
+                self.volunteers += [member for member in members if member not in self.volunteers]
+                continue
+            if one in helpers:
+                raise RuleError(f"{one.name} is named twice. Name each once.")
             helpers.append(one)
             if sum(helper.side == one.side for helper in helpers) > MAX_HELPERS:
                 raise RuleError(f"At most {MAX_HELPERS} can aid one roll. Name fewer.")
@@ -211,8 +224,9 @@ class _Scene:
         dice = self.play.dice_of(one if helping or not (one and one.foe) else None)
         return Check(side, one.name if one else "", skill, dice.roll(20, "surprise"), bonus, dice.secret, aid)
 
-    def _helping(self, side: Side) -> list[Combatant]:
-        return [one for one in self.helpers if one.side == side]
+    def _helping(self, side: Side, roller: Combatant | None) -> list[Combatant]:
+        spare = [one for one in self.volunteers if one != roller and one not in self.helpers]
+        return [one for one in self.helpers + spare if one.side == side][:MAX_HELPERS]
 
     def _watch(self, side: Side) -> Check:
         one = self.lookouts[side]
@@ -224,11 +238,11 @@ class _Scene:
             bonus = self._best_perception(side)[1]
         else:
             bonus = stat(one.sheet, "perception")
-        return self._roll(side, one, "perception", bonus, [] if side in self.ambushes else self._helping(side))
+        return self._roll(side, one, "perception", bonus, [] if side in self.ambushes else self._helping(side, one))
 
     def _ambush(self, side: Side) -> Attempt:
         sneaker, stealth = self._lowest_stealth(side)
-        check, watchers = self._roll(side, sneaker, "stealth", stealth, self._helping(side)), other(side)
+        check, watchers = self._roll(side, sneaker, "stealth", stealth, self._helping(side, sneaker)), other(side)
         passive = PASSIVE_BASE + self._best_perception(watchers)[1]
         return Attempt(check, passive, self._watch(watchers) if watchers in self.lookouts else None)
 

@@ -20,7 +20,13 @@ async def test_rolls_as_people_type_them(table, expression, rolled, headline):
 
 @pytest.mark.parametrize(
     ("expression", "cause"),
-    [("1d20 + str", "▶str"), ("1d20 adv", "2d20kh1"), ("1 0", "▶0"), ("9999999d999999999", "1,000"), ("1/0", "zero")],
+    [
+        ("1d20 + str", "no character here to read STR"),
+        ("1d20 adv", "2d20kh1"),
+        ("1 0", "▶0"),
+        ("9999999d999999999", "1,000"),
+        ("1/0", "zero"),
+    ],
 )
 async def test_refusals_name_the_cause(table, expression, cause):
     assert cause in (await table.ana("roll", expression=expression)).private

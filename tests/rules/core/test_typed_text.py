@@ -84,7 +84,7 @@ def noise(vocabulary):
 def test_any_stats_are_read_or_refused(text):
     with suppress(RuleError):
         sheet = ANY_SYSTEM.with_stats(Sheet(), text)
-        assert set(sheet.stats) <= set(ANY_SYSTEM.stats.numbered)
+        assert all(ANY_SYSTEM.stats.word(name).bounds for name in sheet.stats)
         assert set(sheet.tags) <= set(ANY_SYSTEM.stats.plain)
 
 
