@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from rules.core.limits import MAX_ATTACKS, MAX_BONUS, MAX_OWN_STATS
-from rules.core.names import quoted
+from rules.core.names import did_you_mean, quoted
 from rules.core.power import ACTIONS, AREAS, FORCED_MOVES, REACHES, USAGES, trait_word
 from rules.core.settings import Setting
 from rules.core.sheet import Sheet
@@ -60,7 +60,8 @@ class Glossary:
         stats, tags = dict(sheet.stats), set(sheet.tags)
         for word, number, removed, _ in self.stats.read(text, allow):
             if removed and word.name not in self.stats.words and word.name not in stats:
-                raise RuleError(f"stats does not know {quoted(word.name)}, so there is none to take away.")
+                hint = did_you_mean(word.name, (*stats, *tags), cutoff=0.75)
+                raise RuleError(f"stats does not know {quoted(word.name)}, so none is taken away. {hint}".strip())
             stats.pop(word.name, None)
             tags.discard(word.name)
             if number is not None:

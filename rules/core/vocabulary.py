@@ -183,7 +183,8 @@ class Vocabulary:
         hint = hint or self._kinds_hint(tokens)
         numbered = bool(tokens[len(words) :]) and not any(self._known(words[at:]) for at in range(len(words)))
         if allow_own and not hint and (numbered or removed) and (word := own_stat(" ".join(words))):
-            allow_own(word.name, nearest(word.name, self.numbered, cutoff=0.75))
+            if not removed:
+                allow_own(word.name, nearest(word.name, self.numbered, cutoff=0.75))
             return word, tokens[len(words) :]
         hint = hint or did_you_mean(unknown, self.words, cutoff=0.65)
         advice = f"{hint} /help {self.option} lists the words.".strip()

@@ -1,5 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
+from bot.files.reading import read_file
+from rules.core.events import Note
+from rules.core.game import Caller, Game
+from rules.engine import apply
+from rules.errors import RuleError
 from rules.systems import SYSTEMS
 from rules.validation import check_game
 
@@ -162,9 +169,14 @@ async def test_a_stat_that_does_nothing_is_called_a_note(table, system):
 
 
 @pytest.mark.parametrize(
-    ("typed", "hint"), [("resist fier", "Did you mean resist fire?"), ("resist 5 all", "After resist comes acid")]
+    ("typed", "hint"),
+    [
+        ("resist fier", "Did you mean resist fire?"),
+        ("resist 5 luck", "After resist comes"),
+        ("no steath", "none is taken away. Did you mean stealth?"),
+    ],
 )
-async def test_a_hint_keeps_the_word_that_was_right(party, typed, hint):
+async def test_a_refused_stat_gets_a_near_hint(party, typed, hint):
     assert hint in await party.ana("char set", stats=typed)
 
 
@@ -189,3 +201,27 @@ async def test_surprise_and_challenges_take_groups(party):
     assert "Goblin 3, Perception" in await party.gm("surprise", ambush="party", lookout="Goblin")
     await party.gm("challenge start")
     assert "1 of 4 successes, 1 of 3 failures" in await party.gm("challenge check", as_="party", rolled="15 2")
+
+
+def test_a_roster_says_which_stats_are_its_own_or_only_notes():
+    roster = read_file(b"Name,Side,AC,Leader,Stats\nAna,party,17,yes,sailing +3\nImp,foes,15,yes,\n")
+    told = apply(Game(), roster, Caller(1, "Gwen", gm=True)).told
+    assert [event.text for event, _ in told if isinstance(event, Note) and event.tone == "hint"] == [
+        "This table's own, for /check: sailing. Only a note in strikes: ac. Only a note on a character: leader."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"skill": "Stealth!1"}, "is not a skill"),
+        ({"asked": (99,)}, "never given out"),
+        ({"rolls": {1: (21, 0)}}, "A die must be"),
+        ({"rolls": {3: (5, 0)}}, "was not asked"),
+    ],
+)
+async def test_an_unsound_group_check_is_not_imported(party, change, cause):
+    await party.gm("check", skill="stealth", as_="party")
+    game = await party.game()
+    with pytest.raises(RuleError, match=cause):
+        check_game(replace(game, group_check=replace(game.group_check, **change)))
