@@ -1,11 +1,12 @@
-"""Attacks and plain rolls."""
+"""Attacks, other powers, and plain rolls."""
 
 from typing import Annotated
 
+from bot.cogs import suggest
 from bot.cogs.command import Option, slash
 from bot.cogs.options import As, Bonus, Damage, PowerName, Rolled, Target, Traits
 from rules.actions.roll import RollDice
-from rules.core.action import Attack
+from rules.core.action import Attack, Use
 
 
 @slash("attack")
@@ -20,6 +21,19 @@ def attack(
 ) -> Attack:
     """Attack. Works with nothing set up"""
     return Attack(target=target, power=power, damage=damage, traits=traits, bonus=bonus, actor=as_, rolled=rolled)
+
+
+@slash("use")
+def use(
+    power: Annotated[str, Option("Any power: an attack, a heal, Second Wind", suggest.one(suggest.usable_powers))],
+    target: Annotated[
+        str | None, Option("On whom; several are separated by commas", suggest.several(suggest.targets))
+    ] = None,
+    as_: As = None,
+    rolled: Rolled = None,
+) -> Use:
+    """Use a power: heal, shield, help or attack"""
+    return Use(power=power, target=target, actor=as_, rolled=rolled)
 
 
 @slash("roll", in_dms=True)

@@ -4,13 +4,14 @@ from typing import Annotated
 
 from bot.cogs import suggest
 from bot.cogs.command import Option, slash
-from bot.cogs.options import AsGroup, Bonus, Damage, HitPoints, Level, Rename, Stats, Traits
+from bot.cogs.options import Bonus, Damage, HitPoints, Level, Rename, Stats, Traits
 from rules.actions.characters import Member, RemoveCharacter, SetCharacter, ShowCharacter, ToggleAway
 from rules.actions.powers import ListPowers, RemovePower, SetPower
 from rules.actions.sheets import SheetEdit
 from rules.dnd4e.stats import CHARACTER_ROLES
 
 Name = Annotated[str | None, Option("The character; by default yours", suggest.one(suggest.characters))]
+PowerOwner = Annotated[str | None, Option("Whose; by default your character's. A GM may name any foe", suggest.owners)]
 SavedPower = Annotated[str, Option("The power's name", suggest.one(suggest.powers))]
 
 
@@ -49,19 +50,29 @@ def remove_character(name: Annotated[str, Option("The character", suggest.one(su
 
 @slash("power set")
 def set_power(
-    name: SavedPower, damage: Damage = None, traits: Traits = None, bonus: Bonus = None, as_: AsGroup = None
+    name: SavedPower,
+    damage: Annotated[str | None, Option("Its damage or healing, such as d8+2 or 2d6 fire")] = None,
+    traits: Traits = None,
+    bonus: Bonus = None,
+    as_: PowerOwner = None,
+    effect: Annotated[
+        str | None, Option("What it leaves on its targets, such as dazed or +2 attack", suggest.one(suggest.effects))
+    ] = None,
+    until: Annotated[
+        str | None, Option("How long: save, end of my turn; by default the fight", suggest.one(suggest.durations))
+    ] = None,
 ) -> SetPower:
-    """Save an attack. The first one saved is the default"""
-    return SetPower(name=name, damage=damage, traits=traits, bonus=bonus, actor=as_)
+    """Save a power. The first attack saved is the default"""
+    return SetPower(name=name, damage=damage, traits=traits, bonus=bonus, actor=as_, effect=effect, until=until)
 
 
 @slash("power list")
-def list_powers(as_: AsGroup = None) -> ListPowers:
-    """See saved attacks"""
+def list_powers(as_: PowerOwner = None) -> ListPowers:
+    """See saved powers, and which are spent"""
     return ListPowers(actor=as_)
 
 
 @slash("power remove")
-def remove_power(name: SavedPower, as_: AsGroup = None) -> RemovePower:
-    """Remove a saved attack"""
+def remove_power(name: SavedPower, as_: PowerOwner = None) -> RemovePower:
+    """Remove a saved power"""
     return RemovePower(name=name, actor=as_)

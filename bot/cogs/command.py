@@ -18,6 +18,7 @@ class Option:
     about: str
     suggest: Suggest | None = None
     choices: Sequence[str] = ()
+    leads: bool = False  # in the terminal, a value with no option's name is for this one
     parameter: str = ""
     kind: type = str  # str, int, bool, Member, Gm or Upload
     required: bool = False

@@ -10,7 +10,13 @@ from rules.actions.fight import RESTS, EndFight, Order, Rest, StartFight
 from rules.core.action import Next
 from rules.encounter.morale import Morale
 
-_ORDER = suggest.several(lambda typing: [*suggest.characters(typing), *["melee", "ranged"] * ("," not in typing.text)])
+_ORDER = suggest.several(
+    lambda typing: [
+        *suggest.characters(typing),
+        *suggest.controlled_or_groups(typing),
+        *["melee", "ranged"] * ("," not in typing.text),
+    ]
+)
 
 
 @slash("fight start")
@@ -36,17 +42,23 @@ def rest(kind: Annotated[str, Option("Short: encounter powers. Extended: everyth
 
 
 @slash("order")
-def order(names: Annotated[str | None, Option("Who goes first: names, melee or ranged", _ORDER)] = None) -> Order:
-    """See or change the party's order"""
-    return Order(names=names)
+def order(
+    names: Annotated[str | None, Option("Who goes first: names, melee or ranged", _ORDER, leads=True)] = None,
+    after: Annotated[
+        str | None, Option("Put them behind this one instead", suggest.one(suggest.everyone_or_groups))
+    ] = None,
+) -> Order:
+    """See or change the party's order, or move someone in the initiative"""
+    return Order(names=names, after=after)
 
 
 @slash("next")
 def next_(
-    who: Annotated[str | None, Option("Whose turn to pass", suggest.one(suggest.controlled))] = None,
+    who: Annotated[str | None, Option("Whose turn to pass", suggest.one(suggest.controlled), leads=True)] = None,
+    later: Annotated[bool, Option("Let the next one go first, and keep your turn")] = False,
 ) -> Next:
     """End your turn. In Skill Combat, the GM ends the round"""
-    return Next(who=who)
+    return Next(who=who, later=later)
 
 
 @slash("board")

@@ -10,16 +10,16 @@ from rules.actions.effects import AddEffect, RemoveEffect, Save
 from rules.actions.hp import ChangeHealth
 from rules.dnd4e.attacks import DAMAGE_TYPES
 
-Victims = Annotated[str, Option("On whom; several are separated by commas", several(suggest.everyone))]
+Victims = Annotated[str, Option("On whom; several are separated by commas", several(suggest.everyone_or_groups))]
 
 
 @slash("hp")
 def hp(
     change: Annotated[str, Option("-3, +2, =5, -2d6, -0.5, surge or temp 5")],
-    who: Annotated[str | None, Option("Whose; by default your character's", several(suggest.everyone))] = None,
-    type: Annotated[
-        str | None, Option("The damage type, for resistances in boxes", several(fixed(*DAMAGE_TYPES)))
+    who: Annotated[
+        str | None, Option("Whose; by default your character's", several(suggest.everyone_or_groups))
     ] = None,
+    type: Annotated[str | None, Option("The damage type, for resistances", several(fixed(*DAMAGE_TYPES)))] = None,
 ) -> ChangeHealth:
     """Damage, heal or set health"""
     return ChangeHealth(change=change, who=who, type=type)
@@ -46,7 +46,7 @@ def remove(who: Victims, name: Annotated[str, Option("The effect", one(suggest.e
 
 @slash("effect save")
 def save(
-    who: Annotated[str, Option("Who saves", one(suggest.controlled))],
+    who: Annotated[str, Option("Who saves", one(suggest.controlled_or_groups))],
     name: Annotated[str | None, Option("The effect; by default each that a save ends", one(suggest.effects_on))] = None,
     bonus: Bonus = None,
     rolled: Rolled = None,

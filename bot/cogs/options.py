@@ -11,9 +11,8 @@ PowerName = Annotated[str | None, Option("A saved power; by default your first",
 Damage = Annotated[str | None, Option("Damage dice, such as d8+2 or 2d6 fire")]
 Traits = Annotated[str | None, Option("Such as daily, ranged, vs reflex, fire", several(suggest.traits))]
 Bonus = Annotated[int | None, Option("Added to the d20")]
-As = Annotated[str | None, Option("Who acts; by default your character", one(suggest.controlled))]
-AsGroup = Annotated[
-    str | None, Option("For whom; by default your character. A GM may name a group", one(suggest.controlled_or_groups))
+As = Annotated[
+    str | None, Option("Who acts; by default your character. A GM may name a group", one(suggest.controlled_or_groups))
 ]
 Rolled = Annotated[str | None, Option("Faces you rolled by hand, in order, such as 10 4 8 2")]
 Public = Annotated[bool, Option("Show the roll to the table at once")]

@@ -1,5 +1,6 @@
 """Autocomplete. Every source sees the game only through the caller's view."""
 
+from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -7,6 +8,8 @@ from bot.service.context import RequestContext
 from rules.core import names
 from rules.core.game import Combatant
 from rules.core.glossary import Glossary
+from rules.core.targeting import group
+from rules.core.view import View
 from rules.core.vocabulary import Vocabulary
 from rules.dnd4e.conditions import STATES
 from rules.systems import SYSTEMS
@@ -87,7 +90,13 @@ def _names(combatants: Iterable[Combatant]) -> list[str]:
 
 
 def _groups(foes: Sequence[Combatant]) -> list[str]:
-    return [foe.group for foe in foes]
+    """The groups of several, and the word for all the foes."""
+    sizes = Counter(foe.group for foe in foes)
+    return [group for group, size in sizes.items() if size > 1] + (["foes"] if len(sizes) > 1 else [])
+
+
+def _all_groups(view: View) -> list[str]:
+    return _groups(view.foes) + (["party"] if view.party[1:] else [])
 
 
 def characters(typing: Typing) -> list[str]:
@@ -96,6 +105,10 @@ def characters(typing: Typing) -> list[str]:
 
 def everyone(typing: Typing) -> list[str]:
     return _names(typing.context.view.combatants)
+
+
+def everyone_or_groups(typing: Typing) -> list[str]:
+    return everyone(typing) + _all_groups(typing.context.view)
 
 
 def controlled(typing: Typing) -> list[str]:
@@ -112,16 +125,24 @@ def _subjects(typing: Typing, option: str) -> list[Combatant]:
     """Whom the command is for, as far as can be told yet."""
     context, named = typing.context, typing.options.get(option)
     if isinstance(named, str) and named.strip():
-        return names.matches(named, context.view.combatants)
+        return group(named, context.view.combatants) or names.matches(named, context.view.combatants)
     mine = [one for one in context.view.combatants if context.caller.controls(one)]
     acting = {one.id for one in SYSTEMS[context.game.system].acting(context.game)}
     return [one for one in mine if one.id in acting] or sorted(mine, key=lambda one: not one.foe)
 
 
+def _helps(typing: Typing) -> bool:
+    """Whether the power that is filled in heals or shields."""
+    powers = [power for one in _subjects(typing, "as") for power in typing.context.view.sheet(one).powers]
+    return any(power.deed in ("heal", "temp") for power in names.exact(str(typing.options.get("power")), powers))
+
+
 def targets(typing: Typing) -> list[str]:
     """Standing enemies first."""
     side = next((one.side for one in _subjects(typing, "as")), "party")
-    return _names(sorted(typing.context.view.combatants, key=lambda one: one.side == side))
+    return _names(
+        sorted(typing.context.view.combatants, key=lambda one: (one.side == side) != _helps(typing))
+    ) + _all_groups(typing.context.view)
 
 
 def allies(typing: Typing) -> list[str]:
@@ -134,6 +155,13 @@ def powers(typing: Typing) -> list[str]:
     return [power.name for one in _subjects(typing, "as") for power in typing.context.view.sheet(one).powers]
 
 
+def usable_powers(typing: Typing) -> list[str]:
+    """Saved powers, and then those that every character has."""
+    common = SYSTEMS[typing.context.game.system].common_powers
+    characters = not all(one.foe for one in _subjects(typing, "as")) or not typing.context.caller.gm
+    return powers(typing) + [power.name for power in common if characters]
+
+
 def any_powers(typing: Typing) -> list[str]:
     view = typing.context.view
     return [power.name for one in view.combatants for power in view.sheet(one).powers]
@@ -144,11 +172,27 @@ def effects_on(typing: Typing) -> list[str]:
 
 
 def effects(typing: Typing) -> list[str]:
-    return [*STATES, "ongoing 5", *(effect.name for one in typing.context.view.combatants for effect in one.effects)]
+    return [
+        *STATES,
+        "ongoing 5",
+        "regen 5",
+        "+2 attack",
+        "+2 defences",
+        "+2 damage",
+        *(effect.name for one in typing.context.view.combatants for effect in one.effects),
+    ]
 
 
 def durations(typing: Typing) -> list[str]:
-    return ["save", "fight", "1 round", "3 rounds", *(f"end of {name}'s turn" for name in everyone(typing))]
+    return [
+        "save",
+        "fight",
+        "1 round",
+        "3 rounds",
+        "end of my turn",
+        "start of my turn",
+        *(f"end of {name}'s turn" for name in everyone(typing)),
+    ]
 
 
 def setting_values(typing: Typing) -> Sequence[str]:
@@ -161,7 +205,12 @@ async def remembered_foes(typing: Typing) -> list[str]:
     return _narrowed(typing.text, await context.store.remembered_names(context.stored.id)) if context.caller.gm else []
 
 
+async def owners(typing: Typing) -> list[str]:
+    """Whoever the caller controls, and for the GM the remembered foes too."""
+    return _narrowed(typing.text, controlled_or_groups(typing)) + await remembered_foes(typing)
+
+
 async def foes(typing: Typing) -> list[str]:
     """Those in play, then those remembered."""
     in_play = typing.context.view.foes
-    return _narrowed(typing.text, _names(in_play) + _groups(in_play)) + await remembered_foes(typing)
+    return _narrowed(typing.text, _names(in_play) + [foe.group for foe in in_play]) + await remembered_foes(typing)

@@ -8,6 +8,7 @@ from bot.render.reply import Button, Line
 from rules.actions.effects import Save
 from rules.actions.fight import EndFight
 from rules.core.action import Attack
+from rules.core.effects import may_save
 from rules.core.game import SIDES, Combatant, Effect, Side
 from rules.core.sides import SideTurns, current
 from rules.core.view import View
@@ -21,7 +22,7 @@ def _effect(view: View, effect: Effect) -> str:
     until = {
         "save": "save",
         "round": f"to round {effect.last_round}",
-        "turn": f"to {whose.name}'s turn" if whose and view.sees(whose) else "",
+        **dict.fromkeys(("turn", "start"), f"to {whose.name}'s turn" if whose and view.sees(whose) else ""),
     }.get(effect.until)
     return f"{effect.name} ({until})" if until else effect.name
 
@@ -56,7 +57,7 @@ def fight_buttons(view: View) -> Iterator[Button]:
     if view.game.fight is None:
         return
     yield from presenter(view).buttons(view)
-    due = [one for one in view.combatants if one.standing and any(effect.save_due for effect in one.effects)]
+    due = [one for one in view.combatants if may_save(one) and any(effect.save_due for effect in one.effects)]
     for one in due[:_MOST_SAVES]:
         yield Button(f"Save: {one.name}", Save(who=one.id), "main")
     if any(side and not any(one.standing for one in side) for side in (view.party, view.foes)):

@@ -1,9 +1,9 @@
 """The events that every system shares."""
 
-from bot.render.phrases import duration, glossary, summed, surprise_text
+from bot.render.phrases import glossary, summed, surprise_text
 from bot.render.presenter import presenter
 from bot.render.reply import Line, Pieces, describe, turn_line
-from rules.actions.effects import EffectAdded, SaveRolled
+from rules.actions.effects import SaveRolled
 from rules.actions.fight import FightEnded
 from rules.actions.game import SettingsListed
 from rules.actions.roll import Rolled
@@ -56,16 +56,18 @@ def _health_stated(event: HealthStated, view: View) -> Pieces:
 def _health_changed(event: HealthChanged, view: View) -> Pieces:
     one, look, unit = event.combatant, presenter(view), event.combatant.health.unit
     # Players see only a foe's new health, since the amount or its cause could reveal the foe's sheet.
-    if not view.knows(one) and (event.by_hand or event.how != "damage"):
+    if not view.knows(one) and (event.by_hand or (event.how != "damage" and not look.shows_gauge(view, one))):
         yield from _health_stated(HealthStated(one), view)
         return
     change = {
         "damage": f" takes {look.amount(event.points, unit)}",
         "healing": f" regains {look.quantity(event.before.lost - one.health.lost, unit)}",
-        "temporary": f" gains {look.quantity(event.points, unit)} (temporary)",
+        "temporary": f" gains {look.quantity(event.points, unit)} (temporary)"
+        if event.points
+        else " has no temporary points",
         "set": "",
     }[event.how]
-    cause = f" ({event.cause})" if event.cause else ""
+    cause = f" ({event.cause})" if event.cause and (view.knows(one) or event.how == "damage") else ""
     text = f"{one.name}{change}{cause}: {look.health(view, one)}"
     yield Line(text, "headline") if event.by_hand else Line(f"{text}.", "status")
 
@@ -127,11 +129,6 @@ def _fight_ended(event: FightEnded, view: View) -> Pieces:
     best = max(tallies, key=lambda tally: tally.biggest, default=None)
     if best and best.biggest:
         yield Line(f"Biggest hit: {best.name}, {look.amount(best.biggest, event.unit)}", keep=True)
-
-
-@describe.register
-def _effect_added(event: EffectAdded, view: View) -> Pieces:
-    yield Line(f"{event.combatant.name}: {event.effect.name} ({duration(view, event.effect)})")
 
 
 @describe.register

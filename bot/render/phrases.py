@@ -8,6 +8,7 @@ from rules.core.glossary import Glossary
 from rules.core.sheet import Sheet
 from rules.core.view import View
 from rules.dice import Die
+from rules.dice.source import UNASKED
 from rules.dnd4e.stats import ABILITIES, stat
 from rules.systems import SYSTEMS
 
@@ -40,11 +41,10 @@ def basics(sheet: Sheet) -> str:
 
 
 def given_stats(view: View, sheet: Sheet) -> list[str]:
-    """List the stats and tags that the sheet itself gives, without defaults."""
-    return [
-        *(written_stat(view, sheet, name) for name in glossary(view).stats.numbered if name in sheet.stats),
-        *sheet.tags,
-    ]
+    """The stats that the sheet gives: the known ones in their usual order, and then the table's own."""
+    known = glossary(view).stats.numbered
+    given = [name for name in known if name in sheet.stats] + [name for name in sheet.stats if name not in known]
+    return [*(written_stat(view, sheet, name) for name in given), *sheet.tags]
 
 
 def scores(view: View, sheets: Iterable[Sheet]) -> Iterator[Line]:
@@ -72,9 +72,10 @@ def surprise_text(surprised: Sequence[str]) -> str:
 
 
 def duration(view: View, effect: Effect) -> str:
-    if effect.until == "turn":
+    if effect.until == "turn" or effect.until == "start":
+        edge = "end" if effect.until == "turn" else "start"
         whose = view.game.combatants.get(effect.whose)
-        return f"until the end of {whose.name}'s next turn" if whose and view.sees(whose) else "for now"
+        return f"until the {edge} of {whose.name}'s next turn" if whose and view.sees(whose) else "for now"
     return {
         "removed": "until removed",
         "save": "save ends",
@@ -90,8 +91,8 @@ def _faces(dice: Sequence[Die]) -> str:
 def provenance(view: View, dice: Sequence[Die], spare: Sequence[Die], fixing: bool) -> Iterator[Line]:
     """Say which dice were entered by hand, newly rolled for a /fix, or left unused."""
     dice, spare = ([die for die in some if view.gm or not die.secret] for some in (dice, spare))
-    fresh = [die for die in dice if die.origin == "rolled"]
-    if entered := [str(die.face) for die in dice if die.origin == "entered"]:
+    fresh = [die for die in dice if die.origin == "rolled" and die.purpose != UNASKED]
+    if entered := [str(die.face) for die in dice if die.origin in ("entered", "reentered")]:
         yield Line(f"Entered by hand: {' '.join(entered)}{'. The bot rolled the rest.' if fresh else ''}", "hint")
     if fixing and fresh:
         yield Line(f"Newly rolled: {_faces(fresh)}", "hint")

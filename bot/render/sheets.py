@@ -8,6 +8,7 @@ from rules.actions.foes import FoesListed
 from rules.actions.powers import PowerSaved, PowersListed
 from rules.actions.roster import Enrolled, Sheets
 from rules.actions.sheets import SheetShown
+from rules.core.game import Combatant
 from rules.core.names import counted, listed
 from rules.core.power import Power
 from rules.core.sheet import Sheet
@@ -15,7 +16,8 @@ from rules.core.view import View
 
 
 def _power(power: Power) -> str:
-    details = [power.damage, *power.traits, f"{power.bonus:+} to hit" if power.bonus else None]
+    effect = f"{power.effect} ({power.until or 'until the fight ends'})" if power.effect else None
+    details = [power.damage, *power.traits, f"{power.bonus:+} to hit" if power.bonus else None, effect]
     return f"{power.name}: {', '.join(filter(None, details)) or 'a basic attack'}"
 
 
@@ -33,6 +35,8 @@ def _sheet(event: SheetShown, view: View) -> Pieces:
         yield Line(f"Powers: {listed(power.name for power in sheet.powers)}")
     if one.spent:
         yield Line(f"Spent: {', '.join(one.spent)}")
+    if one.death_saves:
+        yield Line(f"Death saves failed: {one.death_saves}")
     if one.surges_spent:
         yield Line(f"Surges spent: {one.surges_spent}")
     yield from (Line(f"{effect.name} ({duration(view, effect)})") for effect in one.effects)
@@ -56,15 +60,21 @@ def _saved(event: PowerSaved, view: View) -> Pieces:
 @describe.register
 def _powers(event: PowersListed, view: View) -> Pieces:
     one = event.combatant
-    powers = view.sheet(one).powers
-    if not powers:
+    sheet = view.sheet(one)
+    if sheet.powers:
+        yield Line(f"{one.name}'s powers", "headline")
+    else:
         yield Line(f"{one.name} has no saved powers. /power set saves one.")
-        return
-    yield Line(f"{one.name}'s powers", "headline")
-    for power in powers:
-        default = " (default)" if power is powers[0] else ""
-        spent = " (spent)" if power.name in one.spent else ""
-        yield Line(_power(power) + default + spent)
+    for power in sheet.powers:
+        yield Line(_power(power) + (" (default)" if power is sheet.default_power else "") + _use(one, power))
+    if event.common:
+        yield Line(f"Everyone has {listed(power.name + _use(one, power) for power in event.common)}: /use.", "hint")
+
+
+def _use(owner: Combatant, power: Power) -> str:
+    if power.name in owner.spent:
+        return " (spent)"
+    return f" ({power.number('uses') - owner.used[power.name]} left)" if power.name in owner.used else ""
 
 
 _MOST_SHOWN = 15

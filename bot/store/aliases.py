@@ -14,6 +14,7 @@ _ALIAS_IDS = range(2**40, 2**41)  # Discord's ids are all larger
 _LINES = {"public", "sealed", "full"}
 # The fields that hold people's words. Any other string is the program's own, even if a member has it for a name.
 _WORDS = {"name", "group", "attacker", "target_label", "targets", "text", "triggers", "table", "revealed", "gm"}
+_WORDS |= {"effect"}
 
 
 def names_in(document: str, member: int) -> Iterator[str]:
@@ -89,7 +90,7 @@ class Alias:
         return self.words(value) if typed or field in _WORDS else value
 
     def _object(self, value: dict[str, Any], field: str, typed: bool) -> dict[str, Any]:
-        if field == "spent":  # by a power's name
+        if field in ("spent", "used"):  # by a power's name
             return {self.name(power): usage for power, usage in value.items()}
         if field == "remembered":  # by a foe's folded name
             return {fold(self.name(key)): self._value(foe, "name") for key, foe in value.items()}

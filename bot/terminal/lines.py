@@ -84,8 +84,8 @@ def split_options(command: Command, text: str) -> Iterator[TypedOption]:
 
 
 def leading_option(command: Command, named: list[str]) -> str | None:
-    """What a value without a name is for: the first required option not named, or the command's only one."""
-    wanted = (o.name for o in command.options.values() if o.required or len(command.options) == 1)
+    """What a value without a name is for: the first required option not named, or the only or leading one."""
+    wanted = (o.name for o in command.options.values() if o.required or o.leads or len(command.options) == 1)
     return next((name for name in wanted if name not in named), None)
 
 

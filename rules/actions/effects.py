@@ -1,30 +1,19 @@
 """Adding, removing and saving against effects."""
 
-import re
 from dataclasses import dataclass, replace
 
 from rules.core import names, targeting
 from rules.core.action import Action, Ref
-from rules.core.effects import SAVE_ON, afflict
+from rules.core.effects import SAVE_ON, may_save
 from rules.core.events import Event
 from rules.core.game import Combatant, Effect, Game
-from rules.core.limits import modifier, within
+from rules.core.limits import modifier
 from rules.core.play import Play
 from rules.core.system import System
-from rules.dnd4e.conditions import ONGOING, read_conditions, written
+from rules.dnd4e.conditions import read_conditions
 from rules.errors import RuleError
-
-MAX_ROUNDS = 1000
-_SAVE = re.compile(r"save[sd]?(?: ends| against)?|saving throw")
-_ROUNDS = re.compile(r"(?:for )?([0-9]{1,9})\s*(?:rounds?|r)?")
-_FIGHT = re.compile(r"(?:end of )?(?:the )?(?:fight|encounter|combat)(?: ends)?")
-_TURN = re.compile(r"(?:end of )?(?:(.+?)(?:'s|')? )??(?:the )?(?:next )?turn")
-
-
-@dataclass(frozen=True)
-class EffectAdded(Event):
-    combatant: Combatant
-    effect: Effect
+from rules.powers.effects import conditions_in, put_effect, reading, remove_conditions, spelled, split_duration, timed
+from rules.systems import system_of
 
 
 @dataclass(frozen=True)
@@ -39,48 +28,11 @@ class SaveRolled(Event):
         return self.face + self.bonus >= SAVE_ON
 
 
-def _whose(play: Play, victim: Combatant, named: str | None, user: Ref | None) -> Combatant:
-    """Whose turn a duration waits for. A power's text calls its user "you", who is usually the one acting."""
-    if named is None or named in ("their", "its", "his", "her"):
-        return victim
-    if named not in ("my", "your"):
-        known = names.matches(named, play.view.combatants)
-        return targeting.find(play, named if known else named.removeprefix("the "))
-    if user is not None:
-        return targeting.find(play, user)
+def _likely_source(play: Play, victim: Combatant) -> Combatant | None:
+    """Who marks, if the name does not say: the caller's own combatant, or else the one acting, if an enemy."""
     acting = play.system.acting(play.game)
-    if not play.caller.gm or targeting.own(play):
-        return targeting.actor(play, None)
-    if named == "your" and len(acting) == 1:
-        return acting[0]
-    everyone = ((one.name, one.id) for one in play.view.combatants)
-    raise play.menu("Until the end of whose next turn?", "actor", everyone)
-
-
-def _lasting(play: Play, victim: Combatant, name: str, until: str | None, user: Ref | None) -> Effect:
-    text = re.sub(
-        r"^(?:until )?(?:the (?=end of|start of|beginning of|sav))?", "", names.fold(until or "removed").strip("()")
-    )
-    if text in ("removed", ""):
-        return Effect(0, name)
-    if _SAVE.fullmatch(text):
-        return Effect(0, name, "save")
-    if _FIGHT.fullmatch(text):
-        return Effect(0, name, "fight")
-    if rounds := _ROUNDS.fullmatch(text):
-        count = within(int(rounds[1]), 1, MAX_ROUNDS, "The number of rounds")
-        return Effect(0, name, "round", last_round=max(play.game.round, 1) + count - 1)
-    if (
-        len(text) < 2 * names.MAX_NAME
-        and not text.startswith(("start of", "beginning of"))
-        and (turn := _TURN.fullmatch(text))
-    ):
-        whose = _whose(play, victim, turn[1], user)
-        under_way = any(one.id == whose.id for one in play.system.acting(play.game))
-        return Effect(0, name, "turn", whose=whose.id, turns_left=2 if under_way else 1)
-    raise RuleError(
-        f"Cannot read {names.quoted(until or '')} as a duration. Write save, 3 rounds, end of Bryn's turn or fight."
-    )
+    likely = (targeting.own(play), acting[0] if len(acting) == 1 else None)
+    return next((one for one in likely if one and one.side != victim.side), None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,21 +46,27 @@ class AddEffect(Action):
     actor: Ref | None = None  # whom "my" and "your" mean, once that has been asked
 
     def run(self, play: Play) -> None:
-        name = names.new_name(self.name, commas=True)
-        victims, conditions = targeting.find_all(play, self.who), read_conditions(name)
+        typed, until = split_duration(self.name, self.until)
+        name, victims = names.new_name(typed, commas=True), targeting.find_all(play, self.who)
+        shown, start = min(victims, key=lambda one: one.hidden), len(play.told)
+        conditions = conditions_in(play, name, _likely_source(play, shown))
         for victim in victims:
-            effect = replace(_lasting(play, victim, name, self.until, self.actor), conditions=conditions)
-            effect = afflict(play, victim, effect)
-            play.tell(EffectAdded(play.latest(victim), effect))
-        shown = min(victims, key=lambda one: one.hidden)
-        understood = names.listed(map(written, conditions))
-        if not conditions:
-            play.say("That is a plain label: it changes no roll.", shown, tone="hint")
-        elif understood != names.fold(name):
-            play.say(f"Read as {understood}.", shown, tone="hint")
-        if any(condition.kind == ONGOING for condition in conditions) and ONGOING not in play.system.conditions:
-            reminder = f"In {play.system.name} this is only a reminder: take any damage off with /hp."
-            play.say(reminder, shown, tone="hint")
+            effect = timed(play, name, until or "removed", victim, lambda word: self._user(play, word))
+            put_effect(play, victim, replace(effect, conditions=conditions))
+        play.gather(start)
+        if sentences := reading(play, system_of(play.game), name, conditions, shown):
+            play.say(" ".join(sentences), shown, tone="hint")
+
+    def _user(self, play: Play, word: str) -> Combatant:
+        """Whom "my" or "your" means. A power's text calls its user "you", who is usually the one acting."""
+        if self.actor is not None:
+            return targeting.find(play, self.actor)
+        if not play.caller.gm or targeting.own(play):
+            return targeting.actor(play, None)
+        acting = play.system.acting(play.game)
+        if word == "your" and len(acting) == 1:
+            return acting[0]
+        raise play.menu("Until whose next turn?", "actor", ((one.name, one.id) for one in play.view.combatants))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,12 +79,20 @@ class RemoveEffect(Action):
 
     def run(self, play: Play) -> None:
         named = targeting.find_all(play, self.who)
-        for victim in [one for one in named if names.matches(self.name, one.effects)] or named:
+        known = any(names.matches(self.name, one.effects) for one in named)
+        name = self.name if known else split_duration(self.name)[0]
+        for victim in [one for one in named if names.matches(name, one.effects)] or named:
             if not play.caller.no_gm:
                 targeting.control(play, victim)
-            effect = names.pick(self.name, victim.effects, f"effect on {victim.name}")
-            play.update(victim, effects=tuple(old for old in victim.effects if old is not effect))
-            play.say(f"{effect.name} on {victim.name} ends.", victim)
+            effect = names.pick(name, victim.effects, f"effect on {victim.name}")
+            kinds = {condition.kind for condition in read_conditions(name)}
+            part = [condition for condition in effect.conditions if condition.kind in kinds]
+            if 0 < len(part) < len(effect.conditions):  # standing up from dazed/prone leaves the daze
+                remove_conditions(play, victim, part.__contains__)
+                play.say(f"{spelled(play.game, part)} on {victim.name} ends.", victim)
+            else:
+                play.update(victim, effects=tuple(old for old in victim.effects if old is not effect))
+                play.say(f"{effect.name} on {victim.name} ends.", victim)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,13 +107,23 @@ class Save(Action):
     bonus: int | None = None
 
     def run(self, play: Play) -> None:
-        victim = targeting.control(play, targeting.find(play, self.who))
+        named = [targeting.control(play, one) for one in targeting.find_all(play, self.who)]
+        saving = [one for one in named if may_save(one) and self._effects(one)]
+        for victim in targeting.seen_first(saving or named[:1]):
+            self._save(play, victim)
+
+    def _effects(self, victim: Combatant) -> list[Effect]:
+        if self.name is not None:
+            return names.matches(self.name, victim.effects)
+        return [e for e in victim.effects if e.save_due] or [e for e in victim.effects if e.until == "save"]
+
+    def _save(self, play: Play, victim: Combatant) -> None:
         bonus = modifier(self.bonus)
         play.hide_options = play.hide_options or (victim.foe and self.bonus is not None)
         if self.name is not None:
             effects = [names.pick(self.name, victim.effects, f"effect on {victim.name}")]
         else:
-            effects = [e for e in victim.effects if e.save_due] or [e for e in victim.effects if e.until == "save"]
+            effects = self._effects(victim)
         if not effects:
             raise RuleError(f"{victim.name} has no effect that a save ends. Name one to roll against it anyway.")
         kept = {effect.id: effect for effect in victim.effects}

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rules.actions.hp import offer_surges
 from rules.core import names, targeting
 from rules.core.action import Action, Record, Right
 from rules.core.effects import close_fight
@@ -11,6 +12,7 @@ from rules.core.health import HIT_POINTS
 from rules.core.limits import modifier
 from rules.core.play import Play
 from rules.core.system import System
+from rules.core.usage import rest_powers
 from rules.errors import RuleError
 
 RESTS = ("short", "extended")
@@ -58,6 +60,9 @@ class EndFight(Action):
         unit = next((one.health.unit for one in play.game.combatants.values()), HIT_POINTS)
         play.tell(FightEnded(play.fight, unit))
         play.system.end_fight(play)
+        if hidden := [one for one in play.game.foes if one.hidden and one.standing]:
+            unseen = f"Still hidden, and gone with the fight: {names.listed(one.name for one in hidden)}."
+            play.say(f"{unseen} /foe add brings a foe back.", *hidden)
         play.dismiss(play.game.foes)
         close_fight(play)
         play.change(fight=None)
@@ -79,25 +84,31 @@ class Rest(Action):
         if play.game.fight:
             raise RuleError("Nobody can rest during a fight. /fight end finishes it.")
         for one in play.game.party:
+            rest_powers(play, one, extended)
             if extended:
-                play.update(one, health=play.system.full_health(play.game, one), spent={}, surges_spent=0)
+                play.update(one, health=play.system.full_health(play.game, one), surges_spent=0, death_saves=0)
             else:
-                dailies = {name: usage for name, usage in one.spent.items() if usage == "daily"}
-                play.update(one, health=one.health.losing(one.health.lost, temporary=0), spent=dailies)
+                play.update(one, health=one.health.losing(one.health.lost, temporary=0), death_saves=0)
         play.say(f"The party takes {'an extended' if extended else 'a short'} rest", tone="headline")
         play.say(f"{'Health, surges and all' if extended else 'Encounter'} powers are back. Temporary points are gone.")
+        offer_surges(play, play.game.party)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Order(Action):
-    """Move the named to the front of the party's order. With no names, show it."""
+    """Move the named to the front of the party's order, or behind `after`. With no names, show it."""
 
     tag = "order"
     command = "/order"
 
     names: str | None = None
+    after: str | None = None
 
     def run(self, play: Play) -> None:
+        if self.names is None and self.after is not None:
+            raise RuleError("Say who moves, with names.")
+        if self.names is not None and play.system.move_in_order(play, self.names, self.after):
+            return
         party = play.game.party
         if not party:
             raise RuleError("The party is empty. /char set, or a first /attack, adds a character.")
@@ -105,7 +116,13 @@ class Order(Action):
             play.record = Record.READ
         else:
             front = [one.id for one in _leaders(play, self.names)]
-            play.change(order=(*front, *(one.id for one in party if one.id not in front)))
+            rest, at = [one.id for one in party if one.id not in front], 0
+            if self.after is not None:
+                anchor = targeting.find_all(play, self.after, party, "character")[-1]
+                if anchor.id in front:
+                    raise RuleError(f"{anchor.name} cannot go after themselves. Name another in after.")
+                at = rest.index(anchor.id) + 1
+            play.change(order=(*rest[:at], *front, *rest[at:]))
             play.system.reorder(play)
         play.tell(OrderStated(tuple(play.game.party)))
 

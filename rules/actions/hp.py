@@ -1,21 +1,25 @@
 """Changing health by hand."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
 from rules.core import targeting
 from rules.core.action import Action, Ref
-from rules.core.events import HealthChanged
-from rules.core.game import Combatant
+from rules.core.events import Event, HealthChanged
+from rules.core.game import Combatant, Game
 from rules.core.limits import MAX_POINTS
 from rules.core.names import choose, fold, quoted, split
 from rules.core.play import Play
+from rules.core.system import System
 from rules.core.wounds import tally
 from rules.dice import parse
 from rules.dnd4e.attacks import DAMAGE_TYPES, damage_types
 from rules.errors import RuleError
+from rules.powers.helping import spend_surge, surges_left
+from rules.systems import system_of
 
 How = Literal["damage", "healing", "temporary", "set"]
 _SIGNS: dict[str, How] = {"-": "damage", "+": "healing", "=": "set"}
@@ -59,7 +63,7 @@ class ChangeHealth(Action):
     type: str | None = None
 
     def run(self, play: Play) -> None:
-        subjects = [targeting.actor(play, None, "who")] if self.who is None else targeting.find_all(play, self.who)
+        subjects = [targeting.actor(play, None, "who")] if self.who is None else _named(play, self.who)
         if any(one.foe for one in subjects):
             if not play.caller.gm:
                 raise RuleError("Only the GM changes a foe's health by hand. Use /attack, or ask them.")
@@ -71,10 +75,21 @@ class ChangeHealth(Action):
         how, text = _read(self.change)
         amount, working, label = _amount(play, text)
         typed = [choose(word, DAMAGE_TYPES, "a damage type") for word in split(self.type or "")]
+        if typed and how != "damage":
+            raise RuleError("type is for damage. Leave it out, or write the change with a minus: -5.")
         types = damage_types(typed, label)
         cause = ", ".join(filter(None, (working, label, *typed)))
         for one in subjects:
             _change(play, one, how, amount, types, cause)
+        if how == "temporary" and amount > 1 and (note := system_of(play.game).temporary_note):
+            play.note(note, subjects[0])
+
+
+def _named(play: Play, who: Ref) -> list[Combatant]:
+    """A group leaves out the away. It leaves out the hidden too, unless there is nobody else."""
+    found = targeting.find_all(play, who, only=lambda one: not one.away)
+    is_group = isinstance(who, str) and targeting.group(who, play.view.combatants)
+    return [one for one in found if not (is_group and one.hidden)] or found
 
 
 def _change(play: Play, one: Combatant, how: How, amount: Fraction, types: tuple[str, ...], cause: str) -> None:
@@ -85,21 +100,61 @@ def _change(play: Play, one: Combatant, how: How, amount: Fraction, types: tuple
         after = before.hurt(points)
     elif how == "set":
         after = before.losing(_maximum(one) - points)
+    elif how == "healing":
+        after = before.healed(points)
     else:
-        after = before.healed(points) if how == "healing" else before.shielded(points)
+        after = before.shielded(points) if points else before.losing(before.lost, temporary=0)
     if not one.foe:  # the fight's summary is public, and a change to a foe's health is secret
         tally(play, one, taken=points if how == "damage" else max(0, after.lost - before.lost))
     play.tell(HealthChanged(play.update(one, health=after), before, how, points, cause, by_hand=True))
 
 
-def _surge(play: Play, one: Combatant) -> None:
+def _surge(play: Play, one: Combatant, times: int = 1) -> None:
     _maximum(one)
-    points, cause = play.system.surge(one), "surge"
-    if "surges" in one.sheet.stats:
-        left = one.sheet.stats["surges"] - one.surges_spent - 1
-        cause = f"surge, {left} left" if left >= 0 else "surge, though none were left"
-    after = play.update(one, health=one.health.healed(points), surges_spent=one.surges_spent + 1)
+    points = sum(spend_surge(play, one) for _ in range(times))
+    after = play.update(one, health=one.health.healed(points))
+    cause = "surge" if times == 1 else f"{times} surges"
+    if (left := surges_left(after)) is not None:
+        cause += f", {left} left" if left >= 0 else ", though none were left"
     play.tell(HealthChanged(after, one.health, "healing", points, cause, by_hand=True))
+
+
+@dataclass(frozen=True)
+class SurgesOffered(Event):
+    characters: tuple[Combatant, ...]
+
+
+def offer_surges(play: Play, characters: Iterable[Combatant]) -> None:
+    """Offer a surge to each of these who is wounded and has one to spend."""
+    wounded = [one for one in map(play.latest, characters) if one.health.lost and not one.away]
+    if able := tuple(one for one in wounded if play.system.surge(one) and _may_spend(one) > 0):
+        play.tell(SurgesOffered(able))
+
+
+def _may_spend(one: Combatant) -> int:
+    left = surges_left(one)
+    return MAX_POINTS if left is None else left
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpendSurges(Action):
+    """A button at a short rest: one surge, or as many as it takes to heal."""
+
+    tag = "surges"
+    command = "/hp"
+
+    who: int
+    until_healed: bool = False
+
+    def run(self, play: Play) -> None:
+        one = targeting.actor(play, self.who)
+        needed = -(-one.health.lost // max(1, play.system.surge(one)))
+        _surge(play, one, max(1, min(needed, _may_spend(one))) if self.until_healed else 1)
+        offer_surges(play, [one])
+
+    def consumes(self, game: Game, system: System) -> object:
+        one = game.combatants.get(self.who)
+        return game.fights, one and (one.surges_spent, one.health.lost)
 
 
 def _maximum(one: Combatant) -> int:

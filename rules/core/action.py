@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, fields, replace
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 from rules.errors import RuleError
 
@@ -142,12 +142,21 @@ class Attack(Action):
     bonus: int | None = None
     actor: Ref | None = None
     choose: bool = False  # ask for the target and the power, where there is a choice
+    together: Literal["group", "side"] | None = None  # a button for the actor's whole group, or for all the foes
 
     def run(self, play: Play) -> None:
         play.system.attack(play, self)
 
     def consumes(self, game: Game, system: System) -> object:
         return next_action_of(self.actor, game, system)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Use(Attack):
+    """Any power, by name. It is played exactly as /attack would play it."""
+
+    tag = "use"
+    command = "/use"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -158,6 +167,7 @@ class Next(Action):
     command = "/next"
 
     who: Ref | None = None
+    later: bool = False  # let the next one go first, instead of ending the turn
 
     def run(self, play: Play) -> None:
         play.system.next(play, self)

@@ -36,6 +36,40 @@ def _turn_over(effect: Effect) -> Effect | None:
     return replace(effect, turns_left=effect.turns_left - 1) if effect.turns_left > 1 else None
 
 
+def end_at_start(play: Play, key: int, since_before: int | None = None) -> None:
+    """End the effects that waited for the start of this combatant's turn, or only those from before a round."""
+
+    def over(effect: Effect) -> bool:
+        return effect.until == "start" and effect.whose == key and (since_before is None or effect.since < since_before)
+
+    _age(play, lambda _, effect: None if over(effect) else effect)
+
+
+def start_turn(play: Play, combatant: Combatant) -> None:
+    end_at_start(play, combatant.id)
+    play.system.open_turn(play, play.latest(combatant))
+
+
+def skip_turn(play: Play, key: int) -> None:
+    """Pass the place of someone who is down, away, hidden or gone. What waited for their turn ends all the same."""
+    end_at_start(play, key)
+    _age(play, lambda _, e: _turn_over(e) if e.until == "turn" and e.whose == key else e)
+    one = play.game.combatants.get(key)
+    if one and one.health.down and not one.away and not one.foe:
+        call_for_saves(play, one)
+        play.system.turn_while_down(play, one)
+
+
+def turn_is_lost(play: Play, combatant: Combatant) -> bool:
+    """Announce a turn that a condition takes away. If nobody else could act, it is kept, or rounds would not stop."""
+    if (condition := play.system.loses_turn(combatant)) is None:
+        return False
+    if all(play.system.loses_turn(one) for one in play.game.combatants.values() if one.able):
+        return False
+    play.say(f"{combatant.name} is {condition}, and loses the turn.", combatant)
+    return True
+
+
 def close_turn(play: Play, combatant: Combatant) -> None:
     """End the effects that waited for this turn, and call for the combatant's saving throws."""
     _age(play, lambda _, e: _turn_over(e) if e.until == "turn" and e.whose == combatant.id else e)
@@ -43,11 +77,16 @@ def close_turn(play: Play, combatant: Combatant) -> None:
         call_for_saves(play, combatant)
 
 
-def call_for_saves(play: Play, combatant: Combatant, may_save: Callable[[Effect], bool] = lambda _: True) -> None:
+def may_save(combatant: Combatant) -> bool:
+    """A downed character still saves, and a fallen foe does not."""
+    return combatant.standing or not (combatant.away or combatant.foe)
+
+
+def call_for_saves(play: Play, combatant: Combatant, against: Callable[[Effect], bool] = lambda _: True) -> None:
     """Mark the combatant's saving throws as due, and announce them."""
     effects = play.latest(combatant).effects
-    due = [effect for effect in effects if effect.until == "save" and may_save(effect)]
-    if due and combatant.standing:
+    due = [effect for effect in effects if effect.until == "save" and against(effect)]
+    if due and may_save(combatant):
         play.update(combatant, effects=tuple(replace(e, save_due=True) if e in due else e for e in effects))
         play.say(f"{combatant.name} may save against {listed(effect.name for effect in due)}.", combatant)
 
@@ -66,7 +105,7 @@ def close_round(play: Play, had_turns: tuple[int, ...]) -> None:
     def aged(_: Combatant, effect: Effect) -> Effect | None:
         if effect.until == "round" and effect.last_round <= ending:
             return None
-        if effect.until == "turn" and effect.whose not in had_turns and effect.since < ending:
+        if effect.until in ("turn", "start") and effect.whose not in had_turns and effect.since < ending:
             return None
         return effect
 

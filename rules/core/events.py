@@ -26,6 +26,10 @@ class Event:
         """Every combatant in the event's fields, at any depth. Events must hold combatants, not just names."""
         return _combatants_in(vars(self).values())
 
+    def merged(self, later: "Event") -> "Event | None":
+        """One event that says both this and a later one, if there is such. It keeps a mob's reply short."""
+        return self if later == self else None
+
 
 def _combatants_in(values: Iterable[object]) -> Iterator[Combatant]:
     for value in values:
@@ -64,6 +68,14 @@ class HealthStated(Event):
     """How a combatant stands after a blow."""
 
     combatant: Combatant
+
+    def merged(self, later: Event) -> Event | None:
+        return later if isinstance(later, HealthStated) and later.combatant.id == self.combatant.id else None
+
+
+@dataclass(frozen=True)
+class Result(Event):
+    """An attack's own result, as opposed to what follows from it."""
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,6 @@ CORE_TRAITS = (
     Word("uses", (1, 99), ("use",), "{} uses"),
     Word("recharge", (2, 6), ("recharges",), measures=r"(?:[-+]?[3-6] ?)+|or more"),
     Word("reliable"),
-    Word("extra action"),
     *(Word(force, (1, 99), optional=True, group="force", measures="squares?") for force in FORCED_MOVES),
 )
 

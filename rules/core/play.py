@@ -8,7 +8,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, TypedDict, TypeVar, Unpack
 
 from rules.core.action import Action, Choice, Question, Ref
-from rules.core.events import Audience, Event, Note
+from rules.core.events import Audience, Blow, Event, Note, Result
 from rules.core.game import Caller, Challenge, Combatant, Effect, Fight, Game, GroupCheck, MoraleWatch, Side, Tally
 from rules.core.health import Health
 from rules.core.limits import MAX_COMBATANTS
@@ -178,6 +178,25 @@ class Play:
         for hidden in (False, True):
             if some := tuple(item for item in items if whose(item).hidden == hidden):
                 self.tell(event(some))
+
+    def gather(self, start: int) -> None:
+        """Tidy the events from `start` on, after several attacks: the results, and then what followed, said once."""
+        results = [told for told in self.told[start:] if isinstance(told[0], Result | Blow)]
+        rest: list[tuple[Event, Audience]] = []
+        for event, audience in self.told[start:]:
+            if isinstance(event, Result | Blow):
+                continue
+            for place, (earlier, heard_by) in enumerate(rest):
+                if heard_by is audience and (both := earlier.merged(event)):
+                    rest[place] = both, audience
+                    break
+            else:
+                rest.append((event, audience))
+        self.told[start:] = results + rest
+
+    def note(self, text: str, owner: Combatant, tone: Literal["status", "warning", "hint"] = "hint") -> None:
+        """Report something of a sheet, such as a spent power. Of a foe's, only the GM hears."""
+        self.tell(Note(text, tone), Audience.GM if owner.foe else Audience.TABLE)
 
     def say(self, text: str, *about: Combatant, tone: Literal["headline", "status", "hint"] = "status") -> None:
         """Report a sentence. `about` lists everyone whom it names."""

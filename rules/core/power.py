@@ -69,7 +69,7 @@ class Power:
 
 
 def _number(traits: tuple[str, ...], word: str) -> int:
-    return next((int(re.sub(r"\D", "", trait)) for trait in traits if trait_word(trait) == word), 0)
+    return next((int(re.sub(r"\D", "", trait) or 0) for trait in traits if trait_word(trait) == word), 0)
 
 
 @lru_cache(maxsize=512)

@@ -68,4 +68,5 @@ CARRY_ORDER = switch("carry_order", "on", "whoever was about to act leads the ne
 FOE_HEALTH = choice("foe_health", ("words", "numbers"), "how players see a foe's health")
 ENTERED_DICE = choice("entered_dice", ("everyone", "gm"), "who may enter dice rolled by hand")
 TURN_PINGS = switch("turn_pings", "on", "ping a player when their turn comes")
-CORE_SETTINGS = (CARRY_ORDER, FOE_HEALTH, ENTERED_DICE, TURN_PINGS)
+DEATH_SAVES = switch("death_saves", "off", "a downed character rolls a death save each round")
+CORE_SETTINGS = (CARRY_ORDER, FOE_HEALTH, ENTERED_DICE, TURN_PINGS, DEATH_SAVES)

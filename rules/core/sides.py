@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import targeting
-from rules.core.action import Ref
-from rules.core.effects import close_round, close_turn
+from rules.core.action import Next, Ref
+from rules.core.effects import close_round, close_turn, skip_turn, start_turn, turn_is_lost
 from rules.core.events import Event, OrderStated, RoundBegan, TurnBegan
 from rules.core.game import SIDES, Combatant, Game, Side, other
 from rules.core.play import Play
@@ -24,6 +24,8 @@ class SideTurns:
     acted: tuple[int, ...] = ()
     opened: tuple[int, ...] = ()  # whose start of turn has come this round
     count: int = 0
+    skipped: tuple[int, ...] = ()  # whose place was passed this round while they could not act
+    queue: tuple[int, ...] = ()  # this round's order, once someone has gone later
 
 
 @dataclass(frozen=True)
@@ -54,27 +56,56 @@ def current(game: Game, turns: SideTurns) -> Combatant | None:
     return game.combatants.get(turns.current) if turns.current else None
 
 
-def _waiting(game: Game, turns: SideTurns) -> list[Combatant]:
+def _in_order(game: Game, turns: SideTurns) -> list[Combatant]:
+    members = game.on(turns.side)
+    if turns.queue:
+        places = {key: place for place, key in enumerate(turns.queue)}
+        members.sort(key=lambda one: places.get(one.id, len(places)))
+    return members
+
+
+def waiting(game: Game, turns: SideTurns) -> list[Combatant]:
+    """Those of the side in play who have yet to act, in order."""
     if game.is_surprised(turns.side):
         return []
-    return [one for one in game.on(turns.side) if one.id not in turns.acted and one.able]
+    return [one for one in _in_order(game, turns) if one.id not in turns.acted and one.able]
+
+
+def _skip(play: Play, turns: SideTurns, up: Combatant | None = None) -> SideTurns:
+    """Pass the places of those who cannot act, as far as `up` or to the end of the side."""
+    for one in _in_order(play.game, turns):
+        if up and one.id == up.id:
+            break
+        if not one.able and one.id not in turns.acted and one.id not in turns.skipped:
+            # One who gets up as their turn ends has had it.
+            skip_turn(play, one.id)
+            acted = (*turns.acted, one.id) if play.latest(one).able else turns.acted
+            turns = replace(turns, skipped=(*turns.skipped, one.id), acted=acted)
+    return turns
+
+
+def open_turn(play: Play, turns: SideTurns, combatant: Combatant) -> SideTurns:
+    """Start this combatant's turn, unless it has started already this round."""
+    if combatant.id in turns.opened or combatant.id in turns.acted or combatant.id == targeting.OFF_THE_BOOKS:
+        return turns
+    start_turn(play, combatant)
+    return replace(turns, opened=(*turns.opened, combatant.id))
 
 
 def settle(play: Play, turns: SideTurns) -> SideTurns:
     """Advance to the next combatant who can act. A side with nobody able still gets one empty turn."""
     while True:
         game = play.game
-        waiting = _waiting(game, turns)
-        if turns.open and any(one.id == turns.current for one in waiting):
+        due = waiting(game, turns)
+        if turns.open and any(one.id == turns.current for one in due):
             return turns
-        if waiting:
-            up = waiting[0]
-            turns = replace(turns, current=up.id, open=True, count=turns.count + 1)
-            if up.id not in turns.opened:
-                turns = replace(turns, opened=(*turns.opened, up.id))
-                play.system.open_turn(play, up)
-            if play.latest(up).able:
-                play.tell(TurnBegan(play.latest(up), turns.side))
+        if due:
+            turns = replace(_skip(play, turns, due[0]), current=due[0].id, open=True, count=turns.count + 1)
+            turns = open_turn(play, turns, due[0])
+            if (up := play.latest(due[0])).able and turn_is_lost(play, up):
+                turns = finish(play, turns, [up])
+            elif up.able:
+                play.tell(TurnBegan(up, turns.side))
         elif game.is_surprised(turns.side) or any(one.able or one.id in turns.acted for one in game.on(turns.side)):
             turns = _hand_over(play, turns)
         elif turns.open and turns.current is None:
@@ -85,8 +116,9 @@ def settle(play: Play, turns: SideTurns) -> SideTurns:
 
 
 def _hand_over(play: Play, turns: SideTurns) -> SideTurns:
+    turns = _skip(play, turns)
     if turns.side == turns.first:
-        return replace(turns, side=other(turns.side), current=None, open=False)
+        return replace(turns, side=other(turns.side), current=None, open=False, queue=())
     close_round(play, turns.acted)
     return SideTurns(turns.first, turns.first, count=turns.count)
 
@@ -103,9 +135,7 @@ def finish(play: Play, turns: SideTurns, actors: Sequence[Combatant]) -> SideTur
     """Use up these combatants' turns. `settle` finds who is next."""
     for one in actors:
         if one.id not in turns.acted and one.id != targeting.OFF_THE_BOOKS:
-            if one.id not in turns.opened:
-                play.system.open_turn(play, play.latest(one))
-            turns = replace(turns, acted=(*turns.acted, one.id))
+            turns = replace(open_turn(play, turns, one), acted=(*turns.acted, one.id))
             close_turn(play, play.latest(one))
     still = current(play.game, turns)
     if still and still.able and still.id not in turns.acted:
@@ -134,19 +164,44 @@ def pass_turn(play: Play, turns: SideTurns, who: Ref | None) -> SideTurns:
     return finish(play, turns, [passing])
 
 
+def go_later(play: Play, turns: SideTurns, who: Ref | None) -> SideTurns:
+    """Let the next of the side go first, in this round only."""
+    due = waiting(play.game, turns)
+    up = whoever_delays(play, current(play.game, turns), who)
+    if not (others := [one for one in due if one.id != up.id]):
+        raise RuleError(f"{up.name} is the last of their side this round, so there is nobody to let go first.")
+    queue = [one.id for one in _in_order(play.game, turns) if one.id != up.id]
+    queue.insert(queue.index(others[0].id) + 1, up.id)
+    play.say(f"{up.name} goes later, after {others[0].name}.", tone="headline")
+    return replace(turns, queue=tuple(queue), open=False)
+
+
+def whoever_delays(play: Play, up: Combatant | None, who: Ref | None) -> Combatant:
+    """Only the one whose turn it is can go later."""
+    if up is None or (who is not None and targeting.find(play, who).id != up.id):
+        raise RuleError("Only the one whose turn it is can go later. /order changes the order.")
+    return up if play.caller.no_gm else targeting.control(play, up)
+
+
+def end_turn(play: Play, turns: SideTurns, action: Next) -> SideTurns:
+    """Carry out /next."""
+    return (go_later if action.later else pass_turn)(play, turns, action.who)
+
+
 def reorder(play: Play, turns: SideTurns) -> SideTurns:
     """After a change of order, reopen the turn if someone else now comes first."""
-    waiting = _waiting(play.game, turns)
-    return replace(turns, open=False) if waiting and waiting[0].id != turns.current else turns
+    turns = replace(turns, queue=()) if turns.side == "party" else turns
+    due = waiting(play.game, turns)
+    return replace(turns, open=False) if due and due[0].id != turns.current else turns
 
 
 def carry_over(play: Play, turns: SideTurns) -> None:
     """At a fight's end: those who had yet to act lead the next one."""
     party = play.game.party
     acted = [one for one in party if one.id in turns.acted]
-    waiting = [one for one in party if one.able and one.id not in turns.acted]
+    due = [one for one in party if one.able and one.id not in turns.acted]
     skipped = [one for one in party if not one.able and one.id not in turns.acted]
-    if acted and waiting and turns.side == "party" and CARRY_ORDER.of(play.game):
-        play.change(order=tuple(one.id for one in waiting + skipped + acted))
+    if acted and due and turns.side == "party" and CARRY_ORDER.of(play.game):
+        play.change(order=tuple(one.id for one in due + skipped + acted))
     if party:
         play.tell(OrderStated(tuple(play.game.party), next_fight=True))

@@ -49,6 +49,7 @@ class System(ABC):
     traits: ClassVar[tuple[Word, ...]] = ()
     conditions: ClassVar[frozenset[str]] = frozenset()
     settings: ClassVar[tuple[Setting[Any], ...]] = ()
+    common_powers: ClassVar[tuple[Power, ...]] = ()  # that every character has, with nothing saved
 
     def __init__(self, glossary: Glossary) -> None:
         self.glossary = glossary
@@ -118,6 +119,21 @@ class System(ABC):
 
     def open_turn(self, play: Play, combatant: Combatant) -> None:  # noqa: B027
         """What happens at the start of a turn."""
+
+    def turn_while_down(self, play: Play, combatant: Combatant) -> None:  # noqa: B027
+        """What happens where a downed character's turn would have come."""
+
+    def turn_is_under_way(self, play: Play, combatant: Combatant) -> bool:
+        """Whether this combatant's turn has begun and not ended, so that "their next turn" is the one after."""
+        return any(one.id == combatant.id for one in self.acting(play.game))
+
+    def loses_turn(self, combatant: Combatant) -> str | None:
+        """The condition that costs them their turn, if they are under one."""
+        return None
+
+    def move_in_order(self, play: Play, names: str, after: str | None) -> bool:
+        """Carry out /order, if something other than the party's order sets the turns. Returns whether it did."""
+        return False
 
     def reorder(self, play: Play) -> None:  # noqa: B027
         """Called when the party has changed its order."""

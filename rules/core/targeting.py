@@ -1,6 +1,7 @@
 """Working out who is meant: who acts, at whom, and with which power."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from rules.core import names
 from rules.core.action import Ref
@@ -8,6 +9,7 @@ from rules.core.game import SIDES, Combatant, Game, Side, other
 from rules.core.limits import modifier
 from rules.core.play import Play
 from rules.core.power import Power, read_damage
+from rules.core.usage import with_damage
 from rules.errors import RuleError
 
 OFF_THE_BOOKS = 0  # the id of a label: a name used in one action, with no combatant stored in the game
@@ -192,12 +194,23 @@ def likely_targets(play: Play, attacker: Combatant, choose: bool = False) -> lis
     return enemies if choose else [one for one in enemies if one.id == attacker.last_target] or enemies
 
 
-def targets(play: Play, attacker: Combatant, ref: Ref | None, choose: bool = False) -> list[Combatant]:
-    """Those named, else the default; nobody when there is no enemy to default to."""
+def targets(
+    play: Play, attacker: Combatant, ref: Ref | None, choose: bool = False, groups: bool = True
+) -> list[Combatant]:
+    """Those named, else the default; nobody when there is no enemy to default to.
+
+    Without `groups`, as for an attack that is no area, naming a group asks which of them is meant.
+    """
+    for name in names.split(ref) if isinstance(ref, str) and not groups else ():
+        if len(members := [one for one in group(name, play.view.combatants) or () if one.able]) > 1:
+            if names.split(str(ref)) != [name]:
+                raise RuleError(f"{names.quoted(name)} is several, and only an area takes a group. Say which.")
+            answers = ((one.name, one.id) for one in members)
+            raise play.menu(f"Which of them does {attacker.name} attack?", "target", answers, "Only an area takes all.")
     if isinstance(ref, str) and are_labels(play, ref):
         return [label(name, other(attacker.side)) for name in names.split(ref)]
     if ref is not None:
-        found = find_all(play, ref)
+        found = find_all(play, ref, only=able)
         for one in found:
             if one.side == attacker.side:
                 play.warn(f"{one.name} is on {attacker.name}'s own side.", one, attacker)
@@ -229,7 +242,16 @@ def weakest_enemy(game: Game, combatant: Combatant) -> Combatant | None:
 def _is_another(play: Play, default: Power, traits: str) -> bool:
     """Whether typed traits describe a different attack, which must not spend the default power."""
     typed = Power(traits=play.system.glossary.with_traits(default.traits, traits))
-    return typed.usage != default.usage or (default.usage != "at-will" and typed.reach != default.reach)
+    return (typed.usage, typed.deed) != (default.usage, default.deed) or (
+        default.usage != "at-will" and typed.reach != default.reach
+    )
+
+
+def powers_of(play: Play, combatant: Combatant) -> list[Power]:
+    """Their saved powers, and then those that every character has. A button names one by its place here."""
+    saved = combatant.sheet.powers
+    common = () if combatant.foe else play.system.common_powers
+    return [*saved, *(power for power in common if not names.exact(power.name, saved))]
 
 
 def wield(
@@ -246,25 +268,29 @@ def wield(
     if power is None and choose and len(saved) > 1:
         raise play.menu("With which power?", "power", ((one.name, place) for place, one in enumerate(saved)))
     if isinstance(power, str):
-        if not saved:
+        known = powers_of(play, combatant)
+        if not saved and not names.matches(power, known):
             raise RuleError(f"{combatant.name} has no saved powers. /power set saves one, or give damage instead.")
-        base = names.pick(power, saved, f"power of {combatant.name}")
+        among = saved if names.matches(power, saved) and not names.exact(power, known) else known
+        base = names.pick(power, among, f"power of {combatant.name}")
     elif power is not None:
-        if not 0 <= power < len(saved):
+        if not 0 <= power < len(known := powers_of(play, combatant)):
             raise RuleError("That power has been removed.")
-        base = saved[power]
+        base = known[power]
     else:
         base = combatant.ready_power
         if damage is not None or (traits and _is_another(play, base, traits)):
             base = Power()
     if combatant.foe and (traits or bonus is not None):
         play.hide_options = True
-    return Power(
-        base.name,
-        read_damage(damage) if damage is not None else base.damage or combatant.sheet.damage,
-        play.system.glossary.with_traits(base.traits, traits) if traits else base.traits,
-        base.bonus + modifier(bonus),
-    )
+    if damage is not None or traits or bonus is not None:
+        base = replace(
+            base,
+            damage=base.damage if damage is None else read_damage(damage),
+            traits=play.system.glossary.with_traits(base.traits, traits or ""),
+            bonus=base.bonus + modifier(bonus),
+        )
+    return with_damage(combatant, base)
 
 
 def seen_first(rollers: Iterable[Combatant]) -> list[Combatant]:

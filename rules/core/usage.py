@@ -1,24 +1,29 @@
 """Powers by how often they can be used: at will, or once until a rest."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import TypeVar
 
-from rules.core.events import Audience, Note
 from rules.core.game import Combatant
+from rules.core.names import counted
 from rules.core.play import Play
 from rules.core.power import Power
 
+T = TypeVar("T")
+
 
 def at_will(combatant: Combatant, reach: str | None = None) -> Power:
-    """Their first saved at-will, or else a basic attack."""
-    for power in combatant.sheet.powers:
+    """Their first saved at-will attack, or else a basic attack."""
+    for power in combatant.sheet.attacks:
         if power.usage == "at-will" and reach in (None, power.reach):
             return with_damage(combatant, power)
     return Power(damage=combatant.sheet.damage)
 
 
 def with_damage(combatant: Combatant, power: Power) -> Power:
-    """The power, using the sheet's damage if it has none of its own."""
-    return replace(power, damage=combatant.sheet.damage) if combatant.sheet.damage and not power.damage else power
+    """The power, using the sheet's damage if it is an attack with none of its own."""
+    bare = combatant.sheet.damage and not power.damage and power.deed == "attack"
+    return replace(power, damage=combatant.sheet.damage) if bare else power
 
 
 def spent_as(power: Power) -> str:
@@ -26,20 +31,61 @@ def spent_as(power: Power) -> str:
     return power.name or f"unnamed {power.usage}"
 
 
+def comes_back(power: Power) -> str:
+    """When a spent power can be used again: `a short rest`."""
+    rest = "an extended rest" if power.usage == "daily" else "a short rest"
+    return f"a recharge or {rest}" if power.number("recharge") else rest
+
+
 def spend(play: Play, combatant: Combatant, power: Power) -> None:
-    """Mark an encounter or daily power as used until a rest."""
-    if power.usage == "at-will":
+    """Count a use of an encounter or daily power, and mark it as spent after its last."""
+    if power.usage == "at-will" or combatant.id not in play.game.combatants:
         return
-    name, spent = spent_as(power), play.latest(combatant).spent
-    if name in spent:
-        rest = "a short" if power.usage == "encounter" else "an extended"
-        warning = Note(f"{combatant.name}'s {name} was already spent; it comes back after {rest} rest.", "warning")
-        play.tell(warning, Audience.GM if combatant.foe else Audience.TABLE)
-    play.update(combatant, spent={**spent, name: power.usage})
+    name, one = spent_as(power), play.latest(combatant)
+    shown, times = power.name or f"The {power.usage} power", one.used.get(name, 0) + 1
+    if name in one.spent:
+        play.note(f"{one.name}'s {name} was already spent; it comes back after {comes_back(power)}.", one, "warning")
+    elif (left := power.number("uses") - times) > 0:
+        play.update(one, used={**one.used, name: times})
+        play.note(f"{shown} has {counted(left, 'use')} left.", one)
+    else:
+        play.update(one, spent={**one.spent, name: power.usage}, used=_without(one.used, name))
+        play.note(f"{shown} is spent until {comes_back(power)}.", one)
+
+
+def _without(counts: Mapping[str, T], name: str) -> dict[str, T]:
+    return {key: value for key, value in counts.items() if key != name}
+
+
+def restore(play: Play, combatant: Combatant, name: str) -> None:
+    """Give a power all of its uses back."""
+    one = play.latest(combatant)
+    play.update(one, spent=_without(one.spent, name), used=_without(one.used, name))
+
+
+def recharge(play: Play, combatant: Combatant) -> None:
+    """As their turn starts, roll a d6 for each spent power that recharges."""
+    for power in combatant.sheet.powers if combatant.spent else ():
+        if power.name in combatant.spent and (needed := power.number("recharge")):
+            dice = play.dice_of(combatant)
+            dice.secret = combatant.foe
+            face = dice.roll_unasked(6)
+            if face >= needed:
+                restore(play, combatant, power.name)
+            verdict = "recharges" if face >= needed else "does not recharge"
+            play.note(f"{combatant.name}'s {power.name} {verdict} (d6: {face}).", combatant, "status")
+
+
+def rest_powers(play: Play, combatant: Combatant, extended: bool) -> None:
+    """A short rest restores all but the dailies."""
+    dailies = set() if extended else {power.name for power in combatant.sheet.powers if power.usage == "daily"}
+    spent = {name: usage for name, usage in combatant.spent.items() if usage == "daily" and not extended}
+    play.update(combatant, spent=spent, used={name: n for name, n in combatant.used.items() if name in dailies})
 
 
 def update_spent(play: Play, combatant: Combatant, power: Power) -> None:
     """After a spent power is edited, record its new usage, which decides the rest that restores it."""
-    if power.name in combatant.spent:
-        spent = {**combatant.spent, power.name: power.usage}
-        play.update(combatant, spent={name: usage for name, usage in spent.items() if usage != "at-will"})
+    if power.usage == "at-will":
+        restore(play, combatant, power.name)
+    elif power.name in combatant.spent:
+        play.update(combatant, spent={**combatant.spent, power.name: power.usage})

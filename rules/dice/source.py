@@ -11,7 +11,8 @@ from typing import Literal, NamedTuple
 from rules.dice.limits import MAX_ACTION_DICE, MAX_DICE, MAX_SIDES
 from rules.errors import RuleError
 
-Origin = Literal["rolled", "entered", "reused"]
+Origin = Literal["rolled", "entered", "reused", "reentered"]  # the last two are kept by a fix
+UNASKED = "unasked"  # the purpose of a die that the game rolls by itself
 
 _FACE_DIGITS = len(str(MAX_SIDES))
 _MAX_ENTERED_LENGTH = MAX_DICE * (_FACE_DIGITS + len(", "))
@@ -62,7 +63,8 @@ class Dice:
         if self._entered:
             face, origin = self._take_entered(sides), "entered"
         elif self._unused and (places := self._unused.get((sides, purpose))):
-            face, origin = self._reuse[places.popleft()].face, "reused"
+            old = self._reuse[places.popleft()]
+            face, origin = old.face, "reentered" if old.origin in ("entered", "reentered") else "reused"
         elif self._random is not None:
             face, origin = self._random.randrange(sides) + 1, "rolled"
         else:
@@ -70,6 +72,14 @@ class Dice:
         # Twice as fast as calling Die, and this runs for every die.
         self.rolled.append(tuple.__new__(Die, (sides, face, purpose, origin, self.player, self.secret)))
         return face
+
+    def roll_unasked(self, sides: int) -> int:
+        """A die that nobody could have known to enter, such as a recharge. It takes no entered face."""
+        entered, self._entered = self._entered, []
+        try:
+            return self.roll(sides, UNASKED)
+        finally:
+            self._entered = entered
 
     @contextmanager
     def unused(self) -> Iterator[None]:

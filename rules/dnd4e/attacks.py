@@ -21,11 +21,11 @@ ATTACK_TRAITS = (
         for name, defence in _VERSUS.items()
     ),
     Word("advantage", spellings=("combat advantage",)),
+    Word("extra action"),
     Word("static"),
     Word("half on miss"),
-    Word("ongoing", ANY_AMOUNT),
-    *map(Word, DAMAGE_TYPES),
 )
+DAMAGE_TRAITS = (Word("ongoing", ANY_AMOUNT, measures="damage"), *map(Word, DAMAGE_TYPES))
 
 
 def attack_roll(face: int, total: int, defence: int) -> tuple[bool, bool]:

@@ -1,43 +1,102 @@
-"""4e's conditions: reading them from an effect's name, and what they add up to."""
+"""4e's conditions: reading them from an effect's name, and what they do to a roll."""
 
 import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from rules.core.game import Combatant, Condition, Game
 from rules.core.names import fold
-from rules.dnd4e.attacks import DAMAGE_TYPES, damage_types
+from rules.core.power import Power
+from rules.dnd4e.attacks import COMBAT_ADVANTAGE, DAMAGE_TYPES, damage_types
+from rules.dnd4e.stats import DEFENCE_NAMES, DEFENCES
 
-ONGOING = "ongoing"
+Parts = tuple[tuple[str, int], ...]  # changes to a number, each with its reason
+
+ONGOING, REGEN, MARKED = "ongoing", "regen", "marked"
 STATES = (
-    *("blinded", "dazed", "helpless", "immobilized", "marked", "prone", "restrained"),
+    *("blinded", "dazed", "helpless", "immobilized", MARKED, "prone", "restrained"),
     *("screwed", "slowed", "stunned", "unconscious", "weakened"),
 )
-_SPELLINGS = {"blind": "blinded", "immobilised": "immobilized", "knocked prone": "prone"}
+MODIFIERS = ("attack", "defences", *DEFENCES, "damage")
+LOSES_TURN = ("stunned", "unconscious")
+HELD = ("immobilized", "restrained")
+CANNOT_FLANK = ("blinded", "dazed", *LOSES_TURN)
+CANNOT_REACT = ("dazed", *LOSES_TURN)
+_GRANTS_ADVANTAGE = ("blinded", "dazed", "stunned", "restrained", "helpless", "unconscious")
+_ATTACK_PENALTIES = {"blinded": -5, "prone": -2, "restrained": -2, MARKED: -2}
+
+# What changes damage and turns, which every system has; and all that a system with a d20 and defences acts on.
+DAMAGE_CONDITIONS = frozenset({*LOSES_TURN, "weakened", "damage", ONGOING, REGEN, "resist", "vulnerable", "immune"})
+D20_CONDITIONS = DAMAGE_CONDITIONS | {*STATES, *MODIFIERS} - {"screwed", "slowed"}
+
+_SPELLINGS = {
+    "blind": "blinded",
+    "immobilised": "immobilized",
+    "knocked prone": "prone",
+    "mark": MARKED,
+    "stun": "stunned",
+    "hit": "attack",
+    "attacks": "attack",
+    "defenses": "defences",
+    "defence": "defences",
+    "defense": "defences",
+    "regeneration": REGEN,
+    "resists": "resist",
+    "resistance": "resist",
+    "vulnerability": "vulnerable",
+    **DEFENCE_NAMES,
+}
 _TYPE = f"(?:{'|'.join(DAMAGE_TYPES)})"
 _NOTE = re.compile(r"[(\[].*?(?:[)\]]|$)")
 # "fire and cold" belongs to the amount before it, and a + before a number is its sign.
-_SEPARATOR = re.compile(rf"[,/;&]|\+(?!\s*[0-9])|(?=\+\s*[0-9])|\band\b(?! {_TYPE}\b)")
+_SEPARATOR = re.compile(rf"[,/;&]|\+(?!\s*[0-9])|(?=\+\s*[0-9]+ [a-z])|\band\b(?! {_TYPE}\b)")
 _SOURCE = re.compile(r"(.*?)(?: (?:by|from) (.+)| (?:until|save ends)\b.*)?")
-_TYPED_AMOUNT = rf"(?:[0-9]{{1,6}}|{_TYPE}|damage|and)"
-_ONGOING = re.compile(rf"(?:{_TYPED_AMOUNT} )*ongoing(?![a-z]).*")
+_AMOUNT = rf"(?:[0-9]{{1,6}}|{_TYPE}|damage|and)"
+_ONGOING = re.compile(rf"(?:{_AMOUNT} )*ongoing(?![a-z]).*")
+_WARD = re.compile(
+    rf"(resists?|resistance|vulnerable|vulnerability|immune|regen|regeneration)((?: (?:{_AMOUNT}|to|all))*)"
+)
+_SIGNED = r"(?P<amount>[+-] ?[0-9]{1,3})"
+_MODIFIED = r"(?:all )?(?P<what>[a-z ]+?)(?: rolls?)?"
+_MODIFIER = (
+    re.compile(rf"{_SIGNED} ?(?:(?:power )?bonus |penalty )?(?:to |on )?{_MODIFIED}"),
+    re.compile(rf"{_MODIFIED} ?{_SIGNED}"),
+)
 
 
 def _condition(text: str, note: str) -> Condition | None:
     if (kind := _SPELLINGS.get(text, text)) in STATES:
         return Condition(kind)
+    amount = int(number[0]) if (number := re.search("[0-9]{1,6}", text)) else 0
     if _ONGOING.fullmatch(text):
-        amount = re.search("[0-9]+", text)
-        return Condition(ONGOING, int(amount[0]) if amount else 0, damage_types((), f"{text} {note}"))
+        return Condition(ONGOING, amount, damage_types((), f"{text} {note}"))
+    if ward := _WARD.fullmatch(text):
+        kind, types = _SPELLINGS.get(ward[1], ward[1]), damage_types((), text)
+        whole = bool(types) if kind == "immune" else bool(amount or types)
+        return Condition(kind, amount, types) if whole else None
+    for pattern in _MODIFIER:
+        if (found := pattern.fullmatch(text)) and (kind := _SPELLINGS.get(found["what"], found["what"])) in MODIFIERS:
+            return Condition(kind, int(found["amount"].replace(" ", "")))
     return None
 
 
-def read_conditions(name: str) -> tuple[Condition, ...]:
-    """The conditions in `dazed/prone` or `marked by Bryn`. Reading stops at any other phrase: `immune to dazed`."""
+def read_conditions(name: str, marker: Callable[[str | None], int] = lambda _: 0) -> tuple[Condition, ...]:
+    """The conditions in `dazed/prone` or `marked by Bryn`. Reading stops at any other phrase: `immune to dazed`.
+
+    `marker` gives the id of whoever marks, from the name after `by` if there is one.
+    """
     text = fold(name)
-    found, note = [], " ".join(_NOTE.findall(text))
+    found: list[Condition] = []
+    note = " ".join(_NOTE.findall(text))
     for part in _SEPARATOR.split(_NOTE.sub(" ", text)):
         named = _SOURCE.fullmatch(" ".join(part.strip(" .!").split()))
         assert named
-        if condition := _condition(named[1], note):
+        condition = _condition(named[1], note)
+        if not condition and found and found[-1].kind in MODIFIERS:  # "+2 ac and reflex"
+            condition = _condition(f"{found[-1].amount:+} {named[1]}", note)
+        if condition and condition.kind == MARKED:
+            condition = replace(condition, by=marker(named[2] or note.strip("()[]").removeprefix("by ") or None))
+        if condition:
             found.append(condition)
         elif " " in named[1]:
             break
@@ -45,15 +104,68 @@ def read_conditions(name: str) -> tuple[Condition, ...]:
 
 
 def written(condition: Condition) -> str:
-    """A condition in its usual words: `ongoing 5 fire`."""
+    """A condition in its usual words: `ongoing 5 fire`, `+2 attack`."""
+    if condition.kind in MODIFIERS:
+        return f"{condition.amount:+} {condition.kind}"
     return " ".join(filter(None, (condition.kind, str(condition.amount or ""), " and ".join(condition.types))))
 
 
-def grants_advantage(game: Game, combatant: Combatant) -> bool:
-    return game.is_surprised(combatant.side) or bool(combatant.conditions("dazed", "stunned", "blinded"))
+def supersedes(new: Condition, old: Condition) -> bool:
+    """A new mark replaces the old, and so does another number. A bonus leaves a penalty alone."""
+    alike = (new.kind, new.types) == (old.kind, old.types)
+    return alike and (new.kind == MARKED or new.amount * old.amount > 0)
+
+
+def _kinds(combatant: Combatant) -> set[str]:
+    return {condition.kind for effect in combatant.effects for condition in effect.conditions}
+
+
+def grants_advantage(game: Game, target: Combatant, power: Power) -> bool:
+    if game.is_surprised(target.side):
+        return True
+    kinds = _kinds(target)
+    return not kinds.isdisjoint(_GRANTS_ADVANTAGE) or ("prone" in kinds and power.reach == "melee")
+
+
+def advantage(game: Game, target: Combatant | None, power: Power) -> Parts:
+    """Combat advantage, which counts once."""
+    has = "advantage" in power.traits or (target and grants_advantage(game, target, power))
+    return (("advantage", COMBAT_ADVANTAGE),) if has else ()
+
+
+def attack_changes(game: Game, attacker: Combatant, power: Power, targets: Sequence[int]) -> Parts:
+    """What the attacker's own conditions add to an attack roll. `targets` are the ids of all whom the power aims at."""
+    if not attacker.effects:
+        return ()
+    kinds = _kinds(attacker) - {MARKED}
+    if power.reach not in ("melee", "ranged"):
+        kinds.discard("blinded")
+    for mark in attacker.conditions(MARKED):
+        marker = game.combatants.get(mark.by)
+        if marker and marker.able and marker.id not in targets:
+            kinds.add(MARKED)
+    penalties = tuple((kind, change) for kind, change in _ATTACK_PENALTIES.items() if kind in kinds)
+    return penalties + tuple(("effect", condition.amount) for condition in attacker.conditions("attack"))
+
+
+def defence_changes(target: Combatant, power: Power, defence: str) -> Parts:
+    """What the target's conditions add to this defence."""
+    if not target.effects:
+        return ()
+    kinds, changes = _kinds(target), [("effect", one.amount) for one in target.conditions("defences", defence)]
+    if "prone" in kinds and power.reach == "ranged":
+        changes.append(("prone", 2))
+    if "unconscious" in kinds:
+        changes.append(("unconscious", -5))
+    return tuple(changes)
+
+
+def extra_damage(attacker: Combatant) -> int:
+    """What effects such as `+2 damage` add, once an attack."""
+    return sum(condition.amount for condition in attacker.conditions("damage"))
 
 
 def screwed(combatant: Combatant) -> bool:
     """Whether they count as out of the fight for morale."""
-    held = combatant.conditions("dazed") and combatant.conditions("immobilized")
-    return bool(held or combatant.conditions("screwed", "blinded", "stunned"))
+    held = combatant.conditions("dazed") and combatant.conditions(*HELD)
+    return bool(held or combatant.conditions("screwed", "blinded", "helpless", *LOSES_TURN))

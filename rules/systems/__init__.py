@@ -8,15 +8,17 @@ from rules.core.game import Game
 from rules.core.glossary import CORE_STATS, CORE_TRAITS, Glossary
 from rules.core.names import did_you_mean, listed, quoted
 from rules.core.settings import CORE_SETTINGS, Setting
-from rules.core.system import System
 from rules.core.vocabulary import Vocabulary
+from rules.dnd4e.attacks import DAMAGE_TRAITS
 from rules.dnd4e.difficulty import DCS
 from rules.dnd4e.stats import ENCOUNTER_STATS, RANKS, ROLES, STATS
+from rules.dnd4e.wards import OTHER_IMMUNITIES, WARD_STATS
 from rules.errors import RuleError
+from rules.powers.system import PowerSystem
 
 _REGISTERED = ("strikes", "boxes", "skill")
 
-_CLASSES: list[type[System]] = [import_module(f"{__name__}.{name}.system").SYSTEM for name in _REGISTERED]
+_CLASSES: list[type[PowerSystem]] = [import_module(f"{__name__}.{name}.system").SYSTEM for name in _REGISTERED]
 _SHARED_SETTINGS: tuple[Setting[Any], ...] = (*CORE_SETTINGS, DCS)
 _MISPLACED = {
     **{word: f"It goes in the option {word}." for word in ("hp", "level", "damage", "role", "rank")},
@@ -26,16 +28,16 @@ _MISPLACED = {
 }
 
 
-def _glossary(own: Sequence[type[System]]) -> Glossary:
+def _glossary(own: Sequence[type[PowerSystem]]) -> Glossary:
     """Build a glossary of every system's words, in which the meanings of the `own` systems win."""
-    stats, traits = (*ENCOUNTER_STATS, *CORE_STATS), CORE_TRAITS
+    stats, traits = (*ENCOUNTER_STATS, *CORE_STATS, STATS["regen"], *WARD_STATS), (*CORE_TRAITS, *DAMAGE_TRAITS)
     settings: dict[str, Setting[Any]] = {}
     for setting in (*_SHARED_SETTINGS, *(setting for system in _CLASSES for setting in system.settings)):
         settings.setdefault(setting.name, setting)
     return Glossary(
         Vocabulary(
             "stats",
-            known=(*STATS.values(), *stats, *(word for system in _CLASSES for word in system.stats)),
+            known=(*STATS.values(), *stats, *OTHER_IMMUNITIES, *(word for system in _CLASSES for word in system.stats)),
             own=(*stats, *(word for system in own for word in system.stats)),
             misplaced=_MISPLACED,
         ),
@@ -54,7 +56,7 @@ ANY_SYSTEM = _glossary([])
 SETTINGS = ANY_SYSTEM.settings
 
 
-def system_of(game: Game) -> System:
+def system_of(game: Game) -> PowerSystem:
     """The game's system. A program may build a game by hand, so a misspelled system or setting is refused here."""
     if game.system not in SYSTEMS:
         raise RuleError(f"{quoted(str(game.system))} is not a system. Choose from {listed(SYSTEMS, 'or')}.")

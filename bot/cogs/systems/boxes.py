@@ -11,7 +11,8 @@ from rules.systems.boxes.position import CHANGES, Position
 def position(
     change: Annotated[str, Option("Your own move, or a push, pull or slide", choices=CHANGES)],
     who: Annotated[
-        str | None, Option("Who moves or is moved; by default your character", suggest.several(suggest.everyone))
+        str | None,
+        Option("Who moves or is moved; by default your character", suggest.several(suggest.everyone_or_groups)),
     ] = None,
 ) -> Position:
     """Hit boxes: move in or out of melee, flank, or force a move"""

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from bot.cogs import suggest
 from bot.cogs.command import Option, slash
-from bot.cogs.options import As, AsGroup, Bonus, Damage, PowerName, Rolled, Target, Traits
+from bot.cogs.options import As, Bonus, Damage, PowerName, Rolled, Target, Traits
 from bot.cogs.suggest import Typing, fixed, one
 from rules.core import names
 from rules.dnd4e.stats import ABILITIES, DEFENCES, SKILLS
@@ -64,7 +64,7 @@ def declare(
     trigger: Annotated[
         str | None, Option("What you may do in reaction; several are separated by semicolons", one(_triggers_before))
     ] = None,
-    as_: AsGroup = None,
+    as_: As = None,
 ) -> Declare:
     """Skill Combat: say what you do this round, or change it"""
     return Declare(

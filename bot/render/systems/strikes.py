@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from bot.render.board import aim_button, side_board, side_turn
+from bot.render.powers import changes, several
 from bot.render.presenter import Presenter
 from bot.render.reply import Button, CardMark, Line, Message, Pieces, describe
 from rules.core.action import Attack, Next
 from rules.core.game import Combatant, Game
 from rules.core.names import listed
 from rules.core.power import Power
-from rules.core.sides import current
+from rules.core.sides import current, waiting
 from rules.core.view import View
+from rules.dnd4e.wards import changed
 from rules.systems.strikes.attack import Part, Struck, damage_of
 from rules.systems.strikes.combo import (
     CancelCombo,
@@ -62,11 +64,16 @@ class StrikesPresenter(Presenter):
     def buttons(self, view: View) -> Iterator[Button]:
         turns = state(view.game).turns
         up = current(view.game, turns) if turns else None
+        others = turns is not None and len(waiting(view.game, turns)) > 1
         if up and (view.enemies(up) or not view.among(view.game.on("party" if up.foe else "foes"))):
             yield Button("Attack", Attack(actor=up.id), "main")
+            if up.foe and others:
+                yield Button("All attack", Attack(actor=up.id, together="side"), "main")
             yield from aim_button(view, up)
             yield Button("Combo", Combo(actor=up.id))
         yield Button("End turn", Next(who=up.id if up else None))
+        if up and others and not up.foe:
+            yield Button("Go later", Next(who=up.id, later=True))
 
 
 PRESENTER = StrikesPresenter()
@@ -77,7 +84,7 @@ def _weapon(power: Power) -> str:
     return ", ".join(filter(None, (power.name, f"{damage.text} {damage.label}".strip())))
 
 
-def _strike(number: int, strike: Strike, multiplier: int) -> Line:
+def _strike(strike: Strike, multiplier: int) -> str:
     working, total = strike.roll.working, strike.roll.total
     simple = strike.roll.simple
     if strike.critical:
@@ -87,32 +94,79 @@ def _strike(number: int, strike: Strike, multiplier: int) -> Line:
         text += ", counts as 0" if total < 0 else ""
     if strike.chain is not None:
         text = f"chain {strike.chain}, {'' if strike.critical else 'broken: '}{text}"
-    return Line(f"{number}. {text}", "step")
+    return text
 
 
-def _flurry(part: Part, event: Struck) -> Iterator[Line]:
+def _flurry(part: Part, event: Struck, view: View) -> Iterator[Line]:
     strikes = part.flurry.strikes
+    if part.power.deed == "no damage":
+        name = part.power.name if view.knows(part.attacker) else ""
+        yield Line(f"d10: {part.flurry.face}{f' ({name})' if name else ''}")
+        return
     count = _STRIKES[len(strikes)] if len(strikes) < len(_STRIKES) else f"{len(strikes)} strikes"
     weapon = f" ({_weapon(part.power)})" if strikes else ""
     yield Line(f"d10: {part.flurry.face}, {count}{weapon}")
-    yield from (_strike(number, strike, event.rules.crit_multiplier) for number, strike in enumerate(strikes, 1))
+    for number, strike in enumerate(strikes, 1):
+        yield Line(f"{number}. {_strike(strike, event.rules.crit_multiplier)}", "step")
+    yield from map(Line, _adjustments(part, view))
+
+
+def _adjustments(part: Part, view: View) -> Iterator[str]:
+    """How effects and wards changed the damage. A foe's wards are its secret, so players see only their result."""
+    for share in part.shares:
+        known = share.wards if share.target and view.knows(share.target) else ()
+        shown = changed(changed(share.rolled, share.effects), known)
+        text = f"{share.rolled}{changes(share.effects + known)} = {shown}" if share.effects or known else str(shown)
+        if share.target and shown != share.damage:
+            yield f"{text}, but {share.target.name} takes {share.damage}"
+        elif share.effects or known:
+            yield f"{share.target.name}: {text}" if share.target and part.shares[1:] else text
+
+
+def _result(event: Struck, place: int) -> str:
+    """What the target at this place got."""
+    shares = [part.shares[place] for part in event.parts]
+    if event.miss and event.miss.critical:
+        return "Critical Miss"
+    if not any(share.hit for share in shares):
+        return "no strike" if any(part.flurry.count for part in event.parts) else "miss"
+    if all(part.power.deed == "no damage" for part in event.parts):
+        return "hit"
+    return f"{sum(share.damage for share in shares)} damage"
+
+
+def _outcome(event: Struck) -> str:
+    """What follows the word attacks: ` Imp 1: 35 damage`."""
+    targets = [share.target for share in event.parts[0].shares if share.target]
+    results = [_result(event, place) for place in range(len(targets) or 1)]
+    if len(set(results)) > 1:
+        return " " + "; ".join(f"{one.name}: {result}" for one, result in zip(targets, results, strict=True))
+    each = " each" if targets[1:] and event.damage else ""
+    return f"{f' {several(targets)}' if targets else ''}: {results[0]}{each}"
+
+
+def _briefly(event: Struck, view: View) -> Line:
+    """One of a mob's attacks, with every die, on one line."""
+    (part,) = event.parts
+    dice = [f"d10: {part.flurry.face}" + (f", then {event.miss.face}" if event.miss else "")]
+    if strikes := [_strike(strike, event.rules.crit_multiplier) for strike in part.flurry.strikes]:
+        dice.append(f"{damage_of(part.power).text}: {'; '.join(strikes)}")
+    return Line(f"{part.attacker.name} →{_outcome(event)} ({'. '.join([*dice, *_adjustments(part, view)])})")
 
 
 @describe.register
 def _struck(event: Struck, view: View) -> Pieces:
-    if event.miss and event.miss.critical:
-        result = "Critical Miss"
-    else:
-        result = f"{event.damage} damage" if any(part.flurry.strikes for part in event.parts) else "miss"
-    target = f" {event.target.name}" if event.target else ""
+    if event.brief:
+        yield _briefly(event, view)
+        return
     if len(event.parts) == 1:
-        yield Line(f"{event.parts[0].attacker.name} attacks{target}: {result}", "headline")
-        yield from _flurry(event.parts[0], event)
+        yield Line(f"{event.parts[0].attacker.name} attacks{_outcome(event)}", "headline")
+        yield from _flurry(event.parts[0], event, view)
     else:
-        yield Line(f"Combo{target and ' on' + target}: {result}", "headline")
+        yield Line(f"Combo{' on' if event.parts[0].shares[0].target else ''}{_outcome(event)}", "headline")
         for part in event.parts:
-            yield Line(f"{part.attacker.name} deals {part.flurry.damage}", "headline")
-            yield from _flurry(part, event)
+            yield Line(f"{part.attacker.name} deals {part.damage}", "headline")
+            yield from _flurry(part, event, view)
         if event.rules.combo_maximum and not event.miss:
             yield Line("House rule: in a combo, every damage die counts its highest face.", "hint")
     if event.miss:

@@ -10,6 +10,8 @@ from rules.core.play import Play
 from rules.core.power import Power
 from rules.core.targeting import weakest_enemy
 from rules.core.usage import at_will, with_damage
+from rules.powers.act import Act, Arithmetic
+from rules.powers.resolving import resolve
 from rules.systems.boxes import initiative
 from rules.systems.boxes.attack import strike
 from rules.systems.boxes.state import state, update_state
@@ -21,7 +23,7 @@ POLICY = (
 
 
 def _best(combatant: Combatant) -> Power:
-    for power in combatant.sheet.powers:
+    for power in combatant.sheet.attacks:
         if power.usage == "encounter" and power.name not in combatant.spent:
             return with_damage(combatant, power)
     return at_will(combatant)
@@ -37,7 +39,9 @@ class AutoTurn(Action):
         (up,) = play.system.acting(play.game)
         attacked = state(play.game).attacked.get(up.id) == play.game.round
         if not attacked and (target := weakest_enemy(play.game, up)):
-            strike(play, up, _best(up), [target])
+            assert isinstance(play.system, Arithmetic)
+            act = Act(up, _best(up), (target,))
+            resolve(play, play.system, act, lambda targets: strike(play, act, targets))
         now = state(play.game)
         if now.initiative:
             update_state(play, initiative=initiative.finish(play, now.initiative, up))

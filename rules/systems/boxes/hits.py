@@ -5,19 +5,14 @@ from typing import NamedTuple
 from rules.core.game import Combatant
 from rules.core.health import Health
 from rules.core.names import counted
-from rules.core.power import Power
+from rules.core.power import AREAS, Power
 from rules.core.sheet import Sheet
 from rules.core.vocabulary import Word
-from rules.dnd4e.attacks import DAMAGE_TYPES
+from rules.dnd4e.wards import changed, ward_changes
 from rules.errors import RuleError
 
 UNIT = "half boxes"
-BOX_STATS = (
-    Word("boxes", (1, 100)),
-    Word("insubstantial"),
-    *(Word(f"resist {kind}", spellings=(f"resists {kind}",)) for kind in DAMAGE_TYPES),
-    *(Word(f"vulnerable {kind}", spellings=(f"vulnerable to {kind}",)) for kind in DAMAGE_TYPES),
-)
+BOX_STATS = (Word("boxes", (1, 100)), Word("insubstantial"))
 SOFT_HIT, HIT = 1, 2
 
 USUAL_BOXES = 6  # also what a standard fight holds for each character
@@ -41,7 +36,6 @@ def unhurt(combatant: Combatant) -> Health:
 
 
 POWER_HITS = {"at-will": 1, "encounter": 2, "daily": 3}
-SPREADING = ("area", "close")
 _SPREAD_TARGETS = 2
 
 
@@ -58,13 +52,13 @@ class Count(NamedTuple):
 
     dealt: tuple[Term, ...] = ()
     met: tuple[Term, ...] = ()
-    halved: bool = False
+    halved: tuple[str, ...] = ()  # the reason for each halving
     halves: int = 0
 
 
 def check_split(power: Power, targets: int) -> None:
     """Refuse more targets than the power can be split among."""
-    most = max(POWER_HITS[power.usage], _SPREAD_TARGETS if power.reach in SPREADING else 1)
+    most = max(POWER_HITS[power.usage], _SPREAD_TARGETS if power.reach in AREAS else 1)
     if targets > most:
         more = ", or add the trait area or close to take 2" if most == 1 else ""
         kind = f"{'A' if power.usage == 'daily' else 'An'} {power.usage} {power.reach} attack"
@@ -83,10 +77,8 @@ def damage_hits(damage: int, threshold: int, multiples: bool) -> Term:
 
 
 def with_extras(base: Term, attacker: Sheet, power: Power, critical: bool) -> tuple[Term, ...]:
-    """Add the extra hits for a striker and for a critical. A soft hit gets neither."""
-    if base.halves == SOFT_HIT:
-        return (base,)
-    striker = attacker.role == "striker" and power.reach not in SPREADING
+    """Add the extra hits for a striker and for a critical, which any hit by the d20 earns."""
+    striker = attacker.role == "striker" and power.reach not in AREAS
     terms = (base, Term("striker", HIT)) if striker else (base,)
     return (*terms, Term("critical", HIT, open=True)) if critical else terms
 
@@ -95,15 +87,19 @@ def on_a_miss(power: Power, target: Sheet) -> tuple[Term, ...]:
     return (Term("half on miss", SOFT_HIT),) if "half on miss" in power.traits and target.rank != "minion" else ()
 
 
-def against(target: Sheet, dealt: tuple[Term, ...], damage_types: tuple[str, ...]) -> Count:
-    """Apply the target's vulnerability and resistance, once each, then halve the hits if it is insubstantial."""
+def against(target: Combatant, dealt: tuple[Term, ...], damage_types: tuple[str, ...], weakened: bool = False) -> Count:
+    """Apply the target's wards, then halve the hits for a weakened attacker and for an insubstantial target."""
     halves = sum(term.halves for term in dealt)
-    if not halves or not target.tags:
-        return Count(dealt, halves=halves)
-    met = []
-    for reaction, change in (("vulnerable", HIT), ("resist", -HIT)):
-        if tags := [tag for kind in damage_types if (tag := f"{reaction} {kind}") in target.tags]:
-            met.append(Term(tags[0], change))
-    halves = max(0, halves + sum(term.halves for term in met))
-    halved = "insubstantial" in target.tags and halves > SOFT_HIT
-    return Count(dealt, tuple(met), halved, (halves + 1) // 2 if halved else halves)
+    wards = ward_changes(target, halves, damage_types, lambda _: HIT)
+    halves, halved = changed(halves, wards), []
+    for reason, applies in (("weakened", weakened), ("insubstantial", "insubstantial" in target.sheet.tags)):
+        if applies and halves > SOFT_HIT:
+            halves = (halves + 1) // 2
+            halved.append(reason)
+    return Count(dealt, tuple(Term(*ward) for ward in wards), tuple(halved), felling(target, halves))
+
+
+def felling(target: Combatant, halves: int) -> int:
+    """A minion's one box falls to any damage."""
+    sheet = target.sheet
+    return HIT if halves == SOFT_HIT and sheet.rank == "minion" and "boxes" not in sheet.stats else halves

@@ -20,7 +20,7 @@ def _damage(dice: DamageDice | None) -> list[tuple[int, float]]:
         raise too_large()
     alike: dict[int, tuple[int, float]] = {}
     for total, chance in totals.items():
-        halves = damage_hits(total, dice.threshold, dice.multiples).halves
+        halves = damage_hits(total + dice.extra, dice.threshold, dice.multiples).halves
         alike[halves] = total, alike.get(halves, (0, 0.0))[1] + chance
     return list(alike.values())
 

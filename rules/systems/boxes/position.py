@@ -1,7 +1,7 @@
 """Abstract range: in melee or out of it, flanking, and who is given an opportunity attack."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules.core import targeting
 from rules.core.action import Action, Ref
@@ -10,6 +10,7 @@ from rules.core.game import SIDES, Combatant, Game
 from rules.core.names import choose, listed
 from rules.core.play import Play
 from rules.core.system import System
+from rules.dnd4e.conditions import CANNOT_FLANK, CANNOT_REACT, HELD
 from rules.errors import RuleError
 from rules.systems.boxes.state import Opening, state, update_state
 from rules.systems.boxes.turns import warn_out_of_turn
@@ -24,12 +25,40 @@ class Moved(Event):
     combatants: tuple[Combatant, ...]
     change: str  # one of CHANGES, or CLOSING
     in_melee: bool
+    by_power: bool = False  # it follows from an attack, and is not the command's own result
+
+    def merged(self, later: Event) -> Event | None:
+        if not (isinstance(later, Moved) and (later.change, later.in_melee) == (self.change, self.in_melee)):
+            return None
+        return replace(self, combatants=_joined(self.combatants, later.combatants))
 
 
 @dataclass(frozen=True)
 class Provoked(Event):
     provokers: tuple[Combatant, ...]
     takers: tuple[Combatant, ...]
+
+    def merged(self, later: Event) -> Event | None:
+        if not (isinstance(later, Provoked) and [one.id for one in later.takers] == [one.id for one in self.takers]):
+            return None
+        return Provoked(_joined(self.provokers, later.provokers), later.takers)
+
+
+def _joined(some: tuple[Combatant, ...], more: tuple[Combatant, ...]) -> tuple[Combatant, ...]:
+    return tuple({one.id: one for one in (*some, *more)}.values())
+
+
+def warn_if_held(play: Play, mover: Combatant) -> None:
+    for condition in mover.conditions(*HELD)[:1]:
+        play.warn(f"{mover.name} is {condition.kind}, but moves anyway.", mover)
+
+
+def force(play: Play, target: Combatant, change: str) -> None:
+    """A power's push, pull or slide. It is no news if the target is there already."""
+    was_in = target.id in state(play.game).melee
+    in_melee = {"push": False, "pull": True, "slide": not was_in}[change]
+    if play.game.fight and in_melee != was_in and not target.away:
+        move(play, [target], change, in_melee, by_power=True)
 
 
 def fighting(game: Game, combatant: Combatant, allies: bool) -> list[Combatant]:
@@ -39,7 +68,7 @@ def fighting(game: Game, combatant: Combatant, allies: bool) -> list[Combatant]:
 
 
 def may_flank(game: Game, combatant: Combatant) -> bool:
-    in_melee = combatant.id in state(game).melee
+    in_melee = combatant.id in state(game).melee and not combatant.conditions(*CANNOT_FLANK)
     return in_melee and bool(fighting(game, combatant, allies=True) and fighting(game, combatant, allies=False))
 
 
@@ -47,7 +76,8 @@ def provoke(play: Play, combatants: Sequence[Combatant]) -> None:
     """Offer these combatants' enemies in melee an opportunity attack on them."""
     for side in SIDES:
         now, provokers = state(play.game), tuple(one for one in combatants if one.side == side and not one.hidden)
-        if now.turns and provokers and (takers := tuple(fighting(play.game, provokers[0], allies=False))):
+        enemies = fighting(play.game, provokers[0], allies=False) if provokers else []
+        if now.turns and (takers := tuple(one for one in enemies if not one.conditions(*CANNOT_REACT))):
             opening = Opening(tuple(one.id for one in takers), now.turns.count)
             update_state(play, openings={**now.openings, **{one.id: opening for one in provokers}})
             play.tell(Provoked(provokers, takers))
@@ -73,11 +103,11 @@ def out_of_melee(game: Game, combatants: Sequence[Combatant]) -> list[Combatant]
     return [one for one in {one.id: one for one in combatants}.values() if one.id not in melee]
 
 
-def move(play: Play, movers: Sequence[Combatant], change: str, in_melee: bool) -> None:
+def move(play: Play, movers: Sequence[Combatant], change: str, in_melee: bool, by_power: bool = False) -> None:
     keys = [one.id for one in movers]
     others = tuple(key for key in state(play.game).melee if key not in keys)
     update_state(play, melee=tuple(sorted((*others, *keys))) if in_melee else others)
-    play.tell_of(movers, lambda one: one, lambda some: Moved(some, change, in_melee))
+    play.tell_of(movers, lambda one: one, lambda some: Moved(some, change, in_melee, by_power))
 
 
 def settle(play: Play) -> None:
@@ -109,7 +139,11 @@ class Position(Action):
         change = choose(self.change, CHANGES, "a change of position")
         if play.game.fight is None:
             raise RuleError("No fight is on, and positions count only in one. /fight start begins it.")
-        named = [targeting.actor(play, None, "who")] if self.who is None else targeting.find_all(play, self.who)
+        named = (
+            [targeting.actor(play, None, "who")]
+            if self.who is None
+            else targeting.find_all(play, self.who, only=lambda one: one.standing)
+        )
         for one in named:
             if change in MOVES:
                 targeting.control(play, one)
@@ -122,6 +156,8 @@ class Position(Action):
             _flank(play, named)
         else:
             _cross(play, named, change)
+        for one in named if change in MOVES else ():
+            warn_if_held(play, one)
 
     def consumes(self, game: Game, system: System) -> object:
         mover = game.combatants.get(self.who) if isinstance(self.who, int) else None
@@ -148,6 +184,8 @@ def _flank(play: Play, flankers: list[Combatant]) -> None:
     for one in flankers:
         if one.health.down:
             raise RuleError(f"{one.name} is down, and cannot flank until healed.")
+        for condition in one.conditions(*CANNOT_FLANK):
+            raise RuleError(f"{one.name} is {condition.kind}, and cannot flank until that ends.")
         if one.id in state(play.game).flanking:
             raise RuleError(f"{one.name} is already flanking, for as long as they and an ally stay in melee.")
         if out_of_melee(play.game, [one]):

@@ -26,6 +26,8 @@ class Initiative:
     current: int | None = None
     acted: tuple[int, ...] = ()
     count: int = 0
+    opened: tuple[int, ...] = ()  # whose turn started this round, and was then put off or taken early
+    skipped: tuple[int, ...] = ()  # whose place was passed this round while they could not act
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class BoxesState:
     flanking: tuple[int, ...] = ()
     openings: Mapping[int, Opening] = field(default_factory=dict)  # by who provoked them
     attacked: Mapping[int, int] = field(default_factory=dict)  # the last round in which each attacked on their turn
+    extra: Mapping[int, int] = field(default_factory=dict)  # the round in which each has one more action to take
 
     @property
     def turns(self) -> Initiative | SideTurns | None:

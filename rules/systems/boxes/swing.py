@@ -1,12 +1,20 @@
 """One attack on one target: the d20, any damage dice, and the hits they come to."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rules.core.game import Combatant, Game
-from rules.core.power import Power
+from rules.core.power import AREAS, Power
 from rules.dice import Dice, Expression, Roll, parse
 from rules.dnd4e.attacks import COMBAT_ADVANTAGE, attack_roll, damage_types_of, defence_of
-from rules.dnd4e.conditions import grants_advantage
+from rules.dnd4e.conditions import (
+    CANNOT_FLANK,
+    Parts,
+    advantage,
+    attack_changes,
+    defence_changes,
+    extra_damage,
+)
 from rules.dnd4e.stats import stat
 from rules.systems.boxes import hits
 from rules.systems.boxes.hits import SOFT_HIT, Count, Term
@@ -20,6 +28,7 @@ class DamageDice(NamedTuple):
     expression: Expression
     threshold: int
     multiples: bool
+    extra: int = 0  # from the attacker's effects
 
 
 class Aim(NamedTuple):
@@ -29,8 +38,9 @@ class Aim(NamedTuple):
     power: Power
     target: Combatant
     split: bool
-    modifiers: tuple[tuple[str, int], ...]  # beyond the attacker's and the power's own
+    modifiers: Parts  # beyond the attacker's and the power's own
     damage: DamageDice | None
+    guard: Parts = ()  # what the target's conditions add to the defence
 
     @property
     def static(self) -> bool:
@@ -50,22 +60,29 @@ class Aim(NamedTuple):
 
     def verdict(self, face: int) -> tuple[bool, bool]:
         """Whether this d20 hits, and whether it is critical."""
-        return attack_roll(face, face + self.bonus, stat(self.target.sheet, self.defence))
+        needed = stat(self.target.sheet, self.defence) + sum(change for _, change in self.guard)
+        return attack_roll(face, face + self.bonus, needed)
 
     def counted(self, hit: bool, critical: bool = False, damage: int = 0) -> Count:
         """Count the hits that the target takes from this result."""
+        if self.power.deed == "no damage":
+            return Count()
         if not hit:
             dealt = hits.on_a_miss(self.power, self.target.sheet)
+        elif self.static:
+            dealt = (Term("static", SOFT_HIT),)
         else:
             dealt = hits.with_extras(self._base(damage), self.attacker.sheet, self.power, critical)
-        sheet = self.target.sheet
-        return hits.against(sheet, dealt, damage_types_of(self.power) if sheet.tags else ())
+        if not dealt:
+            return Count()
+        weakened = bool(self.attacker.effects and self.attacker.conditions("weakened"))
+        return hits.against(self.target, dealt, damage_types_of(self.power), weakened)
 
     def _base(self, damage: int) -> Term:
-        if self.static:
-            return Term("static", SOFT_HIT)
         if self.damage:
-            return hits.damage_hits(damage, self.damage.threshold, self.damage.multiples)
+            return hits.damage_hits(damage + self.damage.extra, self.damage.threshold, self.damage.multiples)
+        if self.power.damage and not parse(self.power.damage).pools:
+            return Term("flat damage", SOFT_HIT)
         return hits.power_hits(self.power, self.split)
 
 
@@ -80,21 +97,23 @@ class Swing(NamedTuple):
     counted: Count
 
 
-def take_aim(game: Game, attacker: Combatant, power: Power, target: Combatant, split: bool = False) -> Aim:
-    """Work out the modifiers and damage dice of an attack on one target."""
-    modifiers: tuple[tuple[str, int], ...] = ()
-    if attacker.id in state(game).flanking and power.reach == "melee":
-        modifiers += (("flanking", COMBAT_ADVANTAGE),)
-    elif "advantage" in power.traits or grants_advantage(game, target):
-        modifiers += (("advantage", COMBAT_ADVANTAGE),)
-    if split and power.reach in hits.SPREADING and attacker.sheet.role != "controller":
+def take_aim(
+    game: Game, attacker: Combatant, power: Power, target: Combatant, split: bool = False, aimed_at: Sequence[int] = ()
+) -> Aim:
+    """Work out the modifiers and damage dice of an attack on one target. `aimed_at` holds all of its targets."""
+    flanks = attacker.id in state(game).flanking and power.reach == "melee" and not attacker.conditions(*CANNOT_FLANK)
+    modifiers: Parts = (("flanking", COMBAT_ADVANTAGE),) if flanks else advantage(game, target, power)
+    if split and power.reach in AREAS and attacker.sheet.role != "controller":
         modifiers += ((power.reach, SPREAD_PENALTY),)
+    modifiers += attack_changes(game, attacker, power, aimed_at or (target.id,))
     damage = None
-    if power.damage and DAMAGE_DICE.of(game) and "static" not in power.traits:
+    rolled = power.damage and DAMAGE_DICE.of(game) and "static" not in power.traits and power.deed == "attack"
+    if power.damage and rolled and (expression := parse(power.damage)).pools:
         threshold = attacker.sheet.level + DAMAGE_THRESHOLD.of(game)
         # Multiples on every target of a split would multiply the power.
-        damage = DamageDice(parse(power.damage), threshold, DAMAGE_MULTIPLES.of(game) and not split)
-    return Aim(attacker, power, target, split, modifiers, damage)
+        damage = DamageDice(expression, threshold, DAMAGE_MULTIPLES.of(game) and not split, extra_damage(attacker))
+    guard = defence_changes(target, power, defence_of(power) or "ac")
+    return Aim(attacker, power, target, split, modifiers, damage, guard)
 
 
 def swing(aim: Aim, dice: Dice, seat: int = 1, secret_defence: bool = False) -> Swing:

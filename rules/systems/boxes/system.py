@@ -3,27 +3,29 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from rules.core import sides
-from rules.core.action import Action, Attack, Next
+from rules.core import sides, targeting
+from rules.core.action import Action, Next
 from rules.core.events import Audience, Note
 from rules.core.game import Combatant, Game
 from rules.core.health import Health
 from rules.core.names import counted
 from rules.core.play import Play
 from rules.core.power import Power
-from rules.core.system import Odds, System
+from rules.core.system import Odds
 from rules.dnd4e.attacks import ATTACK_TRAITS
-from rules.dnd4e.conditions import ONGOING
+from rules.dnd4e.conditions import D20_CONDITIONS
 from rules.dnd4e.stats import COMBAT_STATS
 from rules.errors import RuleError
+from rules.powers.act import ACTION_POINT, SECOND_WIND, Act
+from rules.powers.system import PowerSystem
 from rules.systems.boxes import autoplay, hits, house_rules, initiative, position, turns, validation
-from rules.systems.boxes.attack import attack
+from rules.systems.boxes.attack import perform
 from rules.systems.boxes.hits import HIT, USUAL_BOXES, boxes, unhurt
 from rules.systems.boxes.state import BoxesState, state, update_state
 from rules.systems.boxes.swing import take_aim
 
 
-class Boxes(System):
+class Boxes(PowerSystem):
     name = "boxes"
     title = "Hit boxes"
     advice = "Use /attack, /position and /next here."
@@ -31,7 +33,10 @@ class Boxes(System):
     state_type = BoxesState
     stats = (*COMBAT_STATS, *hits.BOX_STATS)
     traits = ATTACK_TRAITS
-    conditions = frozenset({ONGOING})
+    conditions = D20_CONDITIONS
+    common_powers = (SECOND_WIND, ACTION_POINT)
+    rolls_healing = False
+    temporary_note = "In hit boxes that counts boxes, not hit points. A power's temporary hit points are 1 box."
     settings = (
         house_rules.INITIATIVE,
         house_rules.DAMAGE_DICE,
@@ -48,8 +53,23 @@ class Boxes(System):
     def harm(self, combatant: Combatant, points: int, damage_types: tuple[str, ...]) -> int:
         """Apply the target's resistances and the like to damage dealt by hand, if it has a damage type."""
         if not damage_types:
-            return points
-        return hits.against(combatant.sheet, (hits.Term("by hand", points),), damage_types).halves
+            return hits.felling(combatant, points)
+        return hits.against(combatant, (hits.Term("by hand", points),), damage_types).halves
+
+    def scaled(self, target: Combatant, hit_points: int) -> int:
+        return HIT
+
+    def ongoing(self, target: Combatant, hit_points: int) -> int:
+        return hits.SOFT_HIT
+
+    def healing(self, from_dice: int, from_surge: int) -> int:
+        return max(from_dice, from_surge)
+
+    def idle_conditions(self, game: Game) -> frozenset[str]:
+        return frozenset() if house_rules.DAMAGE_DICE.of(game) else frozenset({"damage"})
+
+    def force_move(self, play: Play, target: Combatant, kind: str, squares: int) -> None:
+        position.force(play, target, kind)
 
     def surge(self, combatant: Combatant) -> int:
         return HIT
@@ -70,23 +90,35 @@ class Boxes(System):
             sides.carry_over(play, by_side)
         play.change(state=None)
 
-    def attack(self, play: Play, action: Attack) -> None:
-        attack(play, action)
+    def perform(self, play: Play, act: Act) -> None:
+        perform(play, self, act)
+
+    def has_turn_coming(self, game: Game, combatant: Combatant) -> bool:
+        return turns.has_turn_coming(game, combatant)
+
+    def turn_is_under_way(self, play: Play, combatant: Combatant) -> bool:
+        now = state(play.game).turns
+        return now is not None and combatant.id in (now.current, *now.opened) and combatant.id not in now.acted
+
+    def begin_mob_turn(self, play: Play, member: Combatant) -> None:
+        turns.begin_mob_turn(play, member)
+
+    def end_mob_turns(self, play: Play, members: Sequence[Combatant]) -> None:
+        turns.end_mob_turns(play, members)
 
     def next(self, play: Play, action: Next) -> None:
         now = state(play.game)
         if now.initiative:
-            update_state(play, initiative=initiative.pass_turn(play, now.initiative, action.who))
+            step = initiative.go_later if action.later else initiative.pass_turn
+            update_state(play, initiative=step(play, now.initiative, action.who))
         elif now.sides:
-            update_state(play, sides=sides.pass_turn(play, now.sides, action.who))
+            update_state(play, sides=sides.end_turn(play, now.sides, action))
         else:
             raise RuleError("No fight is on, so there is no turn to end. /fight start begins one.")
 
     def open_turn(self, play: Play, combatant: Combatant) -> None:
         position.close_opening(play, combatant)
-        if combatant.effects:
-            turns.suffer_ongoing(play, combatant)
-        turns.regenerate(play, combatant)
+        super().open_turn(play, combatant)
 
     def settle(self, play: Play) -> None:
         now = state(play.game)
@@ -96,12 +128,24 @@ class Boxes(System):
             update_state(play, sides=by_side)
         position.settle(play)
 
+    def move_in_order(self, play: Play, names: str, after: str | None) -> bool:
+        if (order := state(play.game).initiative) is None:
+            return False
+        if after is None:
+            raise RuleError(
+                "Initiative sets the turns in this fight. To move someone in it, add after: with whom they follow."
+            )
+        movers = targeting.find_all(play, names, only=targeting.able)
+        for one in movers:
+            if not play.caller.no_gm:
+                targeting.control(play, one)
+        anchor = targeting.find_all(play, after, only=targeting.able)[-1]
+        update_state(play, initiative=initiative.move(play, order, movers, anchor))
+        return True
+
     def reorder(self, play: Play) -> None:
-        now = state(play.game)
-        if now.sides:
-            update_state(play, sides=sides.reorder(play, now.sides))
-        elif now.initiative:
-            play.warn("Initiative sets the turns in this fight. The party's order counts with side initiative.")
+        if by_side := state(play.game).sides:
+            update_state(play, sides=sides.reorder(play, by_side))
 
     def check(self, game: Game) -> None:
         validation.check(game)

@@ -1,22 +1,13 @@
-"""Whose turn it is, under either kind of initiative, and what the start of a turn brings."""
+"""Whose turn it is, under either kind of initiative, and whether its action is taken."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from rules.core import sides
-from rules.core.events import Event, HealthChanged
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
-from rules.core.wounds import tally
-from rules.dnd4e.conditions import ONGOING
-from rules.systems.boxes import hits
-from rules.systems.boxes.hits import HIT, SOFT_HIT
-from rules.systems.boxes.state import state
-
-
-@dataclass(frozen=True)
-class Regenerated(Event):
-    combatant: Combatant
-    halves: int
+from rules.core.targeting import OFF_THE_BOOKS
+from rules.systems.boxes import initiative
+from rules.systems.boxes.state import state, update_state
 
 
 def current(game: Game) -> Combatant | None:
@@ -43,19 +34,52 @@ def warn_out_of_turn(play: Play, combatant: Combatant) -> None:
         play.warn(f"{combatant.name} acts out of turn: it is {up.name}'s turn.")
 
 
-def suffer_ongoing(play: Play, victim: Combatant) -> None:
-    """A soft hit for each kind of ongoing damage. As in 4e, two of one kind do not add up."""
-    for types in dict.fromkeys(condition.types for condition in victim.conditions(ONGOING)):
-        before = play.latest(victim).health
-        if before.down:
-            return
-        halves = hits.against(victim.sheet, (hits.Term(ONGOING, SOFT_HIT),), types).halves
-        hurt = play.update(victim, health=before.hurt(halves))
-        tally(play, hurt, taken=halves)
-        play.tell(HealthChanged(hurt, before, "damage", halves, " ".join((ONGOING, *types))))
+def has_action(game: Game, combatant: Combatant) -> bool:
+    """Whether they have not yet taken a standard action on this round's turn, or have an extra one."""
+    now = state(game)
+    return now.attacked.get(combatant.id) != game.round or now.extra.get(combatant.id) == game.round
 
 
-def regenerate(play: Play, combatant: Combatant) -> None:
-    health = play.latest(combatant).health
-    if combatant.sheet.stats.get("regen") and health.lost and not health.down:
-        play.tell(Regenerated(play.update(combatant, health=health.healed(HIT)), min(HIT, health.lost)))
+def has_turn_coming(game: Game, combatant: Combatant) -> bool:
+    now = state(game)
+    if now.turns is None or combatant.id in now.turns.acted or not has_action(game, combatant):
+        return False
+    if now.initiative and combatant.id != now.initiative.current:
+        return combatant in initiative.waiting(game, now.initiative)
+    return True
+
+
+def take_action(play: Play, combatant: Combatant, attacks: bool = True) -> None:
+    """Count a standard action against the turn, with a warning if there was none to take."""
+    game, now = play.game, state(play.game)
+    if combatant.id == OFF_THE_BOOKS or not on_turn(game, combatant):
+        warn_out_of_turn(play, combatant)
+    elif now.attacked.get(combatant.id) != game.round:
+        update_state(play, attacked={**now.attacked, combatant.id: game.round})
+    elif has_action(game, combatant):
+        update_state(play, extra={key: round_ for key, round_ in now.extra.items() if key != combatant.id})
+    else:
+        play.warn(f"{combatant.name} has already {'attacked' if attacks else 'acted'} this turn.")
+
+
+def begin_mob_turn(play: Play, member: Combatant) -> None:
+    now = state(play.game)
+    if (up := current(play.game)) and up.side != member.side:
+        play.warn(f"They act out of turn: it is {up.name}'s turn.")
+    if now.initiative:
+        update_state(play, initiative=initiative.open_turn(play, now.initiative, member))
+    elif now.sides:
+        update_state(play, sides=sides.open_turn(play, now.sides, member))
+
+
+def end_mob_turns(play: Play, members: Sequence[Combatant]) -> None:
+    """The others' turns are over. The one who is up keeps theirs until /next, as after any attack."""
+    up = current(play.game)
+    for one in members:
+        now = state(play.game)
+        if up and one.id == up.id:
+            take_action(play, one)
+        elif now.initiative:
+            update_state(play, initiative=initiative.finish(play, now.initiative, one))
+        elif now.sides:
+            update_state(play, sides=sides.finish(play, now.sides, [one]))

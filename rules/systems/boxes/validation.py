@@ -22,12 +22,14 @@ def check(game: Game) -> None:
     check_once(*now.flanking)
     if not set(now.flanking) <= set(now.melee):
         raise RuleError("Everyone in flanking must be in melee too.")
-    check_issued(game, *now.attacked, *now.openings, *(key for one in now.openings.values() for key in one.takers))
+    check_issued(
+        game, *now.attacked, *now.extra, *now.openings, *(key for one in now.openings.values() for key in one.takers)
+    )
 
 
 def _check_initiative(game: Game, turns: Initiative) -> None:
     seated = tuple(place.combatant for place in turns.order)
-    check_issued(game, *seated, *turns.acted)
+    check_issued(game, *seated, *turns.acted, *turns.opened, *turns.skipped)
     check_once(*seated)
     within(turns.reached, 0, len(seated), "reached")
     for place in turns.order:

@@ -11,7 +11,7 @@ from rules.dice import parse
 from rules.dnd4e.attacks import ANY_AMOUNT
 from rules.systems.skill.hits import as_hits, base_damage
 
-DAMAGE_TRAITS = (
+TABLE_TRAITS = (
     Word("high crit"),
     Word("two stats"),
     Word("quarry", spellings=("hunter's quarry",)),

@@ -4,9 +4,9 @@ from rules.core.game import Combatant, Game
 from rules.core.sheet import Sheet
 from rules.core.vocabulary import Word
 from rules.dnd4e.attacks import COMBAT_ADVANTAGE
-from rules.dnd4e.conditions import grants_advantage
+from rules.dnd4e.conditions import Parts, grants_advantage
 from rules.dnd4e.stats import ABILITIES, USUAL_ABILITY, spellings, stat, title
-from rules.systems.skill.state import Declaration, Parts
+from rules.systems.skill.state import Declaration
 
 TRAINED = 2
 MODIFIER_TRAITS = (Word("trained"), *(Word(name, spellings=spellings(name), group="ability") for name in ABILITIES))
@@ -44,7 +44,7 @@ def _has_edge(game: Game, actor: Combatant, declaration: Declaration, target: Co
         return False
     if not target.effects:
         return game.is_surprised(target.side)
-    return grants_advantage(game, target) or (bool(target.conditions("prone")) and declaration.power.reach == "melee")
+    return grants_advantage(game, target, declaration.power)
 
 
 def modifier(game: Game, actor: Combatant, declaration: Declaration, target: Combatant | None) -> Parts:

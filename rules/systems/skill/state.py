@@ -8,9 +8,9 @@ from rules.core.action import Ref
 from rules.core.game import Combatant, Game
 from rules.core.play import state_updater
 from rules.core.power import Power
+from rules.dnd4e.conditions import Parts
 
 Kind = Literal["attack", "affect", "move", "defend", "other"]
-Parts = tuple[tuple[str, int], ...]  # a modifier, as named numbers
 
 
 @dataclass(frozen=True)

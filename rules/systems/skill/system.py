@@ -11,12 +11,14 @@ from rules.core.health import Health
 from rules.core.names import listed
 from rules.core.play import Play
 from rules.core.power import Power
-from rules.core.system import Odds, System
+from rules.core.system import Odds
 from rules.dnd4e.attacks import ATTACK_TRAITS
 from rules.dnd4e.stats import COMBAT_STATS, ITEM
 from rules.errors import RuleError
+from rules.powers.act import Act
+from rules.powers.system import PowerSystem
 from rules.systems.skill import autoplay, rounds, shakeout, validation
-from rules.systems.skill.damage import DAMAGE_TRAITS
+from rules.systems.skill.damage import TABLE_TRAITS
 from rules.systems.skill.declare import Declare
 from rules.systems.skill.hits import HIT_STATS, HITS, as_hits, full_hits, surge_value
 from rules.systems.skill.modifier import MODIFIER_TRAITS
@@ -25,14 +27,14 @@ from rules.systems.skill.resolve import ResolveRound
 from rules.systems.skill.state import SkillState, state, turn_key, unready
 
 
-class SkillCombat(System):
+class SkillCombat(PowerSystem):
     name = "skill"
     title = "Skill Combat"
     advice = "Use /declare or /attack here; the GM then uses /round roll, /round resolve and /next."
     policy = autoplay.POLICY
     state_type = SkillState
     stats = (*COMBAT_STATS, ITEM, *HIT_STATS)
-    traits = (*ATTACK_TRAITS, *MODIFIER_TRAITS, *DAMAGE_TRAITS)
+    traits = (*ATTACK_TRAITS, *MODIFIER_TRAITS, *TABLE_TRAITS)
 
     def full_health(self, game: Game, combatant: Combatant) -> Health:
         """Hits, except for a character with real hit points between fights."""
@@ -77,6 +79,12 @@ class SkillCombat(System):
             actor=action.actor,
             choose=action.choose,
         ).run(play)
+
+    def perform(self, play: Play, act: Act) -> None:
+        raise NotImplementedError
+
+    def has_turn_coming(self, game: Game, combatant: Combatant) -> bool:
+        return combatant.id not in state(game).declared
 
     def next(self, play: Play, action: Next) -> None:
         if not play.caller.gm:

@@ -1,20 +1,38 @@
 """An attack or a combo, from the first d10 to the end of the turn."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules.core import sides, targeting
-from rules.core.action import Attack, Ref
-from rules.core.events import Event, HealthStated
+from rules.core.events import HealthStated, Result
 from rules.core.game import Combatant
 from rules.core.play import Play
-from rules.core.power import Power
+from rules.core.power import AREAS, Power
 from rules.core.wounds import land
 from rules.dice import Expression, parse
-from rules.errors import RuleError
+from rules.dnd4e.attacks import damage_types_of
+from rules.dnd4e.conditions import Parts, extra_damage
+from rules.dnd4e.wards import changed, ward_changes
+from rules.powers.act import NOBODY, Act, Arithmetic
+from rules.powers.resolving import follow_up, planned_effects, resolve
 from rules.systems.strikes.house_rules import DEFAULT_DAMAGE, HouseRules
 from rules.systems.strikes.state import state, update_state
 from rules.systems.strikes.strike import Flurry, MissCheck, flurry, miss_check
+
+
+@dataclass(frozen=True)
+class Share:
+    """What one attacker deals to one target: the strikes, then the attacker's effects, then the target's wards."""
+
+    target: Combatant | None
+    hit: bool
+    rolled: int = 0
+    effects: Parts = ()
+    wards: Parts = ()
+
+    @property
+    def damage(self) -> int:
+        return changed(changed(self.rolled, self.effects), self.wards)
 
 
 @dataclass(frozen=True)
@@ -24,62 +42,120 @@ class Part:
     attacker: Combatant
     power: Power
     flurry: Flurry
-
-
-@dataclass(frozen=True)
-class Struck(Event):
-    """The result of an attack, which has one part, or of a combo, which has several."""
-
-    parts: tuple[Part, ...]
-    target: Combatant | None
-    miss: MissCheck | None
-    rules: HouseRules
+    shares: tuple[Share, ...]
 
     @property
     def damage(self) -> int:
-        return sum(part.flurry.damage for part in self.parts)
+        return sum(share.damage for share in self.shares)
+
+
+@dataclass(frozen=True)
+class Struck(Result):
+    """The result of an attack, which has one part, or of a combo, which has several. A mob's are `brief`."""
+
+    parts: tuple[Part, ...]
+    miss: MissCheck | None
+    rules: HouseRules
+    brief: bool = False
+
+    @property
+    def damage(self) -> int:
+        return sum(part.damage for part in self.parts)
 
 
 def damage_of(power: Power) -> Expression:
     return parse(power.damage or DEFAULT_DAMAGE)
 
 
-def one_target(play: Play, attacker: Combatant, ref: Ref | None, choose: bool = False) -> Combatant | None:
-    found = targeting.targets(play, attacker, ref, choose)
-    if len(found) > 1:
-        raise RuleError("In strikes an attack or combo has one target. Name one.")
-    return found[0] if found else None
+def share(attacker: Combatant, power: Power, target: Combatant | None, rolled: int, first: bool = True) -> Share:
+    """What strikes that come to `rolled` deal. A damage modifier counts once an attack: for the `first` target."""
+    effects: Parts = ()
+    if attacker.effects:
+        if first and (extra := extra_damage(attacker)):
+            effects += (("effect", extra),)
+        if attacker.conditions("weakened"):
+            whole = changed(rolled, effects)
+            effects += (("weakened", whole // 2 - whole),)
+    wards = ward_changes(target, changed(rolled, effects), damage_types_of(power), int) if target else ()
+    return Share(target, True, rolled, effects, wards)
 
 
-def attack(play: Play, action: Attack) -> None:
-    if action.bonus:
-        raise RuleError(f"Nothing modifies the d10 in strikes. To add to each strike, use damage:d6{action.bonus:+}.")
-    attacker = targeting.attacker(play, action.actor)
-    target = one_target(play, attacker, action.target, action.choose)
-    power = targeting.wield(play, attacker, action.power, action.damage, action.traits, choose=action.choose)
-    strike(play, [(attacker, power)], target)
-    if action.traits:
-        play.say("Traits change nothing in a strikes attack.", tone="hint")
+def _shares(attacker: Combatant, power: Power, rolled: Flurry, targets: Sequence[Combatant]) -> tuple[Share, ...]:
+    """An area deals the total to each target. Any other attack deals its strikes round them."""
+    aimed: Sequence[Combatant | None] = targets or [None]
+    area, shares = power.reach in AREAS, []
+    for place, target in enumerate(aimed):
+        if not (rolled.count if area else rolled.count > place):
+            shares.append(Share(target, hit=False))
+        elif power.deed == "no damage":
+            shares.append(Share(target, hit=True))
+        else:
+            strikes = rolled.strikes if area else rolled.strikes[place :: len(aimed)]
+            shares.append(share(attacker, power, target, sum(one.damage for one in strikes), area or not place))
+    return tuple(shares)
 
 
-def strike(play: Play, attackers: Sequence[tuple[Combatant, Power]], target: Combatant | None) -> None:
-    """Roll an attack or combo, apply its damage, and end the attackers' turns."""
-    rules, turns = HouseRules.of(play.game), state(play.game).turns
-    actors = [targeting.begin_action(play, one, target) for one, _ in attackers]
-    if turns:
-        sides.warn_out_of_turn(play, turns, actors)
-    faces = [play.dice_of(one).roll(10, "attack") for one in actors]
-    maximum = rules.combo_maximum and len(actors) > 1
-    parts = [
-        Part(one, power, flurry(face, damage_of(power), play.dice_of(one), rules, maximum, seat))
-        for seat, (one, (_, power), face) in enumerate(zip(actors, attackers, faces, strict=True), 1)
-    ]
-    miss = miss_check([part.flurry for part in parts], play.dice_of(actors[0]), rules)
-    struck = Struck(tuple(parts), target, miss, rules)
-    play.tell(struck)
+def _strike(play: Play, acts: Sequence[Act], targets: Sequence[Combatant]) -> list[Part]:
+    """Roll an attack or a combo, tell of it, and deal its damage."""
+    rules, unseen = HouseRules.of(play.game), targets[0] if targets and all(one.hidden for one in targets) else None
+    faces = [play.dice_of(act.user, unseen).roll(10, "attack") for act in acts]
+    maximum, parts = rules.combo_maximum and len(acts) > 1, []
+    for seat, (act, face) in enumerate(zip(acts, faces, strict=True), 1):
+        damage = None if act.power.deed == "no damage" else damage_of(act.power)
+        rolled = flurry(face, damage, play.dice_of(act.user, unseen), rules, maximum, seat)
+        parts.append(Part(act.user, act.power, rolled, _shares(act.user, act.power, rolled, targets)))
+    miss = miss_check([part.flurry for part in parts], play.dice_of(acts[0].user, unseen), rules)
+
+    def struck(places: tuple[int, ...]) -> Struck:
+        told = (replace(part, shares=tuple(part.shares[place] for place in places)) for part in parts)
+        return Struck(tuple(told), miss, rules, acts[0].mob)
+
+    if play.keeps_records:
+        play.tell_of(range(len(targets) or 1), lambda place: targets[place] if targets else acts[0].user, struck)
     for part in parts:
-        land(play, part.attacker, target, part.flurry.damage, part.flurry.crits)
-    if target and target.id != targeting.OFF_THE_BOOKS and struck.damage:
-        play.tell(HealthStated(play.latest(target)))
-    if turns:
-        update_state(play, turns=sides.finish(play, turns, actors))
+        for place, one in enumerate(part.shares):
+            land(play, part.attacker, one.target, one.damage, 0 if place else part.flurry.crits)
+    for place, target in enumerate(targets):
+        if target.id != targeting.OFF_THE_BOOKS and any(part.shares[place].damage for part in parts):
+            play.tell(HealthStated(play.latest(target)))
+    return parts
+
+
+def _hit(part: Part) -> list[Combatant]:
+    return [one.target or NOBODY for one in part.shares if one.hit]
+
+
+def _begin(play: Play, acts: Sequence[Act]) -> list[Act]:
+    """Bring the users out of hiding, and start the turns of those who go early."""
+    users = [targeting.begin_action(play, act.user, act.aim) for act in acts]
+    for user, act in zip(users, acts, strict=True):
+        if (turns := state(play.game).turns) and act.power.action == "standard" and not act.mob:
+            sides.warn_out_of_turn(play, turns, [user])
+            if (opened := sides.open_turn(play, turns, user)) is not turns:
+                update_state(play, turns=opened)
+    return [replace(act, user=play.latest(user)) for user, act in zip(users, acts, strict=True)]
+
+
+def end_turns(play: Play, combatants: Sequence[Combatant]) -> None:
+    if combatants and (turns := state(play.game).turns):
+        update_state(play, turns=sides.finish(play, turns, combatants))
+
+
+def perform(play: Play, system: Arithmetic, act: Act) -> None:
+    """Any one power. A standard action ends its user's turn."""
+    (act,) = _begin(play, [act])
+    resolve(play, system, act, lambda targets: _hit(_strike(play, [act], targets)[0]))
+    if act.power.action == "standard" and not act.mob:
+        end_turns(play, [act.user])
+
+
+def combo(play: Play, system: Arithmetic, ready: Sequence[tuple[Combatant, Power]], target: Combatant | None) -> None:
+    """One d10 each at one target. It takes every participant's turn."""
+    targets = (target,) if target else ()
+    acts = _begin(play, [Act(one, power, targets) for one, power in ready])
+    effects = [planned_effects(play, system, act) for act in acts]
+    for act, planned, part in zip(acts, effects, _strike(play, acts, targets), strict=True):
+        follow_up(play, system, act, planned, _hit(part))
+        if act.power.number("attacks") > 1:
+            play.note(f"In a combo, {act.user.name} makes one attack.", act.user)
+    end_turns(play, [act.user for act in acts])

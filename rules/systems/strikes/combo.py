@@ -9,10 +9,12 @@ from rules.core.events import Event
 from rules.core.game import Combatant, Game, other
 from rules.core.limits import check_issued, check_once
 from rules.core.play import Play
+from rules.core.power import Power
 from rules.core.system import System
 from rules.dice import faces
 from rules.errors import RuleError
-from rules.systems.strikes.attack import one_target, strike
+from rules.powers.act import Arithmetic
+from rules.systems.strikes.attack import combo
 from rules.systems.strikes.state import Card, Seat, state, update_state
 
 MAX_PARTICIPANTS = 20
@@ -41,6 +43,29 @@ def check_party(members: Sequence[Combatant], target: Combatant | None) -> None:
             raise RuleError(f"{one.name} is on the other side from {members[0].name}. A combo is one side's.")
         if target and one.id == target.id:
             raise RuleError(f"{one.name} cannot be both in the combo and its target.")
+
+
+def one_target(play: Play, opener: Combatant, ref: Ref | None) -> Combatant | None:
+    found = targeting.targets(play, opener, ref, groups=False)
+    if len(found) > 1:
+        raise RuleError("A combo has one target. Name one.")
+    return found[0] if found else None
+
+
+def _wield(play: Play, one: Combatant, power: Ref | None, damage: str | None = None, choose: bool = False) -> Power:
+    """A combo takes only attacks, so its menu offers no other power."""
+    attacks = [(each.name, place) for place, each in enumerate(one.sheet.powers) if each.attacks]
+    if power is None and choose and len(attacks) > 1:
+        raise play.menu("With which power?", "power", attacks)
+    found = targeting.wield(play, one, power, damage)
+    if not found.attacks:
+        raise RuleError(f"{found.name or 'That'} is no attack, so it has no place in a combo. /use plays it.")
+    return found
+
+
+def _roll(play: Play, ready: Sequence[tuple[Combatant, Power]], target: Combatant | None) -> None:
+    assert isinstance(play.system, Arithmetic)
+    combo(play, play.system, ready, target)
 
 
 def check_card(game: Game, card: Card) -> None:
@@ -97,7 +122,7 @@ class Combo(Action):
     actor: Ref | None = None
 
     def run(self, play: Play) -> None:
-        named = targeting.find_all(play, self.partners) if self.partners else []
+        named = targeting.find_all(play, self.partners, only=targeting.able) if self.partners else []
         gm_lists_all = play.caller.gm and self.actor is None and named
         default = targeting.own(play)
         if gm_lists_all and (default is None or default.side != named[0].side):
@@ -107,10 +132,10 @@ class Combo(Action):
         partners = [one for one in named if one.id != opener.id]
         target = one_target(play, opener, self.target)
         check_party([opener, *partners], target)
-        ready = [(opener, targeting.wield(play, opener, self.power, self.damage))]
-        ready += [(one, targeting.wield(play, one, None)) for one in partners if play.caller.controls(one)]
+        ready = [(opener, _wield(play, opener, self.power, self.damage))]
+        ready += [(one, _wield(play, one, None)) for one in partners if play.caller.controls(one)]
         if partners and len(ready) > len(partners):
-            strike(play, ready, target)
+            _roll(play, ready, target)
             return
         if any(one.hidden for one in (opener, *partners, target) if one):
             raise RuleError("A combo's card is public, and would give a hidden foe away. Name everyone in with.")
@@ -181,7 +206,7 @@ class JoinCombo(_CardAction):
         if joiner.id in seated:
             raise RuleError(f"{joiner.name} is already in this combo.")
         check_party([*(play.game.combatants[key] for key in seated), joiner], _target(play.game, card))
-        seats = [*card.seats, Seat(joiner.id, targeting.wield(play, joiner, self.power, choose=True))]
+        seats = [*card.seats, Seat(joiner.id, _wield(play, joiner, self.power, choose=True))]
         listed = {key: place for place, key in enumerate(card.invited)}
         seats[1:] = sorted(seats[1:], key=lambda seat: listed.get(seat.combatant, len(listed)))
         _show(play, replace(card, seats=tuple(seats)))
@@ -221,14 +246,14 @@ class RollCombo(_CardAction):
         ready = [(play.game.combatants[seat.combatant], seat.power) for seat in card.seats]
         opener, target = ready[0][0], _target(play.game, card)
         if self.power is not None or self.damage is not None:
-            ready[0] = opener, targeting.wield(play, opener, self.power, self.damage)
+            ready[0] = opener, _wield(play, opener, self.power, self.damage)
         if self.target is None and card.target and (target is None or target.health.down):
             _ask_anew(play, opener, target)
         if self.target is not None or target is None:
             target = one_target(play, opener, self.target)
         check_party([one for one, _ in ready], target)
         play.enter(card.rolled)
-        strike(play, ready, target)
+        _roll(play, ready, target)
 
 
 @dataclass(frozen=True, kw_only=True)

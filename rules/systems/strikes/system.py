@@ -8,10 +8,12 @@ from rules.core.action import Action, Attack, Next
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
 from rules.core.power import Power
-from rules.core.system import Odds, System
+from rules.core.system import Odds
 from rules.errors import RuleError
+from rules.powers.act import Act
+from rules.powers.system import PowerSystem
 from rules.systems.strikes import house_rules
-from rules.systems.strikes.attack import attack, damage_of, strike
+from rules.systems.strikes.attack import damage_of, end_turns, perform
 from rules.systems.strikes.combo import check_card, check_party
 from rules.systems.strikes.state import StrikesState, state, update_state
 
@@ -25,17 +27,19 @@ class AutoAttack(Action):
     def run(self, play: Play) -> None:
         (up,) = play.system.acting(play.game)
         if target := targeting.weakest_enemy(play.game, up):
-            strike(play, [(up, targeting.wield(play, up, None))], target)
+            assert isinstance(play.system, Strikes)
+            play.system.perform(play, Act(up, targeting.wield(play, up, None), (target,)))
         else:
             Next().run(play)
 
 
-class Strikes(System):
+class Strikes(PowerSystem):
     name = "strikes"
     title = "Strikes"
     advice = "Use /attack, /combo and /next here."
     policy = "Everyone attacks the enemy with the least health left, with their default power. No combos, no healing."
     state_type = StrikesState
+    takes_bonus = False
     settings = (
         house_rules.COMBO_DAMAGE,
         house_rules.STRIKE_TABLE,
@@ -53,13 +57,40 @@ class Strikes(System):
         play.change(state=None)
 
     def attack(self, play: Play, action: Attack) -> None:
-        attack(play, action)
+        if action.bonus:
+            cure = f"To add to each strike, use damage:d6{action.bonus:+}."
+            raise RuleError(f"Nothing modifies the d10 in strikes. {cure}")
+        super().attack(play, action)
+
+    def perform(self, play: Play, act: Act) -> None:
+        perform(play, self, act)
+
+    def has_turn_coming(self, game: Game, combatant: Combatant) -> bool:
+        turns = state(game).turns
+        return turns is not None and combatant.id not in turns.acted
+
+    def may_go_early(self, game: Game, combatant: Combatant) -> bool:
+        turns = state(game).turns
+        return turns is not None and combatant in sides.waiting(game, turns)
+
+    def turn_is_under_way(self, play: Play, combatant: Combatant) -> bool:
+        turns = state(play.game).turns
+        return turns is not None and combatant.id in turns.opened and combatant.id not in turns.acted
+
+    def begin_mob_turn(self, play: Play, member: Combatant) -> None:
+        if turns := state(play.game).turns:
+            if member.side != turns.side:
+                play.warn("They act out of turn: it is the other side's turn.")
+            update_state(play, turns=sides.open_turn(play, turns, member))
+
+    def end_mob_turns(self, play: Play, members: Sequence[Combatant]) -> None:
+        end_turns(play, members)
 
     def next(self, play: Play, action: Next) -> None:
         turns = state(play.game).turns
         if turns is None:
             raise RuleError("No fight is on, so there is no turn to end. /fight start begins one.")
-        update_state(play, turns=sides.pass_turn(play, turns, action.who))
+        update_state(play, turns=sides.end_turn(play, turns, action))
 
     def settle(self, play: Play) -> None:
         turns = state(play.game).turns

@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 
 from bot.render.phrases import plus, written_stat
+from bot.render.powers import changes
 from bot.render.reply import Line, Pieces, describe
 from bot.render.systems.boxes.presenter import figure, hits
 from rules.core.game import Combatant
+from rules.core.names import listed
+from rules.core.power import AREAS
 from rules.core.targeting import OFF_THE_BOOKS
 from rules.core.view import View
 from rules.dnd4e.stats import title
@@ -22,6 +25,8 @@ def _open(view: View, one: Combatant) -> bool:
 def _result(swing: Swing) -> str:
     dealt = hits(swing.counted.halves)
     if swing.hit:
+        if swing.aim.power.deed == "no damage":
+            return "hit"
         return f"{dealt}, critical" if swing.critical else dealt
     return f"miss, {dealt}" if swing.counted.halves else "miss"
 
@@ -29,21 +34,23 @@ def _result(swing: Swing) -> str:
 def _d20(view: View, swing: Swing, face: int) -> str:
     aim, total = swing.aim, face + swing.aim.bonus
     if _open(view, aim.attacker):
-        modifiers = "".join(f"{plus(change)} ({reason})" for reason, change in aim.modifiers)
-        working = f"{face}{plus(aim.own_bonus)}{modifiers} = {total}"
+        working = f"{face}{plus(aim.own_bonus)}{changes(aim.modifiers)} = {total}"
     else:
-        helped = "".join(f" with {reason}" for reason, change in aim.modifiers if change > 0)
-        working = f"{face}, total {total}{helped}"
+        # Its reach is a foe's secret, so the penalty for an area is left unsaid.
+        said = [f"{reason} ({change:+})" for reason, change in aim.modifiers if reason not in AREAS]
+        working = f"{face}, total {total}{f' with {listed(said)}' if said else ''}"
     defence = written_stat(view, aim.target.sheet, aim.defence) if _open(view, aim.target) else title(aim.defence)
+    default = " (default)" if aim.target.id == OFF_THE_BOOKS else ""
     natural = f", a natural {face}" if face in (1, 20) else ""
-    return f"d20: {working} vs {defence}{' (default)' if aim.target.id == OFF_THE_BOOKS else ''}{natural}"
+    return f"d20: {working} vs {defence}{default}{changes(aim.guard)}{natural}"
 
 
 def _damage(view: View, swing: Swing) -> Iterator[str]:
     dice, roll = swing.aim.damage, swing.damage
     if dice and roll:
-        working = roll.working if roll.simple else f"{roll.working} = {roll.total}"
-        verdict = "over" if roll.total > dice.threshold else "not over"
+        total, extra = roll.total + dice.extra, changes((("effect", dice.extra),))
+        working = roll.working if roll.simple and not extra else f"{roll.working}{extra} = {total}"
+        verdict = "over" if total > dice.threshold else "not over"
         threshold = f" {dice.threshold}" if _open(view, swing.aim.attacker) else ""
         yield f"{dice.expression.text}: {working}, {verdict} the threshold{threshold}"
 
@@ -66,8 +73,8 @@ def _count(view: View, swing: Swing) -> Iterator[str]:
     terms += count.met if knows_target else ()
     total = max(0, sum(term.halves for term in terms))
     text = "".join(map(_term, terms)).removeprefix(" + ") + (f" = {figure(total)}" if terms[1:] else "")
-    if knows_target and count.halved:
-        text += f", halved for insubstantial: {figure(count.halves)}"
+    if count.halved and (knows_target or count.halved == ("weakened",)):
+        text += f", halved for {listed(count.halved)}: {figure(count.halves)}"
     elif total != count.halves:
         text += f", but {aim.target.name} takes {figure(count.halves)}"
     elif not knows_attacker and not terms[1:]:
@@ -75,17 +82,25 @@ def _count(view: View, swing: Swing) -> Iterator[str]:
     yield f"Hits: {text}"
 
 
+def _working(view: View, swing: Swing) -> list[str]:
+    d20 = "No roll" if swing.face is None else _d20(view, swing, swing.face)
+    return [d20, *_damage(view, swing), *_count(view, swing)]
+
+
 @describe.register
 def _attacked(event: Attacked, view: View) -> Pieces:
     swings = event.swings
     results = "; ".join(f"{swing.aim.target.name}: {_result(swing)}" for swing in swings)
+    if event.brief:
+        working = [text for swing in swings for text in _working(view, swing)]
+        yield Line(f"{event.attacker.name} →{' ' if swings[0].aim.target.name else ''}{results} ({'. '.join(working)})")
+        return
     yield Line(f"{event.attacker.name} attacks{' ' if swings[0].aim.target.name else ''}{results}", "headline")
     named = event.power.name if view.knows(event.attacker) else ""
     if how := ", ".join(filter(None, ("Opportunity attack" if event.opportunity else "", named))):
         yield Line(how, "hint")
     for swing in swings:
-        working = ["No roll" if swing.face is None else _d20(view, swing, swing.face)]
-        working += [*_damage(view, swing), *_count(view, swing)]
+        working = _working(view, swing)
         if swings[1:]:
             working[0] = f"{swing.aim.target.name} · {working[0]}"
         yield from map(Line, working)

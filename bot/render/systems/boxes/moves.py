@@ -2,16 +2,15 @@
 
 from itertools import islice, product
 
+from bot.render import powers
 from bot.render.phrases import plus
 from bot.render.reply import Button, Line, Pieces, describe
-from bot.render.systems.boxes.presenter import PRESENTER, boxes
 from rules.core.names import listed
 from rules.core.view import View
 from rules.dnd4e.attacks import COMBAT_ADVANTAGE
 from rules.systems.boxes.attack import Opportunity
-from rules.systems.boxes.initiative import InitiativeRolled
+from rules.systems.boxes.initiative import InitiativeChanged, InitiativeRolled
 from rules.systems.boxes.position import CLOSING, Moved, Provoked
-from rules.systems.boxes.turns import Regenerated
 
 _MOST_OPPORTUNITIES = 6  # the most buttons shown; any further attacks must be typed
 _VERBS = {
@@ -30,18 +29,18 @@ def _initiative(event: InitiativeRolled, view: View) -> Pieces:
     several = len(event.places) > 1
     if several:
         yield Line("Initiative", "hint")
-    for one, place in event.places:
+    for members, place in event.places:
+        one, name = members[0], powers.several(members)
         face = place.total - place.modifier
         working = f"{face}{plus(place.modifier)}" if view.knows(one) else str(face)
-        label = f"{one.name}{'' if several else ' rolls initiative'}{' (hidden)' if one.hidden else ''}"
+        label = f"{name}{'' if several else ' rolls initiative'}{' (hidden)' if one.hidden else ''}"
         yield Line(f"{label}: {place.total} (d20: {working})")
 
 
 @describe.register
-def _regenerated(event: Regenerated, view: View) -> Pieces:
-    one = event.combatant
-    cause = " (regeneration)" if view.knows(one) else ""
-    yield Line(f"{one.name} regains {boxes(event.halves)}{cause}: {PRESENTER.health(view, one)}.", "status")
+def _initiative_changed(event: InitiativeChanged, view: View) -> Pieces:
+    verb = "go" if event.movers[1:] else "goes"
+    yield Line(f"{listed(one.name for one in event.movers)} now {verb} after {event.after.name}", "headline")
 
 
 @describe.register
@@ -49,6 +48,8 @@ def _moved(event: Moved, view: View) -> Pieces:
     who = f"{listed(one.name for one in event.combatants)} {_VERBS[event.change][len(event.combatants) > 1]}"
     if event.change == CLOSING:
         yield Line(f"{who} melee.", "status")
+    elif event.by_power:
+        yield Line(f"{who} {'into' if event.in_melee else 'out of'} melee.", "status")
     elif event.change == "flank":
         yield Line(f"{who}: +{COMBAT_ADVANTAGE} on melee attacks", "headline")
     elif event.change in ("enter", "leave"):

@@ -1,20 +1,23 @@
 """The boxes, the board and its buttons."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from bot.render.board import aim_button, entry, side_turn, turn_mark
 from bot.render.presenter import Presenter
 from bot.render.reply import Button, Line
+from rules.core import sides
 from rules.core.action import Attack, Next
-from rules.core.game import Combatant, other
+from rules.core.game import Combatant, Game, other
 from rules.core.health import Health
 from rules.core.view import View
 from rules.dnd4e.stats import DEFENCES
+from rules.systems.boxes import initiative
 from rules.systems.boxes.attack import AT_ARMS_LENGTH
 from rules.systems.boxes.hits import HIT, UNIT
 from rules.systems.boxes.position import CLOSING, Position, may_flank
 from rules.systems.boxes.state import state
-from rules.systems.boxes.turns import current
+from rules.systems.boxes.turns import current, has_action, has_turn_coming
 
 
 def figure(halves: int) -> str:
@@ -95,7 +98,7 @@ class BoxesPresenter(Presenter):
             if now.sides:
                 yield Button("End turn", Next())
             return
-        done = now.attacked.get(up.id) == game.round
+        done = not has_action(game, up)
         if not done and (view.enemies(up) or not view.among(game.on(other(up.side)))):
             yield from _attack_buttons(view, up)
         if up.id not in now.melee:
@@ -105,6 +108,8 @@ class BoxesPresenter(Presenter):
             if up.id not in now.flanking and may_flank(game, up):
                 yield Button("Flank", Position(change="flank", who=up.id))
         yield Button("End turn", Next(who=up.id), "main" if done else "plain")
+        if not up.foe and not done and _someone_follows(game, up):
+            yield Button("Go later", Next(who=up.id, later=True))
 
 
 PRESENTER = BoxesPresenter()
@@ -117,7 +122,18 @@ def _attack_buttons(view: View, up: Combatant) -> Iterator[Button]:
         yield Button("Close and attack", Attack(actor=up.id, agreed=(CLOSING,)), "main")
     else:
         yield Button("Attack", Attack(actor=up.id), "main")
+    together: Literal["group", "side"] = "side" if state(view.game).sides else "group"
+    mob = [one for one in view.foes if one.able and (together == "side" or one.group == up.group)]
+    if up.foe and sum(has_turn_coming(view.game, one) for one in mob) > 1:
+        yield Button("All attack", Attack(actor=up.id, together=together), "main")
     yield from aim_button(view, up)
+
+
+def _someone_follows(game: Game, up: Combatant) -> bool:
+    now = state(game)
+    if now.sides:
+        return len(sides.waiting(game, now.sides)) > 1
+    return bool(now.initiative and initiative.waiting(game, now.initiative))
 
 
 def _in_turn_order(view: View) -> list[Combatant]:

@@ -6,7 +6,8 @@ from bot.render.phrases import plus
 from rules.core.game import Combatant
 from rules.core.names import counted, listed
 from rules.core.view import View
-from rules.systems.skill.state import CheckRoll, Declaration, Parts
+from rules.dnd4e.conditions import Parts
+from rules.systems.skill.state import CheckRoll, Declaration
 
 _BRIEF = 60
 

@@ -1,0 +1,1 @@
+"""What a power does, worked out once for every system. A system supplies only its arithmetic and its turns."""

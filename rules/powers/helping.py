@@ -1,0 +1,80 @@
+"""Powers that heal, shield or only leave an effect, and healing surges."""
+
+from dataclasses import dataclass
+
+from rules.core.events import HealthStated, Result
+from rules.core.game import Combatant
+from rules.core.limits import MAX_POINTS
+from rules.core.play import Play
+from rules.core.power import Power
+from rules.core.targeting import OFF_THE_BOOKS
+from rules.dice import Roll, parse
+from rules.errors import RuleError
+from rules.powers.act import Act, Arithmetic
+
+
+@dataclass(frozen=True)
+class Gain:
+    """What one target got. `surge` is the part of `healed` that a surge offered."""
+
+    target: Combatant
+    healed: int = 0
+    temporary: int = 0
+    surge: int | None = None
+
+
+@dataclass(frozen=True)
+class Helped(Result):
+    user: Combatant
+    power: Power
+    roll: Roll | None
+    gains: tuple[Gain, ...]
+
+
+def surges_left(combatant: Combatant) -> int | None:
+    """Below 0 once they have spent more than they had. None if the sheet does not count them."""
+    total = combatant.sheet.stats.get("surges")
+    return None if total is None else total - combatant.surges_spent
+
+
+def spend_surge(play: Play, combatant: Combatant) -> int:
+    """Count a surge as spent, and return what it restores. Healing them is left to the caller."""
+    one = play.latest(combatant)
+    play.update(one, surges_spent=one.surges_spent + 1)
+    return play.system.surge(one)
+
+
+def lacks_amount(system: Arithmetic, power: Power) -> bool:
+    """Whether it should heal or shield, but says nothing of how much."""
+    surge = power.deed == "heal" and "surge" in power.traits
+    return power.deed in ("heal", "temp") and system.rolls_healing and not (power.damage or surge)
+
+
+def help_targets(play: Play, system: Arithmetic, act: Act) -> None:
+    """Roll the power's dice once, and give each target what they come to."""
+    power = act.power
+    if lacks_amount(system, power):
+        raise RuleError(f"{power.name or 'That'} does not say how much it gives. Give it damage, such as 2d6+2.")
+    roll = None
+    if power.damage and power.deed != "utility" and system.rolls_healing:
+        roll = parse(power.damage).roll(play.dice_of(act.user), "healing")
+    amount = min(max(0, roll.total), MAX_POINTS) if roll else None
+    gains = [_gain(play, system, power, play.latest(target), amount) for target in act.targets]
+    play.tell_of(gains, lambda gain: gain.target, lambda some: Helped(act.user, power, roll, some))
+    for gain in gains:
+        if gain.target.id != OFF_THE_BOOKS and (power.deed != "utility" or gain.surge is not None):
+            play.tell(HealthStated(gain.target))
+        if gain.surge is not None and (left := surges_left(gain.target)) is not None and left < 0:
+            play.note(f"{gain.target.name} had no surge left, but spends one anyway.", gain.target, "warning")
+        if gain.surge == 0:
+            play.note(f"A surge is a quarter of hp, and gives {gain.target.name} nothing.", gain.target, "warning")
+
+
+def _gain(play: Play, system: Arithmetic, power: Power, target: Combatant, amount: int | None) -> Gain:
+    unrolled = power.deed != "utility" and not system.rolls_healing
+    points = system.scaled(target, amount or 0) if amount or unrolled else 0
+    surge = spend_surge(play, target) if "surge" in power.traits else None
+    temporary = points if power.deed == "temp" else 0
+    before = target.health
+    after = before.healed(system.healing(points - temporary, surge or 0)).shielded(temporary)
+    return Gain(play.update(target, health=after), before.lost - after.lost, temporary, surge)

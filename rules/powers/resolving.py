@@ -1,0 +1,96 @@
+"""A power going off: its attacks or its help, then its effects, and last its being spent."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from rules.core import names
+from rules.core.game import Combatant, Condition, Effect
+from rules.core.limits import MAX_EFFECTS, MAX_POINTS
+from rules.core.play import Play
+from rules.core.power import AREAS, Power, trait_word
+from rules.core.targeting import OFF_THE_BOOKS
+from rules.core.usage import spend
+from rules.dnd4e.attacks import damage_types_of
+from rules.dnd4e.conditions import MARKED, ONGOING, written
+from rules.powers.act import Act, Arithmetic
+from rules.powers.effects import conditions_in, put_effect, spelled, timed
+from rules.powers.helping import help_targets
+
+# A system's arithmetic: roll one attack at these targets, tell of it, deal its damage, and return those it hit.
+Strike = Callable[[Sequence[Combatant]], Sequence[Combatant]]
+
+
+def resolve(play: Play, system: Arithmetic, act: Act, strike: Strike) -> None:
+    """Play an act out, whatever its power."""
+    power, start = act.power, len(play.told)
+    effects = planned_effects(play, system, act)
+    times = power.number("attacks") or 1
+    reached: list[Combatant] = []
+    if not power.attacks:
+        help_targets(play, system, act)
+        reached += act.targets
+    elif times == 1 or power.reach in AREAS or not act.targets:
+        for _ in range(times):
+            reached += strike([play.latest(target) for target in act.targets])
+    else:
+        for number in range(times):
+            reached += strike([next_standing(play, act.targets, number)])
+    follow_up(play, system, act, effects, reached)
+    if times > 1 or len(act.targets) > 1:
+        play.gather(start)
+
+
+def next_standing(play: Play, targets: Sequence[Combatant], turn: int) -> Combatant:
+    """The target whose turn it is, or the next who stands. If all have fallen, it stays with that one."""
+    at = turn % len(targets)
+    in_turn = [play.latest(one) for one in (*targets[at:], *targets[:at])]
+    return next((one for one in in_turn if not one.health.down), in_turn[0])
+
+
+def planned_effects(play: Play, system: Arithmetic, act: Act) -> dict[int, list[Effect]]:
+    """What each target gets if it is hit. This comes before the dice, so that no refusal depends on them."""
+    power = act.power
+    if not (power.effect or power.traits):
+        return {}
+    planned: dict[int, list[Effect]] = {target.id: [] for target in act.targets}
+    for target in act.targets:
+        if power.effect:
+            planned[target.id].append(effect_of(play, act.user, power, target))
+        if power.attacks and system.leaves_ongoing and (amount := power.number(ONGOING)):
+            ongoing = Condition(ONGOING, min(amount, MAX_POINTS), damage_types_of(power))
+            planned[target.id].append(Effect(0, written(ongoing)[: names.MAX_NAME], "save", conditions=(ongoing,)))
+    return planned
+
+
+def effect_of(play: Play, user: Combatant, power: Power, target: Combatant) -> Effect:
+    """A power's own effect. Unless it says otherwise, it lasts until the fight ends."""
+    name = power.effect or ""
+    conditions = conditions_in(play, name, user)
+    if names.fold(name) == MARKED and not play.latest(user).hidden:
+        name = spelled(play.game, conditions)[: names.MAX_NAME].strip()
+    return replace(timed(play, name, power.until or "fight", target, lambda _: user), conditions=conditions)
+
+
+def follow_up(
+    play: Play, system: Arithmetic, act: Act, effects: dict[int, list[Effect]], reached: Sequence[Combatant]
+) -> None:
+    """Leave effects on those who were hit or helped, move them, and spend the power."""
+    power = act.power
+    if not (power.effect or power.traits):
+        return
+    for target in {one.id: play.latest(one) for one in reached if one.id != OFF_THE_BOOKS}.values():
+        if target.health.down and power.attacks:
+            continue
+        for effect in effects[target.id]:
+            if len(play.latest(target).effects) < MAX_EFFECTS:
+                put_effect(play, target, effect)
+            else:  # a refusal now would throw the dice away
+                limit = f"{target.name} has {MAX_EFFECTS} effects, which is the limit"
+                play.warn(f"{limit}, so {effect.name} was not added.", target)
+        if force := power.forced_move:
+            kind = trait_word(force)
+            system.force_move(play, play.latest(target), kind, power.number(kind))
+    if reached or "reliable" not in power.traits:
+        spend(play, act.user, power)
+    elif power.usage != "at-will":
+        play.note(f"{power.name or 'The power'} is reliable, so the miss does not spend it.", act.user)

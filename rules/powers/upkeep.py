@@ -1,0 +1,64 @@
+"""What comes round by itself: ongoing damage, regeneration, recharges and death saves."""
+
+from dataclasses import dataclass
+
+from rules.core.events import Event, HealthChanged, HealthStated
+from rules.core.game import Combatant
+from rules.core.play import Play
+from rules.core.settings import DEATH_SAVES
+from rules.core.usage import recharge
+from rules.core.wounds import tally
+from rules.dnd4e.conditions import ONGOING, REGEN
+from rules.powers.act import Arithmetic
+from rules.powers.helping import spend_surge
+
+DEATH_SAVE_ON, FAILURES_TO_DIE = 10, 3
+
+
+@dataclass(frozen=True)
+class DeathSaved(Event):
+    combatant: Combatant  # with this failure counted
+    face: int
+
+
+def start_of_turn(play: Play, system: Arithmetic, combatant: Combatant) -> None:
+    if combatant.effects:
+        _suffer_ongoing(play, system, combatant)
+    if combatant.health.lost and (combatant.effects or REGEN in combatant.sheet.stats):
+        _regenerate(play, system, play.latest(combatant))
+    if combatant.spent and not play.latest(combatant).health.down:
+        recharge(play, combatant)
+
+
+def _suffer_ongoing(play: Play, system: Arithmetic, victim: Combatant) -> None:
+    """As in 4e, of two with the same damage types only the larger counts."""
+    amounts: dict[tuple[str, ...], int] = {}
+    for condition in victim.conditions(ONGOING):
+        amounts[condition.types] = max(condition.amount, amounts.get(condition.types, 0))
+    for types, amount in amounts.items():
+        before = play.latest(victim).health
+        if not before.down and (points := system.ongoing(victim, amount)):
+            points = system.harm(victim, points, types)
+            hurt = play.update(victim, health=before.hurt(points))
+            tally(play, hurt, taken=points)
+            play.tell(HealthChanged(hurt, before, "damage", points, " ".join((ONGOING, *types))))
+
+
+def _regenerate(play: Play, system: Arithmetic, one: Combatant) -> None:
+    amount = max([one.sheet.stats.get(REGEN, 0), *(condition.amount for condition in one.conditions(REGEN))])
+    if amount and not one.health.down:
+        points = system.scaled(one, amount)
+        healed = play.update(one, health=one.health.healed(points))
+        play.tell(HealthChanged(healed, one.health, "healing", points, "regeneration"))
+
+
+def death_save(play: Play, character: Combatant) -> None:
+    """Under 10 is a failure, and a 20 spends a surge. A forecast rolls none: nobody gets up in one."""
+    one = play.latest(character)
+    if not (play.keeps_records and DEATH_SAVES.of(play.game)) or one.death_saves >= FAILURES_TO_DIE:
+        return
+    face = play.dice_of(one).roll_unasked(20)
+    one = play.update(one, death_saves=one.death_saves + (face < DEATH_SAVE_ON))
+    play.tell(DeathSaved(one, face))
+    if face == 20:
+        play.tell(HealthStated(play.update(one, health=one.health.healed(max(1, spend_surge(play, one))))))

@@ -1,0 +1,198 @@
+"""From /attack, /use or a button to acts: who acts, alone or as a mob, with which power, and on whom."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rules.core import names, targeting
+from rules.core.action import Attack, Ref, Use
+from rules.core.events import Audience, Blow, Event
+from rules.core.game import Combatant, other
+from rules.core.glossary import CORE_TRAITS
+from rules.core.play import Play
+from rules.core.power import AREAS, Power, trait_word
+from rules.errors import RuleError
+from rules.powers.act import Act, Arithmetic
+from rules.powers.resolving import next_standing
+
+# The traits that mean something on a power that makes no attack.
+_OF_HELP = {word.name for word in CORE_TRAITS} - {"attacks", "reliable"} | {"extra action"}
+
+
+@dataclass(frozen=True)
+class MobAttacked(Event):
+    """The heading of a group's attacks."""
+
+    members: tuple[Combatant, ...]
+    points: int
+    unit: str
+
+
+def use(play: Play, system: Arithmetic, action: Attack) -> None:
+    """Play any power, for one combatant or for a group."""
+    members = _members(play, action)
+    if len(members) > 1:
+        power = _together(play, system, action, members)
+    else:
+        user = members[0] if members else _user(play, system, action)
+        # With nothing but attacks to choose from, Aim asks for the target first.
+        power_last = action.power is None and all(power.attacks for power in user.sheet.powers)
+        power = _wield(play, user, action, action.choose and not power_last)
+        targets = aim(play, user, power, action.target, action.choose)
+        if action.choose and power_last:
+            _wield(play, user, action, choose=True)
+        if (condition := system.loses_turn(user)) and user.standing:
+            play.warn(f"{user.name} is {condition}, but acts anyway.", user)
+        system.perform(play, Act(user, power, tuple(targets), action))
+        members = [user]
+    if action.traits:
+        for note in idle_traits(system, action.traits, power):
+            play.note(note, members[0])
+
+
+def idle_traits(system: Arithmetic, typed: str, power: Power) -> list[str]:
+    """Sentences that say which of the typed traits do nothing, in this system or on this power."""
+    vocabulary = system.glossary.traits
+    entries = [entry for entry in vocabulary.read(typed) if not entry.removed]
+    idle = [trait for trait in system.glossary.with_traits((), typed) if trait_word(trait) in vocabulary.idle]
+    if not power.attacks:
+        of_attacks = (entry for entry in entries if entry.word.name not in _OF_HELP)
+        idle = list(dict.fromkeys([*idle, *(entry.word.write(entry.number) for entry in of_attacks)]))
+    notes = []
+    if idle:
+        where = f"In {system.name}" if power.attacks else "On a power that makes no attack"
+        notes.append(f"{where}, {names.listed(idle)} {'are' if idle[1:] else 'is'} only a note.")
+    if any(entry.measures and entry.word.group == "reach" for entry in entries):
+        notes.append("Sizes and ranges are left to the GM.")
+    return notes
+
+
+def _wield(play: Play, user: Combatant, action: Attack, choose: bool = False) -> Power:
+    power = targeting.wield(play, user, action.power, action.damage, action.traits, action.bonus, choose)
+    if user.foe and action.power is not None and (isinstance(action, Use) or not power.attacks):
+        play.hide_options = True  # the name of a foe's power is its secret
+    return power
+
+
+def _user(play: Play, system: Arithmetic, action: Attack) -> Combatant:
+    """Whoever is named. A player who taps another's Attack button goes early with their own character, if they may."""
+    tapped = play.game.combatants.get(action.actor) if isinstance(action.actor, int) else None
+    if tapped and not play.caller.controls(tapped) and not tapped.foe:
+        for mine in (targeting.own(play), *play.game.party):
+            if mine and mine.player == play.caller.id and system.may_go_early(play.game, mine):
+                return targeting.actor(play, mine.id)
+    return targeting.attacker(play, action.actor)
+
+
+def aim(play: Play, user: Combatant, power: Power, ref: Ref | None, choose: bool = False) -> list[Combatant]:
+    """The power's targets: those named, or else the obvious ones, or else a question."""
+    if not power.attacks:
+        return _helped(play, user, power, ref)
+    times, area = power.number("attacks"), power.reach in AREAS
+    targets = targeting.targets(play, user, ref, choose, groups=area or times > 1)
+    if times > 1 and not area and len(targets) > times:
+        if len(names.split(str(ref))) == 1:  # a group, of which the first ones are taken
+            return targets[:times]
+        raise RuleError(f"{names.counted(times, 'attack')} cannot take {len(targets)} targets. Name fewer.")
+    return targets
+
+
+def _helped(play: Play, user: Combatant, power: Power, ref: Ref | None) -> list[Combatant]:
+    if ref is not None and not (isinstance(ref, str) and names.fold(ref) in ("me", "self", "myself")):
+        found = targeting.find_all(play, ref, only=lambda one: not (one.away or one.hidden))
+        if "personal" in power.traits and [one.id for one in found] != [user.id]:
+            raise RuleError(f"{power.name or 'That'} is personal: it works only on {user.name}. Leave out target.")
+        for one in found:
+            if one.side != user.side and power.deed != "utility":
+                play.warn(f"{one.name} is on the other side.", one)
+        return found
+    if ref is not None or "personal" in power.traits or user.id == targeting.OFF_THE_BOOKS:
+        return [user]
+    allies = [one for one in play.game.on(user.side) if not (one.away or one.hidden) or one.id == user.id]
+    if power.deed == "utility":
+        if not (power.effect or power.forced_move):
+            return [user]
+        choices = [*allies, *(one for one in play.view.enemies(user) if not one.hidden)]
+    elif power.deed == "heal":
+        choices = [one for one in allies if one.health.lost] or allies
+    else:
+        choices = allies
+    if len(choices) == 1:
+        return choices
+    answers = ((one.name, one.id) for one in choices)
+    raise play.menu(f"On whom does {user.name} use it?", "target", answers, "Tap a name, or give it with target.")
+
+
+def _members(play: Play, action: Attack) -> list[Combatant]:
+    """Those who act together; nobody if the action is one combatant's."""
+    found: list[Combatant] = []
+    if action.together == "side":
+        found = [one for one in play.game.foes if one.able]
+    elif action.together and action.actor is not None:
+        group = targeting.find(play, action.actor).group
+        found = [one for one in play.game.foes if one.able and one.group == group]
+    elif isinstance(action.actor, str):
+        typed = names.split(action.actor)
+        members = targeting.group(action.actor, play.view.combatants)
+        if members and all(one.hidden for one in members):
+            raise RuleError("All of them are hidden. Name each, or reveal them with /foe edit and stats:no hidden.")
+        if members or typed[1:]:
+            found = targeting.find_all(play, action.actor, only=targeting.able)
+    if action.together and not found:
+        raise RuleError("No foe is able to attack.")
+    if any(one.side != found[0].side for one in found):
+        raise RuleError("Those who act together have to be on one side.")
+    return [targeting.control(play, one) for one in found]
+
+
+def _together(play: Play, system: Arithmetic, action: Attack, members: list[Combatant]) -> Power:
+    """An act for each member who has yet to act, or for all if none has. Returns the last power used."""
+    due = [one for one in members if system.has_turn_coming(play.game, one)]
+    acting = due or members
+    powers = [_wield(play, one, action) for one in acting]
+    named = [] if action.target is None or not powers[0].attacks else targeting.targets(play, acting[0], action.target)
+    start, aimed_at, acted = len(play.told), Counter[int](), []
+    aimed_at.update(one.last_target or 0 for one in acting)
+    turn = 0
+    for one, power in zip(acting, powers, strict=True):
+        if due and power.action == "standard":
+            system.begin_mob_turn(play, one)
+        if (one := play.latest(one)).health.down:
+            continue
+        if condition := system.loses_turn(one):
+            play.say(f"{one.name} is {condition}, and does not act.", one)
+            continue
+        if not power.attacks:
+            targets = _helped(play, one, power, one.id if action.target is None else action.target)
+        elif named:
+            target = next_standing(play, named, turn)
+            turn = [each.id for each in named].index(target.id) + 1 if target.id else turn + 1
+            targets = [target]
+        elif not (targets := _spread(play, one, aimed_at)) and play.view.among(play.game.on(other(one.side))):
+            break  # nobody is left to attack
+        system.perform(play, Act(one, power, tuple(targets), action, mob=True, others=tuple(named)))
+        acted.append(one)
+    if not acted and len(play.told) == start:
+        raise RuleError("Nobody is left standing for them to attack.")
+    if powers[0].action == "standard":
+        system.end_mob_turns(play, due)
+    play.gather(start)
+    _add_heading(play, start, acted)
+    return powers[-1]
+
+
+def _spread(play: Play, attacker: Combatant, aimed_at: Counter[int]) -> list[Combatant]:
+    """Their last target while it stands; otherwise whoever has the fewest of the mob on them."""
+    enemies = targeting.likely_targets(play, attacker)
+    if len(enemies) <= 1:
+        return enemies
+    least = min(enemies, key=lambda one: aimed_at[one.id])
+    aimed_at[least.id] += 1
+    return [least]
+
+
+def _add_heading(play: Play, start: int, members: Sequence[Combatant]) -> None:
+    blows = [event for event, to in play.told[start:] if isinstance(event, Blow) and to is Audience.TABLE]
+    if blows and play.keeps_records:
+        heading = MobAttacked(tuple(map(play.latest, members)), sum(blow.points for blow in blows), blows[0].unit)
+        play.told.insert(start, (heading, Audience.TABLE))
