@@ -24,7 +24,7 @@ class DeathSaved(Event):
 def start_of_turn(play: Play, system: Arithmetic, combatant: Combatant) -> None:
     if combatant.effects:
         _suffer_ongoing(play, system, combatant)
-    if combatant.health.lost and (combatant.effects or REGEN in combatant.sheet.stats):
+    if combatant.effects or REGEN in combatant.sheet.stats:
         _regenerate(play, system, play.latest(combatant))
     if combatant.spent and not play.latest(combatant).health.down:
         recharge(play, combatant)
@@ -46,7 +46,7 @@ def _suffer_ongoing(play: Play, system: Arithmetic, victim: Combatant) -> None:
 
 def _regenerate(play: Play, system: Arithmetic, one: Combatant) -> None:
     amount = max([one.sheet.stats.get(REGEN, 0), *(condition.amount for condition in one.conditions(REGEN))])
-    if amount and not one.health.down:
+    if amount and one.health.lost and not one.health.down:
         points = system.scaled(one, amount)
         healed = play.update(one, health=one.health.healed(points))
         play.tell(HealthChanged(healed, one.health, "healing", points, "regeneration"))

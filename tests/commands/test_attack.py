@@ -90,7 +90,7 @@ async def test_saved_powers_and_defaults(table):
     await table.ana("power remove", name="axe")
     assert "(Bow, d8 fire)" in await table.ana("attack", rolled="2 8")
     assert await table.ana.suggest("attack", "power") == ["Bow"]
-    assert await table.ana.suggest("attack", "target") == ["Imp 1", "Imp 2", "Ana"]
+    assert await table.ana.suggest("attack", "target") == ["Imp 1", "Imp 2", "Ana", "Imp"]
     assert await table.ana.suggest("attack", "traits", "daily, ran") == ["daily, ranged"]
 
 

@@ -19,6 +19,12 @@ from rules.systems import SYSTEMS
         ("ongoing 5 fire and cold, slowed", ["ongoing 5 cold and fire", "slowed"]),
         ("10 ongoing damage (acid)", ["ongoing 10 acid"]),
         ("ongoing bleeding", ["ongoing"]),
+        ("+2 attack, -2 to AC", ["+2 attack", "-2 ac"]),
+        ("+1 bonus to all defenses", ["+1 defences"]),
+        ("+2 AC and Reflex", ["+2 ac", "+2 reflex"]),
+        ("damage +2", ["+2 damage"]),
+        ("Resist 5 fire/regen 5", ["resist 5 fire", "regen 5"]),
+        ("immune to poison", ["immune poison"]),
         ("immune to dazed", []),
         ("immune to fear and stunned", []),
         ("not prone", []),
@@ -64,3 +70,94 @@ def test_what_format_1_stored_is_read_once_as_it_opens():
     game = codec.decode_game(json.dumps({"format": 1, "game": {"combatants": {"1": orc}, "challenge": challenge}}))
     assert [[one.kind for one in effect.conditions] for effect in game.combatants[1].effects] == [["dazed"], []]
     assert game.challenge.talking
+
+
+@pytest.mark.parametrize(
+    ("on_ana", "on_orc", "traits", "working"),
+    [
+        ("blinded", "", "", "10 + 6 - 5 (blinded) = 11"),
+        ("blinded", "", "area", "10 + 6 = 16"),
+        ("prone, restrained", "", "", "- 2 (prone) - 2 (restrained) = 12"),
+        ("marked by Imp", "", "", "- 2 (marked) = 14"),
+        ("marked by Orc", "", "", "10 + 6 = 16"),
+        ("+2 attack", "-2 ac, +1 defences, +4 will", "", "+ 2 (effect) = 18 vs AC - 2 (effect) + 1 (effect)"),
+        ("", "blinded, stunned, restrained", "", "10 + 6 + 2 (advantage) = 18"),
+        ("", "helpless", "", "(advantage) = 18 vs AC\n"),
+        ("", "unconscious", "", "(advantage) = 18 vs AC - 5 (unconscious)"),
+        ("", "prone", "", "(advantage) = 18 vs AC\n"),
+        ("", "prone", "ranged", "Orc: miss\nd20: 10 + 6 = 16 vs AC + 2 (prone)"),
+        ("weakened", "", "daily", "3 (daily), halved for weakened: 1½"),
+        ("", "resist 5 fire", "encounter, fire", "Orc: 1 hit"),
+        ("", "vulnerable 10 fire", "fire", "Orc: 2 hits"),
+        ("", "immune fire", "daily, fire", "Orc: 0 hits"),
+    ],
+)
+async def test_conditions_change_a_roll_in_boxes_and_show_in_its_working(table, on_ana, on_orc, traits, working):
+    await table.gm("game start", system="boxes")
+    await table.gm("foe add", name="Orc")
+    await table.gm("foe add", name="Imp")
+    await table.ana("char set")
+    for who, name in (("Ana", on_ana), ("Orc", on_orc)):
+        if name:
+            await table.gm("effect add", who=who, name=name)
+    assert working in await table.ana("attack", target="Orc", traits=traits, rolled="10")
+
+
+@pytest.mark.parametrize(
+    ("on_ana", "stats", "dealt"),
+    [
+        ("weakened", "", 5),
+        ("+2 damage", "", 13),
+        ("+2 damage, weakened", "resist 5 fire", 1),
+        ("dazed, -2 attack", "resist 5 cold", 11),
+        ("slowed", "Resist 20 fire", 0),
+        ("slowed", "vulnerable 5 fire", 16),
+        ("slowed", "resist 3 all", 8),
+        ("slowed", "immune fire", 0),
+    ],
+)
+async def test_what_changes_damage_in_strikes(table, on_ana, stats, dealt):
+    await table.gm("foe add", name="Orc", hp=50, stats=stats)
+    await table.ana("char set")
+    await table.ana("effect add", who="Ana", name=on_ana)
+    seen = await table.ana("attack", damage="d8 fire", rolled="3 5 6")
+    assert f"Ana attacks Orc: {dealt} damage" in seen
+    assert not any(secret in seen for secret in ("resist", "vulnerable", "immune"))
+    assert (await table.combatant("Orc")).health.lost == dealt
+
+
+async def test_ongoing_damage_and_regeneration_come_as_a_turn_starts_in_strikes(table):
+    await table.gm("foe add", name="Orc", hp=50)
+    await table.ana("char set", hp=30, stats="resist 2 fire")
+    await table.gm("fight start", rolled="1 20")
+    await table.ana("effect add", who="Ana", name="ongoing 5 fire, regen 1")
+    await table.ana("effect add", who="Ana", name="ongoing 10 fire")
+    seen = await table.gm("next")
+    assert "Ana takes 8 damage (ongoing fire): 22/30" in seen
+    assert "Ana regains 1 HP (regeneration): 23/30" in seen
+    assert [effect.name for effect in (await table.combatant("Ana")).effects] == ["regen 1", "ongoing 10 fire"]
+
+
+async def test_a_new_mark_replaces_the_old_and_one_condition_of_several_can_end(table):
+    await table.gm("foe add", name="Orc")
+    for player in (table.ana, table.bryn):
+        await player("power set", name="Taunt", traits="utility, minor", effect="marked")
+        await player("use", power="Taunt", target="Orc")
+    await table.gm("effect add", who="Orc", name="dazed/prone (save ends)")
+    assert "prone on Orc ends" in await table.gm("effect remove", who="Orc", name="prone")
+    effects = (await table.combatant("Orc")).effects
+    assert [(effect.name, effect.until) for effect in effects] == [("marked by Bryn", "fight"), ("dazed", "save")]
+
+
+async def test_the_dazed_neither_flank_nor_react_and_the_immobilized_are_warned(table):
+    await table.gm("game start", system="boxes")
+    await table.gm("foe add", name="Orc")
+    await table.ana("char set")
+    await table.bryn("char set")
+    await table.gm("fight start", rolled="20 10 5")
+    await table.gm("position", change="enter", who="party, foes")
+    await table.gm("effect add", who="Ana, Orc", name="dazed and immobilized")
+    assert "cannot flank" in await table.ana("position", change="flank")
+    seen = await table.ana("position", change="leave")
+    assert "immobilized, but moves anyway" in seen
+    assert "opportunity" not in seen

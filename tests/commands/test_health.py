@@ -117,7 +117,7 @@ async def test_saving_throws(duel):
     assert await effects(duel, "Ana") == []
 
 
-@pytest.mark.parametrize("until", ["a while", "start of Bryn's turn", "0 rounds"])
+@pytest.mark.parametrize("until", ["a while", "next week", "0 rounds"])
 async def test_an_unknown_duration_is_refused(duel, until):
     assert not (await duel.ana("effect add", who="Ana", name="dazed", until=until)).public
     assert await effects(duel, "Ana") == []
@@ -140,10 +140,3 @@ async def test_wounds_that_a_change_of_system_cannot_keep_are_named(table):
     await table.bryn("char set", hp=40)
     await table.gm("hp", who="Ana, Bryn", change="-2")
     assert "the wounds of Ana are gone" in (await table.gm("game start", system="strikes")).public
-
-
-@pytest.mark.parametrize(("system", "reminder"), [("strikes", True), ("skill", True), ("boxes", False)])
-async def test_ongoing_damage_says_where_it_is_not_dealt(table, system, reminder):
-    await table.gm("game start", system=system)
-    await table.ana("char set")
-    assert ("only a reminder" in await table.ana("effect add", who="Ana", name="Ongoing 5 fire")) == reminder

@@ -56,3 +56,10 @@ async def test_its_words_are_its_own(table):
     await table.gm("game start", system="boxes")
     assert "initiative = individual:" in await table.gm("game settings", name="initiative")
     assert "initiative is now side" in await table.gm("game settings", name="initiative", value="side")
+
+
+async def test_heals_and_mobs_come_with_it(table):
+    await seated(table)
+    await table.gm("foe add", name="Orc")
+    assert "attack: 7 damage" in await table.gm("attack", as_="foes", rolled="20 3 20 4")
+    assert "Ana: 18/20" in await table.ana("attack", damage="5", traits="heal")

@@ -35,14 +35,44 @@ TEXTS = {
         "static",
         "close, half on miss",
         "vs will, wis",
+        *("heal, minor", "surge, 2 uses", "temp", "utility, free", "no damage, push 2", "2 attacks, reliable"),
+        *("close burst 1, recharge 5-6, slide", "3 attacks, area, pull", "immediate", "personal, extra action"),
     ],
     "stats": ["hidden", "no hidden", "leader, regen 5", "insubstantial, resist fire", "fearless", "ac 12, con +3"],
-    "name": ["Imp", "Ogre", "Jab", "dazed", "Ana", "dazed/prone", "immune to dazed", "ongoing 5 fire", "marked"],
+    "effect": ["stunned", "marked", "weakened, +2 damage", "regen 5", "prone (save ends)", "resist 5 all", "none"],
+    "name": [
+        "stunned",
+        "unconscious",
+        "-2 defences",
+        "weakened",
+        "Mend",
+        "Sweep",
+        "Imp",
+        "Ogre",
+        "Jab",
+        "dazed",
+        "Ana",
+        "dazed/prone",
+        "immune to dazed",
+        "ongoing 5 fire",
+        "marked",
+    ],
 }
 JUNK = ["", ",", "@everyone", "é" * 70, "-", "0", "a, a", "\x00", "Imp 1, Imp 2", "Imp"]
 NUMBERS = [1, 2, 3, 5, 12, 30] * 4 + [0, -1, 2**53]
 # More of what moves a fight along, and less of what ends one.
-WEIGHTS = {"attack": 10, "next": 8, "declare": 4, "fight start": 3, "effect add": 3, "foe add": 2, "fix": 3, "undo": 2}
+WEIGHTS = {
+    "attack": 10,
+    "use": 6,
+    "power set": 2,
+    "next": 8,
+    "declare": 4,
+    "fight start": 3,
+    "effect add": 3,
+    "foe add": 2,
+    "fix": 3,
+    "undo": 2,
+}
 RARE = {"game delete": 0.05, "game import": 0.3, "game gm": 0.1, "game start": 0.3, "fight end": 0.4, "odds": 0.3}
 
 
@@ -84,6 +114,11 @@ class Walk:
         for player, role in zip(PLAYERS, ("striker", "defender", "controller"), strict=True):
             await self.run(player, "char set", hp=40, role=role)
             await self.run(player, "power set", name="Jab", damage="d8+2")
+        await self.run(PLAYERS[0], "power set", name="Mend", damage="d6", traits="heal, surge, minor")
+        await self.run(PLAYERS[1], "power set", name="Twin", traits="2 attacks", effect="marked", until="my next turn")
+        await self.run(
+            PLAYERS[2], "power set", name="Sweep", traits="area, fire, recharge 4", effect="stunned", until="save"
+        )
         await self.run(GM, "foe add", name="Imp", count=2, hp=30)
         await self.run(GM, "fight start")
 

@@ -45,8 +45,8 @@ async def test_options_complete_once_each(complete):
 
 
 async def test_values_complete_as_in_discord(complete):
-    assert await complete("/attack target:im") == ["/attack target:Imp 1", "/attack target:Imp 2"]
-    assert await complete("/attack target:Imp 1, im") == ["/attack target:Imp 1, Imp 2"]
+    assert await complete("/attack target:im") == ["/attack target:Imp 1", "/attack target:Imp 2", "/attack target:Imp"]
+    assert await complete("/attack target:Imp 1, im") == ["/attack target:Imp 1, Imp 2", "/attack target:Imp 1, Imp"]
     assert await complete("/attack target:lur") == []
     assert await complete("gm: /attack target:lur") == ["gm: /attack target:Lurker"]
     assert await complete("/attack power:") == ['/attack power:"Cleave as:one"']

@@ -13,7 +13,7 @@ from rules.core.power import Power
 from rules.core.sides import current, waiting
 from rules.core.view import View
 from rules.dnd4e.wards import changed
-from rules.systems.strikes.attack import Part, Struck, damage_of
+from rules.systems.strikes.attack import Part, Share, Struck, damage_of
 from rules.systems.strikes.combo import (
     CancelCombo,
     CardClosed,
@@ -136,13 +136,15 @@ def _result(event: Struck, place: int) -> str:
 
 
 def _outcome(event: Struck) -> str:
-    """What follows the word attacks: ` Imp 1: 35 damage`."""
-    targets = [share.target for share in event.parts[0].shares if share.target]
-    results = [_result(event, place) for place in range(len(targets) or 1)]
-    if len(set(results)) > 1:
-        return " " + "; ".join(f"{one.name}: {result}" for one, result in zip(targets, results, strict=True))
-    each = " each" if targets[1:] and event.damage else ""
-    return f"{f' {several(targets)}' if targets else ''}: {results[0]}{each}"
+    """What follows the word attacks: ` Imp 1: 35 damage`. Targets with the same result share it."""
+    alike: dict[str, list[Share]] = {}
+    for place, share in enumerate(event.parts[0].shares):
+        alike.setdefault(_result(event, place), []).append(share)
+    texts = []
+    for result, shares in alike.items():
+        whom = several([share.target for share in shares if share.target])
+        texts.append(f"{whom and ' ' + whom}: {result}{' each' if shares[1:] and shares[0].damage else ''}")
+    return ";".join(texts)
 
 
 def _briefly(event: Struck, view: View) -> Line:

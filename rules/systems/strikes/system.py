@@ -1,7 +1,7 @@
 """Strikes, as the core sees it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules.core import sides, targeting
 from rules.core.action import Action, Attack, Next
@@ -9,6 +9,7 @@ from rules.core.game import Combatant, Game
 from rules.core.play import Play
 from rules.core.power import Power
 from rules.core.system import Odds
+from rules.dnd4e.stats import WILL
 from rules.errors import RuleError
 from rules.powers.act import Act
 from rules.powers.system import PowerSystem
@@ -39,6 +40,7 @@ class Strikes(PowerSystem):
     advice = "Use /attack, /combo and /next here."
     policy = "Everyone attacks the enemy with the least health left, with their default power. No combos, no healing."
     state_type = StrikesState
+    stats = (replace(WILL, side="foes"),)  # for morale
     takes_bonus = False
     settings = (
         house_rules.COMBO_DAMAGE,

@@ -53,7 +53,7 @@ async def test_damage_dice_are_shown_against_the_threshold(boxes):
 
 
 async def test_traits_that_count_for_nothing_are_named(boxes):
-    assert "no use for quarry or 2[W]" in await boxes.ana("attack", traits="quarry, fire, 2[W]")
+    assert "quarry and 2[W] are only a note" in await boxes.ana("attack", traits="quarry, fire, 2[W]")
 
 
 async def test_spent_powers_warn_until_the_right_rest(boxes):
@@ -109,11 +109,11 @@ async def test_only_typed_damage_by_hand_is_halved(boxes):
 
 
 async def test_ongoing_damage_lasts_until_saved_against(melee):
-    assert "Orc: ongoing fire (save ends)" in await melee.ana(
+    assert "Orc: ongoing 5 fire (save ends)" in await melee.ana(
         "attack", target="Orc", traits="fire, ongoing 5", rolled="9"
     )
     await melee.ana("next")
-    assert "Orc takes ½ hit (ongoing fire): XX/0|0000" in await melee.bryn("next")
+    assert "Orc takes ½ hit (ongoing 5 fire): XX/0|0000" in await melee.bryn("next")
     assert "Save: Orc" in (await melee.gm("next")).buttons
     await melee.gm("effect save", who="Orc", rolled="10")
     assert "ongoing" not in melee.board
@@ -124,7 +124,7 @@ async def test_a_full_list_of_effects_does_not_cost_the_roll(melee):
         await melee.ana("effect add", who="Orc", name=f"hex {number}")
     seen = await melee.ana("attack", target="Orc", traits="ongoing 5", rolled="9")
     assert "Ana attacks Orc: 2 hits" in seen
-    assert "ongoing was not added" in seen
+    assert "ongoing 5 was not added" in seen
 
 
 async def test_fix_recounts_with_the_same_dice(melee):

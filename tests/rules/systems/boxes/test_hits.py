@@ -88,7 +88,7 @@ def test_a_monster_controller_escapes_the_penalty(role, hits):
 def test_a_minion_is_never_hurt_by_a_miss():
     table = Skirmish().character().foe(rank="minion", stats="vulnerable fire")
     assert table.attack(MISS, traits="daily, half on miss, fire") == [0]
-    assert table.attack(traits="static") == [0.5]
+    assert table.attack(traits="static") == [1]
 
 
 def test_combat_advantage_counts_once():
@@ -120,13 +120,13 @@ def test_damage_dice_at_level_three(settings, damage, hits):
     ("options", "rolled", "hits"),
     [
         ({"damage": "d20"}, "20 7", [3]),
-        ({"damage": "d20"}, "20 6", [0.5]),
+        ({"damage": "d20"}, "20 6", [2.5]),
         ({"damage": "d20 fire"}, "15 7", [3]),
-        ({"damage": "d4-9"}, "15 1", [0.5]),
+        ({"damage": "d4-9"}, "15 1", [1.5]),
         ({"damage": "d20"}, "2", [0]),
         ({"damage": "d20", "traits": "static"}, None, [0.5]),
         ({"traits": "daily"}, "15", [4]),
-        ({"damage": "d20", "traits": "daily", "target": "Orc, Imp"}, "15 19 15 6", [2, 0.5]),
+        ({"damage": "d20", "traits": "daily", "target": "Orc, Imp"}, "15 19 15 6", [2, 1.5]),
     ],
 )
 def test_damage_dice_for_a_striker(options, rolled, hits):

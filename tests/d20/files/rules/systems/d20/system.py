@@ -1,20 +1,23 @@
 """The rules of plain d20."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules.core import settings, sides, targeting
 from rules.core.action import Action, Attack, Next
-from rules.core.events import Event, HealthStated
+from rules.core.events import HealthStated, Result
 from rules.core.game import Combatant, Game
 from rules.core.health import HIT_POINTS
 from rules.core.play import Play, state_updater
 from rules.core.power import Power
-from rules.core.system import Odds, System
+from rules.core.system import Odds
 from rules.core.vocabulary import ANY_BONUS, Word
 from rules.core.wounds import land
 from rules.dice import parse
 from rules.errors import RuleError
+from rules.powers.act import Act
+from rules.powers.resolving import resolve
+from rules.powers.system import PowerSystem
 
 ARMOUR = Word("armour", ANY_BONUS, spellings=("armor",), default=lambda sheet: 10)
 # Hit boxes has a setting of this name too. Each system gets its own.
@@ -41,7 +44,7 @@ class Swing:
 
 
 @dataclass(frozen=True)
-class Swung(Event):
+class Swung(Result):
     attacker: Combatant
     swings: tuple[Swing, ...]
 
@@ -50,7 +53,23 @@ def hits(face: int, power: Power, target: Combatant) -> bool:
     return face + power.bonus >= ARMOUR.of(target.sheet)
 
 
-class PlainD20(System):
+def strike(play: Play, act: Act, targets: Sequence[Combatant]) -> list[Combatant]:
+    """One attack on each target. Returns those who were hit."""
+    swings = []
+    for target in targets:
+        # Both are rolled, hit or miss, so that no refusal of entered dice depends on a secret.
+        dice = play.dice_of(act.user, target)
+        face, damage = dice.roll(20, "attack"), max(0, parse(act.power.damage or "d6").roll(dice, "damage").total)
+        swings.append(Swing(target, face, damage if hits(face, act.power, target) else None))
+    play.tell_of(swings, lambda swing: swing.target, lambda some: Swung(act.user, some))
+    for swing in swings:
+        if swing.damage:
+            land(play, act.user, swing.target, swing.damage)
+            play.tell(HealthStated(play.latest(swing.target)))
+    return [swing.target for swing in swings if swing.damage is not None]
+
+
+class PlainD20(PowerSystem):
     name = "d20"
     title = "Plain d20"
     advice = "Use /attack and /next here."
@@ -68,30 +87,26 @@ class PlainD20(System):
     def end_fight(self, play: Play) -> None:
         play.change(state=None)
 
-    def attack(self, play: Play, action: Attack) -> None:
-        attacker = targeting.attacker(play, action.actor)
-        targets = targeting.targets(play, attacker, action.target, action.choose)
-        if not targets:
+    def perform(self, play: Play, act: Act) -> None:
+        if not act.targets:
             raise RuleError("An attack needs a target. Name one.")
-        power = targeting.wield(play, attacker, action.power, action.damage, action.traits, action.bonus)
-        attacker, swings = targeting.begin_action(play, attacker, targets[0]), []
-        for target in targets:
-            # Both are rolled, hit or miss, so that no refusal of entered dice depends on a secret.
-            dice = play.dice_of(attacker, target)
-            face, damage = dice.roll(20, "attack"), max(0, parse(power.damage or "d6").roll(dice, "damage").total)
-            swings.append(Swing(target, face, damage if hits(face, power, target) else None))
-        play.tell_of(swings, lambda swing: swing.target, lambda some: Swung(attacker, some))
-        for swing in swings:
-            if swing.damage:
-                land(play, attacker, swing.target, swing.damage)
-                play.tell(HealthStated(play.latest(swing.target)))
+        act = replace(act, user=targeting.begin_action(play, act.user, act.aim))
+        resolve(play, self, act, lambda targets: strike(play, act, targets))
+        if act.power.action == "standard" and not act.mob:
+            self.end_mob_turns(play, [act.user])
+
+    def has_turn_coming(self, game: Game, combatant: Combatant) -> bool:
+        turns = turns_of(game)
+        return turns is not None and combatant.id not in turns.acted
+
+    def end_mob_turns(self, play: Play, members: Sequence[Combatant]) -> None:
         if turns := turns_of(play.game):
-            update_state(play, turns=sides.finish(play, turns, [attacker]))
+            update_state(play, turns=sides.finish(play, turns, members))
 
     def next(self, play: Play, action: Next) -> None:
         if (turns := turns_of(play.game)) is None:
             raise RuleError("No fight is on. /fight start begins one.")
-        update_state(play, turns=sides.pass_turn(play, turns, action.who))
+        update_state(play, turns=sides.end_turn(play, turns, action))
 
     def settle(self, play: Play) -> None:
         if turns := turns_of(play.game):
