@@ -7,38 +7,41 @@ from bot.cogs.command import Option, slash
 from bot.cogs.options import As, Bonus, Damage, PowerName, Rolled, Target, Traits
 from bot.cogs.suggest import Typing, fixed, one
 from rules.core import names
+from rules.core.game import Combatant
 from rules.dnd4e.stats import ABILITIES, DEFENCES, SKILLS
 from rules.systems.skill.dc import VERSUS
 from rules.systems.skill.declare import Declare
 from rules.systems.skill.describing import KINDS
 from rules.systems.skill.order import RollRound
 from rules.systems.skill.resolve import ResolveRound
-from rules.systems.skill.state import Declaration, state
+from rules.systems.skill.state import Declaration, state, triggers_of
 from rules.systems.skill.taps import Ready
 from rules.systems.skill.trigger import FireTrigger
 
 
-def _declarations(typing: Typing, earlier: bool) -> list[Declaration]:
-    """The caller's own, or those of whoever `as` names."""
-    context, now = typing.context, state(typing.context.game)
+def _mine(typing: Typing) -> list[Combatant]:
+    """The caller's own, or whoever `as` names."""
+    context = typing.context
     mine = [one for one in context.view.combatants if context.caller.controls(one)]
-    if named := typing.options.get("as"):
-        mine = names.matches(str(named), mine)
-    books = (now.declared, now.previous) if earlier else (now.declared,)
-    return [book[one.id] for book in books for one in mine if one.id in book]
+    return names.matches(str(named), mine) if (named := typing.options.get("as")) else mine
+
+
+def _declarations(typing: Typing) -> list[Declaration]:
+    now, mine = state(typing.context.game), _mine(typing)
+    return [book[one.id] for book in (now.declared, now.previous) for one in mine if one.id in book]
 
 
 def _said_before(typing: Typing) -> list[str]:
-    return [declaration.text for declaration in _declarations(typing, earlier=True)]
+    return [declaration.text for declaration in _declarations(typing) if declaration.text]
 
 
 def _triggers_before(typing: Typing) -> list[str]:
-    return [*("; ".join(d.triggers) for d in _declarations(typing, earlier=True)), "opportunity attack", "none"]
+    return [*("; ".join(d.triggers) for d in _declarations(typing)), "opportunity attack", "none"]
 
 
 def _triggers_now(typing: Typing) -> list[str]:
-    declarations = _declarations(typing, earlier=False)
-    return [trigger[: suggest.LONGEST] for declaration in declarations for trigger in declaration.triggers]
+    game = typing.context.game
+    return [trigger[: suggest.LONGEST] for one in _mine(typing) for trigger in triggers_of(game, one)]
 
 
 Kind = Annotated[str | None, Option("What sort of action; only an attack deals damage", choices=KINDS)]

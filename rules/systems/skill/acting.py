@@ -1,27 +1,30 @@
 """One action going off: the check against each target, and the damage."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from rules.core import targeting
-from rules.core.action import Ref
-from rules.core.events import Event, HealthStated
-from rules.core.game import Combatant, Game
+from rules.core.events import HealthStated, Result
+from rules.core.game import Combatant, Game, other
 from rules.core.play import Play
 from rules.core.usage import spend
 from rules.core.wounds import land
 from rules.dnd4e.attacks import attack_roll
-from rules.systems.skill.damage import Damage, damage, on_a_miss
+from rules.powers.act import NOBODY, Act
+from rules.powers.resolving import resolve
+from rules.systems.skill.damage import Dealt, dealt
 from rules.systems.skill.dc import Dc, dc
-from rules.systems.skill.describing import first_target
+from rules.systems.skill.describing import first_target, warn_if_held
 from rules.systems.skill.modifier import modifier
-from rules.systems.skill.state import CheckRoll, Declaration, state
+from rules.systems.skill.rounds import arithmetic
+from rules.systems.skill.state import CheckRoll, Declaration, state, update_state
 
 Verdict = Literal["hit", "critical", "miss", "foiled", "unjudged"]
 
 
 @dataclass(frozen=True)
-class Checked(Event):
+class Checked(Result):
     """One d20 rolled against one DC. `label` names a target who is not in the game."""
 
     actor: Combatant
@@ -35,9 +38,12 @@ class Checked(Event):
 @dataclass(frozen=True)
 class AttackChecked(Checked):
     verdict: Verdict
-    damage: Damage
-    hits: int
+    dealt: Dealt
     guard: int | None
+
+    @property
+    def hits(self) -> int:
+        return self.dealt.hits
 
 
 def guard(game: Game, defender: Combatant) -> int | None:
@@ -61,40 +67,72 @@ def _verdict(roll: CheckRoll, needed: int | None, guarding: int | None) -> Verdi
 
 def _attack(
     play: Play, actor: Combatant, declaration: Declaration, target: Combatant | None, label: str, roll: CheckRoll
-) -> None:
-    level, power = actor.sheet.level, declaration.power
+) -> bool:
     needed, guarding = dc(play.game, actor, declaration, target), guard(play.game, target) if target else None
     verdict = _verdict(roll, needed.number, guarding)
-    worked = damage(level, power, verdict == "critical" or (verdict == "unjudged" and roll.face == 20))
-    hits = on_a_miss(level, power, target) if verdict == "miss" else 0 if verdict == "foiled" else worked.full
-    play.tell(AttackChecked(actor, declaration, target, label, roll, needed, verdict, worked, hits, guarding))
-    if hits and verdict != "unjudged":
-        land(play, actor, target, hits, int(verdict == "critical"))
-        if target:
+    hit, critical = verdict not in ("miss", "foiled"), verdict == "critical" or (verdict, roll.face) == ("unjudged", 20)
+    worked = dealt(actor, declaration.power, target, hit, critical)
+    if verdict == "foiled":
+        worked = Dealt(worked.table)
+    if play.keeps_records:
+        play.tell(AttackChecked(actor, declaration, target, label, roll, needed, verdict, worked, guarding))
+    if worked.hits and verdict != "unjudged":
+        land(play, actor, target, worked.hits, int(verdict == "critical"))
+        if target and play.keeps_records:
             play.tell(HealthStated(play.latest(target)))
+    return hit
 
 
-def go_off(play: Play, actor: Combatant, declaration: Declaration, first: CheckRoll | None, force: bool = False) -> int:
-    """Carry out an action on each target and return the best total. `first` is the first target's roll, if made."""
-    aim = first_target(play.game, declaration)
-    actor = targeting.begin_action(play, actor, aim if aim and aim.side != actor.side else None)
-    spend(play, actor, declaration.power)
-    totals = []
-    refs: tuple[Ref, ...] = declaration.targets or ("",)
-    for place, ref in enumerate(refs):
-        target, label = (play.game.combatants.get(ref), "") if isinstance(ref, int) else (None, ref)
-        if isinstance(ref, int) and len(refs) > 1 and not (target and (force or target.standing)):
-            if target:
-                play.say(f"{actor.name} passes over {target.name}, who is out of the fight.", target)
-            continue
-        if place or first is None:
-            dice = play.dice_of(actor, target)
-            roll = CheckRoll(dice.roll(20, f"target {actor.id}"), modifier(play.game, actor, declaration, target))
+def _check(play: Play, actor: Combatant, declaration: Declaration, aim: Combatant, face: int | None) -> bool:
+    """Roll against one target, unless the die is given, and return whether it succeeds. Conditions count as of now."""
+    actor, target = play.latest(actor), play.game.combatants.get(aim.id)
+    label, placed = "" if target else aim.name, face is not None
+    if face is None:
+        face = play.dice_of(actor, target).roll(20, f"target {actor.id}")
+    roll = CheckRoll(face, modifier(play.game, actor, declaration, target))
+    if declaration.kind == "attack":
+        return _attack(play, actor, declaration, target, label, roll)
+    if declaration.kind == "defend":
+        now = state(play.game)
+        if placed and now.rolls:  # it has guarded at this total since the roll
+            roll = now.rolls[actor.id]
         else:
-            roll = first
-        if declaration.kind == "attack":
-            _attack(play, actor, declaration, target, label, roll)
-        else:
-            play.tell(Checked(actor, declaration, target, label, roll, dc(play.game, actor, declaration, target)))
-        totals.append(roll.total)
-    return max(totals, default=0)
+            update_state(play, guards={**now.guards, actor.id: max(roll.total, now.guards.get(actor.id, roll.total))})
+    needed = dc(play.game, actor, declaration, target)
+    play.tell(Checked(actor, declaration, target, label, roll, needed))
+    return needed.number is None or roll.total >= needed.number
+
+
+def go_off(
+    play: Play, actor: Combatant, declaration: Declaration, first: CheckRoll | None, force: bool = False
+) -> None:
+    """Carry out one action. `first` is the first target's roll, if it has been made."""
+    power, aim = declaration.power, first_target(play.game, declaration)
+    actor = targeting.begin_action(play, actor, aim if aim and aim.side != actor.side and power.attacks else None)
+    everyone = play.game.combatants
+    targets = [
+        everyone[ref] if isinstance(ref, int) else Combatant(targeting.OFF_THE_BOOKS, ref, other(actor.side))
+        for ref in declaration.targets
+        if isinstance(ref, str) or ref in everyone
+    ]
+    faces = [first.face] if first else []
+
+    def strike(some: Sequence[Combatant]) -> list[Combatant]:
+        reached = []
+        for one in some or (NOBODY,):
+            face = faces.pop() if faces else None
+            helps = not power.attacks or (declaration.kind != "attack" and one.side == actor.side)
+            if not (force or helps or one.standing):
+                play.say(f"{actor.name} passes over {one.name}, who is out of the fight.", one)
+            elif _check(play, actor, declaration, one, face):
+                reached.append(one)
+        return reached
+
+    if actor.effects:
+        warn_if_held(play, actor, declaration)
+    if not power.attacks and declaration.kind != "help":  # a check that goes with the help
+        succeeded = strike(targets)
+        if declaration.kind == "affect" and not (targets := succeeded):
+            spend(play, actor, power)
+            return
+    resolve(play, arithmetic(play), Act(actor, power, tuple(targets)), strike)

@@ -9,7 +9,7 @@ from rules.core.game import Game
 from rules.core.play import Play
 from rules.core.system import System
 from rules.errors import RuleError
-from rules.systems.skill.describing import aimed, armed, find_targets, still_saved, warn_of_slips
+from rules.systems.skill.describing import aimed, armed, still_saved, warn_of_slips
 from rules.systems.skill.state import state, update_state
 
 
@@ -44,7 +44,12 @@ def amend(play: Play, fix: Correction, open_to_it: Collection[int]) -> tuple[int
         why = "has a declaration already" if actor.id in declared else "is surprised"
         raise RuleError(f"{actor.name} {why}, and cannot take over {was.name}'s. Name another.")
 
-    old = declared[was.id]
+    now = state(play.game)
+    joined = list(now.joined.get(was.id, ()))
+    # Naming the power of a joined action picks that action.
+    meant = names.matches(fix.power, [action.power for action in now.actions(was.id)]) if fix.power and joined else []
+    place = next((at for at, action in enumerate(joined) if meant == [action.power]), None)
+    old = declared[was.id] if place is None else joined[place]
     new = replace(
         old,
         kind="attack" if old.kind == "other" and (fix.power or fix.damage) else old.kind,
@@ -53,12 +58,16 @@ def amend(play: Play, fix: Correction, open_to_it: Collection[int]) -> tuple[int
         bonus=old.bonus if fix.bonus is None else fix.bonus,
     )
     new = armed(play, actor, new, fix.power or still_saved(actor, old.power))
-    if fix.target or not new.targets:
-        new = aimed(play, actor, new, find_targets(play, actor, fix.target) if fix.target else [])
+    if fix.target or not new.targets or new.power.attacks != old.power.attacks or "personal" in new.power.traits:
+        new = aimed(play, actor, new, fix.target)
     play.hide_options = play.hide_options or actor.hidden or (actor.foe and fix.power is not None)
     if fix.target:
         warn_of_slips(play, actor, new)
+    if place is not None:
+        joined[place], new = new, declared[was.id]
     update_state(
-        play, declared=dict((actor.id, new) if key == was.id else (key, kept) for key, kept in declared.items())
+        play,
+        declared=dict((actor.id, new) if key == was.id else (key, kept) for key, kept in declared.items()),
+        joined=dict((actor.id, tuple(joined)) if key == was.id else (key, kept) for key, kept in now.joined.items()),
     )
     return was.id, actor.id

@@ -7,7 +7,7 @@ from rules.core.effects import roll_saves
 from rules.core.game import SIDES, Combatant, Game, other
 from rules.core.play import Play
 from rules.core.power import Power
-from rules.core.usage import at_will, with_damage
+from rules.core.usage import with_damage
 from rules.systems.skill.damage import damage
 from rules.systems.skill.describing import spent
 from rules.systems.skill.order import RollRound
@@ -22,10 +22,10 @@ _ROLL, _RESOLVE, _NEXT = RollRound(), ResolveRound(), Next()
 
 
 def _power(one: Combatant) -> Power:
-    power = one.sheet.default_power
-    if power.usage == "at-will" or spent(one, power):
-        return at_will(one)
-    return with_damage(one, power)
+    usable = [power for power in one.sheet.attacks if power.deed == "attack" and power.action == "standard"]
+    if usable and not spent(one, usable[0]):
+        return with_damage(one, usable[0])
+    return with_damage(one, next((power for power in usable if power.usage == "at-will"), Power()))
 
 
 def _declarations(game: Game) -> dict[int, Declaration]:
@@ -41,7 +41,7 @@ def _declarations(game: Game) -> dict[int, Declaration]:
                 left, target = enemies[place % len(enemies)]
                 power = _power(one)
                 plans[one.id] = Declaration("attack", "", (target,), power)
-                aimed += damage(one.sheet.level, power).full
+                aimed += damage(one.sheet.level, power).full * (power.number("attacks") or 1)
                 if aimed >= left:
                     place, aimed = place + 1, 0
     return plans

@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from rules.core.game import Combatant
 from rules.core.power import Power
 from rules.core.vocabulary import Word
 from rules.dice import parse
-from rules.dnd4e.attacks import ANY_AMOUNT
+from rules.dnd4e.attacks import ANY_AMOUNT, damage_types_of
+from rules.dnd4e.conditions import Parts, extra_damage
+from rules.dnd4e.wards import changed, ward_changes
 from rules.systems.skill.hits import as_hits, base_damage
 
 TABLE_TRAITS = (
@@ -51,10 +54,12 @@ def _dice_rows(power: Power) -> Iterator[tuple[str, int]]:
         yield "no modifier", -(not written.has_modifier)
 
 
-def _trait_rows(power: Power, critical: bool) -> Iterator[tuple[str, int]]:
+def _trait_rows(power: Power, critical: bool, effects: int) -> Iterator[tuple[str, int]]:
     yield "two stats", "two stats" in power.traits
     riders = {word: points for word in ("ongoing", "extra") if (points := power.number(word))}
-    yield " and ".join(f"{word} {points}" for word, points in riders.items()), as_hits(sum(riders.values()))
+    named = [f"{word} {points}" for word, points in riders.items()] + ([f"{effects:+} damage"] if effects else [])
+    total = sum(riders.values()) + effects
+    yield " and ".join(named), as_hits(total) if total >= 0 else -as_hits(-total)
     marks = [mark for mark in _STRIKER_MARKS if mark in power.traits]
     yield "".join(marks[:1]), bool(marks)
     yield "vulnerable spot", "vulnerable spot" in power.traits
@@ -63,13 +68,31 @@ def _trait_rows(power: Power, critical: bool) -> Iterator[tuple[str, int]]:
 
 
 @lru_cache(maxsize=512)
-def damage(level: int, power: Power, critical: bool = False) -> Damage:
-    every = (("base", base_damage(level)), *_dice_rows(power), *_trait_rows(power, critical))
+def damage(level: int, power: Power, critical: bool = False, effects: int = 0) -> Damage:
+    """`effects` is what the likes of `+2 damage` add, which counts as extra damage."""
+    every = (("base", base_damage(level)), *_dice_rows(power), *_trait_rows(power, critical, effects))
     rows = tuple((name, int(hits)) for name, hits in every if hits)
     return Damage(rows, max(1, sum(hits for _, hits in rows)))
 
 
-def on_a_miss(level: int, power: Power, target: Combatant | None) -> int:
-    if "half on miss" not in power.traits or (target and target.sheet.rank == "minion"):
-        return 0
-    return damage(level, power).half
+class Dealt(NamedTuple):
+    """From the table to the target: `sent` is after a miss and weakness have halved it, and `hits` after `wards`."""
+
+    table: Damage
+    weakened: bool = False
+    sent: int = 0
+    wards: Parts = ()
+    hits: int = 0
+
+
+def dealt(attacker: Combatant, power: Power, target: Combatant | None, hit: bool, critical: bool = False) -> Dealt:
+    """What one attack deals. Halves round up, and a miss never hurts a minion."""
+    table = damage(attacker.sheet.level, power, critical, extra_damage(attacker) if attacker.effects else 0)
+    grazes = "half on miss" in power.traits and not (target and target.sheet.rank == "minion")
+    if power.deed == "no damage" or not (hit or grazes):
+        return Dealt(table)
+    sent = table.full if hit else table.half
+    if weakened := bool(attacker.effects and attacker.conditions("weakened")):
+        sent = (sent + 1) // 2
+    wards = ward_changes(target, sent, damage_types_of(power), as_hits) if target else ()
+    return Dealt(table, weakened, sent, wards, changed(sent, wards))

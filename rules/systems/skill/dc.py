@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from rules.core.game import Combatant, Game
 from rules.dnd4e.attacks import defence_of
+from rules.dnd4e.conditions import Parts, defence_changes
 from rules.dnd4e.difficulty import Difficulty, difficulty, opposition_level, party_level
 from rules.dnd4e.stats import DEFENCES, stat
 from rules.systems.skill.state import Declaration
@@ -23,6 +24,7 @@ class Dc(NamedTuple):
     stat: str = ""
     table: Difficulty | None = None
     level: int = 0
+    changes: Parts = ()  # what conditions add to a defence; `number` includes them
 
 
 def versus(declaration: Declaration) -> str:
@@ -39,7 +41,10 @@ def dc(game: Game, actor: Combatant, declaration: Declaration, target: Combatant
     if vs == "contest":
         skill = _OPPOSED_BY.get(declaration.skill or "", declaration.skill or "")
         return Dc(vs, CONTEST_BASE + stat(target.sheet, skill) if target else None, skill)
-    return Dc(vs, stat(target.sheet, vs) if target else None, vs)
+    if target is None:
+        return Dc(vs, None, vs)
+    changes = defence_changes(target, declaration.power, vs)
+    return Dc(vs, stat(target.sheet, vs) + sum([change for _, change in changes]), vs, changes=changes)
 
 
 def outcome(total: int, table: Difficulty) -> str:

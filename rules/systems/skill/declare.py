@@ -4,19 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import names, targeting
-from rules.core.action import Action, Ref
-from rules.core.events import Audience, Event, Note
-from rules.core.game import Combatant, Game
+from rules.core.action import Action, Attack, Ref
+from rules.core.events import Audience, Event
+from rules.core.game import Combatant, Game, Side
 from rules.core.play import Play
+from rules.core.power import AREAS
 from rules.core.system import System
 from rules.errors import RuleError
+from rules.powers.act import Act
+from rules.powers.helping import lacks_amount
+from rules.powers.using import idle_traits
 from rules.systems.skill.describing import (
     Described,
+    refs,
     spent,
     warn_of_slips,
 )
-from rules.systems.skill.rounds import declaring, take_stock
-from rules.systems.skill.state import Declaration, may_declare, state, update_state
+from rules.systems.skill.joining import join
+from rules.systems.skill.rounds import arithmetic, declaring, take_stock
+from rules.systems.skill.state import Declaration, Kind, has_action_left, may_declare, state, update_state
 
 MAX_TEXT = 500
 MAX_TRIGGERS = 10
@@ -30,6 +36,17 @@ class Declared(Event):
     declaration: Declaration
     changed: bool
     again: bool
+    joins: bool = False  # it is not their only action
+
+
+@dataclass(frozen=True)
+class MobDeclared(Event):
+    """A group's attacks, told as one."""
+
+    parts: tuple[Declared, ...]
+
+    def merged(self, later: Event) -> Event | None:
+        return MobDeclared(self.parts + later.parts) if isinstance(later, MobDeclared) else None
 
 
 @dataclass(frozen=True)
@@ -68,7 +85,7 @@ def _declarers(play: Play, ref: Ref | None) -> list[Combatant]:
             targeting.played(play, named[0])
         return [one for one in named if one.standing] or named
     mine = [one for one in spoken_for(play) if one.able]
-    waiting = [one for one in mine if one.id not in state(play.game).declared and may_declare(play.game, one)]
+    waiting = [one for one in mine if has_action_left(play.game, one) and may_declare(play.game, one)]
     if len(waiting or mine) == 1:
         return _declarers(play, (waiting or mine)[0].id)
     if play.caller.gm and (foes := [one for one in play.game.foes if one.standing]):
@@ -81,20 +98,76 @@ def _declarers(play: Play, ref: Ref | None) -> list[Combatant]:
     return [targeting.actor(play, None, create=True)]
 
 
-def file(play: Play, filed: Sequence[tuple[Combatant, Declaration]], again: bool = False) -> None:
-    """Record declarations and mark their actors Ready. A visible change clears the other side's Ready."""
-    now, everyone = state(play.game), play.game.combatants
-    alike: dict[tuple[Declaration, bool, bool], list[Combatant]] = {}
+def _unsettle(play: Play, changers: set[Side]) -> None:
+    """A change clears the other side's Ready."""
+    everyone = play.game.combatants
+    update_state(play, ready=tuple(key for key in state(play.game).ready if not changers - {everyone[key].side}))
+
+
+def file(
+    play: Play, filed: Sequence[tuple[Combatant, Declaration]], again: bool = False, keep_triggers: bool = False
+) -> None:
+    """Record declarations and mark their actors Ready. A visible change or addition clears the other side's Ready."""
+    now, start = state(play.game), len(play.told)
+    alike: dict[tuple[Declaration, bool, bool, bool], list[Combatant]] = {}
+    changers: set[Side] = set()
     for one, declaration in filed:
-        changed = now.declared.get(one.id, declaration) != declaration
-        alike.setdefault((declaration, changed, one.hidden), []).append(one)
-    changers = {one.side for (_, changed, hidden), some in alike.items() if changed and not hidden for one in some}
-    still = [key for key in now.ready if not changers - {everyone[key].side}]
-    declared = {one.id: declaration for one, declaration in filed}
-    update_state(play, declared={**now.declared, **declared}, ready=tuple(dict.fromkeys([*still, *declared])))
-    for (declaration, changed, _), some in alike.items():
-        play.tell(Declared(tuple(some), declaration, changed, again))
+        if play.game.is_surprised(one.side):
+            raise RuleError(f"{one.name} is surprised, and cannot declare in round 1. Wait for round 2.")
+        before = now.actions(one.id)
+        if keep_triggers and before:
+            declaration = replace(declaration, triggers=now.declared[one.id].triggers or declaration.triggers)
+        now, changed = join(now, one, declaration)
+        if before and before != now.actions(one.id) and not one.hidden:
+            changers.add(one.side)
+        alike.setdefault((declaration, changed, one.id in now.joined, one.hidden), []).append(one)
+    play.change(state=now)
+    _unsettle(play, changers)
+    update_state(play, ready=tuple(dict.fromkeys([*state(play.game).ready, *(one.id for one, _ in filed)])))
+    for (declaration, changed, joins, _), some in alike.items():
+        declared = Declared(tuple(some), declaration, changed, again, joins)
+        play.tell(MobDeclared((declared,)) if declaration.mob else declared)
         warn_of_slips(play, some[0], declaration)
+    if any(declaration.mob for _, declaration in filed):
+        play.gather(start)
+
+
+def advise(play: Play, one: Combatant, declaration: Declaration) -> None:
+    """Warn of what will cost them the action, or come of it."""
+    if not one.standing:
+        play.warn(f"{one.name} is {'away' if one.away else 'down'}, and loses this unless back in time.", one)
+    elif condition := play.system.loses_turn(one):
+        play.warn(f"{one.name} is {condition}, and loses this unless that ends in time.", one)
+    if spent(one, declaration.power):
+        play.note(f"{one.name} has already spent {declaration.power.name or 'that'}.", one, "warning")
+    if one.hidden:
+        play.warn(f"Whatever it does, {one.name} comes out of hiding when this resolves.", one)
+    if lacks_amount(arithmetic(play), declaration.power):
+        name = declaration.power.name or "That"
+        raise RuleError(f"{name} does not say how much it gives. Give it damage, such as 2d6+2.")
+
+
+def as_one_of_a_mob(declaration: Declaration, named: tuple[Ref, ...], turn: int) -> Declaration:
+    """An area takes all the named targets. Other attacks take them in turn."""
+    if declaration.power.reach in AREAS or not named[1:]:
+        return replace(declaration, targets=named or declaration.targets, mob=True)
+    others = tuple(ref for ref in named if isinstance(ref, int))
+    return replace(declaration, targets=(named[turn % len(named)],), mob=True, others=others)
+
+
+def declare_act(play: Play, act: Act) -> None:
+    """Declare what the shared rules of powers have read from a command."""
+    typed = act.typed or Attack()
+    kind: Kind = "attack" if act.power.attacks else "help"
+    targets, named = refs(act.targets), refs(act.others)
+    declaration = Declaration(kind, "", targets, act.power, damage=typed.damage, traits=typed.traits, bonus=typed.bonus)
+    if act.mob and act.power.attacks:
+        declaration = as_one_of_a_mob(declaration, named, named.index(targets[0]) if named else 0)
+    play.hide_options = play.hide_options or (act.user.foe and typed.power is not None)
+    file(play, [(act.user, declaration)], keep_triggers=True)
+    advise(play, act.user, declaration)
+    if not act.mob:
+        take_stock(play)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,31 +181,58 @@ class Declare(Described):
     trigger: str | None = None
 
     def run(self, play: Play) -> None:
+        if play.game.fight is None and self.power is not None:  # help needs no round
+            options = Attack(target=self.target, power=self.power, damage=self.damage, traits=self.traits)
+            play.system.attack(play, replace(options, bonus=self.bonus, actor=self.actor))
+            return
         declaring(play)
-        text, filed = _text(self.text, "A declaration"), []
-        for one in _declarers(play, self.actor):
+        text, triggers = _text(self.text, "A declaration"), _triggers(self.trigger or "")
+        declarers, filed = _declarers(play, self.actor), []
+        for turn, one in enumerate(declarers):
             if play.game.is_surprised(one.side):
                 raise RuleError(f"{one.name} is surprised, and cannot declare in round 1. Wait for round 2.")
-            before = state(play.game).declared.get(one.id)
-            triggers = _triggers(self.trigger) if self.trigger is not None else before.triggers if before else ()
-            declaration = replace(self.read(play, one, "other"), text=text, triggers=triggers)
-            if not text and declaration.kind != "attack":
+            declaration = replace(self.read(play, one, "other", len(declarers) > 1), text=text, triggers=triggers)
+            if not text and declaration.kind not in ("attack", "help"):
                 raise RuleError("Say what you do in text.")
+            if declarers[1:] and declaration.kind == "attack" and declaration.targets[1:]:
+                declaration = as_one_of_a_mob(declaration, declaration.targets, turn)
             filed.append((one, declaration))
-        file(play, filed)
-        self._advise(play, *filed[0], alone=len(filed) == 1)
+        file(play, filed, keep_triggers=self.trigger is None)
+        one, declaration = filed[0]
+        advise(play, one, declaration)
+        for note in idle_traits(arithmetic(play), self.traits, declaration.power) if self.traits else ():
+            play.note(note, one)
+        if self.kind is None and declaration.kind == "other":
+            play.tell(Harmless(None if filed[1:] else one), Audience.GM if one.foe else Audience.TABLE)
         take_stock(play)
 
-    def _advise(self, play: Play, one: Combatant, declaration: Declaration, alone: bool) -> None:
-        aside = Audience.GM if one.foe else Audience.TABLE
-        if not one.standing:
-            play.warn(f"{one.name} is {'away' if one.away else 'down'}, and loses this unless back in time.", one)
-        if spent(one, declaration.power):
-            play.tell(Note(f"{one.name} has already spent {declaration.power.name or 'that'}.", "warning"), aside)
-        if one.hidden:
-            play.warn(f"Whatever it does, {one.name} comes out of hiding when this resolves.", one)
-        if self.kind is None and declaration.kind == "other":
-            play.tell(Harmless(one if alone else None), aside)
+
+@dataclass(frozen=True, kw_only=True)
+class StartOver(Action):
+    """Take back all of a combatant's actions, since a lesser one is never replaced by another."""
+
+    tag = "declare.clear"
+    command = "Start over"
+    system = "skill"
+
+    actor: int
+
+    def run(self, play: Play) -> None:
+        now, one = declaring(play), targeting.actor(play, self.actor)
+        if one.id not in now.declared:
+            raise RuleError(f"{one.name} has nothing declared. Use /declare, /attack or /use.")
+        update_state(
+            play,
+            declared={key: kept for key, kept in now.declared.items() if key != one.id},
+            joined={key: kept for key, kept in now.joined.items() if key != one.id},
+            ready=tuple(key for key in now.ready if key != one.id),
+        )
+        _unsettle(play, set() if one.hidden else {one.side})
+        play.say(f"{one.name} takes the declaration back", one, tone="headline")
+        take_stock(play)
+
+    def consumes(self, game: Game, system: System) -> object:
+        return system.turn_key(game)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,5 +1,6 @@
 """Reading what was typed into a declaration: its kind, its targets and its power."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import limits, names, targeting
@@ -8,14 +9,18 @@ from rules.core.events import Audience, Note
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
 from rules.core.power import Power, read_damage
-from rules.core.usage import spent_as
+from rules.core.usage import spent_as, with_damage
+from rules.dnd4e.conditions import HELD
 from rules.dnd4e.stats import ABILITIES, ABILITY_NAMES, DEFENCE_NAMES, DEFENCES, SKILLS
 from rules.errors import RuleError
+from rules.powers.act import ACTION_POINT, SECOND_WIND
+from rules.powers.using import aim
 from rules.systems.skill.dc import VERSUS, versus
 from rules.systems.skill.state import Declaration, Kind, state
 
 KINDS: tuple[Kind, ...] = ("attack", "affect", "move", "defend", "other")
 MAX_TARGETS = 50
+COMMON_POWERS = (SECOND_WIND, ACTION_POINT)
 
 
 def _word(text: str | None, known: tuple[str, ...], spellings: dict[str, str], what: str) -> str | None:
@@ -52,9 +57,9 @@ class Described(Action):
             return "affect" if any(one.side != actor.side for one in named) else "move"
         return otherwise
 
-    def read(self, play: Play, actor: Combatant, otherwise: Kind) -> Declaration:
+    def read(self, play: Play, actor: Combatant, otherwise: Kind, mob: bool = False) -> Declaration:
         """The declaration that these options describe. `otherwise` is its kind when they do not tell."""
-        named = [] if self.target is None else find_targets(play, actor, self.target)
+        named = [] if self.target is None or self.skill is None else find_targets(play, actor, self.target)
         read = Declaration(
             self._kind(actor, named, otherwise),
             stat=_word(self.stat, ABILITIES, ABILITY_NAMES, "an ability"),
@@ -70,7 +75,7 @@ class Described(Action):
         if read.vs == "contest" and read.skill is None:
             raise RuleError("A contest matches skills. Say which with skill.")
         play.hide_options = play.hide_options or (actor.foe and self.power is not None)
-        return aimed(play, actor, self.arm(play, actor, read), named, self.choose)
+        return aimed(play, actor, self.arm(play, actor, read), self.target, self.choose, mob)
 
     def arm(self, play: Play, actor: Combatant, declaration: Declaration) -> Declaration:
         """Give the declaration its power. If none is named, only an attack uses the default power."""
@@ -81,7 +86,11 @@ class Described(Action):
 
 
 def _holding(play: Play, actor: Combatant, declaration: Declaration, power: Power) -> Declaration:
-    if declaration.damage is not None and declaration.kind != "attack":
+    if not power.attacks and declaration.kind in ("attack", "other"):
+        declaration = replace(declaration, kind="help")
+    elif power.attacks and declaration.kind == "help":
+        declaration = replace(declaration, kind="attack", targets=())
+    if declaration.damage is not None and declaration.kind != "attack" and power.attacks:
         raise RuleError(f"Only attacks deal damage, and this is kind:{declaration.kind}. Leave out damage.")
     return replace(declaration, power=power)
 
@@ -92,18 +101,14 @@ def armed(play: Play, actor: Combatant, declaration: Declaration, power: Ref | N
     if power is not None:
         return _holding(play, actor, declaration, targeting.wield(play, actor, power, damage, traits, bonus))
     play.hide_options = play.hide_options or (actor.foe and (traits is not None or bonus is not None))
-    written = actor.sheet.damage if damage is None else read_damage(damage)
-    return _holding(
-        play,
-        actor,
-        declaration,
-        Power("", written, play.system.glossary.with_traits((), traits or ""), limits.modifier(bonus)),
-    )
+    written = None if damage is None else read_damage(damage)
+    blank = Power("", written, play.system.glossary.with_traits((), traits or ""), limits.modifier(bonus))
+    return _holding(play, actor, declaration, with_damage(actor, blank))
 
 
 def still_saved(actor: Combatant, power: Power) -> str | None:
-    """Return the power's name if the actor's sheet still has it."""
-    return power.name if names.exact(power.name, actor.sheet.powers) else None
+    """Return the power's name if the actor still has it."""
+    return power.name if names.exact(power.name, (*actor.sheet.powers, *COMMON_POWERS)) else None
 
 
 def spent(actor: Combatant, power: Power) -> bool:
@@ -112,22 +117,40 @@ def spent(actor: Combatant, power: Power) -> bool:
 
 def find_targets(play: Play, actor: Combatant, ref: Ref) -> list[Combatant]:
     labels = isinstance(ref, str) and targeting.are_labels(play, ref)
-    found = targeting.targets(play, actor, ref) if labels else targeting.find_all(play, ref)
-    if len(found) > MAX_TARGETS:
-        raise RuleError(f"An action has at most {MAX_TARGETS} targets. Name fewer.")
+    return targeting.targets(play, actor, ref) if labels else targeting.find_all(play, ref, only=targeting.able)
+
+
+def _named(play: Play, actor: Combatant, declaration: Declaration, ref: Ref | None, mob: bool) -> list[Combatant]:
+    if not declaration.power.attacks:
+        return aim(play, actor, declaration.power, ref)
+    if ref is None:
+        return []
+    if mob or declaration.kind != "attack":
+        return find_targets(play, actor, ref)
+    start = len(play.told)
+    found = aim(play, actor, declaration.power, ref)
+    del play.told[start:]  # `warn_of_slips` says the same, after the declaration
     return found
 
 
 def aimed(
-    play: Play, actor: Combatant, declaration: Declaration, named: list[Combatant], choose: bool = False
+    play: Play, actor: Combatant, declaration: Declaration, ref: Ref | None, choose: bool = False, mob: bool = False
 ) -> Declaration:
     """Set the targets. If one is needed and none is named, keep the earlier ones, use the default, or ask."""
+    named = _named(play, actor, declaration, ref, mob)
     if not named and (declaration.kind in ("attack", "affect") or versus(declaration) != "level"):
         before = state(play.game).declared.get(actor.id)
         if before and not choose:
             named = [one for one in on_the_books(play.game, before) if one.able and one.side != actor.side]
         named = named or targeting.targets(play, actor, None, choose)
-    return replace(declaration, targets=tuple(one.id or one.name for one in named))
+    return replace(declaration, targets=refs(named), others=())
+
+
+def refs(targets: Sequence[Combatant]) -> tuple[Ref, ...]:
+    """Targets as a declaration keeps them."""
+    if len(targets) > MAX_TARGETS:
+        raise RuleError(f"An action has at most {MAX_TARGETS} targets. Name fewer.")
+    return tuple(one.id or one.name for one in targets)
 
 
 def on_the_books(game: Game, declaration: Declaration) -> list[Combatant]:
@@ -140,10 +163,15 @@ def first_target(game: Game, declaration: Declaration) -> Combatant | None:
     return game.combatants.get(first) if isinstance(first, int) else None
 
 
+def warn_if_held(play: Play, actor: Combatant, declaration: Declaration) -> None:
+    if "move" in (declaration.kind, declaration.power.action) and (held := actor.conditions(*HELD)):
+        play.warn(f"{actor.name} is {held[0].kind}, but moves anyway.", actor)
+
+
 def warn_of_slips(play: Play, actor: Combatant, declaration: Declaration) -> None:
     """Warn of choices that are allowed but are probably mistakes."""
     for one in on_the_books(play.game, declaration):
-        if not one.standing:
+        if one.away or (one.health.down and declaration.power.attacks):
             play.warn(f"{one.name} is {'away' if one.away else 'already down'}.", one, actor)
         elif one.side == actor.side and declaration.kind == "attack":
             play.warn(f"{one.name} is on {actor.name}'s own side.", one, actor)

@@ -1,11 +1,11 @@
 """What a declared action adds to the d20."""
 
 from rules.core.game import Combatant, Game
+from rules.core.power import Power
 from rules.core.sheet import Sheet
 from rules.core.vocabulary import Word
-from rules.dnd4e.attacks import COMBAT_ADVANTAGE
-from rules.dnd4e.conditions import Parts, grants_advantage
-from rules.dnd4e.stats import ABILITIES, USUAL_ABILITY, spellings, stat, title
+from rules.dnd4e.conditions import Parts, advantage, attack_changes, defence_changes
+from rules.dnd4e.stats import ABILITIES, USUAL_ABILITY, gives, spellings, stat, title
 from rules.systems.skill.state import Declaration
 
 TRAINED = 2
@@ -31,20 +31,22 @@ def _for_kind(sheet: Sheet, declaration: Declaration) -> list[tuple[str, int]]:
         defence = declaration.defence or "ac"
         usual = max(_BEHIND_DEFENCE[defence], key=lambda name: stat(sheet, name))
         return [(title(defence), stat(sheet, defence)), ("", -10), *_swap(sheet, usual, ability)]
-    total = "initiative" if declaration.kind == "other" else declaration.skill
-    if total is None or total not in sheet.stats:  # no total, so no ability inside it to replace
+    total = "initiative" if declaration.kind in ("other", "help") else declaration.skill
+    if total is None or not gives(sheet, total):  # no total, so no ability inside it to replace
         return alone
     return [(title(total), stat(sheet, total)), *_swap(sheet, USUAL_ABILITY.get(total, "dex"), ability)]
 
 
-def _has_edge(game: Game, actor: Combatant, declaration: Declaration, target: Combatant | None) -> bool:
-    if "advantage" in declaration.power.traits:
-        return True
-    if target is None or target.side == actor.side or declaration.kind not in ("attack", "affect"):
-        return False
-    if not target.effects:
-        return game.is_surprised(target.side)
-    return grants_advantage(game, target, declaration.power)
+def _conditions(game: Game, actor: Combatant, declaration: Declaration, target: Combatant | None) -> Parts:
+    power, kind = declaration.power, declaration.kind
+    opposed = target is not None and target.side != actor.side and kind in ("attack", "affect")
+    edge = advantage(game, target if opposed else None, power)
+    if not actor.effects:
+        return edge
+    if kind == "attack":
+        aimed_at = [ref for ref in declaration.targets if isinstance(ref, int)] + ([target.id] if target else [])
+        return edge + attack_changes(game, actor, power, aimed_at)
+    return edge + defence_changes(actor, Power(), declaration.defence or "ac") if kind == "defend" else edge
 
 
 def modifier(game: Game, actor: Combatant, declaration: Declaration, target: Combatant | None) -> Parts:
@@ -52,7 +54,6 @@ def modifier(game: Game, actor: Combatant, declaration: Declaration, target: Com
     parts = _for_kind(actor.sheet, declaration)
     if "trained" in declaration.power.traits:
         parts.append(("trained", TRAINED))
-    if _has_edge(game, actor, declaration, target):
-        parts.append(("advantage", COMBAT_ADVANTAGE))
+    parts += _conditions(game, actor, declaration, target)
     parts.append(("bonus", declaration.power.bonus))
     return tuple([part for part in parts if part[1]])

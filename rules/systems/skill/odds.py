@@ -5,9 +5,8 @@ from rules.core.power import Power
 from rules.core.system import Odds
 from rules.dice.chances import Distribution
 from rules.dnd4e.attacks import attack_roll
-from rules.dnd4e.stats import stat
-from rules.systems.skill.damage import damage, on_a_miss
-from rules.systems.skill.dc import versus
+from rules.systems.skill.damage import dealt
+from rules.systems.skill.dc import dc
 from rules.systems.skill.hits import HITS
 from rules.systems.skill.modifier import modifier
 from rules.systems.skill.state import CheckRoll, Declaration
@@ -17,11 +16,11 @@ _FACES = range(1, 21)
 
 def odds(game: Game, attacker: Combatant, power: Power, target: Combatant) -> Odds:
     """Return the odds of one attack, assuming that the target is not defending."""
-    level, declaration = attacker.sheet.level, Declaration("attack", power=power)
+    declaration = Declaration("attack", power=power)
     parts = modifier(game, attacker, declaration, target)
-    defence = stat(target.sheet, versus(declaration))
+    defence = dc(game, attacker, declaration, target).number or 0
     results = [attack_roll(face, CheckRoll(face, parts).total, defence) for face in _FACES]
-    hits = [damage(level, power, crit).full if hit else on_a_miss(level, power, target) for hit, crit in results]
+    hits = [dealt(attacker, power, target, hit, crit).hits for hit, crit in results]
     misses, crits = sum(not hit for hit, _ in results), sum(crit for _, crit in results)
-    points = Distribution.mix((1, Distribution.constant(dealt)) for dealt in hits)
+    points = Distribution.mix((1, Distribution.constant(count)) for count in hits)
     return Odds(points, HITS, misses / len(_FACES), crits / len(_FACES))

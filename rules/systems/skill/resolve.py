@@ -1,12 +1,15 @@
 """Applying a rolled round, from the highest total down."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules.core import limits
+from rules.core.effects import end_at_start
 from rules.core.events import Event
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
+from rules.dnd4e.conditions import LOSES_TURN
 from rules.errors import RuleError
+from rules.powers.resolving import next_standing
 from rules.systems.skill.acting import go_off
 from rules.systems.skill.amending import RoundStep, amend
 from rules.systems.skill.describing import on_the_books
@@ -27,14 +30,29 @@ class ActionLost(Event):
 def _loss(game: Game, actor: Combatant, declaration: Declaration) -> ActionLost | None:
     if not actor.standing or game.is_surprised(actor.side):
         return ActionLost(actor, actor, "away" if actor.away else "down" if actor.health.down else "surprised")
+    if actor.effects and (stunned := actor.conditions(*LOSES_TURN)):
+        return ActionLost(actor, actor, stunned[0].kind)
     if not any(isinstance(ref, int) for ref in declaration.targets):
         return None
     targets = on_the_books(game, declaration)
-    if any(one.standing for one in targets):
+    if any(
+        one.standing or (one.side == actor.side and declaration.kind != "attack" and not one.away) for one in targets
+    ):
+        return None
+    if not declaration.power.attacks and any(not one.away for one in targets):
         return None
     if not targets:
         return ActionLost(actor, None, "gone")
     return ActionLost(actor, targets[0], "away" if targets[0].away else "down")
+
+
+def _redirected(play: Play, declaration: Declaration) -> Declaration:
+    """A mob's attack turns to the next named target who stands."""
+    others = [one for key in declaration.others if (one := play.game.combatants.get(key)) and not one.away]
+    if not others:
+        return declaration
+    turn = next((place for place, one in enumerate(others) if one.id in declaration.targets), 0)
+    return replace(declaration, targets=(next_standing(play, others, turn).id,))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,20 +72,41 @@ class ResolveRound(RoundStep):
             self._bring_back(play)
         if self.fixes:
             self._fix(play)
+        now, start = state(play.game), len(play.told)
+        going = now.pending[:steps]
+        for key in going:
+            self._act(play, key)
+            if now.declared[key].mob:  # a run of a mob's attacks states each target's health once
+                play.gather(start)
+            else:
+                start = len(play.told)
+        update_state(play, pending=now.pending[len(going) :])
+        take_stock(play)
+
+    def _act(self, play: Play, key: int) -> None:
+        """Carry out all of one combatant's actions, but for those that wait for a trigger."""
         now = state(play.game)
         assert now.rolls is not None
-        going, lost = now.pending[:steps], list(now.lost)
-        for key in going:
-            actor, declaration = play.game.combatants[key], now.declared[key]
-            if not self.force and (loss := _loss(play.game, actor, declaration)):
-                play.tell(loss)
-                lost.append(key)
-                if declaration.kind == "defend":  # it must stop guarding at once
-                    update_state(play, lost=tuple(lost))
+        main, partly = now.declared[key], False
+        joined_first = now.actions(key)[: main.after]
+        end_at_start(play, key, play.game.round)
+        for action in [main] if key in now.partly else now.actions(key):
+            actor, declaration = play.game.combatants[key], _redirected(play, action)
+            if action.power.action == "immediate":
+                if action is main:
+                    play.say(f"{actor.name} waits for a trigger", actor, tone="headline")
+            elif self.force or not (loss := _loss(play.game, actor, declaration)):
+                go_off(play, actor, declaration, now.rolls[key] if action is main else None, self.force)
+                partly = partly or action is not main
             else:
-                go_off(play, actor, declaration, now.rolls[key], self.force)
-        update_state(play, pending=now.pending[len(going) :], lost=tuple(lost))
-        take_stock(play)
+                own = loss.fallen is actor
+                play.tell(loss)
+                if key not in state(play.game).lost and (action is main or (own and action in joined_first)):
+                    update_state(play, lost=(*state(play.game).lost, key))
+                if own:
+                    break
+        if partly and key in state(play.game).lost:
+            update_state(play, partly=(*now.partly, key))
 
     def _bring_back(self, play: Play) -> None:
         lost = state(play.game).lost

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from rules.core import targeting
 from rules.core.effects import call_for_saves, close_round
-from rules.core.events import Audience, Event, HealthChanged
+from rules.core.events import Audience, Event
 from rules.core.play import Play
-from rules.dnd4e.stats import stat
 from rules.errors import RuleError
-from rules.systems.skill.hits import as_hits
+from rules.powers.act import Arithmetic
 from rules.systems.skill.state import SkillState, state, update_state
 
 
@@ -16,6 +16,12 @@ class RoundStands(Event):
     """Asks the renderer to say what the round is waiting for, which it reads from the game."""
 
     opening: bool = False
+
+
+def arithmetic(play: Play) -> Arithmetic:
+    """The game's system, as the shared rules of powers take it."""
+    assert isinstance(play.system, Arithmetic)
+    return play.system
 
 
 def take_stock(play: Play) -> None:
@@ -51,16 +57,10 @@ def rolled(play: Play) -> SkillState:
 
 
 def open_round(play: Play) -> None:
-    """Apply regeneration and call for declarations."""
-    for one in play.game.combatants.values():
-        if (
-            "regen" in one.sheet.stats
-            and one.standing
-            and one.health.lost
-            and (hits := as_hits(stat(one.sheet, "regen")))
-        ):
-            healed = play.update(one, health=one.health.healed(hits))
-            play.tell(HealthChanged(healed, one.health, "healing", hits, "regeneration"))
+    """Deal ongoing damage, regenerate and recharge, and call for declarations."""
+    for one in targeting.seen_first(play.game.combatants.values()):
+        if one.standing:
+            play.system.open_turn(play, one)
     play.tell(RoundStands(opening=True))
 
 
@@ -70,6 +70,9 @@ def end_round(play: Play) -> None:
     play.say(f"Round {play.game.round} ends", tone="headline")
     for one in play.game.combatants.values():  # only against what was there when the round began
         call_for_saves(play, one, lambda effect: effect.since < play.game.round)
+    for one in play.game.party:
+        if one.health.down and not one.away:
+            play.system.turn_while_down(play, one)
     play.change(state=SkillState(previous={**now.previous, **now.declared}, entries=now.entries))
     close_round(play, had_turns=())
     open_round(play)
@@ -90,6 +93,7 @@ def forget_the_departed(play: Play) -> None:
         update_state(
             play,
             declared={key: kept for key, kept in now.declared.items() if key not in out},
+            joined={key: kept for key, kept in now.joined.items() if key not in out},
             ready=tuple(key for key in now.ready if key not in out),
             rolls=now.rolls and {key: kept for key, kept in now.rolls.items() if key not in out},
             pending=tuple(key for key in now.pending if key not in out),

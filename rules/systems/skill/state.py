@@ -8,9 +8,9 @@ from rules.core.action import Ref
 from rules.core.game import Combatant, Game
 from rules.core.play import state_updater
 from rules.core.power import Power
-from rules.dnd4e.conditions import Parts
+from rules.dnd4e.conditions import LOSES_TURN, Parts
 
-Kind = Literal["attack", "affect", "move", "defend", "other"]
+Kind = Literal["attack", "affect", "move", "defend", "other", "help"]
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,9 @@ class Declaration:
     traits: str | None = None
     bonus: int | None = None
     triggers: tuple[str, ...] = ()
+    mob: bool = False  # one of a group's attacks
+    others: tuple[int, ...] = ()  # the mob's named targets, to turn to if its own has fallen
+    after: int = 0  # how many of the actions joined to it were declared first
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,19 @@ class SkillState:
     guards: Mapping[int, int] = field(default_factory=dict)  # the totals of triggered defences
     previous: Mapping[int, Declaration] = field(default_factory=dict)  # for Same again
     entries: Mapping[int, OldWounds] = field(default_factory=dict)
+    joined: Mapping[int, tuple[Declaration, ...]] = field(default_factory=dict)  # actions besides the one rolled for
+    partly: tuple[int, ...] = ()  # those in `lost` whose joined actions went off
+
+    def actions(self, key: int) -> list[Declaration]:
+        """All that the combatant has declared, in order."""
+        if (main := self.declared.get(key)) is None:
+            return []
+        joined = self.joined.get(key, ())
+        return [*joined[: main.after], main, *joined[main.after :]]
+
+    def readied(self, key: int) -> list[Declaration]:
+        """Their immediate powers, which wait to be fired as triggers."""
+        return [action for action in self.actions(key) if action.power.action == "immediate"]
 
 
 _FRESH = SkillState()
@@ -80,10 +96,27 @@ def may_declare(game: Game, combatant: Combatant) -> bool:
     return combatant.standing and not game.is_surprised(combatant.side)
 
 
+def has_action_left(game: Game, combatant: Combatant) -> bool:
+    """Whether they have yet to declare the round's own action, and have not lost it to a condition."""
+    taken = any(action.power.action == "standard" for action in state(game).actions(combatant.id))
+    return not (taken or combatant.conditions(*LOSES_TURN))
+
+
+def triggers_of(game: Game, combatant: Combatant) -> tuple[str, ...]:
+    """The triggers in words, and then the immediate powers. The name of a foe's power is its secret."""
+    now = state(game)
+    if combatant.id not in now.declared:
+        return ()
+    readied = now.readied(combatant.id)
+    named = (one.text or ("" if combatant.foe else one.power.name) or "a reaction" for one in readied)
+    return (*now.declared[combatant.id].triggers, *named)
+
+
 def unready(game: Game) -> list[Combatant]:
-    """List those who may declare and are not Ready, including hidden foes."""
+    """List those who may declare and are not Ready, including hidden foes. Nobody waits for the stunned."""
     ready = set(state(game).ready)
-    return [one for one in game.party + game.foes if one.id not in ready and may_declare(game, one)]
+    waiting = (one for one in game.party + game.foes if one.id not in ready and may_declare(game, one))
+    return [one for one in waiting if not (one.effects and one.conditions(*LOSES_TURN))]
 
 
 def turn_key(game: Game) -> object:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from rules.core import targeting
 from rules.core.action import Action, Attack, Choice, Next, Question
 from rules.core.events import RoundBegan
 from rules.core.game import Combatant, Game
@@ -13,18 +14,22 @@ from rules.core.play import Play
 from rules.core.power import Power
 from rules.core.system import Odds
 from rules.dnd4e.attacks import ATTACK_TRAITS
+from rules.dnd4e.conditions import D20_CONDITIONS
 from rules.dnd4e.stats import COMBAT_STATS, ITEM
 from rules.errors import RuleError
 from rules.powers.act import Act
+from rules.powers.resolving import resolve
 from rules.powers.system import PowerSystem
 from rules.systems.skill import autoplay, rounds, shakeout, validation
 from rules.systems.skill.damage import TABLE_TRAITS
-from rules.systems.skill.declare import Declare
+from rules.systems.skill.declare import Declare, declare_act
+from rules.systems.skill.describing import COMMON_POWERS
 from rules.systems.skill.hits import HIT_STATS, HITS, as_hits, full_hits, surge_value
 from rules.systems.skill.modifier import MODIFIER_TRAITS
 from rules.systems.skill.order import RollRound
 from rules.systems.skill.resolve import ResolveRound
-from rules.systems.skill.state import SkillState, state, turn_key, unready
+from rules.systems.skill.state import SkillState, has_action_left, state, turn_key, unready
+from rules.systems.skill.trigger import trigger_for
 
 
 class SkillCombat(PowerSystem):
@@ -35,6 +40,9 @@ class SkillCombat(PowerSystem):
     state_type = SkillState
     stats = (*COMBAT_STATS, ITEM, *HIT_STATS)
     traits = (*ATTACK_TRAITS, *MODIFIER_TRAITS, *TABLE_TRAITS)
+    conditions = D20_CONDITIONS
+    common_powers = COMMON_POWERS
+    leaves_ongoing = False  # the trait counts once, on the hit
 
     def full_health(self, game: Game, combatant: Combatant) -> Health:
         """Hits, except for a character with real hit points between fights."""
@@ -43,8 +51,10 @@ class SkillCombat(PowerSystem):
         return Health(combatant.sheet.hp)
 
     def temporary(self, combatant: Combatant, amount: Fraction) -> int:
-        points = self.points(combatant, amount)
-        return as_hits(points) if combatant.health.unit == HITS else points
+        return self.scaled(combatant, self.points(combatant, amount))
+
+    def scaled(self, target: Combatant, hit_points: int) -> int:
+        return as_hits(hit_points) if target.health.unit == HITS else hit_points
 
     def surge(self, combatant: Combatant) -> int:
         return surge_value(combatant.health)
@@ -65,11 +75,22 @@ class SkillCombat(PowerSystem):
         play.change(state=None)
 
     def attack(self, play: Play, action: Attack) -> None:
+        """One combatant's power is read as /declare reads it, so that it can change an earlier declaration."""
+        if play.game.fight is None:
+            if action.power is None and not (action.damage or action.traits):
+                rounds.in_a_fight(play)
+            return super().attack(play, action)
+        if fires := trigger_for(play, action):
+            return fires.run(play)
         if action.rolled:
             raise RuleError(
-                "In Skill Combat /attack only declares. Leave out rolled: the GM enters dice in /round roll."
+                f"In Skill Combat {action.command} only declares. Leave out rolled: the GM enters dice in /round roll."
             )
-        Declare(
+        rounds.declaring(play)
+        named = targeting.find_all(play, action.actor) if isinstance(action.actor, str) else []
+        if action.together or (named[1:] and any(one.able for one in named)):
+            return super().attack(play, action)
+        return Declare(
             kind="attack",
             target=action.target,
             power=action.power,
@@ -81,12 +102,23 @@ class SkillCombat(PowerSystem):
         ).run(play)
 
     def perform(self, play: Play, act: Act) -> None:
-        raise NotImplementedError
+        if play.game.fight:
+            declare_act(play, act)
+        elif act.power.attacks:
+            rounds.in_a_fight(play)
+        else:
+            resolve(play, self, replace(act, user=targeting.begin_action(play, act.user)), lambda _: ())
 
     def has_turn_coming(self, game: Game, combatant: Combatant) -> bool:
-        return combatant.id not in state(game).declared
+        return has_action_left(game, combatant)
+
+    def end_mob_turns(self, play: Play, members: Sequence[Combatant]) -> None:
+        if play.game.fight:
+            rounds.take_stock(play)
 
     def next(self, play: Play, action: Next) -> None:
+        if action.later:
+            raise RuleError("Nobody goes later in Skill Combat: the rolls set the order. To react, declare a trigger.")
         if not play.caller.gm:
             raise RuleError("Only the GM ends a round in Skill Combat. To do nothing this round, use /round ready.")
         now = rounds.in_a_fight(play)

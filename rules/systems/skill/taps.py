@@ -19,7 +19,7 @@ from rules.systems.skill.describing import (
     still_saved,
 )
 from rules.systems.skill.rounds import declaring, take_stock
-from rules.systems.skill.state import Declaration, may_declare, state, update_state
+from rules.systems.skill.state import Declaration, has_action_left, may_declare, state, update_state
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,13 +77,13 @@ class SameAgain(_Tap):
 
     def run(self, play: Play) -> None:
         now = state(play.game)
-        waiting = [one for one in self.active(play) if one.id not in now.declared]
+        waiting = [one for one in self.active(play) if one.id not in now.declared or has_action_left(play.game, one)]
         if not waiting:
             raise RuleError("You have already declared this round. /declare changes it.")
         filed = [(one, self._again(play, one, now.previous[one.id])) for one in waiting if one.id in now.previous]
         if not filed:
             raise RuleError("You have nothing to repeat yet. Use /declare or /attack.")
-        file(play, filed, again=True)
+        file(play, filed, again=True, keep_triggers=True)
         for one, _ in filed:
             if spent(one, power := now.previous[one.id].power):
                 note = Note(f"{one.name} has spent {power.name or 'that power'}, and goes on without it.", "hint")
@@ -94,16 +94,18 @@ class SameAgain(_Tap):
         hide_options = play.hide_options  # a tap has no options to give away
         if not spent(one, last.power):
             last = armed(play, one, last, still_saved(one, last.power))
-        elif last.kind == "attack":
-            last = Declaration("attack", "", last.targets[:1], at_will(one), triggers=last.triggers)
+        elif last.kind in ("attack", "help"):
+            aim = last.targets[:1] if last.kind == "attack" else ()
+            last = Declaration("attack", "", aim, at_will(one), triggers=last.triggers)
         else:
             last = armed(play, one, replace(last, traits=None), None)
         play.hide_options = hide_options
-        able = {target.id for target in on_the_books(play.game, last) if target.able}
+        able = {target.id for target in on_the_books(play.game, last) if target.able or not last.power.attacks}
         targets = tuple(ref for ref in last.targets if isinstance(ref, str) or ref in able)
+        others = tuple(key for key in last.others if (other := play.game.combatants.get(key)) and other.able)
         if last.kind in ("attack", "affect") and not targets:
-            targets = self._new_target(play, one)
-        return replace(last, targets=targets)
+            targets = others[:1] or self._new_target(play, one)
+        return replace(last, targets=targets, others=others)
 
     def _new_target(self, play: Play, one: Combatant) -> tuple[Ref, ...]:
         enemies = [enemy for enemy in play.view.enemies(one) if not enemy.hidden]

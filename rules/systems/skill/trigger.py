@@ -4,16 +4,17 @@ import re
 from dataclasses import dataclass, replace
 
 from rules.core import names, targeting
-from rules.core.action import Ref
+from rules.core.action import Attack, Ref
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
 from rules.core.system import System
 from rules.core.usage import at_will
+from rules.dnd4e.conditions import CANNOT_REACT
 from rules.errors import RuleError
 from rules.systems.skill.acting import go_off
-from rules.systems.skill.describing import Described, armed, warn_of_slips
+from rules.systems.skill.describing import Described, armed, on_the_books, still_saved, warn_of_slips
 from rules.systems.skill.rounds import rolled, take_stock
-from rules.systems.skill.state import Declaration, state, update_state
+from rules.systems.skill.state import Declaration, state, triggers_of, update_state
 
 _NOT_DECLARED = "Only what was declared can fire: next round, give /declare a trigger."
 
@@ -34,9 +35,13 @@ class FireTrigger(Described):
     def run(self, play: Play) -> None:
         now = rolled(play)
         actor = self._holder(play)
-        triggers = now.declared[actor.id].triggers
+        triggers = triggers_of(play.game, actor)
         place = self._which(play, actor, triggers)
-        filled = self._filled_in(actor, triggers[place])
+        in_words = len(now.declared[actor.id].triggers)
+        if place < in_words:
+            filled = self._filled_in(actor, triggers[place])
+        else:
+            filled = self._as_readied(play.game, actor, now.readied(actor.id)[place - in_words])
         if filled._kind_is_unclear(actor):
             kinds = ((kind.title(), kind) for kind in ("attack", "defend", "other"))
             raise play.menu("What kind of action is it?", "kind", kinds, "Tap one, or give it with kind.")
@@ -48,16 +53,14 @@ class FireTrigger(Described):
         if (actor.id, place) in now.fired:
             play.warn("It has already fired this round.")
         warn_of_slips(play, actor, declaration)
-        total = go_off(play, actor, declaration, None, force=True)
-        guards = now.guards
-        if declaration.kind == "defend":
-            guards = {**guards, actor.id: max(total, guards.get(actor.id, total))}
-        update_state(play, fired=(*now.fired, (actor.id, place)), guards=guards)
+        if unable := actor.conditions(*CANNOT_REACT):
+            play.warn(f"{actor.name} is {unable[0].kind}, but reacts anyway.", actor)
+        go_off(play, actor, declaration, None, force=True)
+        update_state(play, fired=(*now.fired, (actor.id, place)))
         take_stock(play)
 
     def _holder(self, play: Play) -> Combatant:
-        declared = state(play.game).declared
-        holders = [one for one in play.view.combatants if one.id in declared and declared[one.id].triggers]
+        holders = [one for one in play.view.combatants if triggers_of(play.game, one)]
         if self.actor is not None:
             actor = targeting.actor(play, self.actor)
             if actor not in holders:
@@ -96,6 +99,24 @@ class FireTrigger(Described):
         named = [power.name for power in actor.sheet.powers if _mentions(trigger, power.name)]
         return replace(self, power=max(named, key=len)) if named and self.power is None else self
 
+    def _as_readied(self, game: Game, actor: Combatant, readied: Declaration) -> "FireTrigger":
+        """Return this action with its options defaulting to those that an immediate power was declared with."""
+        target = ", ".join(one.name for one in on_the_books(game, readied) if not one.hidden) or None
+        return replace(
+            self,
+            kind=self.kind or ("attack" if readied.kind == "help" else readied.kind),
+            power=still_saved(actor, readied.power) if self.power is None else self.power,
+            target=target if self.target is None else self.target,
+            stat=self.stat or readied.stat,
+            skill=self.skill or readied.skill,
+            vs=self.vs or readied.vs,
+            defence=self.defence or readied.defence,
+            damage=self.damage or readied.damage,
+            traits=self.traits or readied.traits,
+            bonus=readied.bonus if self.bonus is None else self.bonus,
+            choose=False,
+        )
+
     def arm(self, play: Play, actor: Combatant, declaration: Declaration) -> Declaration:
         """Default to an at-will power, so that a triggered attack does not spend a daily by accident."""
         if self.power is None and declaration.kind == "attack":
@@ -107,7 +128,21 @@ class FireTrigger(Described):
         if any(told is not None for told in (self.kind, self.skill, self.defence, self.vs, self.target, self.damage)):
             return False
         named = names.matches(self.power, actor.sheet.powers) if isinstance(self.power, str) else []
-        return self.choose or any(power.damage is None for power in named)
+        return self.choose or any(power.damage is None and power.deed == "attack" for power in named)
 
     def consumes(self, game: Game, system: System) -> object:
         return game.fight and (game.fights, game.round, len(state(game).fired))
+
+
+def trigger_for(play: Play, action: Attack) -> FireTrigger | None:
+    """After the roll, using an immediate power that was declared fires it."""
+    now = state(play.game)
+    if now.rolls is None or not isinstance(action.power, str):
+        return None
+    for one in play.view.combatants if action.actor is None else targeting.find_all(play, action.actor):
+        for place, readied in enumerate(now.readied(one.id) if play.caller.controls(one) else ()):
+            if names.matches(action.power, [readied.power]):
+                which = len(now.declared[one.id].triggers) + place
+                fire = FireTrigger(actor=one.id, which=which, target=action.target, damage=action.damage)
+                return replace(fire, traits=action.traits, bonus=action.bonus)
+    return None

@@ -10,6 +10,7 @@ from rules.errors import RuleError, located
 from rules.systems.skill.dc import VERSUS
 from rules.systems.skill.declare import MAX_TEXT, MAX_TRIGGERS
 from rules.systems.skill.describing import MAX_TARGETS
+from rules.systems.skill.joining import MAX_ACTIONS
 from rules.systems.skill.state import Declaration, SkillState, state
 
 
@@ -18,11 +19,18 @@ def check(game: Game, glossary: Glossary) -> None:
     if game.fight is None and now != SkillState():
         raise RuleError("It belongs to a fight, but none is on.")
     check_present(game, *now.declared, *now.ready, *now.previous, *now.entries)
-    check_issued(game, *now.guards, *(key for key, _ in now.fired))
+    check_issued(game, *now.guards, *now.partly, *(key for key, _ in now.fired))
     for name, declarations in (("declared", now.declared), ("previous", now.previous)):
         for key, declaration in declarations.items():
             with located(f"{name}.{key}"):
                 _check_declaration(game, glossary, declaration)
+    if not now.joined.keys() <= now.declared.keys():
+        raise RuleError("joined may hold only ids that are in declared.")
+    for key, actions in now.joined.items():
+        with located(f"joined.{key}"):
+            limits.within(len(actions), 1, MAX_ACTIONS - 1, "The number of actions")
+            for action in actions:
+                _check_declaration(game, glossary, action)
     if now.rolls is not None and now.rolls.keys() != now.declared.keys():
         raise RuleError("rolls must have a roll for each id in declared, and no other.")
     check_once(*now.pending, *now.lost)
@@ -49,6 +57,11 @@ def _check_declaration(game: Game, glossary: Glossary, declared: Declaration) ->
         raise RuleError("A contest needs a skill.")
     limits.within(len(declared.targets), 0, MAX_TARGETS, "The number of targets")
     limits.within(len(declared.triggers), 0, MAX_TRIGGERS, "The number of triggers")
+    limits.within(len(declared.others), 0, MAX_TARGETS, "The number of others")
+    limits.within(declared.after, 0, MAX_ACTIONS - 1, "after")
+    check_issued(game, *declared.others)
+    if declared.kind == "help" and declared.power.attacks:
+        raise RuleError("kind may be help only for a power that makes no attack.")
     for text in (declared.text, *declared.triggers):
         limits.within(len(text), 0, MAX_TEXT, "The length of a text")
     for target in declared.targets:

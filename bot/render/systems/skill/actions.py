@@ -1,5 +1,8 @@
 """What each action came to."""
 
+from collections.abc import Iterator
+
+from bot.render.powers import changes
 from bot.render.reply import Line, Pieces, describe
 from bot.render.systems.skill.phrases import arithmetic, brief, hits, rows
 from rules.core.view import View
@@ -15,8 +18,10 @@ def _against(event: Checked, view: View) -> str:
     if dc.table:
         return f"DC {dc.table.easy} / {dc.table.moderate} / {dc.table.hard} (level {dc.level})"
     if event.target is None or not view.knows(event.target):
-        return f"{CONTEST_BASE} + {stat}" if dc.vs == "contest" else stat
-    return f"DC {dc.number} ({CONTEST_BASE} + {stat})" if dc.vs == "contest" else f"{stat} {dc.number}"
+        return f"{CONTEST_BASE} + {stat}" if dc.vs == "contest" else stat + changes(dc.changes)
+    if dc.vs == "contest":
+        return f"DC {dc.number} ({CONTEST_BASE} + {stat})"
+    return f"{stat} {(dc.number or 0) - sum(change for _, change in dc.changes)}{changes(dc.changes)}"
 
 
 def _check(event: Checked, view: View) -> str:
@@ -45,7 +50,7 @@ def _checked(event: Checked, view: View) -> Pieces:
 
 
 def _result(event: AttackChecked) -> str:
-    dealt = hits(event.hits)
+    dealt = "hit" if event.declaration.power.deed == "no damage" else hits(event.hits)
     return {
         "hit": dealt,
         "critical": f"critical, {dealt}",
@@ -56,28 +61,48 @@ def _result(event: AttackChecked) -> str:
 
 
 def _damage(event: AttackChecked) -> str:
-    power, worked = event.declaration.power, event.damage
+    power, worked = event.declaration.power, event.dealt.table
     total = sum(number for _, number in worked.rows)
     text = rows(worked.rows) + (f" = {total}" if len(worked.rows) > 1 else "")
     text += ", and at least 1" if total < 1 else ""
-    text += f", halved to {event.hits}" if event.verdict == "miss" else ""
+    text += f", halved to {worked.half}" if event.verdict == "miss" else ""
     text += ", extrapolated" if event.actor.sheet.level > LAST_PRINTED_LEVEL else ""
     return f"{', '.join(filter(None, (power.name, power.damage))) or 'Basic attack'}: {text}"
 
 
-@describe.register
-def _attacked(event: AttackChecked, view: View) -> Pieces:
-    yield Line(f"{event.actor.name} attacks {_target(event)}".strip() + f": {_result(event)}", "headline")
+def _lessened(event: AttackChecked, view: View) -> Iterator[str]:
+    """What weakness and wards made of the damage. A foe's wards are its secret."""
+    dealt = event.dealt
+    if dealt.weakened:
+        yield f"Weakened: halved to {dealt.sent}"
+    if dealt.wards and event.target and view.knows(event.target):
+        yield f"{dealt.sent}{changes(dealt.wards)} = {dealt.hits}"
+    elif dealt.hits != dealt.sent and view.knows(event.actor):
+        yield f"But {_target(event)} takes {dealt.hits}"
+
+
+def _working(event: AttackChecked, view: View) -> Iterator[str]:
     if event.verdict == "foiled":
-        yield Line(f"{arithmetic(view, event.actor, event.roll)}, under {_target(event)}'s defence of {event.guard}")
+        yield f"{arithmetic(view, event.actor, event.roll)}, under {_target(event)}'s defence of {event.guard}"
         return
     face, table = event.roll.face, event.dc.table
     natural = (
         ": a 1 always misses" if face == 1 else ": a 20 always hits" if (face, event.verdict) == (20, "hit") else ""
     )
-    yield Line(_check(event, view) + (natural or (f": {outcome(event.roll.total, table)}" if table else "")))
-    if event.hits and view.knows(event.actor):
-        yield Line(_damage(event))
+    yield _check(event, view) + (natural or (f": {outcome(event.roll.total, table)}" if table else ""))
+    if event.dealt.sent and view.knows(event.actor):
+        yield _damage(event)
+    yield from _lessened(event, view)
+
+
+@describe.register
+def _attacked(event: AttackChecked, view: View) -> Pieces:
+    result = f"{event.actor.name} attacks {_target(event)}".strip() + f": {_result(event)}"
+    if event.declaration.mob:
+        yield Line(f"{result} ({'. '.join(_working(event, view))})", section="result")
+    else:
+        yield Line(result, "headline")
+        yield from map(Line, _working(event, view))
 
 
 @describe.register

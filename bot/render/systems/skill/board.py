@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.render.board import DONE, NOW, OUT, WAITING, entry, side_heading
 from bot.render.presenter import Presenter
 from bot.render.reply import Button, Line
-from bot.render.systems.skill.phrases import arithmetic, brief, deed, hits, rows, who
+from bot.render.systems.skill.phrases import arithmetic, brief, hits, plan, rows, who
 from rules.core.action import Attack, Next
 from rules.core.game import SIDES, Combatant
 from rules.core.health import Health
@@ -15,7 +15,7 @@ from rules.dnd4e.stats import DEFENCES
 from rules.systems.skill.hits import HITS, LAST_PRINTED_LEVEL, base_damage, class_hp, full_hits, hit_rows
 from rules.systems.skill.order import RollRound
 from rules.systems.skill.resolve import ResolveRound
-from rules.systems.skill.state import Declaration, may_declare, state, unready
+from rules.systems.skill.state import Declaration, has_action_left, may_declare, state, triggers_of, unready
 from rules.systems.skill.taps import Ready, SameAgain
 from rules.systems.skill.trigger import FireTrigger
 
@@ -44,10 +44,9 @@ def waiting_lines(view: View) -> Iterator[Line]:
         yield Line("Everyone is Ready for the GM to roll.", keep=True)
 
 
-def _plan(view: View, declaration: Declaration) -> str:
-    return deed(view, declaration) + (
-        f" · trigger: {brief('; '.join(declaration.triggers))}" if declaration.triggers else ""
-    )
+def _plan(view: View, one: Combatant, declaration: Declaration) -> str:
+    triggers = triggers_of(view.game, one)
+    return plan(view, one, declaration) + (f" · trigger: {brief('; '.join(triggers))}" if triggers else "")
 
 
 def _declaring(view: View) -> Iterator[Line]:
@@ -59,7 +58,9 @@ def _declaring(view: View) -> Iterator[Line]:
         for one in members:
             declaration, ready = now.declared.get(one.id), one.id in now.ready
             mark = DONE if ready else UNSURE if declaration else WAITING
-            yield entry(view, one, mark, _plan(view, declaration) if declaration else "does nothing" if ready else "")
+            yield entry(
+                view, one, mark, _plan(view, one, declaration) if declaration else "does nothing" if ready else ""
+            )
 
 
 def _resolving(view: View) -> Iterator[Line]:
@@ -69,7 +70,7 @@ def _resolving(view: View) -> Iterator[Line]:
         mark = NOW if one in up else WAITING if one.id in now.pending else OUT if one.id in now.lost else DONE
         roll = arithmetic(view, one, rolls[one.id]) if view.gm else f"rolled {rolls[one.id].total}"
         lost = ", lost" if one.id in now.lost else ""
-        yield entry(view, one, mark, f"{roll}{lost} · {_plan(view, now.declared[one.id])}")
+        yield entry(view, one, mark, f"{roll}{lost} · {_plan(view, one, now.declared[one.id])}")
     if idle := [one for one in view.combatants if one.id not in rolls]:
         yield Line("No action this round", "hint")
         yield from (entry(view, one) for one in idle)
@@ -119,6 +120,9 @@ class SkillPresenter(Presenter):
             if any(one.id not in now.declared and one.standing for one in in_sight(view, now.previous)):
                 yield Button("Same again", SameAgain(), "main")
             yield Button("Attack", Attack(choose=True))
+            due = [one for one in view.game.foes if one.able and has_action_left(view.game, one)]
+            if due[1:] and not view.game.is_surprised("foes"):
+                yield Button("All attack", Attack(together="side"))
             yield Button("Ready", Ready())
             yield Button("Roll", RollRound(), "plain" if view.among(unready(view.game)) else "main")
             return
@@ -130,5 +134,5 @@ class SkillPresenter(Presenter):
             yield Button("Next round", Next(), "main")
             if in_sight(view, now.lost):
                 yield Button("Force", ResolveRound(force=True))
-        if any(now.declared[one.id].triggers for one in in_sight(view, now.rolls or ())):
+        if any(triggers_of(view.game, one) for one in in_sight(view, now.rolls or ())):
             yield Button("Trigger", FireTrigger(choose=True))

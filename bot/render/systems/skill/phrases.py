@@ -6,10 +6,11 @@ from bot.render.phrases import plus
 from rules.core.game import Combatant
 from rules.core.names import counted, listed
 from rules.core.view import View
-from rules.dnd4e.conditions import Parts
-from rules.systems.skill.state import CheckRoll, Declaration
+from rules.dnd4e.conditions import STATES, Parts
+from rules.systems.skill.state import CheckRoll, Declaration, state
 
 _BRIEF = 60
+_IN_THE_OPEN = (*STATES, "effect")  # the parts of a foe's roll that the board shows anyway
 
 
 def hits(count: int) -> str:
@@ -34,7 +35,8 @@ def rows(parts: Parts) -> str:
 def arithmetic(view: View, actor: Combatant, roll: CheckRoll) -> str:
     """Write a d20 roll and its total, hiding a foe's modifiers from players."""
     if not view.knows(actor):
-        return f"d20: {roll.face}, total {roll.total}"
+        seen = listed(f"{name} ({number:+})" for name, number in roll.parts if name in _IN_THE_OPEN)
+        return f"d20: {roll.face}, total {roll.total}" + (f" with {seen}" if seen else "")
     return f"d20: {roll.face}{added(roll.parts)} = {roll.total}" if roll.parts else f"d20: {roll.face}"
 
 
@@ -51,9 +53,16 @@ def brief(text: str) -> str:
     return text if len(text) <= _BRIEF else text[: _BRIEF - 1].rstrip() + "…"
 
 
-def deed(view: View, declaration: Declaration) -> str:
-    """Sum up a declaration in a few words: `attack on Imp 1`, `leaps the pit`."""
-    aim = targets(view, declaration)
-    if not declaration.text:
-        return f"attack on {aim}" if aim else "attack"
-    return brief(declaration.text) + (f" → {aim}" if aim else "")
+def deed(view: View, actor: Combatant, declaration: Declaration) -> str:
+    """Sum up one action in a few words: `attack on Imp 1`, `Mend on Bryn`, `leaps the pit`."""
+    aim = "" if declaration.kind == "help" and declaration.targets == (actor.id,) else targets(view, declaration)
+    if declaration.text:
+        return brief(declaration.text) + (f" → {aim}" if aim else "")
+    what = "attack" if declaration.kind == "attack" else (view.knows(actor) and declaration.power.name) or "a power"
+    return f"{what} on {aim}" if aim else what
+
+
+def plan(view: View, actor: Combatant, main: Declaration) -> str:
+    """Sum up all that they do when their place comes."""
+    actions = state(view.game).actions(actor.id) or [main]
+    return ", then ".join(deed(view, actor, one) for one in actions if one.power.action != "immediate") or "waits"

@@ -1,23 +1,27 @@
 """Declarations, the order, and the shake-out."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from bot.render.phrases import plus
+from bot.render.powers import several
 from bot.render.presenter import presenter
 from bot.render.reply import Button, Line, Pieces, describe
 from bot.render.systems.skill.board import in_sight, waiting_lines
-from bot.render.systems.skill.phrases import added, brief, deed, hits, targets, who
+from bot.render.systems.skill.phrases import added, brief, deed, hits, plan, targets, who
 from rules.core.game import Combatant
-from rules.core.names import counted
+from rules.core.names import counted, listed
+from rules.core.power import Power
 from rules.core.settings import TURN_PINGS
 from rules.core.view import View
 from rules.dnd4e.stats import title
-from rules.systems.skill.damage import damage
+from rules.systems.skill.damage import dealt
 from rules.systems.skill.dc import versus
-from rules.systems.skill.declare import Declared, Harmless, MakeAttack
+from rules.systems.skill.declare import Declared, Harmless, MakeAttack, MobDeclared, StartOver
 from rules.systems.skill.describing import first_target
 from rules.systems.skill.hits import surge_value
+from rules.systems.skill.joining import standard_actions
 from rules.systems.skill.modifier import modifier
 from rules.systems.skill.order import RoundRolled
 from rules.systems.skill.rounds import RoundStands
@@ -25,6 +29,7 @@ from rules.systems.skill.shakeout import ShakenOut, Share
 from rules.systems.skill.state import CheckRoll, Declaration, state, unready
 
 _MOST_PINGS = 8
+_HELPS = {"heal": "Heals", "temp": "Shields"}
 _AGAINST = {"level": "against the difficulty table", "contest": "in a contest"}
 
 
@@ -32,28 +37,75 @@ def _terms(view: View, actor: Combatant, declaration: Declaration) -> str:
     """How the bot has read a declaration, so that a slip can be put right before the roll."""
     vs, aim, power = versus(declaration), targets(view, declaration), declaration.power
     against = "to foil any lower attack" if declaration.kind == "defend" else _AGAINST.get(vs, f"against {title(vs)}")
-    kind = declaration.kind.title() + (f" → {aim}" if aim and declaration.text else "")
+    aimed = f" → {aim}" if aim and declaration.text else ""
+    kind = declaration.kind.title() + aimed
     if not view.knows(actor):
         return f"{kind} {against}"
     target = first_target(view.game, declaration)
     parts = modifier(view.game, actor, declaration, target if target and view.sees(target) else None)
-    stake = f", for {hits(damage(actor.sheet.level, power).full)}" if declaration.kind == "attack" else ""
     using = f" with {power.name}" if power.name else ""
+    if declaration.kind == "help":
+        return f"{_HELPS.get(power.deed, 'Gives')}{aimed}{using if declaration.text else ''}: {_gift(power)}"
+    stake = ""
+    if declaration.kind == "attack":
+        stake = (
+            ", for no damage" if power.deed == "no damage" else f", for {hits(dealt(actor, power, None, True).hits)}"
+        )
+        stake += f", {times} times" if (times := power.number("attacks")) else ""
     return f"{kind}{using}: d20{added(parts)} {against}{stake}"
+
+
+def _gift(power: Power) -> str:
+    """What a power that makes no attack gives."""
+    dice = power.damage if power.deed != "utility" else None
+    more = "one more action" if "extra action" in power.traits else None
+    gifts = (dice, "a surge" if "surge" in power.traits else None, power.effect, power.forced_move, more)
+    return listed(filter(None, gifts)) or "no roll"
+
+
+def _verb(event: Declared, several: bool) -> str:
+    verb = "change" if event.changed else "also declare" if event.joins else "declare"
+    return verb + ("" if several else "s") + (" to" if event.changed else " again" if event.again else "")
 
 
 @describe.register
 def _declared(event: Declared, view: View) -> Pieces:
-    declaration, several = event.declaration, len(event.actors) > 1
-    verb = ("change" if event.changed else "declare") + ("" if several else "s")
-    tail = " to" if event.changed else " again" if event.again else ""
+    declaration, actor = event.declaration, event.actors[0]
+    heading = f"{who(event.actors)} {_verb(event, len(event.actors) > 1)}:"
     if brief(declaration.text) != declaration.text:
-        yield Line(f"{who(event.actors)} {verb}{tail}:", "headline")
+        yield Line(heading, "headline")
         yield Line(declaration.text)
     else:
-        yield Line(f"{who(event.actors)} {verb}{tail}: {declaration.text or deed(view, declaration)}", "headline")
-    yield Line(_terms(view, event.actors[0], declaration))
+        yield Line(f"{heading} {declaration.text or deed(view, actor, declaration)}", "headline")
+    if declaration.kind != "help" or view.knows(actor):
+        yield Line(_terms(view, actor, declaration))
     yield from (Line(f"Trigger: {trigger}") for trigger in declaration.triggers)
+    if declaration.power.action == "immediate":
+        yield Line("It waits as a trigger: after the roll, tap Trigger to fire it.", "hint")
+    if event.actors[1:] or not (event.joins or declaration.power.action != "standard"):
+        return
+    now = state(view.game)
+    taken = sum(action.power.action == "standard" for action in now.actions(actor.id))
+    if taken < standard_actions(now, actor):
+        yield Line(f"{actor.name} can still declare {'another' if taken else 'an'} action.", "hint")
+    elif event.joins:
+        yield Line(f"In all: {plan(view, actor, declaration)}", "hint")
+    yield Button("Start over", StartOver(actor=actor.id))
+
+
+@describe.register
+def _mob_declared(event: MobDeclared, view: View) -> Pieces:
+    first, members = event.parts[0], [one for part in event.parts for one in part.actors]
+    if all(part.declaration == first.declaration for part in event.parts):
+        yield from describe(replace(first, actors=tuple(members)), view)
+        return
+    yield Line(f"{several(members)} {_verb(first, True)}: {first.declaration.text or 'attacks'}", "headline")
+    by_aim: dict[str, list[Combatant]] = {}
+    for part in event.parts:
+        by_aim.setdefault(targets(view, part.declaration), []).extend(part.actors)
+    yield from (Line(f"{who(some)} → {aim}" if aim else who(some)) for aim, some in by_aim.items())
+    triggers = dict.fromkeys(trigger for part in event.parts for trigger in part.declaration.triggers)
+    yield from (Line(f"Trigger: {trigger}") for trigger in triggers)
 
 
 @describe.register
@@ -103,7 +155,7 @@ def _rolled(event: RoundRolled, view: View) -> Pieces:
     yield Line(f"Round {event.round}: {f'{order[0][0].name} goes first' if order else 'nobody acts'}", "headline")
     for place, (one, declaration, roll) in enumerate(order, 1):
         working = f"d20: {roll.face}{added(roll.parts) if view.knows(one) else ''}"
-        yield Line(f"{place}. {one.name}, {roll.total} ({working}): {deed(view, declaration)}", "step")
+        yield Line(f"{place}. {one.name}, {roll.total} ({working}): {plan(view, one, declaration)}", "step")
     for total, group in groupby(order, key=lambda rolled: rolled[2].total):
         if len(tied := [_initiative(view, one, roll) for one, _, roll in group]) > 1:
             yield Line(f"Tie on {total}, settled by initiative: {'; '.join(tied)}")
