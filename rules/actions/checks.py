@@ -110,7 +110,9 @@ class Check(Action):
     def _rollers(self, play: Play, public: bool) -> list[Combatant]:
         if self.actor is None:
             return [targeting.actor(play, None, create=public)]
-        return targeting.find_all(play, self.actor, only=lambda one: one.able if public else one.standing)
+        return targeting.find_all(
+            play, self.actor, only=lambda one: one.able if public else one.standing, hidden_too=True
+        )
 
     def _asks(self, play: Play, rollers: Sequence[Combatant]) -> bool:
         """Whether the players are to roll for themselves: the GM has named the party, or several of it."""

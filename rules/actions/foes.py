@@ -41,7 +41,7 @@ class _FoeAction(Action):
 
     def foes(self, play: Play) -> list[Combatant]:
         play.hide_options = True
-        return targeting.find_all(play, self.name or "", play.game.foes, "foe")
+        return targeting.find_all(play, self.name or "", play.game.foes, "foe", hidden_too=True)
 
 
 @dataclass(frozen=True, kw_only=True)

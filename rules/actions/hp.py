@@ -63,7 +63,11 @@ class ChangeHealth(Action):
     type: str | None = None
 
     def run(self, play: Play) -> None:
-        subjects = [targeting.actor(play, None, "who")] if self.who is None else _named(play, self.who)
+        subjects = (
+            [targeting.actor(play, None, "who")]
+            if self.who is None
+            else targeting.find_all(play, self.who, only=lambda one: not one.away)
+        )
         if any(one.foe for one in subjects):
             if not play.caller.gm:
                 raise RuleError("Only the GM changes a foe's health by hand. Use /attack, or ask them.")
@@ -83,13 +87,6 @@ class ChangeHealth(Action):
             _change(play, one, how, amount, types, cause)
         if how == "temporary" and amount > 1 and (note := system_of(play.game).temporary_note):
             play.note(note, subjects[0])
-
-
-def _named(play: Play, who: Ref) -> list[Combatant]:
-    """A group leaves out the away. It leaves out the hidden too, unless there is nobody else."""
-    found = targeting.find_all(play, who, only=lambda one: not one.away)
-    is_group = isinstance(who, str) and targeting.group(who, play.view.combatants)
-    return [one for one in found if not (is_group and one.hidden)] or found
 
 
 def _change(play: Play, one: Combatant, how: How, amount: Fraction, types: tuple[str, ...], cause: str) -> None:

@@ -60,7 +60,7 @@ class _PowerAction(Action):
             return [targeting.actor(play, None, create=create)]
         if known := self.remembered(play):
             return [known]
-        return [targeting.control(play, one) for one in targeting.find_all(play, self.actor)]
+        return [targeting.control(play, one) for one in targeting.find_all(play, self.actor, hidden_too=True)]
 
 
 def _rewrite(play: Play, owners: list[Combatant], change: Callable[[Sheet], Sheet]) -> list[Combatant]:

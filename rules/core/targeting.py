@@ -55,8 +55,12 @@ def find_all(
     among: Sequence[Combatant] | None = None,
     what: str = "combatant",
     only: Callable[[Combatant], bool] = lambda _: True,
+    hidden_too: bool = False,
 ) -> list[Combatant]:
-    """Those in a comma-separated list of names and groups. Of a group's members, it takes `only` some."""
+    """Those in a comma-separated list of names and groups. Of a group's members, it takes `only` some.
+
+    A group means those whom the table can see, unless all are hidden or the command is private and says `hidden_too`.
+    """
     if isinstance(refs, int):
         return [find(play, refs, among, what)]
     among = play.view.combatants if among is None else among
@@ -70,7 +74,8 @@ def find_all(
             named.add(one.id)
             found.setdefault(one.id, one)
         elif members := [one for one in members if only(one)]:
-            found |= {one.id: one for one in members}
+            seen = [one for one in members if hidden_too or not one.hidden]
+            found |= {one.id: one for one in seen or members}
         else:
             raise RuleError(f"Nobody in {names.quoted(name)} can take part. Name someone.")
     play.hide_options = play.hide_options or any(one.hidden for one in found.values())

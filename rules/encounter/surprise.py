@@ -157,7 +157,7 @@ class _Scene:
         """The standing members of a group; nobody if this names no group."""
         if targeting.group(name, self.play.view.combatants) is None:
             return []
-        return targeting.seen_first(targeting.find_all(self.play, name, only=lambda one: one.standing))
+        return targeting.seen_first(targeting.find_all(self.play, name, only=lambda one: one.standing, hidden_too=True))
 
     def _post_lookout(self, name: str) -> None:
         posted: dict[Side, Combatant | None]

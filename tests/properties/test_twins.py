@@ -330,7 +330,12 @@ def met_a_secret(move, change, twin_change):
     )
     if any(die.player not in PLAYERS for die in dice):
         return True
-    return bool(dice or wounds) and outcome(change) != outcome(twin_change)
+    # Of two wounds in one move, the first may bloody a foe in one game and the second in the other.
+    crossed = any(
+        one.foe and key in after[0] and one.health.condition != after[0][key].health.condition != "hurt"
+        for key, one in before[0].items()
+    )
+    return crossed or (bool(dice or wounds) and outcome(change) != outcome(twin_change))
 
 
 async def test_foes_numbers_show_only_where_dice_meet_them(twins, system, seed, caplog):
