@@ -17,14 +17,18 @@ from rules.core.action import Attack
 def odds(
     damage: Damage = None,
     power: PowerName = None,
-    target: Annotated[str | None, Option("Whom; by default your last target, if any", one(suggest.targets))] = None,
+    target: Annotated[
+        str | None, Option("Whom, or several; by default your last target", several(suggest.targets))
+    ] = None,
     with_: Annotated[str | None, Option("Strikes: who else is in the combo", several(suggest.allies))] = None,
     at_least: Annotated[int | None, Option("Also give the chance of this much damage, or this many hits")] = None,
     traits: Traits = None,
     bonus: Bonus = None,
-    as_: Annotated[str | None, Option("Whose attack; by default your character's", one(suggest.everyone))] = None,
+    as_: Annotated[
+        str | None, Option("Whose power, or a group's; by default your character's", one(suggest.everyone))
+    ] = None,
 ) -> ShowOdds:
-    """See the exact odds of an attack or a combo, with a chart"""
+    """See the exact odds of an attack, a combo or a heal, with a chart"""
     attack = Attack(target=target, power=power, damage=damage, traits=traits, bonus=bonus, actor=as_)
     return ShowOdds(attack=attack, partners=with_, at_least=at_least)
 

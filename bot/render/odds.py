@@ -9,6 +9,7 @@ from bot.render.presenter import Presenter, presenter
 from bot.render.reply import File, Line, Pieces
 from rules.analysis.odds import Prospect
 from rules.core.game import Combatant
+from rules.core.health import HIT_POINTS
 from rules.core.names import listed
 from rules.core.power import Power
 from rules.core.view import View
@@ -33,8 +34,15 @@ def _number(prospect: Prospect, points: float) -> str:
     return f"{points / prospect.whole:,.2f}".rstrip("0").removesuffix(".")
 
 
+def _nouns(prospect: Prospect, look: Presenter) -> tuple[str, str]:
+    one, several = look.nouns(prospect.odds.unit)
+    if not prospect.power.attacks and prospect.odds.unit == HIT_POINTS:
+        return "HP", "HP"
+    return one, several
+
+
 def _amount(prospect: Prospect, look: Presenter, points: float) -> str:
-    number, (one, several) = _number(prospect, points), look.nouns(prospect.odds.unit)
+    number, (one, several) = _number(prospect, points), _nouns(prospect, look)
     return f"{number} {one if number == '1' else several}"
 
 
@@ -46,32 +54,75 @@ def _tail(points: Distribution, least: int) -> str:
 
 
 def _who(look: Presenter, attacker: Combatant, power: Power) -> str:
-    weapon = ", ".join(filter(None, (power.name, *look.attack(power)))) or "basic attack"
+    if power.attacks:
+        weapon = ", ".join(filter(None, (power.name, *look.attack(power)))) or "basic attack"
+    else:
+        weapon = power.name or ", ".join(filter(None, (power.damage, *power.traits)))
     return f"{attacker.name} ({weapon})" if attacker.name else weapon
 
 
+def _summary(prospect: Prospect, look: Presenter) -> str:
+    power, hit = prospect.power, f"{percent(1 - prospect.odds.miss)} to hit"
+    mean = _amount(prospect, look, prospect.odds.points.mean)
+    if not power.attacks:
+        return f"Shields for {mean} on average" if power.deed == "temp" else f"Heals {mean} on average"
+    if _harmless(prospect):
+        return f"{hit}, for no damage"
+    return f"{hit}, {mean} expected" if look.rolls_to_hit else f"{mean} on average"
+
+
+def _harmless(prospect: Prospect) -> bool:
+    return all(power.deed == "no damage" for _, power in prospect.attackers)
+
+
+def _other_target(prospect: Prospect, look: Presenter) -> Line:
+    assert prospect.target
+    points, parts = prospect.odds.points, [_summary(prospect, look)]
+    if prospect.at_least:
+        parts.append(f"at least {_amount(prospect, look, prospect.at_least)}: {_tail(points, prospect.at_least)}")
+    if prospect.to_down:
+        parts.append(f"down: {_tail(points, prospect.to_down)}")
+    return Line(f"On {prospect.target.name}: {'; '.join(parts)}")
+
+
 def odds_reply(prospect: Prospect, view: View) -> Pieces:
-    odds, points, target = prospect.odds, prospect.odds.points, prospect.target
-    look, combo = presenter(view), len(prospect.attackers) > 1
-    mean = _amount(prospect, look, points.mean)
-    headline = f"{percent(1 - odds.miss)} to hit, {mean} expected" if look.rolls_to_hit else f"{mean} on average"
+    odds, points, target, power = prospect.odds, prospect.odds.points, prospect.target, prospect.power
+    look, together = presenter(view), len(prospect.attackers) > 1
+    combo = together and not prospect.mob
+    times = 1 if combo else sum(one.number("attacks") or 1 for _, one in prospect.attackers)
+    headline = _summary(prospect, look)
     yield Line(headline, "headline")
     who = listed((_who(look, *attacker) for attacker in prospect.attackers), most=6)
-    yield Line(f"{'Combo' if combo else 'Attack'}{f' on {target.name}' if target else ''}: {who}")
+    deed = "Help" if not power.attacks else "Combo" if combo else f"{times} attacks" if times > 1 else "Attack"
+    yield Line(f"{deed}{f' on {target.name}' if target else ''}: {who}")
     if prospect.at_least:
         yield Line(f"At least {_amount(prospect, look, prospect.at_least)}: {_tail(points, prospect.at_least)}")
     if target and prospect.to_down:
         takes = _amount(prospect, look, prospect.to_down)
         yield Line(f"Downs {target.name} ({takes} needed): {_tail(points, prospect.to_down)}")
     median, lowest, highest = (_number(prospect, value) for value in (points.median, points.lowest, points.highest))
-    yield Line(f"Median {median}, range {lowest} to {highest}")
-    fumble = f" (Critical Miss {percent(odds.critical_miss)})" if odds.critical_miss else ""
-    yield Line(f"Miss {percent(odds.miss)}{fumble}, {'any crit' if combo else 'crit'} {percent(odds.crit)}")
+    if not _harmless(prospect):
+        yield Line(f"Median {median}, range {lowest} to {highest}")
+    if power.attacks:
+        fumble = f" ({'any ' if times > 1 else ''}Critical Miss {percent(odds.critical_miss)})"
+        miss = f"{'All miss' if times > 1 else 'Miss'} {percent(odds.miss)}{fumble if odds.critical_miss else ''}"
+        yield Line(f"{miss}, {'any crit' if combo or times > 1 else 'crit'} {percent(odds.crit)}")
+    elif target and target.id and power.deed != "temp" and view.counts(target):
+        lost = target.health.lost
+        needed = f"Heals {target.name} fully ({_amount(prospect, look, lost)} needed): {_tail(points, lost)}"
+        yield Line(needed if lost else f"{target.name} is unhurt, and would gain nothing.")
+    yield from (_other_target(other, look) for other in prospect.others)
+    if prospect.mob and any(one.effect or one.number("ongoing") for _, one in prospect.attackers):
+        yield Line("This leaves out any effect that one of these attacks puts on the target.", "hint")
+    if power.deed == "temp" and "surge" in power.traits:
+        yield Line("The surge heals as well.", "hint")
     if odds.cutoff:
         cut = f"An exploding die is followed for {odds.cutoff} explosions, so the true range has no top."
         yield Line(f"{cut} More in a row come less than once in a trillion.", "hint")
     hints = (*look.odds_hints([power for _, power in prospect.attackers]), *_caveats(prospect, view))
     yield from (Line(hint, "hint") for hint in hints)
+    if _harmless(prospect):
+        return
     panel, shape = _panel(prospect, look, headline)
     alt = f"Bar chart of the chance of each result. {headline}, median {median}, range {lowest} to {highest}. {shape}"
     yield File("odds.png", chart([panel]), alt)
@@ -79,6 +130,8 @@ def odds_reply(prospect: Prospect, view: View) -> Pieces:
 
 def _caveats(prospect: Prospect, view: View) -> list[str]:
     target, defended = prospect.target, prospect.ordinary and presenter(view).rolls_to_hit
+    if not prospect.power.attacks and (target is None or view.knows(target)):
+        return []
     level = prospect.attackers[0][0].sheet.level
     ordinary = f" This is against default defences at level {level}." if defended else ""
     if target and target.id and not view.knows(target):
@@ -123,7 +176,8 @@ def _panel(prospect: Prospect, look: Presenter, title: str) -> tuple[Panel, str]
     if mark and marked:
         meaning = f"{_number(prospect, mark)} or more" if prospect.at_least else "downs the target"
         key.append((ORANGE, f"{meaning}: {_tail(points, mark)}"))
-    caption = look.nouns(prospect.odds.unit)[1].title()
+    caption = _nouns(prospect, look)[1]
+    caption = caption if caption.isupper() else caption.title()
     caption += f", {_number(prospect, width)} to a bar" if width > 1 else ""
     if ends[-1] < points.highest:
         caption += f". Past {_number(prospect, ends[-1])}: {_tail(points, ends[-1] + 1)}"

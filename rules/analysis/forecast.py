@@ -9,10 +9,12 @@ from random import Random
 from rules.actions.fight import StartFight
 from rules.core.action import Action
 from rules.core.events import Audience, Event
-from rules.core.game import SIDES, Caller, Game
+from rules.core.game import SIDES, Caller, Combatant, Game
 from rules.core.names import listed
 from rules.core.play import Play
+from rules.core.power import Power
 from rules.errors import RuleError
+from rules.powers.resolving import effect_of
 from rules.systems import SYSTEMS
 
 FIGHTS = 1000
@@ -95,12 +97,27 @@ def lined_up(game: Game) -> Game:
         raise RuleError("There is no standing character to fight. /char set makes one, and /hp heals one.")
     combatants = {key: replace(one, sheet=one.sheet.unhidden()) for key, one in game.combatants.items()}
     game = replace(game, combatants=combatants)
-    fighting = _SimulatedFight(game, Random(0)).game.combatants.values()
+    play = _SimulatedFight(game, Random(0))
+    fighting = play.game.combatants.values()
     if endless := [one.name for one in fighting if one.standing and one.health.maximum is None]:
         raise RuleError(
             f"{listed(endless)} cannot go down without hit points. Give hp with /char set or /foe edit, and ask again."
         )
-    return game
+    return replace(game, combatants={key: _playable(play, one) for key, one in combatants.items()})
+
+
+def _playable(play: Play, user: Combatant) -> Combatant:
+    """Where a power's `until` names nobody who is here, its effect lasts for the fight."""
+
+    def playable(power: Power) -> Power:
+        try:
+            effect_of(play, user, power, user)
+        except RuleError:
+            return replace(power, until=None)
+        return power
+
+    powers = tuple(playable(power) if power.until else power for power in user.sheet.powers)
+    return replace(user, sheet=replace(user.sheet, powers=powers))
 
 
 def forecast(

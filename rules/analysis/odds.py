@@ -1,9 +1,10 @@
-"""The odds of an attack, worked out from only what the caller may know."""
+"""The odds of a power, worked out from only what the caller may know."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from random import Random
+from typing import Protocol, runtime_checkable
 
 from rules.actions.fight import StartFight
 from rules.core import names, targeting
@@ -12,16 +13,27 @@ from rules.core.game import Caller, Combatant, Game, other
 from rules.core.health import Health
 from rules.core.limits import MAX_POINTS, within
 from rules.core.play import Play
-from rules.core.power import Power
+from rules.core.power import AREAS, Power
 from rules.core.sheet import Sheet
 from rules.core.system import Odds
 from rules.core.view import View
 from rules.engine import apply
 from rules.errors import RuleError
+from rules.powers.act import Act, Arithmetic
+from rules.powers.helping import lacks_amount
+from rules.powers.using import aim
 from rules.systems import system_of
+
+MAX_WEIGHED = 20  # targets, or members of a mob
 
 _ALL_KNOWING = Caller(0, "", gm=True)
 _NOBODY = Combatant(targeting.OFF_THE_BOOKS, "", "party")
+
+
+@runtime_checkable
+class _Splits(Protocol):
+    def split_odds(self, game: Game, act: Act) -> list[Odds]:
+        """The odds for each of an attack's several targets."""
 
 
 @dataclass(frozen=True)
@@ -35,11 +47,20 @@ class Prospect:
     whole: int  # the points in one damage or hit: a box is two
     at_least: int | None  # in points
     to_down: int | None
+    mob: bool = False  # the attackers attack one after another, and not as a combo
+    others: tuple["Prospect", ...] = ()  # for the targets after the first
+
+    @property
+    def power(self) -> Power:
+        return self.attackers[0][1]
 
 
 def odds(game: Game, attack: Attack, *partners: Attack) -> Odds:
     """What an attack would come to under the game's house rules, computed exactly. With partners it is a combo."""
-    return weigh(game, _ALL_KNOWING, attack, partners).odds
+    prospect = weigh(game, _ALL_KNOWING, attack, partners)
+    if prospect.others:
+        raise RuleError("odds weighs one target at a time. Name one.")
+    return prospect.odds
 
 
 def weigh(
@@ -52,26 +73,81 @@ def weigh(
     if at_least is not None:
         within(at_least, 1, MAX_POINTS, "at_least")
     play = Play(_as_known(View(game, caller.gm)), system, attack, caller, None)
+    mob = [] if partners else _mob(play, attack.actor)
+    attackers = [_armed(play, one, attack) for one in mob] or _attackers(play, attack, partners)
+    (opener, power), whole = attackers[0], system.points(attackers[0][0], Fraction(1))
+    if attackers[1:] and not all(one.attacks for _, one in attackers):
+        raise RuleError("Only attacks are weighed together. Ask about one user at a time.")
+    targets = _targets(play, opener, power, attack.target) if power.attacks else _helped(play, opener, power, attack)
+    within(max(len(mob), len(targets), 1), 1, MAX_WEIGHED, "The number of attackers or targets in /odds")
+    if partners:
+        system.check_combo([one for one, _ in attackers], targets[0] if targets and targets[0].id else None)
+
+    anyone = replace(_NOBODY, side=other(opener.side)) if power.attacks else opener
+    against = [_seen(play, one, opener) for one in targets or [anyone]]
+    prospects = []
+    for place, found in enumerate(_odds(play, attackers, against, bool(mob))):
+        one, target = against[place], targets[place] if targets else None
+        to_down = _to_down(play.game, one, found.unit) if power.deed == "attack" or attackers[1:] else None
+        found = replace(found, down=None if to_down is None else found.points.at_least(to_down))
+        if not power.attacks:
+            whole = system.points(one, Fraction(1))
+        ordinary, least = power.attacks and one is not target, at_least and at_least * whole
+        prospects.append(Prospect(tuple(attackers), target, ordinary, found, whole, least, to_down, bool(mob[1:])))
+    return replace(prospects[0], others=tuple(prospects[1:]))
+
+
+def _odds(play: Play, attackers: list[tuple[Combatant, Power]], targets: list[Combatant], mob: bool) -> list[Odds]:
+    """The odds for each target."""
+    from rules.powers.odds import help_odds, in_a_row  # numpy loads on first use
+
+    game, system, (user, power) = play.game, play.system, attackers[0]
+    if not power.attacks:
+        if not isinstance(system, Arithmetic) or lacks_amount(system, power):
+            raise RuleError(f"{power.name or 'That'} does not say how much it gives. Give it damage, such as 2d6+2.")
+        unhurt = (one if one.id else replace(one, health=system.full_health(game, one)) for one in targets)
+        return [help_odds(play, system, power, one) for one in unhurt]
+    if len(targets) == 1 and attackers[1:] and not mob:
+        return [system.odds(game, attackers, targets[0])]  # in a combo, each makes one attack
+    if len(targets) == 1:
+        each = ([system.odds(game, [one], targets[0])] * (one[1].number("attacks") or 1) for one in attackers)
+        return [in_a_row([attack for attacks in each for attack in attacks])]
+    # Attacks that are taken in turn pass over whoever falls, so no target has odds of their own.
+    times = power.number("attacks") or 1
+    if attackers[1:] or (times > 1 and power.reach not in AREAS) or not isinstance(system, _Splits):
+        raise RuleError("/odds weighs this against one target at a time. Name one.")
+    return [in_a_row([once] * times) for once in system.split_odds(game, Act(user, power, tuple(targets)))]
+
+
+def _seen(play: Play, target: Combatant, attacker: Combatant) -> Combatant:
+    """A target with no sheet that the asker knows gets default defences at the attacker's level."""
+    known = target.id != targeting.OFF_THE_BOOKS and play.view.knows(target)
+    return target if known else replace(target, sheet=Sheet(level=attacker.sheet.level))
+
+
+def _mob(play: Play, ref: Ref | None) -> list[Combatant]:
+    """Those who would attack, if `ref` is a group or several names."""
+    if not isinstance(ref, str) or not (names.split(ref)[1:] or targeting.group(ref, play.view.combatants)):
+        return []
+    members, system = targeting.find_all(play, ref, only=targeting.able), play.system
+    if any(one.side != members[0].side for one in members):
+        raise RuleError("Those who act together have to be on one side.")
+    if isinstance(system, Arithmetic):
+        members = [one for one in members if system.has_turn_coming(play.game, one)] or members
+        if not (members := [one for one in members if not system.loses_turn(one)]):
+            raise RuleError("None of them can act. Name one with as.")
+    return members
+
+
+def _attackers(play: Play, attack: Attack, partners: Sequence[Attack] | str) -> list[tuple[Combatant, Power]]:
     if isinstance(partners, str):
-        named = targeting.find_all(play, partners)
+        named = targeting.find_all(play, partners, only=targeting.able)
         opener = _opener(play, attack.actor, named)
         partners = [Attack(actor=one.id) for one in named if one.id != opener.id]
     else:
         opener = _opener(play, attack.actor, ())
-    attackers = [_armed(play, opener, attack)]
-    attackers += [_armed(play, _NOBODY if a.actor is None else targeting.find(play, a.actor), a) for a in partners]
-    target = _target(play, opener, attack.target)
-    if partners:
-        system.check_combo([one for one, _ in attackers], target if target and target.id else None)
-
-    against = target or Combatant(targeting.OFF_THE_BOOKS, "", other(opener.side))
-    if ordinary := against.id == targeting.OFF_THE_BOOKS or not play.view.knows(against):
-        against = replace(against, sheet=Sheet(level=opener.sheet.level))
-    found = system.odds(play.game, attackers, against)
-    whole = system.points(opener, Fraction(1))
-    to_down = _to_down(play.game, against, found.unit)
-    found = replace(found, down=None if to_down is None else found.points.at_least(to_down))
-    return Prospect(tuple(attackers), target, ordinary, found, whole, at_least and at_least * whole, to_down)
+    first = _armed(play, opener, attack)
+    return [first, *(_armed(play, _NOBODY if a.actor is None else targeting.find(play, a.actor), a) for a in partners)]
 
 
 def _as_known(view: View) -> Game:
@@ -103,15 +179,26 @@ def _armed(play: Play, attacker: Combatant, attack: Attack) -> tuple[Combatant, 
     return attacker, targeting.wield(play, attacker, attack.power, attack.damage, attack.traits, attack.bonus)
 
 
-def _target(play: Play, attacker: Combatant, ref: Ref | None) -> Combatant | None:
+def _targets(play: Play, attacker: Combatant, power: Power, ref: Ref | None) -> list[Combatant]:
     if ref is None:
         default = targeting.likely_targets(play, attacker)
-        return default[0] if len(default) == 1 else None
-    if isinstance(ref, str) and len(names.split(ref)) > 1:
-        raise RuleError("/odds weighs one target at a time. Name one.")
-    if isinstance(ref, str) and targeting.are_labels(play, ref):
-        return targeting.label(ref, other(attacker.side))
-    return targeting.find(play, ref)
+        return default if len(default) == 1 else []
+    for name in names.split(ref) if isinstance(ref, str) and power.reach not in AREAS else ():
+        if sum(one.able for one in targeting.group(name, play.view.combatants) or ()) > 1:
+            raise RuleError(f"{names.quoted(name)} is several, and only an area takes a group. Say which.")
+    return targeting.targets(play, attacker, ref)
+
+
+def _helped(play: Play, user: Combatant, power: Power, attack: Attack) -> list[Combatant]:
+    """Those named; else the user, where the amount depends on who gets it."""
+    surge = "surge" in power.traits
+    if power.deed == "utility" and not surge:
+        raise RuleError(f"{power.name or 'A utility power'} rolls nothing and always works, so it has no odds.")
+    if attack.target is not None:
+        return aim(play, user, power, attack.target)
+    if surge and user is _NOBODY:
+        raise RuleError("Whose surge? Name them with target.")
+    return [user] if surge or "personal" in power.traits else []
 
 
 def _to_down(game: Game, target: Combatant, unit: str) -> int | None:

@@ -129,3 +129,16 @@ async def test_a_split_attack_sets_records_only_with_the_part_that_was_seen(tabl
     seen = await table.ana("luck")
     assert "Attacks with a crit: 0\nBiggest hit" in seen
     assert dice_counted(seen)[20] <= 4  # the three of /roll, and at most the one at the Imp
+
+
+@pytest.mark.parametrize(
+    ("options", "attacks"), [({"as_": "Ana", "target": "Imp", "traits": "area"}, 1), ({"as_": "Imp"}, 3)]
+)
+async def test_an_area_and_a_mob_count_each_die_and_crit_once(table, options, attacks, monkeypatch):
+    await table.gm("foe add", name="Imp", count=3)
+    await table.ana("char set")
+    monkeypatch.setattr(table.random, "_randbelow", lambda sides: sides - 1)
+    await table.gm("attack", **options)
+    seen = await table.ana("luck")
+    assert dice_counted(seen) == {10: 5 * attacks, 6: 5 * attacks}
+    assert f"Attacks with a crit: {attacks}\nLongest crit chain: 5" in seen

@@ -104,13 +104,26 @@ async def test_refusals_name_the_cause(table):
         ({"damage": "1000d1000"}, "too large to work out exact odds"),
         ({"damage": "d6 +"}, "Cannot read"),
         ({"at_least": 0}, "at_least must be from 1"),
-        ({"target": "Imp 1, Imp 2"}, "one target at a time"),
+        ({"target": "Imp 1, Imp 2", "traits": "2 attacks"}, "one target at a time"),
         ({"with_": "Nobody"}, "No combatant matches"),
         ({"power": "Smite"}, "no saved powers"),
-        ({"bonus": 2}, "bonuses change nothing"),
+        ({"bonus": 2}, "the bonus is left out"),
     ]:
         assert cause in (await table.ana("odds", **options)).private
     assert "Whose power?" in await table.gm("odds", power="Smite")
     assert "other side" in await table.gm("odds", with_="Ana, Imp")
     await table.gm("game start", system="boxes")
     assert "Hit boxes has no combos" in await table.gm("odds", with_="Imp")
+
+
+async def test_an_area_a_mob_and_a_heal_are_put_in_words(table):
+    await table.gm("foe add", name="Imp", count=2, hp=10)
+    await table.ana("char set", hp=40)
+    assert "On Imp 2: 11.83 damage on average; down: 52.91%" in await table.gm(
+        "odds", as_="Ana", target="Imp", traits="area"
+    )
+    assert "23.67 damage on average\n2 attacks on Ana" in await table.gm("odds", as_="Imp")
+    await table.ana("hp", change="-14")
+    seen = await table.ana("odds", damage="d6", traits="surge")
+    assert "Heals 13.5 HP on average" in seen
+    assert "Heals Ana fully (14 HP needed): 50%" in seen

@@ -36,11 +36,11 @@ class StrikesPresenter(Presenter):
     rolls_to_hit = False
 
     def attack(self, power: Power) -> list[str]:
-        return [power.damage or DEFAULT_DAMAGE]
+        return ["no damage" if power.deed == "no damage" else power.damage or DEFAULT_DAMAGE]
 
     def odds_hints(self, powers: Sequence[Power]) -> Iterator[str]:
-        if any((power.traits or power.bonus) and not power.name for power in powers):
-            yield "Traits and bonuses change nothing in strikes."
+        if any(power.bonus and not power.name for power in powers):
+            yield "Nothing modifies the d10 in strikes, so the bonus is left out."
 
     def defaults(self, view: View, combatant: Combatant) -> list[str]:
         damage = [] if combatant.sheet.damage else [f"damage {DEFAULT_DAMAGE}"]

@@ -164,6 +164,13 @@ class Boxes(PowerSystem):
         ((attacker, power),) = attackers
         return odds(take_aim(game, attacker, power, target))
 
+    def split_odds(self, game: Game, act: Act) -> list[Odds]:
+        from rules.systems.boxes.odds import odds
+
+        hits.check_split(act.power, len(act.targets))
+        aimed_at = [one.id for one in act.targets]
+        return [odds(take_aim(game, act.user, act.power, one, True, aimed_at)) for one in act.targets]
+
     def autoplay(self, game: Game) -> Action:
         return autoplay.AutoTurn() if self.acting(game) else Next()
 

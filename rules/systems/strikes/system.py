@@ -14,7 +14,7 @@ from rules.errors import RuleError
 from rules.powers.act import Act
 from rules.powers.system import PowerSystem
 from rules.systems.strikes import house_rules
-from rules.systems.strikes.attack import damage_of, end_turns, perform
+from rules.systems.strikes.attack import end_turns, perform
 from rules.systems.strikes.combo import check_card, check_party
 from rules.systems.strikes.state import StrikesState, state, update_state
 
@@ -117,7 +117,13 @@ class Strikes(PowerSystem):
     def odds(self, game: Game, attackers: Sequence[tuple[Combatant, Power]], target: Combatant) -> Odds:
         from rules.systems.strikes.odds import odds  # numpy loads on first use
 
-        return odds(house_rules.HouseRules.of(game), [damage_of(power) for _, power in attackers])
+        return odds(house_rules.HouseRules.of(game), attackers, target)
+
+    def split_odds(self, game: Game, act: Act) -> list[Odds]:
+        from rules.systems.strikes.odds import odds
+
+        rules, attackers = house_rules.HouseRules.of(game), [(act.user, act.power)]
+        return [odds(rules, attackers, one, place, len(act.targets)) for place, one in enumerate(act.targets)]
 
     def check_combo(self, members: Sequence[Combatant], target: Combatant | None) -> None:
         check_party(members, target)
