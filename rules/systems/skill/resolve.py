@@ -25,6 +25,16 @@ class ActionLost(Event):
     actor: Combatant
     fallen: Combatant | None
     why: str
+    also: tuple[Combatant, ...] = ()  # the rest of a mob who lose theirs for the same reason
+
+    @property
+    def own(self) -> bool:
+        return self.fallen is not None and self.fallen.id == self.actor.id
+
+    def merged(self, later: Event) -> Event | None:
+        if not isinstance(later, ActionLost) or (later.why, later.own) != (self.why, self.own):
+            return None
+        return replace(self, also=(*self.also, later.actor)) if self.own or later.fallen == self.fallen else None
 
 
 def _loss(game: Game, actor: Combatant, declaration: Declaration) -> ActionLost | None:
@@ -99,11 +109,10 @@ class ResolveRound(RoundStep):
                 go_off(play, actor, declaration, now.rolls[key] if action is main else None, self.force)
                 partly = partly or action is not main
             else:
-                own = loss.fallen is actor
                 play.tell(loss)
-                if key not in state(play.game).lost and (action is main or (own and action in joined_first)):
+                if key not in state(play.game).lost and (action is main or (loss.own and action in joined_first)):
                     update_state(play, lost=(*state(play.game).lost, key))
-                if own:
+                if loss.own:
                     break
         if partly and key in state(play.game).lost:
             update_state(play, partly=(*now.partly, key))

@@ -88,7 +88,7 @@ class SkillCombat(PowerSystem):
             )
         rounds.declaring(play)
         named = targeting.find_all(play, action.actor) if isinstance(action.actor, str) else []
-        if action.together or (named[1:] and any(one.able for one in named)):
+        if action.together or (named[1:] and not action.choose and any(one.able for one in named)):
             return super().attack(play, action)
         return Declare(
             kind="attack",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.render.powers import changes
 from bot.render.reply import Line, Pieces, describe
-from bot.render.systems.skill.phrases import arithmetic, brief, hits, rows
+from bot.render.systems.skill.phrases import arithmetic, brief, hits, rows, who
 from rules.core.view import View
 from rules.dnd4e.stats import title
 from rules.systems.skill.acting import AttackChecked, Checked
@@ -107,8 +107,10 @@ def _attacked(event: AttackChecked, view: View) -> Pieces:
 
 @describe.register
 def _lost(event: ActionLost, view: View) -> Pieces:
-    if event.fallen and event.fallen.id == event.actor.id:
-        yield Line(f"{event.actor.name} is {event.why}, and loses the action", "headline")
+    losers = who((event.actor, *event.also))
+    verb, loses = ("are", "lose") if event.also else ("is", "loses")
+    if event.own:
+        yield Line(f"{losers} {verb} {event.why}, and {loses} the action", "headline")
     else:
         whom = event.fallen.name if event.fallen else "the target"
-        yield Line(f"{event.actor.name} loses the action: {whom} is {event.why}", "headline")
+        yield Line(f"{losers} {loses} the action: {whom} is {event.why}", "headline")

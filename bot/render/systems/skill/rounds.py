@@ -51,7 +51,7 @@ def _terms(view: View, actor: Combatant, declaration: Declaration) -> str:
         stake = (
             ", for no damage" if power.deed == "no damage" else f", for {hits(dealt(actor, power, None, True).hits)}"
         )
-        stake += f", {times} times" if (times := power.number("attacks")) else ""
+        stake += f", on each of {times} attacks" if (times := power.number("attacks")) else ""
     return f"{kind}{using}: d20{added(parts)} {against}{stake}"
 
 
@@ -88,7 +88,7 @@ def _declared(event: Declared, view: View) -> Pieces:
     taken = sum(action.power.action == "standard" for action in now.actions(actor.id))
     if taken < standard_actions(now, actor):
         yield Line(f"{actor.name} can still declare {'another' if taken else 'an'} action.", "hint")
-    elif event.joins:
+    elif event.joins and declaration.power.action != "immediate":
         yield Line(f"In all: {plan(view, actor, declaration)}", "hint")
     yield Button("Start over", StartOver(actor=actor.id))
 
