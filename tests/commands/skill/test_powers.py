@@ -34,7 +34,7 @@ async def test_a_party_of_five_plays_a_whole_fight_whatever_the_seed():
         "stunned on Warlock ends",
         "Warlock is down",
         "Shake it out",
-        "Maren: 36/36",
+        "Maren regains 9 HP",
     )
 
 

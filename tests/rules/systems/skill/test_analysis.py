@@ -19,6 +19,22 @@ def duel(**foe):
     return fight
 
 
+@pytest.mark.parametrize(
+    ("mine", "theirs", "traits", "miss", "most"),
+    [
+        ("prone, weakened", "+2 defences", None, 0.6, 2),
+        ("+2 damage", "vulnerable 10 fire", "fire", 0.4, 6),
+        ("+2 attack", "immune fire", "fire", 0.3, 0),
+        ("blinded", "dazed", "no damage", 0.55, 0),
+    ],
+)
+def test_the_odds_count_conditions_and_wards(mine, theirs, traits, miss, most):
+    fight = Fight().character("Ana").foe("Ogre").start()
+    fight.do(AddEffect(who="Ana", name=mine), AddEffect(who="Ogre", name=theirs))
+    found = odds(fight.game, Attack(actor="Ana", target="Ogre", traits=traits))
+    assert (found.miss, found.points.highest) == pytest.approx((miss, most))
+
+
 def test_a_plain_attack():
     found = odds(Fight().character("Ana").game, Attack(actor="Ana"))
     assert (found.miss, found.crit, found.points.mean) == pytest.approx((0.4, 0.05, 0.55 * 2 + 0.05 * 3))

@@ -21,6 +21,9 @@ from tests.rules.systems.skill.fight import Fight
         ({"declared": {1: Declaration("attack", targets=(9,))}}, "never given out"),
         ({"previous": {1: Declaration("defend", defence="luck")}}, "defence must be"),
         ({"previous": {1: Declaration("attack", traits="sharp")}}, "sharp"),
+        ({"joined": {2: (Declaration("other"),)}}, "only ids that are in declared"),
+        ({"joined": {1: (Declaration("attack", others=(9,)),)}}, "never given out"),
+        ({"joined": {1: (Declaration("help"),)}}, "makes no attack"),
         ({"entries": {1: OldWounds(hits_lost=-1)}}, "A wound in entries"),
     ],
 )
