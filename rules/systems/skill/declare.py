@@ -13,9 +13,11 @@ from rules.core.system import System
 from rules.errors import RuleError
 from rules.powers.act import Act
 from rules.powers.helping import lacks_amount
+from rules.powers.resolving import planned_effects
 from rules.powers.using import idle_traits
 from rules.systems.skill.describing import (
     Described,
+    on_the_books,
     refs,
     spent,
     warn_of_slips,
@@ -133,7 +135,7 @@ def file(
 
 
 def advise(play: Play, one: Combatant, declaration: Declaration) -> None:
-    """Warn of what will cost them the action, or come of it."""
+    """Warn of what may cost them the action, and refuse a power that could not go off."""
     if not one.standing:
         play.warn(f"{one.name} is {'away' if one.away else 'down'}, and loses this unless back in time.", one)
     elif condition := play.system.loses_turn(one):
@@ -145,6 +147,8 @@ def advise(play: Play, one: Combatant, declaration: Declaration) -> None:
     if lacks_amount(arithmetic(play), declaration.power):
         name = declaration.power.name or "That"
         raise RuleError(f"{name} does not say how much it gives. Give it damage, such as 2d6+2.")
+    # An effect that cannot be timed is refused now, or it would hold up the whole round.
+    planned_effects(play, arithmetic(play), Act(one, declaration.power, tuple(on_the_books(play.game, declaration))))
 
 
 def as_one_of_a_mob(declaration: Declaration, named: tuple[Ref, ...], turn: int) -> Declaration:

@@ -75,7 +75,10 @@ class Described(Action):
         if read.vs == "contest" and read.skill is None:
             raise RuleError("A contest matches skills. Say which with skill.")
         play.hide_options = play.hide_options or (actor.foe and self.power is not None)
-        return aimed(play, actor, self.arm(play, actor, read), self.target, self.choose, mob)
+        read = self.arm(play, actor, read)
+        if read.kind == "help" and read.vs:
+            raise RuleError("That power makes no attack, so it is against nothing. Leave out vs, or give a kind.")
+        return aimed(play, actor, read, self.target, self.choose, mob)
 
     def arm(self, play: Play, actor: Combatant, declaration: Declaration) -> Declaration:
         """Give the declaration its power. If none is named, only an attack uses the default power."""

@@ -141,3 +141,11 @@ async def test_the_downed_roll_death_saves_as_the_round_ends(fight):
     await fight.gm("game settings", name="death_saves", value="on")
     await fight.gm("hp", who="Ana", change="-8")
     assert "death save" in await fight.gm("next")
+
+
+async def test_what_could_not_go_off_is_refused_as_it_is_declared(fight):
+    await fight.ana("power set", name="Hex", effect="dazed", until="end of Bryn's turn")
+    await fight.gm("char remove", name="Bryn")
+    assert "bryn" in (await fight.ana("attack", target="Goblin 1")).private.lower()
+    assert "against nothing" in await fight.ana("declare", text="I rally", power="Second Wind", vs="will")
+    assert "Nobody has declared" in await fight.gm("round roll")
