@@ -22,6 +22,7 @@ from rules.core.names import counted
 from rules.core.settings import TURN_PINGS
 from rules.core.sides import SideInitiative
 from rules.core.view import View
+from rules.dnd4e.stats import SAVES
 
 
 @describe.register
@@ -55,6 +56,10 @@ def _health_stated(event: HealthStated, view: View) -> Pieces:
 @describe.register
 def _health_changed(event: HealthChanged, view: View) -> Pieces:
     one, look, unit = event.combatant, presenter(view), event.combatant.health.unit
+    if not (event.by_hand or view.knows(one) or look.shows_gauge(view, one)) and event.how == "healing":
+        if one.health.condition != event.before.condition:  # otherwise the table has nothing to notice
+            yield Line(f"{one.name} recovers, and is {one.health.condition}.", "status")
+        return
     # Players see only a foe's new health, since the amount or its cause could reveal the foe's sheet.
     if not view.knows(one) and (event.by_hand or (event.how != "damage" and not look.shows_gauge(view, one))):
         yield from _health_stated(HealthStated(one), view)
@@ -135,7 +140,8 @@ def _fight_ended(event: FightEnded, view: View) -> Pieces:
 def _save_rolled(event: SaveRolled, view: View) -> Pieces:
     verdict = "saves" if event.saved else "fails to save"
     yield Line(f"{event.combatant.name} {verdict} against {event.name}", "headline")
-    yield Line(f"d20: {summed(event.face, event.bonus)}, needing {SAVE_ON}")
+    secret = not view.knows(event.combatant) and SAVES.of(event.combatant.sheet)
+    yield Line(f"d20: {event.face}" if secret else f"d20: {summed(event.face, event.bonus)}, needing {SAVE_ON}")
 
 
 @describe.register

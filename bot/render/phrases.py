@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from bot.render.reply import Line
 from rules.core.game import Effect
 from rules.core.glossary import Glossary
+from rules.core.names import listed
 from rules.core.sheet import Sheet
 from rules.core.view import View
 from rules.dice import Die
@@ -50,11 +51,12 @@ def given_stats(view: View, sheet: Sheet) -> list[str]:
 def scores(view: View, sheets: Iterable[Sheet]) -> Iterator[Line]:
     """Warn once if an ability is so high that it is probably a 4e score typed in place of its modifier."""
     for sheet in sheets:
-        for name in ABILITIES:
-            if (score := stat(sheet, name)) >= _LOWEST_SCORE + sheet.level // 8:
-                cure = f"Abilities are modifiers here: for a score of {score}, write {name} {(score - 10) // 2:+}."
-                yield Line(f"{written_stat(view, sheet, name)} looks like a score. {cure}", "warning")
-                return
+        if high := [name for name in ABILITIES if stat(sheet, name) >= _LOWEST_SCORE + sheet.level // 8]:
+            given = listed(written_stat(view, sheet, name) for name in high)
+            score, verb = stat(sheet, high[0]), "look like scores" if high[1:] else "looks like a score"
+            cure = f"Abilities are modifiers here: for a score of {score}, write {high[0]} {(score - 10) // 2:+}."
+            yield Line(f"{given} {verb}. {cure}", "warning")
+            return
 
 
 def plus(number: int) -> str:

@@ -48,7 +48,8 @@ def _gained(gain: Gain, view: View) -> str:
 def _working(event: Helped, view: View) -> Iterator[str]:
     if event.roll and event.power.damage:
         roll = event.roll
-        yield f"{event.power.damage}: {roll.working}" + ("" if roll.simple else f" = {roll.total}")
+        if roll.working != event.power.damage:
+            yield f"{event.power.damage}: {roll.working}" + ("" if roll.simple else f" = {roll.total}")
     for gain in event.gains:
         if gain.surge is not None and view.knows(gain.target):
             whose = f"{gain.target.name}'s surge" if event.gains[1:] else "a surge"

@@ -17,7 +17,7 @@ from rules.core.view import View
 
 def _power(power: Power) -> str:
     effect = f"{power.effect} ({power.until or 'until the fight ends'})" if power.effect else None
-    details = [power.damage, *power.traits, f"{power.bonus:+} to hit" if power.bonus else None, effect]
+    details = [power.damage, *power.traits, f"{power.bonus:+} more to hit" if power.bonus else None, effect]
     return f"{power.name}: {', '.join(filter(None, details)) or 'a basic attack'}"
 
 

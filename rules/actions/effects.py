@@ -11,6 +11,7 @@ from rules.core.limits import modifier
 from rules.core.play import Play
 from rules.core.system import System
 from rules.dnd4e.conditions import read_conditions
+from rules.dnd4e.stats import SAVES
 from rules.errors import RuleError
 from rules.powers.effects import conditions_in, put_effect, reading, remove_conditions, spelled, split_duration, timed
 from rules.systems import system_of
@@ -118,7 +119,7 @@ class Save(Action):
         return [e for e in victim.effects if e.save_due] or [e for e in victim.effects if e.until == "save"]
 
     def _save(self, play: Play, victim: Combatant) -> None:
-        bonus = modifier(self.bonus)
+        bonus = modifier(self.bonus) + SAVES.of(victim.sheet)
         play.hide_options = play.hide_options or (victim.foe and self.bonus is not None)
         if self.name is not None:
             effects = [names.pick(self.name, victim.effects, f"effect on {victim.name}")]

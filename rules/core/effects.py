@@ -28,7 +28,8 @@ def _age(play: Play, aged: Callable[[Combatant, Effect], Effect | None]) -> None
     for combatant in [one for one in play.game.combatants.values() if one.effects]:
         pairs = [(old, aged(combatant, old)) for old in combatant.effects]
         play.update(combatant, effects=tuple(new for _, new in pairs if new))
-        if ended := [old.name for old, new in pairs if new is None]:
+        ended = [old.name for old, new in pairs if new is None]
+        if ended and not (combatant.foe and combatant.health.down):
             play.say(f"{listed(ended)} on {combatant.name} {'ends' if len(ended) == 1 else 'end'}.", combatant)
 
 
@@ -94,7 +95,8 @@ def call_for_saves(play: Play, combatant: Combatant, against: Callable[[Effect],
 def roll_saves(play: Play, combatant: Combatant) -> None:
     """Roll the saving throws that are due without announcing them, for the forecast."""
     if effects := play.latest(combatant).effects:
-        kept = (replace(e, save_due=False) for e in effects if not e.save_due or play.dice.roll(20, "save") < SAVE_ON)
+        needed = SAVE_ON - combatant.sheet.stats.get("saves", 0)
+        kept = (replace(e, save_due=False) for e in effects if not e.save_due or play.dice.roll(20, "save") < needed)
         play.update(combatant, effects=tuple(kept))
 
 

@@ -180,7 +180,9 @@ def whoever_delays(play: Play, up: Combatant | None, who: Ref | None) -> Combata
     """Only the one whose turn it is can go later."""
     if up is None or (who is not None and targeting.find(play, who).id != up.id):
         raise RuleError("Only the one whose turn it is can go later. /order changes the order.")
-    return up if play.caller.no_gm else targeting.control(play, up)
+    if not (play.caller.no_gm or play.caller.controls(up)):
+        raise RuleError(f"It is {up.name}'s turn, and only the one whose turn it is can go later.")
+    return up
 
 
 def end_turn(play: Play, turns: SideTurns, action: Next) -> SideTurns:

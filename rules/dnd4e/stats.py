@@ -65,12 +65,14 @@ COMBAT_STATS = (
     Word("initiative", ANY_BONUS, ("init",), "initiative {:+}", default=_derived("initiative")),
     Word("regen", (0, MAX_BONUS), ("regeneration",)),
 )
+SAVES = Word("saves", ANY_BONUS, ("save", "saving throw", "saving throws"), "saves {:+}")
 ITEM = Word("item", ANY_BONUS, written="item {:+}")
 # Surprise, challenges and morale read these in every system.
 ENCOUNTER_STATS = (
     WILL,
     *(Word(name, ANY_BONUS, spellings(name), f"{title(name)} {{:+}}") for name in ABILITIES),
     *(Word(name, ANY_BONUS, written=f"{title(name)} {{:+}}", default=_derived(name)) for name in SKILLS),
+    SAVES,
     Word("leader", side="foes"),
     Word("fearless", side="foes"),
 )

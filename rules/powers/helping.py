@@ -59,18 +59,22 @@ def help_targets(play: Play, system: Arithmetic, act: Act) -> None:
     if power.damage and power.deed != "utility" and system.rolls_healing:
         roll = parse(power.damage).roll(play.dice_of(act.user), "healing")
     amount = min(max(0, roll.total), MAX_POINTS) if roll else None
-    gains = [_gain(play, system, power, play.latest(target), amount) for target in act.targets]
+    gains = [gain_of(play, system, power, play.latest(target), amount) for target in act.targets]
     play.tell_of(gains, lambda gain: gain.target, lambda some: Helped(act.user, power, roll, some))
     for gain in gains:
         if gain.target.id != OFF_THE_BOOKS and (power.deed != "utility" or gain.surge is not None):
             play.tell(HealthStated(gain.target))
         if gain.surge is not None and (left := surges_left(gain.target)) is not None and left < 0:
             play.note(f"{gain.target.name} had no surge left, but spends one anyway.", gain.target, "warning")
+        if gain.surge and not gain.healed and power.deed == "heal":
+            play.note(
+                f"{gain.target.name} is unhurt, so the surge is wasted. /undo takes it back.", gain.target, "warning"
+            )
         if gain.surge == 0:
             play.note(f"A surge is a quarter of hp, and gives {gain.target.name} nothing.", gain.target, "warning")
 
 
-def _gain(play: Play, system: Arithmetic, power: Power, target: Combatant, amount: int | None) -> Gain:
+def gain_of(play: Play, system: Arithmetic, power: Power, target: Combatant, amount: int | None) -> Gain:
     unrolled = power.deed != "utility" and not system.rolls_healing
     points = system.scaled(target, amount or 0) if amount or unrolled else 0
     surge = spend_surge(play, target) if "surge" in power.traits else None

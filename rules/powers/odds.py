@@ -16,7 +16,7 @@ from rules.dice import parse
 from rules.dice.chances import Distribution, too_large
 from rules.dice.distribution import distribution, explosion_cutoff
 from rules.powers.act import Arithmetic
-from rules.powers.helping import _gain
+from rules.powers.helping import gain_of
 
 _MOST_TOTALS = 2_000  # each is played on its own
 
@@ -44,7 +44,7 @@ def help_odds(play: Play, system: Arithmetic, power: Power, target: Combatant) -
     game, needy = play.game, replace(target, health=replace(target.health, maximum=None, lost=2 * MAX_POINTS))
     weights: defaultdict[int, float] = defaultdict(float)
     for total, chance in totals.items():
-        gain = _gain(play, system, power, needy, min(total, MAX_POINTS))
+        gain = gain_of(play, system, power, needy, min(total, MAX_POINTS))
         weights[gain.temporary if power.deed == "temp" else gain.healed] += chance
         play.game = game
     points = Distribution.mix((weight, Distribution.constant(given)) for given, weight in weights.items())

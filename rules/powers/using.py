@@ -119,7 +119,9 @@ def _helped(play: Play, user: Combatant, power: Power, ref: Ref | None) -> list[
         choices = allies
     if len(choices) == 1:
         return choices
-    answers = ((one.name, one.id) for one in choices)
+    answers: list[tuple[str, Ref]] = [(one.name, one.id) for one in choices]
+    if power.reach in AREAS:
+        answers.insert(0, ("All allies", user.side))
     raise play.menu(f"On whom does {user.name} use it?", "target", answers, "Tap a name, or give it with target.")
 
 

@@ -26,6 +26,15 @@ _MISPLACED = {
     **dict.fromkeys(RANKS, "It goes in a foe's option rank."),
     **dict.fromkeys(("unhidden", "unhide", "visible", "reveal", "revealed"), "Write “no hidden”."),
 }
+_NOT_TRAITS = {
+    **dict.fromkeys(
+        ("arcane", "divine", "martial", "primal", "psionic", "shadow", "weapon", "implement", "reach", "charm", "fear"),
+        "No roll here depends on it, so leave it out.",
+    ),
+    **dict.fromkeys(("two", "three", "twice"), "Write the number as a digit: 2 attacks, 2 uses."),
+    "miss": "Write “half on miss”.",
+    **{f"+{bonus}": "A bonus to hit is the sheet's attack, plus the option bonus." for bonus in range(40)},
+}
 
 
 def _glossary(own: Sequence[type[PowerSystem]]) -> Glossary:
@@ -45,6 +54,7 @@ def _glossary(own: Sequence[type[PowerSystem]]) -> Glossary:
             "traits",
             known=(*traits, *(word for system in _CLASSES for word in system.traits)),
             own=(*traits, *(word for system in own for word in system.traits)),
+            misplaced=_NOT_TRAITS,
         ),
         settings | {setting.name: setting for system in own for setting in system.settings},
     )

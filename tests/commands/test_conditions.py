@@ -161,3 +161,11 @@ async def test_the_dazed_neither_flank_nor_react_and_the_immobilized_are_warned(
     seen = await table.ana("position", change="leave")
     assert "immobilized, but moves anyway" in seen
     assert "opportunity" not in seen
+
+
+async def test_a_sheets_bonus_to_saving_throws_counts_and_a_foes_stays_secret(table):
+    await table.gm("foe add", name="Drake", stats="Saving Throws +5")
+    await table.gm("effect add", who="Drake", name="dazed (save ends)")
+    seen = await table.gm("effect save", who="Drake", rolled="8")
+    assert "Drake saves against dazed" in seen.public
+    assert "5" not in seen.public

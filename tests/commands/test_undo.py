@@ -27,7 +27,7 @@ async def test_undoing_a_downing_blow_returns_health_effects_and_turn(fight):
     before = await fight.game()
     blow = await fight.ana("attack", target="Imp 1", rolled="10 4 8 2 3 2 5 4")
     assert "Imp 1 is down" in blow
-    assert "marked on Imp 1 ends" in blow
+    assert not (await fight.combatant("Imp 1")).effects
     await fight.restart()
     assert "Undone: Ana attacks Imp 1: 35 damage" in (await fight.gm("undo")).public
     assert await fight.game() == before

@@ -71,6 +71,15 @@ class Evening:
             for command in ("round roll", "round resolve", "morale", "next", "next"):
                 self.do(command)
         self.do("attack", target="Orc 1, Orc 2", as_="Ana", power="Jab")
+        self.do("attack", target="Orc 1", as_="Ana", traits="str")
+        for command in ("round roll", "round resolve", "next"):
+            self.do(command)
+        self.do("effect add", who="Orc 1", name="prone")
+        self.do("attack", target="Orc 1", as_="Ana", power="Jab")
+        for command in ("round roll", "round resolve"):
+            self.do(command)
+        self.do("effect add", who="Ana", name="cursed")
+        self.do("effect save", who="Ana", name="cursed")
         self.do("hp", who="Ana", change="surge")
         self.do("hp", who="Orc 1", change="=0")
         for command in ("morale", "fight end"):

@@ -113,7 +113,7 @@ async def test_ongoing_damage_lasts_until_saved_against(melee):
         "attack", target="Orc", traits="fire, ongoing 5", rolled="9"
     )
     await melee.ana("next")
-    assert "Orc takes ½ hit (ongoing 5 fire): XX/0|0000" in await melee.bryn("next")
+    assert "Orc takes ½ hit (ongoing fire): XX/0|0000" in await melee.bryn("next")
     assert "Save: Orc" in (await melee.gm("next")).buttons
     await melee.gm("effect save", who="Orc", rolled="10")
     assert "ongoing" not in melee.board
