@@ -35,7 +35,15 @@ def empty_database(tmp_path_factory):
 
 
 @pytest.fixture
-async def table(tmp_path, empty_database):
+async def cards(tmp_path, empty_database):
+    """A table with the default look."""
     shutil.copy(empty_database, tmp_path / "game.db")
     async with open_table(f"sqlite:///{tmp_path}/game.db") as table:
         yield table
+
+
+@pytest.fixture
+def table(cards, monkeypatch):
+    """A table whose replies are text alone, for the many tests of what is said and not of how it looks."""
+    monkeypatch.setattr("bot.service.service.look_of", lambda stored: "plain")
+    return cards

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bot.render.challenge import challenge_line
+from bot.render.panels import Aim
 from bot.render.presenter import presenter
 from bot.render.reply import Button, Line
 from rules.actions.effects import Save
@@ -12,6 +13,7 @@ from rules.core.effects import may_save
 from rules.core.game import SIDES, Combatant, Effect, Side
 from rules.core.sides import SideTurns, current
 from rules.core.view import View
+from rules.systems import SYSTEMS
 
 NOW, DONE, WAITING, OUT = "▸", "✓", "·", "✗"
 _MOST_SAVES = 5
@@ -78,10 +80,21 @@ def side_heading(view: View, side: Side) -> Line:
     return Line(side.title() + (" (surprised)" if view.game.is_surprised(side) else ""), "hint")
 
 
+def attack_button(view: View, up: Combatant, label: str = "Attack", agreed: tuple[str, ...] = ()) -> Button:
+    """The button for their usual attack. It names the target, if that is clear, and a power that is no secret."""
+    enemies = [one for one in view.enemies(up) if not one.hidden]
+    likely = [one for one in enemies if one.id == up.last_target] or enemies
+    power = up.ready_power.name if view.knows(up) else ""
+    target = likely[0].name if len(likely) == 1 else ""
+    about = f"{power} at {target}" if power and target else power or target
+    return Button(label, Attack(actor=up.id, agreed=agreed), "main", about=about)
+
+
 def aim_button(view: View, up: Combatant) -> Iterator[Button]:
     """Yield Aim if there is a target or power to choose, and always for a foe, to hide how many powers it has."""
-    if len(view.enemies(up)) > 1 or len(view.sheet(up).powers) > 1 or up.foe:
-        yield Button("Aim", Attack(actor=up.id, choose=True))
+    common = SYSTEMS[view.game.system].common_powers
+    if len(view.enemies(up)) > 1 or up.foe or common or up.sheet.powers not in ((), (up.ready_power,)):
+        yield Button("Aim", Aim(actor=up.id))
 
 
 def side_board(view: View, turns: SideTurns) -> Iterator[Line]:

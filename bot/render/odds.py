@@ -61,7 +61,7 @@ def _who(look: Presenter, attacker: Combatant, power: Power) -> str:
     return f"{attacker.name} ({weapon})" if attacker.name else weapon
 
 
-def _summary(prospect: Prospect, look: Presenter) -> str:
+def summary(prospect: Prospect, look: Presenter) -> str:
     power, hit = prospect.power, f"{percent(1 - prospect.odds.miss)} to hit"
     mean = _amount(prospect, look, prospect.odds.points.mean)
     if not power.attacks:
@@ -77,7 +77,7 @@ def _harmless(prospect: Prospect) -> bool:
 
 def _other_target(prospect: Prospect, look: Presenter) -> Line:
     assert prospect.target
-    points, parts = prospect.odds.points, [_summary(prospect, look)]
+    points, parts = prospect.odds.points, [summary(prospect, look)]
     if prospect.at_least:
         parts.append(f"at least {_amount(prospect, look, prospect.at_least)}: {_tail(points, prospect.at_least)}")
     if prospect.to_down:
@@ -90,7 +90,7 @@ def odds_reply(prospect: Prospect, view: View) -> Pieces:
     look, together = presenter(view), len(prospect.attackers) > 1
     combo = together and not prospect.mob
     times = 1 if combo else sum(one.number("attacks") or 1 for _, one in prospect.attackers)
-    headline = _summary(prospect, look)
+    headline = summary(prospect, look)
     yield Line(headline, "headline")
     who = listed((_who(look, *attacker) for attacker in prospect.attackers), most=6)
     deed = "Help" if not power.attacks else "Combo" if combo else f"{times} attacks" if times > 1 else "Attack"

@@ -10,6 +10,7 @@ from rules.core.events import Event
 from rules.core.view import View
 
 Style = Literal["headline", "text", "step", "status", "warning", "hint"]
+Look = Literal["cards", "plain"]
 SectionKind = Literal["result", "working", "consequences", "turn"]
 _USUAL_SECTION: dict[Style, SectionKind] = {
     "headline": "result",
@@ -19,6 +20,7 @@ _USUAL_SECTION: dict[Style, SectionKind] = {
     "warning": "consequences",
 }
 _RUN_ON = 60
+MOST_OPTIONS = 25  # in a menu
 
 
 class Line(NamedTuple):
@@ -39,11 +41,53 @@ class Section(NamedTuple):
 
 
 class Button(NamedTuple):
-    """A button that sends `request` when pressed. The service fills in `id`."""
+    """A button that sends `request` when pressed. The service fills in `id`, as it does for menus and forms."""
 
     label: str
     request: Request
     tone: Literal["main", "plain", "danger"] = "plain"
+    id: str = ""
+    about: str = ""  # what it will do, where the label does not say: `Greataxe at Ogre`
+    aside: bool = False  # drawn apart from the others, so that nobody taps it by mistake
+
+
+class MenuOption(NamedTuple):
+    label: str
+    value: str
+    about: str = ""
+    chosen: bool = False
+
+
+class Menu(NamedTuple):
+    """A list to choose from. A choice sends `request`, with what each menu of the message shows as its inputs."""
+
+    key: str
+    label: str
+    options: tuple[MenuOption, ...]
+    request: Request
+    most: int = 1
+    id: str = ""
+
+
+class Field(NamedTuple):
+    """One input of a form: text, or else one or more of its `options`."""
+
+    key: str
+    label: str
+    value: str = ""
+    example: str = ""
+    required: bool = False
+    long: bool = False
+    options: tuple[MenuOption, ...] = ()
+    most: int = 1
+
+
+class Form(NamedTuple):
+    """Up to five fields. Submitting it sends `request`, with the fields as its inputs."""
+
+    title: str
+    fields: tuple[Field, ...]
+    request: Request
     id: str = ""
 
 
@@ -60,18 +104,21 @@ class CardMark(NamedTuple):
     state: Literal["opened", "changed", "closed"]
 
 
-Piece = Line | Button | File | CardMark
+Piece = Line | Button | Menu | File | CardMark
 Pieces = Iterator[Piece]
 
 
 @dataclass
 class Message:
-    """What one message shows. A front end lays out its `sections` and its `buttons`, or prints its `lines`."""
+    """What one message shows. A front end lays out its `sections`, `menus` and `buttons`, or prints its `lines`."""
 
     written: list[Line] = field(default_factory=list)
     buttons: list[Button] = field(default_factory=list)
     files: list[File] = field(default_factory=list)
     card: CardMark | None = None
+    menus: list[Menu] = field(default_factory=list)
+    shortcuts: list[Button] = field(default_factory=list)  # never drawn, but the terminal takes their labels
+    look: Look = "plain"  # the service fills it in
 
     @classmethod
     def of(cls, pieces: Iterable[Piece]) -> "Message":
@@ -87,6 +134,8 @@ class Message:
             if isinstance(piece, Button):
                 if all(piece.request != old.request for old in self.buttons):
                     self.buttons.append(piece)
+            elif isinstance(piece, Menu):
+                self.menus.append(piece)
             elif isinstance(piece, File):
                 self.files.append(piece)
             elif isinstance(piece, CardMark):
@@ -131,6 +180,9 @@ class Reply:
     cards: list[Message] = field(default_factory=list)  # those that an undo changed, as they now stand
     to_gm: bool = False
     dead_board: tuple[int, int] | None = None  # the channel and message of a deleted game's board
+    # For a press on a private panel: the private message takes its place. "closed" says that it has done its job.
+    panel: Literal["", "redrawn", "closed"] = ""
+    form: Form | None = None  # where it cannot be shown, the private message offers a button that opens it
 
 
 def turn_line(text: str, ping: int | None = None, style: Style = "status") -> Line:

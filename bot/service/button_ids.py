@@ -10,7 +10,7 @@ from rules.core.action import REQUESTS, Request
 from rules.errors import RuleError
 from rules.systems import SYSTEMS
 
-BUTTON_PREFIX = "sc:"
+BUTTON_PREFIX, MENU_PREFIX = "sc:", "sm:"
 OVER = "That is over: the table has moved on since this button was made. /board shows where things stand."
 
 
@@ -40,8 +40,19 @@ def button_id(request: Request, stored: Stored) -> str:
     return f"{BUTTON_PREFIX}{_stamp(request, stored)}:{encode_request(request)}"
 
 
+def menu_id(key: str, request: Request, stored: Stored) -> str:
+    """A button's id with the menu's key in front."""
+    return f"{MENU_PREFIX}{key}:{button_id(request, stored)}"
+
+
+def menu_key(text: str) -> str:
+    """The name under which this menu's choices are an input."""
+    return text.removeprefix(MENU_PREFIX).partition(":")[0]
+
+
 def read_button(text: str) -> tuple[Request, str]:
-    """The request and the stamp in a button's id."""
+    """The request and the stamp in the id of a button, a menu or a form."""
+    text = text.removeprefix(f"{MENU_PREFIX}{menu_key(text)}:")
     stamp, _, request = text.removeprefix(BUTTON_PREFIX).partition(":")
     return decode_request(request), stamp
 

@@ -1,11 +1,13 @@
 """What a request is served with: the game, the caller, and the one way to save a change."""
 
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import singledispatch
 from random import Random
 from typing import ClassVar
 
+from bot.render.panels import Open
 from bot.render.reply import Message, Reply
 from bot.service.button_ids import encode_request
 from bot.store import codec
@@ -32,6 +34,12 @@ class Invocation:
     manager: bool = False  # has Manage Server
     server: int | None = None
     in_forum: bool = False  # the thread is a post, and `parent` a forum or a media channel
+    # By key: the choices in each menu of the message that was pressed, and the fields of a submitted form.
+    inputs: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+
+    def typed(self, key: str) -> str | None:
+        """The text of a field or a menu's one choice, or None if it is empty."""
+        return next((text.strip() for text in self.inputs.get(key, ()) if text.strip()), None)
 
 
 @dataclass(frozen=True)
@@ -176,3 +184,25 @@ class ServiceRequest(Request):
     async def serve(self, context: RequestContext) -> Reply:
         """Carry the request out and return the reply, or raise RuleError to refuse it."""
         raise NotImplementedError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Submit(Request):
+    """A panel's button or a form, which stands for the request that its inputs spell out."""
+
+    def spelled(self, context: RequestContext) -> Request:
+        """That request, which is then checked and served like any other. Raises RuleError if the inputs are bad."""
+        raise NotImplementedError
+
+    async def finish(self, context: RequestContext, reply: Reply) -> None:
+        """Add to the reply, for example by closing or redrawing the panel."""
+
+    def refused(self, context: RequestContext, error: RuleError) -> RuleError:
+        """The error to show. A form makes it a question, whose button brings back what was typed."""
+        return error
+
+
+@singledispatch
+async def open_panel(request: Open, context: RequestContext) -> Reply:
+    """The panel or form that this request opens. Each registers itself here."""
+    raise NotImplementedError(f"nothing opens {type(request).__name__}")

@@ -182,7 +182,7 @@ def _add_next_buttons(reply: Reply, context: RequestContext) -> None:
         return
     if reply.public:
         reply.public.add(fight_buttons(View(context.game, gm=False)))
-    (reply.public or reply.private).add([Button("Undo", Undo(revision=context.stored.revision))])
+    (reply.public or reply.private).add([Button("Undo", Undo(revision=context.stored.revision), aside=True)])
 
 
 def _hide_unseen_dice(outcome: Outcome) -> Outcome:

@@ -4,10 +4,11 @@ import logging
 from random import Random, SystemRandom
 
 from bot.render import load_renderers
-from bot.render.reply import Line, Message, Reply, private
+from bot.render.panels import Open
+from bot.render.reply import Button, Line, Look, Message, Reply, private
 from bot.service import button_ids
 from bot.service.boards import table_board
-from bot.service.context import Invocation, RequestContext, ServiceRequest
+from bot.service.context import Invocation, RequestContext, ServiceRequest, Submit, open_panel
 from bot.service.playing import play
 from bot.service.questions import Answer, ask
 from bot.service.queues import Queues
@@ -21,6 +22,7 @@ from bot.store.store import Store
 from rules.actions.game import StartGame
 from rules.core.action import Action, Question, Record, Request
 from rules.core.names import listed
+from rules.core.settings import LOOK
 from rules.errors import RuleError
 
 log = logging.getLogger(__name__)
@@ -41,7 +43,7 @@ def fault(interaction: int) -> Reply:
 def _writes(request: Request) -> bool:
     if isinstance(request, Action):
         return request.record is not Record.READ
-    return not isinstance(request, ServiceRequest) or request.writes
+    return request.writes if isinstance(request, ServiceRequest) else not isinstance(request, Open)
 
 
 class Service:
@@ -55,7 +57,7 @@ class Service:
         self._games, self._members = Queues(at_once=1), Queues(at_once=MEMBER_AT_ONCE)
 
     async def press(self, invocation: Invocation, button_id: str) -> Reply:
-        """Serve the request in a button's id, unless the button is stale."""
+        """Serve the request in the id of a button, a menu or a form, unless that is stale."""
         try:
             request, stamp = button_ids.read_button(button_id)
         except RuleError as error:
@@ -180,6 +182,8 @@ class Service:
             else:
                 raise
         reply.game, reply.to_gm = context.stored.id, context.caller.gm or context.caller.no_gm
+        if form := reply.form:
+            reply.form = form._replace(id=button_ids.button_id(form.request, context.stored))
         for message in (reply.public, reply.private, *reply.cards):
             assign_ids(message, context.stored)
         return reply
@@ -193,8 +197,26 @@ class Service:
         if isinstance(request, Answer):
             return await self._run(context, *await request.chosen(context))
         context.authorize(request)
-        assert isinstance(request, Action | ServiceRequest)
-        return await (play(context, request) if isinstance(request, Action) else request.serve(context))
+        if isinstance(request, Submit):
+            return await self._submit(context, request)
+        if isinstance(request, Open):
+            reply = await open_panel(request, context)
+        else:
+            assert isinstance(request, Action | ServiceRequest)
+            reply = await (play(context, request) if isinstance(request, Action) else request.serve(context))
+        if reply.form and not reply.private:
+            reply.private.add([Line(reply.form.title), Button("Open the form", request, "main")])
+        return reply
+
+    async def _submit(self, context: RequestContext, submit: Submit) -> Reply:
+        try:
+            reply = await self._run(context, submit.spelled(context), None)
+        except Question:
+            raise
+        except RuleError as error:
+            raise submit.refused(context, error) from None
+        await submit.finish(context, reply)
+        return reply
 
 
 def _list_choices(question: Question) -> Reply:
@@ -202,6 +224,15 @@ def _list_choices(question: Question) -> Reply:
     return _refusal(f"{question.text} Name one of {listed((choice.label for choice in question.choices), 'or')}.")
 
 
+def look_of(stored: Stored) -> Look:
+    return "cards" if LOOK.of(stored.game) == "cards" else "plain"
+
+
 def assign_ids(message: Message, stored: Stored) -> None:
-    """Give each of the message's buttons its id."""
-    message.buttons = [button._replace(id=button_ids.button_id(button.request, stored)) for button in message.buttons]
+    """Give the message its game's look, and each of its buttons and menus an id."""
+    message.look = look_of(stored)
+    message.buttons, message.shortcuts = (
+        [button._replace(id=button_ids.button_id(button.request, stored)) for button in buttons]
+        for buttons in (message.buttons, message.shortcuts)
+    )
+    message.menus = [menu._replace(id=button_ids.menu_id(menu.key, menu.request, stored)) for menu in message.menus]

@@ -54,7 +54,7 @@ class Table:
             *((None, card) for card in reply.cards),
             (speaker.id, reply.private),
         ):
-            for button in reversed(message.buttons):
+            for button in reversed(message.buttons + message.shortcuts):
                 self._buttons.pop((viewer, fold(button.label)), None)
                 self._buttons[viewer, fold(button.label)] = button
         return reply

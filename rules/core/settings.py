@@ -69,4 +69,5 @@ FOE_HEALTH = choice("foe_health", ("words", "numbers"), "how players see a foe's
 ENTERED_DICE = choice("entered_dice", ("everyone", "gm"), "who may enter dice rolled by hand")
 TURN_PINGS = switch("turn_pings", "on", "ping a player when their turn comes")
 DEATH_SAVES = switch("death_saves", "off", "a downed character rolls a death save each round")
-CORE_SETTINGS = (CARRY_ORDER, FOE_HEALTH, ENTERED_DICE, TURN_PINGS, DEATH_SAVES)
+LOOK = choice("look", ("cards", "plain"), "cards, or text alone for screen readers and copying")
+CORE_SETTINGS = (CARRY_ORDER, FOE_HEALTH, ENTERED_DICE, TURN_PINGS, DEATH_SAVES, LOOK)

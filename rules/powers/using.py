@@ -34,7 +34,7 @@ def use(play: Play, system: Arithmetic, action: Attack) -> None:
     if len(members) > 1:
         power = _together(play, system, action, members)
     else:
-        user = members[0] if members else _user(play, system, action)
+        user = members[0] if members else user_of(play, system, action)
         # With nothing but attacks to choose from, Aim asks for the target first.
         power_last = action.power is None and all(power.attacks for power in user.sheet.powers)
         power = _wield(play, user, action, action.choose and not power_last)
@@ -74,7 +74,7 @@ def _wield(play: Play, user: Combatant, action: Attack, choose: bool = False) ->
     return power
 
 
-def _user(play: Play, system: Arithmetic, action: Attack) -> Combatant:
+def user_of(play: Play, system: Arithmetic, action: Attack) -> Combatant:
     """Whoever is named. A player who taps another's Attack button goes early with their own character, if they may."""
     tapped = play.game.combatants.get(action.actor) if isinstance(action.actor, int) else None
     if tapped and not play.caller.controls(tapped) and not tapped.foe:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.render.board import aim_button, side_board, side_turn
+from bot.render.board import aim_button, attack_button, side_board, side_turn
 from bot.render.powers import changes, several
 from bot.render.presenter import Presenter
 from bot.render.reply import Button, CardMark, Line, Message, Pieces, describe
@@ -66,7 +66,7 @@ class StrikesPresenter(Presenter):
         up = current(view.game, turns) if turns else None
         others = turns is not None and len(waiting(view.game, turns)) > 1
         if up and (view.enemies(up) or not view.among(view.game.on("party" if up.foe else "foes"))):
-            yield Button("Attack", Attack(actor=up.id), "main")
+            yield attack_button(view, up)
             if up.foe and others:
                 yield Button("All attack", Attack(actor=up.id, together="side"), "main")
             yield from aim_button(view, up)

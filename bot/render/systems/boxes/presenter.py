@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from bot.render.board import aim_button, entry, side_turn, turn_mark
+from bot.render.board import aim_button, attack_button, entry, side_turn, turn_mark
 from bot.render.presenter import Presenter
 from bot.render.reply import Button, Line
 from rules.core import sides
@@ -119,9 +119,9 @@ def _attack_buttons(view: View, up: Combatant) -> Iterator[Button]:
     # A foe's reach is its secret, so its button cannot say whether it closes in.
     far = view.knows(up) and up.id not in state(view.game).melee
     if far and up.ready_power.reach in AT_ARMS_LENGTH:
-        yield Button("Close and attack", Attack(actor=up.id, agreed=(CLOSING,)), "main")
+        yield attack_button(view, up, "Close and attack", (CLOSING,))
     else:
-        yield Button("Attack", Attack(actor=up.id), "main")
+        yield attack_button(view, up)
     together: Literal["group", "side"] = "side" if state(view.game).sides else "group"
     mob = [one for one in view.foes if one.able and (together == "side" or one.group == up.group)]
     if up.foe and sum(has_turn_coming(view.game, one) for one in mob) > 1:

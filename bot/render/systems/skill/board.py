@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from bot.render.board import DONE, NOW, OUT, WAITING, entry, side_heading
+from bot.render.panels import Aim
 from bot.render.presenter import Presenter
 from bot.render.reply import Button, Line
 from bot.render.systems.skill.phrases import arithmetic, brief, hits, plan, rows, who
@@ -120,6 +121,7 @@ class SkillPresenter(Presenter):
             if any(one.id not in now.declared and one.standing for one in in_sight(view, now.previous)):
                 yield Button("Same again", SameAgain(), "main")
             yield Button("Attack", Attack(choose=True))
+            yield Button("Aim", Aim())
             due = [one for one in view.game.foes if one.able and has_action_left(view.game, one)]
             if due[1:] and not view.game.is_surprised("foes"):
                 yield Button("All attack", Attack(together="side"))
