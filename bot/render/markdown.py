@@ -16,7 +16,7 @@ _MARKUP = re.compile(r"[\\*_~`]|\|(?=\|)|(?<=\|)\||\[(?=.*\]\()|:(?=[\w+-]+:)|<(
 _LIVE = re.compile(r"@(?=everyone|here)|<(?=[@#:/+]|\w+:)|:(?=//)|discord(?:app)?(?=\.\w)", re.IGNORECASE)
 _BLOCK = re.compile(r"(?=[#>+]|-(?!\d))|\d+(?=\.\s)")  # ends where the backslash goes
 _STEP = re.compile(r"\d+\. ")
-_WRAP = {"headline": "**{}**", "warning": "⚠ {}", "hint": "-# {}"}
+_WRAP = {"headline": "**{}**", "warning": "⚠ {}", "hint": "-# {}", "dice": "-# {}"}
 
 
 def escape(text: str) -> str:

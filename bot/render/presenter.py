@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 
 from bot.render.phrases import written_stat
-from bot.render.reply import Button, Line, Message
+from bot.render.reply import Bar, Button, Line, Message, Symbol
 from rules.core.game import Combatant, Game
 from rules.core.health import Health
 from rules.core.power import Power
@@ -58,6 +58,19 @@ class Presenter(ABC):
         if not self.shows_gauge(view, combatant):
             return health.condition
         return f"{self.gauge(health)}, {health.condition}" if health.bloodied else self.gauge(health)
+
+    def bar(self, view: View, combatant: Combatant) -> Bar | None:
+        """Health as a bar, if this viewer sees its numbers."""
+        health = combatant.health
+        if health.maximum is None or not self.shows_gauge(view, combatant):
+            return None
+        return Bar(max(health.maximum - health.lost, 0), health.maximum)
+
+    def marked(self, line: Line, view: View, combatant: Combatant) -> Line:
+        """Give a line about someone's health its bar, or else a symbol for their condition."""
+        health, bar = combatant.health, self.bar(view, combatant)
+        symbol: Symbol | None = "down" if health.down else "bloodied" if health.bloodied and not bar else None
+        return line._replace(symbol=symbol or line.symbol, bar=bar)
 
     def defaults(self, view: View, combatant: Combatant) -> list[str]:
         """The numbers in use that the sheet does not give."""

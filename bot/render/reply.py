@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import singledispatch
 from typing import Literal, NamedTuple
 
@@ -9,13 +10,15 @@ from rules.core.action import Request
 from rules.core.events import Event
 from rules.core.view import View
 
-Style = Literal["headline", "text", "step", "status", "warning", "hint"]
+Style = Literal["headline", "text", "step", "dice", "status", "warning", "hint"]
+Symbol = Literal["crit", "miss", "healing", "bloodied", "down", "success", "failure"]
 Look = Literal["cards", "plain"]
 SectionKind = Literal["result", "working", "consequences", "turn"]
 _USUAL_SECTION: dict[Style, SectionKind] = {
     "headline": "result",
     "text": "working",
     "step": "working",
+    "dice": "working",
     "status": "consequences",
     "warning": "consequences",
 }
@@ -23,14 +26,44 @@ _RUN_ON = 60
 MOST_OPTIONS = 25  # in a menu
 
 
+class Accent(Enum):
+    """What a message's colour stands for. The first that a message is given holds."""
+
+    NEUTRAL = auto()
+    CRIT = auto()
+    MISS = auto()
+    HEALING = auto()
+    PARTY = auto()  # the party's turn or deed
+    FOES = auto()
+
+
+class Bar(NamedTuple):
+    """Health to draw. It is given only to a viewer who may know both numbers."""
+
+    left: float
+    maximum: int
+    boxes: bool = False  # the numbers count hit boxes, and `left` may end in part of one
+
+    def filled(self, cells: int) -> int:
+        """How many cells to fill: all only at full health, and none only with nothing left."""
+        if not 0 < self.left < self.maximum:
+            return cells if self.left > 0 else 0
+        return min(max(round(cells * self.left / self.maximum), 1), cells - 1)
+
+
 class Line(NamedTuple):
-    """Plain text. A `step` starts with its own number. `keep` lines stay when a message is cut short."""
+    """Plain text, which is whole without its `symbol` and `bar`.
+
+    A `step` starts with its own number, and `dice` are in small type. `keep` lines stay when a message is cut short.
+    """
 
     text: str
     style: Style = "text"
     ping: int | None = None
     keep: bool = False
     section: SectionKind | None = None  # by default the usual one for its style; a hint stays with the line before
+    symbol: Symbol | None = None
+    bar: Bar | None = None
 
 
 class Section(NamedTuple):
@@ -104,7 +137,7 @@ class CardMark(NamedTuple):
     state: Literal["opened", "changed", "closed"]
 
 
-Piece = Line | Button | Menu | File | CardMark
+Piece = Line | Button | Menu | File | CardMark | Accent
 Pieces = Iterator[Piece]
 
 
@@ -119,6 +152,7 @@ class Message:
     menus: list[Menu] = field(default_factory=list)
     shortcuts: list[Button] = field(default_factory=list)  # never drawn, but the terminal takes their labels
     look: Look = "plain"  # the service fills it in
+    accent: Accent = Accent.NEUTRAL
 
     @classmethod
     def of(cls, pieces: Iterable[Piece]) -> "Message":
@@ -140,6 +174,8 @@ class Message:
                 self.files.append(piece)
             elif isinstance(piece, CardMark):
                 self.card = piece
+            elif isinstance(piece, Accent):
+                self.accent = piece if self.accent is Accent.NEUTRAL else self.accent
             else:
                 self.written.append(piece)
 
