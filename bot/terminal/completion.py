@@ -29,7 +29,7 @@ def _starting(typed: str, offers: Mapping[str, str]) -> Iterator[Completion]:
 
 def _as_typed(command: Command, value: str) -> str:
     """The value, in quotes if it would otherwise be misread."""
-    return value if [one[:2] for one in split_options(command, value)] == [("", value)] else f'"{value}"'
+    return value if [one[:2] for one in split_options(command.options, value)] == [("", value)] else f'"{value}"'
 
 
 class LineCompleter(Completer):
@@ -76,7 +76,7 @@ class LineCompleter(Completer):
             return list(self._commands(text, text))
         if not rest:
             return list(self._commands(text, text))
-        typed = list(split_options(command, rest))
+        typed = list(split_options(command.options, rest))
         named = [one.name for one in typed]
         leading = leading_option(command, named)
         filled = {one.name or leading or "": one.value for one in typed}

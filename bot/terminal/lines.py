@@ -1,7 +1,7 @@
 """Taking a typed line apart: `bryn: /attack target:Imp 2 damage:d8`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from bot.cogs import commands
@@ -12,6 +12,7 @@ from rules.errors import RuleError
 LONGEST_LINE = 6000  # Discord's limit for one option
 
 _SPEAKER = re.compile(r"\s*([^\s/\[#:][^/\[:]*):\s*(?=[/\[]|$)")
+SUBMIT = re.compile(r"\[\s*submit\s*\]\s*", re.IGNORECASE)
 _WORDS = re.compile(r"/\s*(\S*)(?:\s+(\S+))?")
 _KEY = re.compile(r"(?<!\S)([^\W\d][\w-]*):(?!//)")
 _QUOTED = re.compile(r"""\s*(?:["“](.*?)["”]|['‘](.*?)['’])(?=\s*$|\s+[^\W\d][\w-]*:)""")
@@ -54,33 +55,38 @@ def find_command(text: str) -> tuple[Command, str]:
     raise LineError(f"{quoted(f'/{first}')} is not a command. {hint}")
 
 
-def _option_name(word: str) -> str:
+def option_name(word: str) -> str:
     return fold(word).replace("-", "_")
 
 
-def _starts_option(command: Command, key: re.Match[str]) -> bool:
+def _starts_option(names: Collection[str], key: re.Match[str]) -> bool:
     """Whether this `word:` starts an option. It may be part of a value, as in `stats:ac:17, will:12`."""
-    if _option_name(key[1]) in command.options:
+    if option_name(key[1]) in names:
         return True
     before, after = key.string[: key.start()], key.string[key.end() :]
     if before.rstrip().endswith(","):
         return False
-    return bool(after[:1].strip() or did_you_mean(key[1], command.options, cutoff=0.75))
+    return bool(after[:1].strip() or did_you_mean(key[1], names, cutoff=0.75))
 
 
-def split_options(command: Command, text: str) -> Iterator[TypedOption]:
+def split_options(names: Collection[str], text: str) -> Iterator[TypedOption]:
     """Split text into options, checking nothing. A value runs to the next option or to its closing quote."""
     name, start = "", 0
     while True:
         in_quotes = _QUOTED.match(text, start)
         keys = _KEY.finditer(text, in_quotes.end() if in_quotes else start)
-        key = next((key for key in keys if _starts_option(command, key)), None)
+        key = next((key for key in keys if _starts_option(names, key)), None)
         plain = text[start : key.start() if key else None].strip()
         if name or plain:
             yield TypedOption(name, in_quotes[1] or in_quotes[2] or "" if in_quotes else plain, start)
         if key is None:
             return
-        name, start = _option_name(key[1]), key.end()
+        name, start = option_name(key[1]), key.end()
+
+
+def unclosed(text: str) -> bool:
+    """Whether the text opens a quote and never closes it."""
+    return bool(re.fullmatch(r'\s*["“][^"”]*', text))
 
 
 def leading_option(command: Command, named: list[str]) -> str | None:
@@ -98,7 +104,7 @@ def _unknown(command: Command, name: str) -> LineError:
 
 def read_options(command: Command, text: str) -> dict[str, str]:
     """Each option's text by its name. Refuses an option that is unknown, repeated or missing."""
-    typed = list(split_options(command, text))
+    typed = list(split_options(command.options, text))
     if typed and not command.options:
         raise LineError(f"/{command.name} takes no options, so leave out {quoted(text)}.")
     values: dict[str, str] = {}
@@ -113,7 +119,7 @@ def read_options(command: Command, text: str) -> dict[str, str]:
             raise _unknown(command, name)
         if name in values:
             raise LineError(f"{name} is given twice. If one was part of a value, put that value in quotes.")
-        if re.fullmatch(r'\s*["“][^"”]*', text[start:]):
+        if unclosed(text[start:]):
             raise LineError(f"The quote after {name}: is never closed.")
         values[name] = value
     for option in command.options.values():

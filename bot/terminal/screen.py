@@ -7,7 +7,8 @@ from typing import TextIO
 from rich.console import Console
 from rich.text import Text
 
-from bot.render.reply import File, Message, Reply
+from bot.render.reply import File, Line, Message, Reply
+from bot.terminal.drawing import form_rows, menu_row
 from rules.core.names import tidy
 
 _STYLES = {"headline": "bold", "status": "cyan", "warning": "yellow", "hint": "dim"}
@@ -53,9 +54,13 @@ class Screen:
         """Print a reply: the public part, and then what only the speaker sees."""
         for message in (reply.public, *reply.cards):
             self._message(message, Text("  "))
-        if reply.private:
+        margin = Text.assemble(("  │ ", _PRIVATE))
+        if reply.private or reply.form:
             self._print(Text("  "), Text(f"Only {tidy(speaker)} sees:", _PRIVATE))
-            self._message(reply.private, Text.assemble(("  │ ", _PRIVATE)))
+        if not (reply.form and reply.private.written == [Line(reply.form.title)]):  # that would only open the form
+            self._message(reply.private, margin)
+        for text in form_rows(reply.form) if reply.form else ():
+            self._print(margin, text)
 
     def _message(self, message: Message, margin: Text) -> None:
         for line in message.lines:
@@ -69,6 +74,8 @@ class Screen:
                     tidy(f"⚠ {file.name} was not saved ({error.strerror}). Play from another folder."), "yellow"
                 )
             self._print(margin, told)
+        for menu in message.menus:
+            self._print(margin, menu_row(menu))
         if message.buttons:
             self._print(margin, Text(" ").join(Text(f"[{tidy(b.label)}]", _TONES[b.tone]) for b in message.buttons))
 

@@ -1,7 +1,7 @@
 """The people at a terminal table, who stand in for Discord's members."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from hashlib import blake2b
 
 from bot.service.context import Invocation
@@ -42,7 +42,8 @@ class Speakers:
         return self._known.setdefault(member.id, member)
 
 
-def call_by(member: Member) -> Invocation:
+def call_by(member: Member, inputs: Mapping[str, tuple[str, ...]] | None = None) -> Invocation:
     """A new interaction by this member."""
     # The journal refuses an id that it has seen, in whichever run, so ids cannot be counted or follow the seed.
-    return Invocation(secrets.randbits(62), CHANNEL, member.id, member.name, manager=fold(member.name) == FIRST)
+    manager = fold(member.name) == FIRST
+    return Invocation(secrets.randbits(62), CHANNEL, member.id, member.name, manager=manager, inputs=inputs or {})

@@ -4,12 +4,14 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from random import Random
 
-from bot.render.reply import Button, Reply
+from bot.render.reply import Button, Menu, Message, Reply
 from bot.service.context import ServiceRequest
 from bot.service.service import Service
 from bot.store.errors import StoreError
 from bot.store.store import Store
-from bot.terminal.lines import LONGEST_LINE, LineError, find_command, read_label, read_options, split_speaker
+from bot.terminal.controls import Controls
+from bot.terminal.inputs import choose, fill, inputs_of, squeezed
+from bot.terminal.lines import LONGEST_LINE, SUBMIT, LineError, find_command, read_label, read_options, split_speaker
 from bot.terminal.speakers import Speakers, call_by
 from bot.terminal.values import read_value
 from rules.actions.characters import Member
@@ -19,21 +21,17 @@ _MOST_NAMED = 6
 
 
 class Table:
-    """Turns typed lines into commands and button presses, and remembers the buttons on show."""
+    """Turns typed lines into commands, presses, choices and submitted forms."""
 
     def __init__(self, service: Service) -> None:
         self.service = service
         self.speakers = Speakers()
+        self.controls = Controls()
         self.on_slow: Callable[[], None] = lambda: None
-        self._buttons: dict[tuple[int | None, str], Button] = {}  # by who sees it and its label, the newest last
 
     def buttons(self, member: Member) -> dict[str, Button]:
         """The newest button with each label that this member can see, newest first."""
-        seen: dict[str, Button] = {}
-        for (viewer, label), button in reversed(self._buttons.items()):
-            if viewer in (None, member.id):
-                seen.setdefault(label, button)
-        return seen
+        return {label: button for label, (button, _) in self.controls.buttons(member).items()}
 
     async def say(self, line: str) -> Reply:
         """Play one line. Raises RuleError if it is no command or press; the game's own refusals come as replies."""
@@ -48,15 +46,8 @@ class Table:
         if not text:
             return Reply()
         speaker = self.speakers.current
-        reply = await (self._press(speaker, text) if text.startswith("[") else self._command(speaker, text))
-        for viewer, message in (
-            (None, reply.public),
-            *((None, card) for card in reply.cards),
-            (speaker.id, reply.private),
-        ):
-            for button in reversed(message.buttons + message.shortcuts):
-                self._buttons.pop((viewer, fold(button.label)), None)
-                self._buttons[viewer, fold(button.label)] = button
+        reply = await (self._bracketed(speaker, text) if text.startswith("[") else self._command(speaker, text))
+        self.controls.add(reply, speaker)
         return reply
 
     async def _command(self, speaker: Member, text: str) -> Reply:
@@ -68,13 +59,42 @@ class Table:
             self.on_slow()
         return await self.service.serve(call_by(speaker), request)
 
-    async def _press(self, speaker: Member, text: str) -> Reply:
-        label, seen = read_label(text), self.buttons(speaker)
-        if fold(label) not in seen:
-            newest = [f"[{button.label}]" for button in seen.values()][:_MOST_NAMED]
-            cure = f"The newest: {listed(newest)}." if newest else "In a fight, /board shows some."
-            raise LineError(f"{speaker.name} sees no button {quoted(label)}. {cure}")
-        return await self.service.press(call_by(speaker), seen[fold(label)].id)
+    async def _bracketed(self, speaker: Member, text: str) -> Reply:
+        buttons, menus = self.controls.buttons(speaker), self.controls.menus(speaker)
+        submit = SUBMIT.match(text)
+        if submit and (speaker.id in self.controls.forms or fold(text[1:-1]) not in buttons):
+            return await self._submit(speaker, text[submit.end() :])
+        label = read_label(text)
+        if fold(label) in buttons:
+            return await self._press(speaker, *buttons[fold(label)])
+        name, colon, choices = label.partition(":")
+        if squeezed(name) in menus:
+            menu, message = menus[squeezed(name)]
+            if not colon:
+                raise LineError(f"{menu.label} is a menu. Choose as in [{menu.label}: {menu.options[0].label}].")
+            return await self._press(speaker, menu._replace(options=choose(menu, choices)), message)
+        newest = [f"[{menu.label}: …]" for menu, _ in menus.values() if colon]
+        newest += [f"[{button.label}]" for button, message in buttons.values() if button not in message.shortcuts]
+        cure = f"The newest: {listed(newest[:_MOST_NAMED])}." if newest else "In a fight, /board shows some."
+        raise LineError(f"{speaker.name} sees no button {'or menu ' if colon else ''}{quoted(label)}. {cure}")
+
+    async def _press(self, speaker: Member, control: Button | Menu, message: Message) -> Reply:
+        """Press a button, or send a menu's new choice, with what the message's other menus show."""
+        inputs = inputs_of([*message.menus, control] if isinstance(control, Menu) else message.menus)
+        reply = await self.service.press(call_by(speaker, inputs), control.id)
+        if reply.panel or (control in message.shortcuts and reply.public):
+            self.controls.close(message)
+        return reply
+
+    async def _submit(self, speaker: Member, text: str) -> Reply:
+        forms = self.controls.forms
+        if speaker.id not in forms:
+            raise LineError(f"{speaker.name} has no form open. Press the button that opens one first.")
+        forms[speaker.id], faults = fill(forms[speaker.id], text)
+        if faults:
+            raise LineError(f"{' '.join(faults)} The form is still open and keeps the rest: [Submit] it again.")
+        form = forms.pop(speaker.id)
+        return await self.service.press(call_by(speaker, inputs_of(form.fields)), form.id)
 
 
 @asynccontextmanager
