@@ -15,12 +15,46 @@ from bot.store.store import Store
 
 def shown(content):
     """A message as Discord displays it: markup applied, escapes gone."""
-    text = re.sub(r"(?m)^-# |(?<!\\)\*\*", "", content)
+    text = re.sub(r"(?m)^(?:-#|#{1,3}) |(?<!\\)\*\*", "", content)
     return re.sub(r"\\(.)", r"\1", text).replace("\u200b", "")
 
 
+def parts(message, kind):
+    """The components of this class in a message, at any depth."""
+
+    def within(components):
+        for one in filter(None, components):
+            yield one
+            yield from within([*getattr(one, "children", ()), getattr(one, "accessory", None)])
+
+    return [one for one in within(message.components) if isinstance(one, kind)]
+
+
+def text_of(message):
+    """What a message says, as text or as a card."""
+    return shown(message.content or "\n".join(text.content for text in parts(message, discord.TextDisplay)))
+
+
 def labels(message):
-    return [button.label for row in message.components for button in row.children]
+    return [button.label for button in parts(message, discord.Button)]
+
+
+def menus(message):
+    return {menu.placeholder: menu for menu in parts(message, discord.SelectMenu)}
+
+
+def _said(message):
+    return text_of(message), [menu.to_dict() for menu in menus(message).values()]
+
+
+def _fields(modal):
+    return {label["component"]["custom_id"]: label["component"] for label in modal["components"]}
+
+
+def _values(options, wanted):
+    values = {option["label"]: option["value"] for option in options}
+    assert set(wanted) <= set(values), f"{wanted} is not among {list(values)}"
+    return [values[label] for label in wanted]
 
 
 def is_board(message):
@@ -35,7 +69,7 @@ class Seen:
     messages: list
 
     def _text(self, private):
-        return "\n".join(shown(m.content) for m in self.messages if m.flags.ephemeral == private)
+        return "\n".join(text_of(m) for m in self.messages if m.flags.ephemeral == private)
 
     @property
     def public(self):
@@ -49,6 +83,25 @@ class Seen:
     def buttons(self):
         return [label for message in self.messages for label in labels(message)]
 
+    @property
+    def menus(self):
+        """The labels of each menu's options, by its placeholder."""
+        return {name: [o.label for o in menu.options] for m in self.messages for name, menu in menus(m).items()}
+
+    @property
+    def chosen(self):
+        """The same, for the options that show as chosen."""
+        found = {name: menu for message in self.messages for name, menu in menus(message).items()}
+        return {name: [o.label for o in menu.options if o.default] for name, menu in found.items()}
+
+    @property
+    def form(self):
+        """The form that opened, if any: by each field's key, the text in it or the labels of its options."""
+        return self.result.modal and {
+            key: [option["label"] for option in field["options"]] if "options" in field else field.get("value", "")
+            for key, field in _fields(self.result.modal).items()
+        }
+
     async def files(self):
         return {file.filename: await file.read() for message in self.messages for file in message.attachments}
 
@@ -56,7 +109,7 @@ class Seen:
         return text in self.public or text in self.private
 
     def __repr__(self):
-        return f"public:\n{self.public}\nprivate:\n{self.private}\nbuttons: {self.buttons}"
+        return f"public:\n{self.public}\nprivate:\n{self.private}\nbuttons: {self.buttons}\nmenus: {self.menus}"
 
 
 class Person:
@@ -79,6 +132,28 @@ class Person:
         replies = [message for message in found if not is_board(message)]
         return await self._watching(self.table.channel, self.actor.click((replies or found)[-1], label=label))
 
+    async def choose(self, placeholder, *options, on=None):
+        """Choose these options, by label, in the newest menu with this placeholder, or the one in `on`."""
+        messages = self.history() if on is None else getattr(on, "messages", [on])
+        found = [message for message in messages if placeholder in menus(message)]
+        assert found, f"no {placeholder} menu in {on or 'the channel'}"
+        menu = menus(found[-1])[placeholder].to_dict()
+        choice = self.actor.select(found[-1], _values(menu["options"], options), custom_id=menu["custom_id"])
+        return await self._watching(self.table.channel, choice)
+
+    async def submit(self, seen, /, **typed):
+        """Send the form that `seen` opened. Give options by label. The other fields stay as they were filled in."""
+        assert seen.form, f"no form in {seen}"
+        assert set(typed) <= set(seen.form), f"the form has {list(seen.form)}"
+        values = {}
+        for key, field in _fields(seen.result.modal).items():
+            if "options" in field:
+                wanted = typed.get(key, [option["label"] for option in field["options"] if option.get("default")])
+                values[key] = _values(field["options"], [wanted] if isinstance(wanted, str) else wanted)
+            else:
+                values[key] = typed.get(key, field.get("value", ""))
+        return await self._watching(self.table.channel, self.actor.submit_modal(seen.result, values))
+
     async def suggest(self, command, option, text="", **options):
         options = {name.removesuffix("_"): value for name, value in options.items()}
         choices = await self.actor.autocomplete(self.table.channel, command, option, text, **options)
@@ -88,13 +163,13 @@ class Person:
         return (channel or self.table.channel).history(viewer=self.actor)
 
     async def _watching(self, channel, interaction):
-        before = {message.id: message.content for message in self.history(channel)}
+        before = {message.id: _said(message) for message in self.history(channel)}
         result = await interaction
         answer = result.response and result.response.id
         messages = [
             message
             for message in self.history(channel)
-            if before.get(message.id) != message.content
+            if before.get(message.id) != _said(message)
             and (message.id == answer or not is_board(message))
             and message.type is not discord.MessageType.pins_add
         ]
@@ -145,7 +220,7 @@ class Table:
 
     @property
     def board(self):
-        return shown(self.board_message.content)
+        return text_of(self.board_message)
 
 
 @asynccontextmanager

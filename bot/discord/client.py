@@ -119,8 +119,8 @@ class Strikechain(discord.AutoShardedClient):
         super().dispatch(event, *args, **kwargs)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        """Handle a button press. Its id holds the whole request, so old buttons work after a restart."""
-        if interaction.type is discord.InteractionType.component:
+        """Handle a button, a menu or a form. Its id holds the whole request, so old ones work after a restart."""
+        if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
             data: Any = interaction.data
             self._cards.pressed(interaction)
             await self._handle(interaction, lambda invocation: self.service.press(invocation, data["custom_id"]))
@@ -191,7 +191,8 @@ class Strikechain(discord.AutoShardedClient):
         """Send the reply with any waiting warnings, then bring the board up to date."""
         if reply.board == "this":
             fit_board(reply)
-        self._notices.add_to(reply, invocation.member)
+        if not reply.form:  # which has no room for them
+            self._notices.add_to(reply, invocation.member)
         if reply.public.card:
             posted = await self._cards.send(interaction, delivery, reply, reply.public.card)
         elif reply.cards:

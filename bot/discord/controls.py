@@ -1,4 +1,4 @@
-"""Buttons and menus as discord.py takes them. They have no callbacks: an id holds its request."""
+"""Buttons, menus and forms as discord.py takes them. They have no callbacks: an id holds its request."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -7,11 +7,12 @@ from typing import Any
 import discord
 from discord import ButtonStyle, ui
 
-from bot.render.reply import MOST_OPTIONS, Button, Menu, MenuOption, Message
+from bot.render.reply import MOST_OPTIONS, Button, Field, Form, Menu, MenuOption, Message
 
 log = logging.getLogger(__name__)
 
 LONGEST_LABEL, LONGEST_OPTION, LONGEST_ID, IN_A_ROW = 80, 100, 100, 5
+MOST_ROWS, LONGEST_TITLE, LONGEST_TEXT = 5, 45, 4000
 _STYLES = {"main": ButtonStyle.primary, "plain": ButtonStyle.secondary, "danger": ButtonStyle.danger}
 
 Row = list[ui.Item[Any]]
@@ -51,3 +52,42 @@ def rows(message: Message) -> Iterator[Row]:
             if button.aside == aside and _fits(button)
         ]
         yield from (buttons[start : start + IN_A_ROW] for start in range(0, len(buttons), IN_A_ROW))
+
+
+def five_rows(message: Message) -> list[Row]:
+    """The rows beneath a message of text. If there are too many, buttons share rows, and the last plain ones go."""
+    if len(apart := list(rows(message))) <= MOST_ROWS:
+        return apart
+    menus = message.menus[: MOST_ROWS - bool(message.buttons)]
+    room = (MOST_ROWS - len(menus)) * IN_A_ROW
+    aside = [button._replace(aside=False) for button in message.buttons if button.aside][:room]
+    others = [button for button in message.buttons if not button.aside][: room - len(aside)]
+    return list(rows(Message(menus=menus, buttons=others + aside)))
+
+
+def modal(form: Form) -> ui.Modal:
+    window = ui.Modal(title=form.title[:LONGEST_TITLE], custom_id=form.id, timeout=None)
+    window.stop()  # or discord.py would hold on to every form that was ever opened
+    for field in form.fields:
+        window.add_item(ui.Label(text=field.label[:LONGEST_TITLE], component=_input(field)))
+    return window
+
+
+def _input(field: Field) -> ui.Item[Any]:
+    example = field.example[:LONGEST_OPTION] or None
+    if options := select_options(field.options):
+        return ui.Select(
+            custom_id=field.key,
+            placeholder=example,
+            options=options,
+            min_values=int(field.required),
+            max_values=min(field.most, len(options)),
+            required=field.required,
+        )
+    return ui.TextInput(
+        custom_id=field.key,
+        style=discord.TextStyle.long if field.long else discord.TextStyle.short,
+        placeholder=example,
+        default=field.value[:LONGEST_TEXT] or None,
+        required=field.required,
+    )

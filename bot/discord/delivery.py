@@ -3,14 +3,16 @@
 import asyncio
 import logging
 from contextlib import suppress
+from dataclasses import replace
 from typing import Literal
 
 import aiohttp
 import discord
 
-from bot.discord.messages import Payload, payloads
+from bot.discord.controls import modal
+from bot.discord.messages import Payload, is_card, malformed, menus_in, one_payload, payloads
 from bot.discord.notices import NO_ACCESS
-from bot.render.reply import Line, Message, Reply
+from bot.render.reply import Form, Line, Message, Reply
 
 log = logging.getLogger(__name__)
 
@@ -25,14 +27,17 @@ _STOPPED = Message([Line("The bot was stopped before it could answer. Once it is
 class Delivery:
     """Sends the reply to one interaction, and defers it if the reply takes over `defer_after` seconds.
 
-    A defer is always private, since the command's options may be secret. After sending, `lost` says that some of
-    the reply reached nobody, `forbidden` why the bot may not post in this channel, and a `file_limit` of 0 that
-    Discord refused an upload.
+    A defer is always private, since the command's options may be secret, and a panel's shows nothing. After sending,
+    `lost` says that some of the reply reached nobody, `forbidden` why the bot may not post in this channel, and a
+    `file_limit` of 0 that Discord refused an upload.
     """
 
     def __init__(self, interaction: discord.Interaction, defer_after: float) -> None:
         self._interaction = interaction
-        self._state: Literal["waiting", "thinking", "answered", "expired"] = "waiting"
+        self._state: Literal["waiting", "thinking", "updating", "answered", "expired"] = "waiting"
+        pressed = interaction.message
+        self._panel = pressed if pressed and pressed.flags.ephemeral else None
+        self._cards_refused = False
         self._announced: int | None = None  # a public first response that arrived, though it seemed to fail
         self._deferring: asyncio.Task[None] | None = None
         self._timer = asyncio.get_running_loop().call_later(defer_after, self._start_deferring)
@@ -45,12 +50,12 @@ class Delivery:
         """Defer now. Return False if Discord did not accept that, and so shows the command as failed."""
         self._start_deferring()
         await self._stop_defer_timer()
-        return self._state in ("thinking", "answered")
+        return self._state in ("thinking", "updating", "answered")
 
     async def abandon(self) -> None:
         """Tell the member that the bot has stopped, unless they have had an answer."""
         await self._stop_defer_timer()
-        if self._state in ("waiting", "thinking"):
+        if self._state in ("waiting", "thinking", "updating"):
             await self._send_privately(_STOPPED)
 
     async def send(self, reply: Reply) -> int | None:
@@ -58,23 +63,67 @@ class Delivery:
         if sum(len(file.data) for file in reply.public.files + reply.private.files) > _SLOW_UPLOAD:
             self._start_deferring()
         await self._stop_defer_timer()
-        pages, posted = payloads(reply.public, self.file_limit) if reply.public else [], None
-        options_show = self._interaction.type is discord.InteractionType.application_command
-        if pages and self._state == "waiting" and not (options_show and reply.hide_options):
-            posted = await self._answer_publicly(pages[0])
-        if posted:
-            if len(pages) > 1:
-                posted = await self._follow_up(reply.public, 1, ephemeral=False) or posted
-            self.lost |= bool(reply.private) and not await self._send_privately(reply.private)
+        if (reply.form and await self._open(reply.form)) or (reply.panel and await self._redraw(reply)):
+            posted = await self.post(reply.public)
+            if reply.panel == "closed" and not (reply.form or reply.private or self.lost):
+                with suppress(*DISCORD_ERRORS):
+                    await self._interaction.delete_original_response()
         else:
-            self.lost |= not await self._send_privately(reply.private or _DONE) and bool(reply.private)
-            if pages and self._announced:  # only the private send found that out
-                posted = await self._follow_up(reply.public, 1, ephemeral=False) or self._announced
-            else:
-                posted = await self.post(reply.public)
+            posted = await self._answer(reply)
         if self.lost:
             await self._send_privately(_REFUSED)
         return posted
+
+    async def _answer(self, reply: Reply) -> int | None:
+        posted = None
+        options_show = self._interaction.type is discord.InteractionType.application_command
+        if reply.public and self._state == "waiting" and not (options_show and reply.hide_options):
+            posted = await self._answer_publicly(reply.public)
+        if posted:
+            posted = await self._follow_up(reply.public, 1, ephemeral=False) or posted
+            self.lost |= bool(reply.private) and not await self._send_privately(reply.private)
+        else:
+            self.lost |= not await self._send_privately(reply.private or _DONE) and bool(reply.private)
+            if reply.public and self._announced:  # only the private send found that out
+                posted = await self._follow_up(reply.public, 1, ephemeral=False) or self._announced
+            else:
+                posted = await self.post(reply.public)
+        return posted
+
+    async def _open(self, form: Form) -> bool:
+        """Show a form. Discord takes one only as the first response, and never in answer to another."""
+        if self._state != "waiting" or self._interaction.type is discord.InteractionType.modal_submit:
+            return False
+        try:
+            await self._interaction.response.send_modal(modal(form))
+        except DISCORD_ERRORS as error:
+            self._failed(error)
+            return False
+        self._state = "answered"
+        return True
+
+    async def _redraw(self, reply: Reply) -> bool:
+        """Put the private message in the place of the pressed panel. One too large for that leaves a line there."""
+        if not self._panel or self._state not in ("waiting", "updating"):
+            return False
+        if reply.panel == "redrawn" and not reply.private:
+            return False
+        fits = not reply.private.files and len(self._pages(reply.private)) == 1
+        shown = self._drawn(reply.private) if reply.private and fits else _DONE
+        payload = one_payload(shown, "", was_card=self._panel.flags.components_v2)
+        try:
+            if self._state == "waiting":
+                await self._interaction.response.edit_message(**payload)
+            else:
+                await self._interaction.edit_original_response(**payload)
+        except DISCORD_ERRORS as error:
+            if self._card_refused(error, payload):
+                return await self._redraw(reply)
+            self._failed(error)
+            return False
+        self._state = "answered"
+        self.lost |= not fits and not await self._send_privately(reply.private)
+        return True
 
     async def replace(self, payload: Payload, private: Message) -> bool:
         """Answer by changing the message whose button was pressed, if that can still be done."""
@@ -97,12 +146,13 @@ class Delivery:
             self._deferring = asyncio.create_task(self._defer())
 
     async def _defer(self) -> None:
+        in_place = self._panel is not None and any(menus_in(self._panel.components))
         for _ in range(2):  # a broken connection leaves the interaction open, so try once more
             if self._state != "waiting":
                 break
             try:
-                await self._interaction.response.defer(ephemeral=True, thinking=True)
-                self._state = "thinking"
+                await self._interaction.response.defer(ephemeral=True, thinking=not in_place)
+                self._state = "updating" if in_place else "thinking"
             except DISCORD_ERRORS as error:
                 await self._earlier_answer(error)
 
@@ -131,16 +181,33 @@ class Delivery:
                 return earlier
         return None
 
-    async def _answer_publicly(self, page: Payload) -> int | None:
+    async def _answer_publicly(self, message: Message) -> int | None:
+        page = self._pages(message)[0]
         try:
             response = await self._interaction.response.send_message(**page)
         except DISCORD_ERRORS as error:
+            if self._card_refused(error, page):
+                return await self._answer_publicly(message)
             await self._earlier_answer(error)
             return self._announced
         self._state = "answered"
         return response.message_id
 
     # The rest
+
+    def _drawn(self, message: Message) -> Message:
+        return replace(message, look="plain") if self._cards_refused else message
+
+    def _pages(self, message: Message, pings: bool = True) -> list[Payload]:
+        return payloads(self._drawn(message), self.file_limit, pings)
+
+    def _card_refused(self, error: Exception, page: Payload) -> bool:
+        """Whether Discord has just found fault with a card. If so, the rest of the reply is sent as text."""
+        if self._cards_refused or not is_card(page) or not malformed(error):
+            return False
+        log.error("Interaction %d is answered in text, as Discord refused its card: %s", self._interaction.id, error)
+        self._cards_refused = True
+        return True
 
     def _upload_refused(self, error: Exception, page: Payload) -> bool:
         """Whether the page failed for want of Attach Files. Discord often takes a reply's files without it."""
@@ -149,7 +216,9 @@ class Delivery:
 
     async def _send_privately(self, message: Message) -> bool:
         """Send a message that only this member sees. Return whether all of it arrived."""
-        pages, sent = payloads(message, self.file_limit, pings=False), 0
+        pages, sent = self._pages(message, pings=False), 0
+        if self._state == "updating":  # there is no placeholder to fill
+            self._state = "answered"
         for _ in range(3):  # a broken connection or a refused upload leaves the interaction open
             if self._state not in ("waiting", "thinking"):
                 break
@@ -159,6 +228,8 @@ class Delivery:
             except DISCORD_ERRORS as error:
                 if self._upload_refused(error, pages[0]):
                     self.file_limit = 0
+                elif self._card_refused(error, pages[0]):
+                    pass
                 elif self._state == "waiting":
                     earlier = await self._earlier_answer(error)
                     sent = int(earlier is not None and earlier.flags.ephemeral and not earlier.flags.loading)
@@ -166,7 +237,7 @@ class Delivery:
                     log.warning("Interaction %d could not be filled in: %s", self._interaction.id, error)
                     if isinstance(error, discord.NotFound):  # the placeholder is gone, but a follow-up may arrive
                         self._state = "answered"
-                pages = payloads(message, self.file_limit, pings=False)  # a failed send has used up the files
+                pages = self._pages(message, pings=False)  # a failed send has used up the files
         if self._state != "answered":
             return False
         return sent == len(pages) or await self._follow_up(message, sent, ephemeral=True) is not None
@@ -181,12 +252,14 @@ class Delivery:
     async def _follow_up(self, message: Message, sent: int, ephemeral: bool) -> int | None:
         """Send the pages after the first `sent`. Return the id of the last, if all arrived."""
         posted = None
-        for number, page in enumerate(payloads(message, self.file_limit, pings=not ephemeral)[sent:], sent):
+        for number, page in enumerate(self._pages(message, pings=not ephemeral)[sent:], sent):
             try:
                 posted = (await self._interaction.followup.send(**page, ephemeral=ephemeral, wait=True)).id
             except DISCORD_ERRORS as error:
                 if self._upload_refused(error, page):
                     self.file_limit = 0
+                    return await self._follow_up(message, number, ephemeral)
+                if self._card_refused(error, page):
                     return await self._follow_up(message, number, ephemeral)
                 log.warning("Interaction %d lost a follow-up: %s", self._interaction.id, error)
                 self.lost |= not ephemeral
@@ -198,11 +271,13 @@ class Delivery:
         if not message:
             return None
         channel = self._interaction.client.get_partial_messageable(self._interaction.channel_id or 0)
-        pages, posted, sent = payloads(message, self.file_limit), None, 0
+        pages, posted, sent = self._pages(message), None, 0
         try:
             for page in pages:
                 posted, sent = (await channel.send(**page)).id, sent + 1
         except DISCORD_ERRORS as error:
+            if self._card_refused(error, pages[sent]):
+                return await self.post(message)
             if isinstance(error, discord.Forbidden) and not self._upload_refused(error, pages[sent]):
                 self.forbidden = error
             if self._state == "answered":

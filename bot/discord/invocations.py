@@ -1,11 +1,14 @@
 """Who sent an interaction, and where, in the service's terms."""
 
 import asyncio
+from typing import Any
 
 import discord
 
 from bot.discord.delivery import DISCORD_ERRORS
+from bot.discord.messages import menus_in
 from bot.discord.notices import BoundedDict
+from bot.service.button_ids import menu_key
 from bot.service.context import Invocation
 from bot.store.errors import StoreError
 from bot.store.store import Store
@@ -21,6 +24,21 @@ def role_ids(member: discord.Member) -> frozenset[int]:
     any role that is not cached yet, which would refuse a GM just after a start.
     """
     return frozenset([*member._roles, member.guild.id])
+
+
+def inputs(interaction: discord.Interaction) -> dict[str, tuple[str, ...]]:
+    """What each menu of the pressed message shows, with the new choice or the form's fields over that."""
+    data: Any = interaction.data or {}
+    found = {
+        menu_key(menu.custom_id): tuple(option.value for option in menu.options if option.default)
+        for menu in menus_in(interaction.message.components if interaction.message else [])
+    }
+    if interaction.type is discord.InteractionType.modal_submit:
+        for field in (label["component"] for label in data["components"]):
+            found[field["custom_id"]] = (field["value"],) if field.get("value") else tuple(field.get("values") or ())
+    elif "values" in data:
+        found[menu_key(data["custom_id"])] = tuple(data["values"])
+    return found
 
 
 class Invocations:
@@ -43,6 +61,7 @@ class Invocations:
             manager=interaction.permissions.manage_guild or interaction.permissions.administrator,
             server=interaction.guild_id,
             in_forum=thread is not None and await self._is_post(thread),
+            inputs=inputs(interaction),
         )
 
     async def _is_post(self, thread: discord.Thread) -> bool:

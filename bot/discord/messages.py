@@ -1,25 +1,24 @@
 """A message as discord.py takes it, within Discord's limits."""
 
-import logging
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from io import BytesIO
 from typing import Any
 
 import discord
-from discord import ButtonStyle, ui
+from discord import ui
 
+from bot.discord.controls import Row, five_rows
+from bot.discord.layout import card
 from bot.render import markdown
-from bot.render.reply import Button, File, Line, Message
+from bot.render.reply import File, Line, Message
 from rules.core.names import tidy
 
-log = logging.getLogger(__name__)
-
-MOST_BUTTONS, LONGEST_LABEL, LONGEST_ID, LONGEST_ALT = 25, 80, 100, 1024
+LONGEST_ALT = 1024
 MOST_KEPT = 8  # lines marked `keep`, in a message that is cut short
 MOST_PAGES = 3  # before a file serves better
 MOST_PAGES_WITHOUT_FILES = 5  # an interaction's follow-ups are not unlimited
-_STYLES = {"main": ButtonStyle.primary, "plain": ButtonStyle.secondary, "danger": ButtonStyle.danger}
+_NOT_THE_MESSAGE = (40060, 50083)  # answered already, and an archived thread
 
 Payload = dict[str, Any]
 
@@ -31,15 +30,44 @@ class OneMessage(Message):
     rest: str = ""
 
 
-def button_view(buttons: Sequence[Button]) -> ui.View:
-    """Lay out the buttons. They have no callbacks: a button's id holds its request, and the client reads that."""
+def menus_in(components: Iterable[discord.Component]) -> Iterator[discord.SelectMenu]:
+    """The menus of a message that Discord shows, at any depth."""
+    for component in components:
+        if isinstance(component, discord.SelectMenu):
+            yield component
+        elif isinstance(component, discord.Container | discord.ActionRow):
+            yield from menus_in(component.children)
+
+
+def is_card(payload: Payload) -> bool:
+    return isinstance(payload.get("view"), ui.LayoutView)
+
+
+def malformed(error: Exception) -> bool:
+    """Whether Discord found fault with the message itself."""
+    return isinstance(error, discord.HTTPException) and error.status == 400 and error.code not in _NOT_THE_MESSAGE
+
+
+def _card(message: Message) -> ui.LayoutView | None:
+    return card(message) if message.look == "cards" else None
+
+
+def _beneath_text(message: Message) -> ui.View:
     view = ui.View(timeout=None)
     view.stop()  # or discord.py would hold on to every view that was ever sent
-    for button in buttons[:MOST_BUTTONS]:
-        if len(button.id) > LONGEST_ID:  # Discord would refuse the whole message, and the roll with it
-            log.error("The %s button of %s was left out: its id is too long", button.label, button.request.command)
-            continue
-        view.add_item(ui.Button(label=button.label[:LONGEST_LABEL], style=_STYLES[button.tone], custom_id=button.id))
+    for number, row in enumerate(five_rows(message)):
+        for item in row:
+            item.row = number
+            view.add_item(item)
+    return view
+
+
+def _bare(text: str, rows: Iterable[Row]) -> ui.LayoutView:
+    """Text and its controls in the form of a card, but with no frame."""
+    view = ui.LayoutView(timeout=None)
+    view.stop()
+    for item in (ui.TextDisplay[ui.LayoutView](text), *(ui.ActionRow[ui.LayoutView](*row) for row in rows)):
+        view.add_item(item)
     return view
 
 
@@ -65,10 +93,17 @@ def _opening(lines: Sequence[Line]) -> Sequence[Line]:
     return lines
 
 
-def one_payload(message: Message, rest: str) -> Payload:
-    """The arguments to send or edit a message that must stay on one page, such as the board."""
-    content = _shortened(message.lines, rest)
-    return {"content": content, "view": button_view(message.buttons), "allowed_mentions": mentions([])}
+def one_payload(message: Message, rest: str, was_card: bool = False) -> Payload:
+    """The arguments to send or edit a message that must stay on one page, such as the board.
+
+    Discord never lets a card become text again. So in a game with cards this is always one, if only of bare text,
+    as it is for a message that `was_card`.
+    """
+    view: ui.View | ui.LayoutView | None = _card(replace(message, files=[]))
+    content = None if view else _shortened(message.lines, rest)
+    if content is not None and (was_card or message.look == "cards"):
+        content, view = None, _bare(content, five_rows(message))
+    return {"content": content, "view": view or _beneath_text(message), "allowed_mentions": mentions([])}
 
 
 def payloads(message: Message, file_limit: int, pings: bool = True) -> list[Payload]:
@@ -78,7 +113,7 @@ def payloads(message: Message, file_limit: int, pings: bool = True) -> list[Payl
     """
     if isinstance(message, OneMessage):
         return [one_payload(message, message.rest)]
-    lines = message.lines if pings else [line._replace(ping=None) for line in message.lines]
+    lines = [line if pings else line._replace(ping=None) for line in message.written]
     files = [file for file in message.files if len(file.data) <= file_limit]
     for file in message.files:
         if file not in files:
@@ -86,6 +121,10 @@ def payloads(message: Message, file_limit: int, pings: bool = True) -> list[Payl
                 "it is too large for this server" if file_limit else "the bot lacks the Attach Files permission here"
             )
             lines = [*lines, Line(f"{file.name} could not be sent: {cause}.", "warning", keep=True)]
+    message = replace(message, written=lines, files=files)
+    if view := _card(message):
+        return [{"view": view, "allowed_mentions": mentions(lines), **_uploads(files)}]
+    lines = message.lines
     pages = markdown.pages(_opening(lines))
     if len(pages) > MOST_PAGES and file_limit:
         files.append(File("reply.txt", markdown.plain(lines).encode()))
@@ -93,10 +132,12 @@ def payloads(message: Message, file_limit: int, pings: bool = True) -> list[Payl
     elif len(pages) > MOST_PAGES_WITHOUT_FILES:
         pages = [_shortened(lines, "The rest needs the Attach Files permission.")]
     sent: list[Payload] = [{"content": page, "allowed_mentions": mentions(lines)} for page in pages]
-    if message.buttons:
-        sent[-1]["view"] = button_view(message.buttons)
-    if files:
-        sent[-1]["files"] = [
-            discord.File(BytesIO(f.data), f.name, description=f.alt[:LONGEST_ALT] or None) for f in files
-        ]
+    if message.buttons or message.menus:
+        sent[-1]["view"] = _beneath_text(message)
+    sent[-1] |= _uploads(files)
     return sent
+
+
+def _uploads(files: Sequence[File]) -> Payload:
+    uploads = [discord.File(BytesIO(f.data), f.name, description=f.alt[:LONGEST_ALT] or None) for f in files]
+    return {"files": uploads} if uploads else {}
