@@ -1,4 +1,4 @@
-"""What Tab offers: speakers, buttons, commands, options, and the suggestions that Discord would show."""
+"""What Tab offers: speakers, buttons, menus, fields, commands, options, and the suggestions that Discord would show."""
 
 import re
 from collections.abc import AsyncGenerator, Iterable, Iterator, Mapping
@@ -9,10 +9,12 @@ from prompt_toolkit.document import Document
 from bot.cogs import commands
 from bot.cogs.command import Command, Option
 from bot.cogs.suggest import Typing, suggestions
+from bot.render.reply import Field, Form, Menu
 from bot.service.context import Upload
 from bot.store.errors import StoreError
 from bot.store.records import Gm
-from bot.terminal.lines import find_command, leading_option, split_options, split_speaker
+from bot.terminal.inputs import fields_of, present, squeezed
+from bot.terminal.lines import SUBMIT, find_command, leading_option, split_options, split_speaker
 from bot.terminal.speakers import call_by
 from bot.terminal.table import Table
 from rules.actions.characters import Member
@@ -30,6 +32,32 @@ def _starting(typed: str, offers: Mapping[str, str]) -> Iterator[Completion]:
 def _as_typed(command: Command, value: str) -> str:
     """The value, in quotes if it would otherwise be misread."""
     return value if [one[:2] for one in split_options(command.options, value)] == [("", value)] else f'"{value}"'
+
+
+def _in_menu(menu: Menu | Field, typed: str, end: str = "") -> list[Completion]:
+    """The options that may finish the last name in a list. `end` follows the option if the menu takes only one."""
+    *before, last = typed.split(",") if menu.most > 1 else [typed]
+    taken, end = {squeezed(label) for label in before}, end if menu.most == 1 else ""
+    offers = {option.label + end: option.about for option in menu.options if squeezed(option.label) not in taken}
+    return list(_starting(last.lstrip(), offers))
+
+
+def _in_form(form: Form, text: str) -> list[Completion]:
+    """The options or the present value of the field being typed, and the keys of the others."""
+    fields = fields_of(form)
+    typed, word = list(split_options(fields, text)), re.split(r"\s", text)[-1]
+    unused = {f"{key}:": field.label for key, field in fields.items() if all(one.name != key for one in typed)}
+    values: list[Completion] = []
+    if typed and (field := fields.get(typed[-1].name)):
+        value = text[typed[-1].start :].lstrip()
+        if field.options:
+            values = _in_menu(field, value)
+        elif field.value:
+            values = list(_starting(value, {present(field): field.label}))
+        if value == word or not value or value.rstrip().endswith(","):
+            return values
+        values = [found for found in values if found.text != value.strip()]
+    return [*values, *_starting(word, unused)]
 
 
 class LineCompleter(Completer):
@@ -59,7 +87,18 @@ class LineCompleter(Completer):
                 return await self._in_command(speaker, text)
         except (RuleError, StoreError):
             return []
-        offers = {f"[{button.label}]": "" for button in self._table.buttons(speaker).values()}
+        controls = self._table.controls
+        form, menus = controls.forms.get(speaker.id), controls.menus(speaker)
+        if form and (submit := SUBMIT.match(text)):
+            return _in_form(form, text[submit.end() :]) if submit[0][-1].isspace() else []
+        label, colon, choices = text[1:].partition(":")
+        if text.startswith("[") and colon and squeezed(label) in menus:
+            return _in_menu(menus[squeezed(label)][0], choices, "]")
+        offers = {"[Submit] ": form.title} if form else {}
+        offers |= {f"[{menu.label}: ": "menu" for menu, _ in menus.values()}
+        for button, message in controls.buttons(speaker).values():
+            if button not in message.shortcuts:
+                offers[f"[{button.label}]"] = button.about
         if not name:
             offers |= {f"{member.name}: ": "speaker" for member in speakers}
         return [*_starting(text, offers), *self._commands(text, f"/{text}")]
