@@ -7,7 +7,7 @@ import discord
 
 from bot.discord.boards import MessageAddress, message_at
 from bot.discord.delivery import DISCORD_ERRORS, Delivery
-from bot.discord.messages import Payload, one_payload
+from bot.discord.messages import without_controls, write_one
 from bot.discord.notices import BoundedDict
 from bot.render.reply import CardMark, Message, Reply
 from bot.service.queues import Queues
@@ -46,7 +46,7 @@ class Cards:
             place = self._places.pop(key, (channel, source) if source else None)
             if card.state == "closed":  # the result is news, so it goes to the foot of the channel
                 posted = await delivery.send(reply)
-                await self._edit(place, {"view": None})
+                await self._close(place)
                 return posted
             if card.state == "changed" and place and await self._change(interaction, delivery, reply, place):
                 self._places[key] = place
@@ -64,8 +64,8 @@ class Cards:
                 key = reply.game, message.card.id
                 place = self._places.pop(key, None)
                 if message.card.state == "closed":
-                    await self._edit(place, {"view": None})
-                elif place and await self._edit(place, one_payload(message, _REST)):
+                    await self._close(place)
+                elif place and await self._edit(place, message):
                     self._places[key] = place
                 elif again := await delivery.post(message):
                     self._places[key] = channel, again
@@ -74,17 +74,23 @@ class Cards:
     async def _change(
         self, interaction: discord.Interaction, delivery: Delivery, reply: Reply, place: MessageAddress
     ) -> bool:
-        payload, pressed = one_payload(reply.public, _REST), interaction.message
-        if pressed and not pressed.flags.ephemeral and await delivery.replace(payload, reply.private):
+        pressed = interaction.message
+        if pressed and not pressed.flags.ephemeral and await delivery.replace(reply.public, _REST, reply.private):
             return True
-        if not await self._edit(place, payload):
+        if not await self._edit(place, reply.public):
             return False
         await delivery.send(replace(reply, public=Message()))
         return True
 
-    async def _edit(self, place: MessageAddress | None, payload: Payload) -> bool:
+    async def _edit(self, place: MessageAddress, message: Message) -> bool:
+        with suppress(*DISCORD_ERRORS):
+            await write_one(message_at(self._client, place).edit, message, _REST)
+            return True
+        return False
+
+    async def _close(self, place: MessageAddress | None) -> None:
+        """Take off the card's buttons. It is fetched, since its text may be among the same components."""
         if place:
             with suppress(*DISCORD_ERRORS):
-                await message_at(self._client, place).edit(**payload)
-                return True
-        return False
+                shown = await message_at(self._client, place).fetch()
+                await shown.edit(**without_controls(shown))

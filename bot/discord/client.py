@@ -18,6 +18,7 @@ from bot.discord.delivery import DISCORD_ERRORS, Delivery
 from bot.discord.invocations import Invocations
 from bot.discord.lag import Lag
 from bot.discord.notices import BoundedDict
+from bot.discord.tidying import Tidying
 from bot.discord.tree import Tree
 from bot.render.reply import Line, Reply, private
 from bot.service.context import Invocation, ServiceRequest
@@ -64,6 +65,7 @@ class Strikechain(discord.AutoShardedClient):
         self._resuming: set[int] = set()  # shards that were cut off, whose missed events Discord replays
         self._notices = notices.Notices()
         self._boards = Boards(self, service, self._notices, board_pause)
+        self._tidying = Tidying(self, service, board_pause)
         self._seen: BoundedDict[int, None] = BoundedDict(5000)
         self._cards = Cards(self)
         self._busy: dict[asyncio.Task[Any], Delivery] = {}
@@ -100,7 +102,7 @@ class Strikechain(discord.AutoShardedClient):
             async with asyncio.timeout(_FINISH_WITHIN):
                 while self._busy:
                     await asyncio.wait(self._busy)
-        await asyncio.gather(self._cut_short(), self._boards.close())
+        await asyncio.gather(self._cut_short(), self._boards.close(), self._tidying.close())
         await super().close()
 
     async def _cut_short(self) -> None:
@@ -205,6 +207,8 @@ class Strikechain(discord.AutoShardedClient):
             self._notices.lacks(reply.game, notices.ATTACH)
         if delivery.lost:
             self._notices.lost(invocation.member, reply)
+        if posted:
+            self._tidying.posted(reply, (invocation.channel, posted), delivery.file_limit)
         if reply.board == "this" and posted:
             self._boards.moved(reply.game, (invocation.channel, posted))
         elif reply.board:

@@ -20,6 +20,7 @@ DISCORD_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
 _ALREADY_ANSWERED = 40060
 _SLOW_UPLOAD = 500_000  # bytes: Discord's 3 seconds run on while a file uploads
 _DONE = Message([Line("Done.", "hint")])
+_BELOW = Message([Line("The answer is below.", "hint")])
 _REFUSED = Message([Line("Discord would not take the bot's reply. Before you try again, /log shows what was saved.")])
 _STOPPED = Message([Line("The bot was stopped before it could answer. Once it is back, /log shows what was saved.")])
 
@@ -104,13 +105,21 @@ class Delivery:
 
     async def _redraw(self, reply: Reply) -> bool:
         """Put the private message in the place of the pressed panel. One too large for that leaves a line there."""
-        if not self._panel or self._state not in ("waiting", "updating"):
+        if not self._panel or (reply.panel == "redrawn" and not reply.private):
             return False
-        if reply.panel == "redrawn" and not reply.private:
+        if not reply.private:
+            return await self.replace(_DONE, "", reply.private)
+        if reply.private.files or len(self._pages(reply.private)) > 1:
+            return await self.replace(_BELOW, "", reply.private)
+        return await self.replace(reply.private, "", Message())
+
+    async def replace(self, message: Message, rest: str, private: Message) -> bool:
+        """Answer by changing the message that was pressed, if that can still be done. Then send `private`."""
+        await self._stop_defer_timer()
+        pressed = self._interaction.message
+        if not pressed or self._state not in ("waiting", "updating"):
             return False
-        fits = not reply.private.files and len(self._pages(reply.private)) == 1
-        shown = self._drawn(reply.private) if reply.private and fits else _DONE
-        payload = one_payload(shown, "", was_card=self._panel.flags.components_v2)
+        payload = one_payload(self._drawn(message), rest, was_card=pressed.flags.components_v2)
         try:
             if self._state == "waiting":
                 await self._interaction.response.edit_message(**payload)
@@ -118,22 +127,9 @@ class Delivery:
                 await self._interaction.edit_original_response(**payload)
         except DISCORD_ERRORS as error:
             if self._card_refused(error, payload):
-                return await self._redraw(reply)
-            self._failed(error)
-            return False
-        self._state = "answered"
-        self.lost |= not fits and not await self._send_privately(reply.private)
-        return True
-
-    async def replace(self, payload: Payload, private: Message) -> bool:
-        """Answer by changing the message whose button was pressed, if that can still be done."""
-        await self._stop_defer_timer()
-        if self._state != "waiting":
-            return False
-        try:
-            await self._interaction.response.edit_message(**payload)
-        except DISCORD_ERRORS as error:
-            self._failed(error)
+                return await self.replace(message, rest, private)
+            if self._state == "waiting":
+                self._failed(error)
             return False
         self._state = "answered"
         self.lost = bool(private) and not await self._send_privately(private)

@@ -1,9 +1,10 @@
 """A message as discord.py takes it, within Discord's limits."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from io import BytesIO
-from typing import Any
+from typing import Any, TypeVar
 
 import discord
 from discord import ui
@@ -21,6 +22,7 @@ MOST_PAGES_WITHOUT_FILES = 5  # an interaction's follow-ups are not unlimited
 _NOT_THE_MESSAGE = (40060, 50083)  # answered already, and an archived thread
 
 Payload = dict[str, Any]
+T = TypeVar("T")
 
 
 @dataclass
@@ -77,11 +79,26 @@ def mentions(lines: Sequence[Line]) -> discord.AllowedMentions:
     return discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users or False)
 
 
-def _shortened(lines: Sequence[Line], rest: str) -> str:
-    """Cut the lines to one page. If too many are marked `keep`, keep the last, which say whose turn it is."""
+def _few_kept(lines: Sequence[Line]) -> list[Line]:
+    """If too many lines are marked `keep`, keep the last, which say whose turn it is."""
     excess = set([place for place, line in enumerate(lines) if line.keep][:-MOST_KEPT])
-    kept = [line._replace(keep=False) if place in excess else line for place, line in enumerate(lines)]
-    return markdown.shortened(kept, rest)
+    return [line._replace(keep=False) if place in excess else line for place, line in enumerate(lines)]
+
+
+def _shortened(lines: Sequence[Line], rest: str) -> str:
+    return markdown.shortened(_few_kept(lines), rest)
+
+
+def _shortened_card(message: Message, rest: str) -> ui.LayoutView | None:
+    """A card of as many of the first lines as fit, with those marked `keep`."""
+    lines = _few_kept(message.written)
+
+    def first(count: int) -> ui.LayoutView | None:
+        kept = [line for line in lines[count:] if line.keep]
+        return _card(replace(message, written=[*lines[:count], Line(f"… {rest}", "hint"), *kept]))
+
+    count = bisect_left(range(1, len(_opening(lines))), True, key=lambda count: first(count) is None)
+    return first(count) if count else None
 
 
 def _opening(lines: Sequence[Line]) -> Sequence[Line]:
@@ -99,11 +116,39 @@ def one_payload(message: Message, rest: str, was_card: bool = False) -> Payload:
     Discord never lets a card become text again. So in a game with cards this is always one, if only of bare text,
     as it is for a message that `was_card`.
     """
-    view: ui.View | ui.LayoutView | None = _card(replace(message, files=[]))
-    content = None if view else _shortened(message.lines, rest)
-    if content is not None and (was_card or message.look == "cards"):
-        content, view = None, _bare(content, five_rows(message))
-    return {"content": content, "view": view or _beneath_text(message), "allowed_mentions": mentions([])}
+    message = replace(message, files=[])
+    payload: Payload = {"content": None, "allowed_mentions": mentions([])}
+    if view := _card(message) or _shortened_card(message, rest):
+        return payload | {"view": view}
+    text = _shortened(message.lines, rest)
+    if was_card or message.look == "cards":
+        return payload | {"view": _bare(text, five_rows(message))}
+    return payload | {"content": text, "view": _beneath_text(message)}
+
+
+async def write_one(write: Callable[..., Awaitable[T]], message: Message, rest: str) -> T:
+    """Call a message's `edit` or a channel's `send` with `one_payload`, and again with bare text if that is refused.
+
+    Discord may find fault with a card, and takes no content for a message that was a card before the look changed.
+    """
+    try:
+        return await write(**one_payload(message, rest))
+    except discord.HTTPException as error:
+        if not malformed(error):
+            raise
+    return await write(**one_payload(replace(message, look="plain"), rest, was_card=True))
+
+
+def without_controls(message: discord.Message) -> Payload:
+    """The arguments to take the buttons and menus off a message that Discord shows, and leave the rest."""
+    if not message.flags.components_v2:
+        return {"view": None}
+    view = ui.LayoutView.from_message(message, timeout=None)
+    view.stop()
+    for item in list(view.walk_children()):
+        if isinstance(item, ui.ActionRow):
+            (item.parent if isinstance(item.parent, ui.Container) else view).remove_item(item)
+    return {"view": view, "allowed_mentions": mentions([])}
 
 
 def payloads(message: Message, file_limit: int, pings: bool = True) -> list[Payload]:
