@@ -1,0 +1,114 @@
+"""The turn panel that Aim opens."""
+
+import pytest
+
+from tests.table import text_of
+
+SYSTEMS = ("strikes", "boxes", "skill")
+
+
+async def start(table, system, goblins=3):
+    await table.gm("game start", system=system)
+    await table.ana("char set", hp=40, stats="initiative +50" if system == "boxes" else "str +1")
+    await table.bryn("char set", hp=40)
+    await table.ana("power set", name="Jab", damage="d6")
+    await table.ana("power set", name="Sweep", damage="d8", traits="close, encounter")
+    await table.ana("power set", name="Mend", damage="5", traits="heal")
+    await table.gm("foe add", name="Goblin", count=goblins, hp=977, level=3)
+    await table.gm("fight start", **({"rolled": "20 1"} if system == "strikes" else {}))
+    if system == "boxes":
+        await table.gm("position", change="enter", who="party, foes")
+
+
+async def resolve(table, system):
+    if system == "skill":
+        await table.gm("round roll", rolled="19")
+        await table.gm("round resolve")
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+async def test_an_area_takes_one_panel_which_outlives_a_restart(cards, system):
+    await start(cards, system)
+    panel = await cards.ana.press("Aim")
+    assert not panel.public
+    assert panel.menus["Targets"] == ["Goblin 1", "Goblin 2", "Goblin 3"]
+    redrawn = await cards.ana.choose("Power", "Sweep")
+    assert [message.id for message in redrawn.messages] == [message.id for message in panel.messages]
+    await cards.ana.choose("Targets", "Goblin 1", "Goblin 3")
+    await cards.restart()
+    await cards.ana.press("Attack", on=cards.ana.history()[-1])
+    await resolve(cards, system)
+    ana = await cards.combatant("Ana")
+    assert list(ana.spent) == ["Sweep"]
+    log = (await cards.ana("log")).private
+    assert "Goblin 3" in log
+    assert not (await cards.combatant("Goblin 2")).health.lost
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+async def test_a_heal_offers_allies_and_presumes_the_only_one_hurt(cards, system):
+    await start(cards, system)
+    await cards.bryn("hp", change="-1")
+    await cards.ana.press("Aim")
+    panel = await cards.ana.choose("Power", "Mend")
+    assert panel.menus["Targets"] == ["Ana", "Bryn"]
+    await cards.ana.press("Use")
+    await resolve(cards, system)
+    assert not (await cards.combatant("Bryn")).health.lost
+
+
+async def test_it_refuses_another_player_and_once_the_turn_has_passed(cards):
+    await start(cards, "strikes")
+    assert "not your character" in await cards.dov.press("Aim")
+    panel = await cards.ana.press("Aim")
+    await cards.ana("next")
+    before = await cards.game()
+    assert "That is over" in await cards.ana.press("Attack", on=panel)
+    assert "That is over" in await cards.ana.choose("Power", "Sweep")
+    assert await cards.game() == before
+
+
+async def test_a_target_who_has_left_is_refused(cards):
+    await start(cards, "strikes")
+    await cards.ana.press("Aim")
+    panel = await cards.ana.choose("Targets", "Goblin 2")
+    await cards.gm("foe remove", name="Goblin 2")
+    assert "has left the game" in await cards.ana.press("Attack", on=panel)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+async def test_its_options_hold_no_secret(cards, system):
+    await start(cards, system)
+    await cards.gm("foe add", name="Lurker", hp=50, stats="hidden")
+    await cards.ana.press("Aim")
+    (message,) = (await cards.ana.choose("Targets", "Goblin 1")).messages
+    shown = text_of(message) + repr([component.to_dict() for component in message.components])
+    assert "Goblin 1" in shown
+    assert "Lurker" not in shown
+    assert "977/" not in shown
+
+
+async def test_more_reaches_every_one_of_a_horde(cards):
+    await start(cards, "strikes", goblins=60)
+    offered = set((await cards.ana.press("Aim")).menus["Targets"])
+    for _ in range(2):
+        offered |= set((await cards.ana.press("More")).menus["Targets"])
+    assert len(offered) == 60
+    panel = await cards.ana.choose("Targets", "Goblin 60")
+    assert "Goblin 60" in (await cards.ana.press("Attack", on=panel)).public
+
+
+async def test_an_area_can_take_a_whole_group(cards):
+    await start(cards, "strikes", goblins=30)
+    await cards.ana.press("Aim")
+    await cards.ana.choose("Power", "Sweep")
+    panel = await cards.ana.choose("Targets", "Every Goblin")
+    assert "30 Goblins" in (await cards.ana.press("Attack", on=panel)).public
+
+
+async def test_in_skill_combat_the_gm_chooses_who_aims(cards):
+    await start(cards, "skill")
+    assert (await cards.gm.press("Aim")).menus["Who"][:3] == ["Goblin 1", "Goblin 2", "Goblin 3"]
+    await cards.gm.choose("Who", "Goblin 2")
+    panel = await cards.gm.choose("Targets", "Bryn")
+    assert "Goblin 2" in (await cards.gm.press("Attack", on=panel)).public
