@@ -40,15 +40,6 @@ async def test_a_heal_finds_the_only_wounded_ally_reaches_the_downed_and_is_neve
     assert "no place in a combo" in await party.ana("combo", power="Mend", target="Goblin 1")
 
 
-async def test_aim_asks_for_the_power_first_where_one_helps(party):
-    await party.ana("power set", name="Jab")
-    await party.ana("power set", name="Ward", damage="6", traits="temp")
-    await party.gm("fight start", rolled="20 1")
-    assert (await party.ana.press("Aim")).buttons == ["Jab", "Ward"]
-    await party.ana.press("Ward")
-    assert "Bryn: 40/40 +6 temp" in await party.ana.press("Bryn")
-
-
 async def test_a_surge_with_none_left_warns(party):
     await party.ana("power set", name="Word", traits="surge")
     await party.bryn("hp", change="-30")

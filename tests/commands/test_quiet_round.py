@@ -10,7 +10,7 @@ async def five_against_eight(table, system):
         await player("char set", hp=400, **({"stats": f"initiative {200 - 20 * place}"} if system == "boxes" else {}))
     await table.gm("foe add", name="Goblin", count=8, hp=400, level=9)
     if system == "boxes":
-        await table.gm("game set", name="initiative", value="group")
+        await table.gm("game settings", name="initiative", value="group")
     await table.gm("fight start", **({"rolled": "20 1"} if system == "strikes" else {}))
     return players
 

@@ -36,12 +36,9 @@ async def test_an_area_takes_one_panel_which_outlives_a_restart(cards, system):
     assert [message.id for message in redrawn.messages] == [message.id for message in panel.messages]
     await cards.ana.choose("Targets", "Goblin 1", "Goblin 3")
     await cards.restart()
-    await cards.ana.press("Attack", on=cards.ana.history()[-1])
+    assert "Goblin 3" in (await cards.ana.press("Attack", on=cards.ana.history()[-1])).public
     await resolve(cards, system)
-    ana = await cards.combatant("Ana")
-    assert list(ana.spent) == ["Sweep"]
-    log = (await cards.ana("log")).private
-    assert "Goblin 3" in log
+    assert list((await cards.combatant("Ana")).spent) == ["Sweep"]
     assert not (await cards.combatant("Goblin 2")).health.lost
 
 

@@ -113,9 +113,10 @@ async def test_aim_asks_for_the_target_and_the_power(party):
     await party.ana("power set", name="Axe")
     await party.ana("power set", name="Bow")
     await party.gm("fight start", rolled="15 3")
-    assert (await party.ana.press("Aim")).buttons == ["Imp 1", "Imp 2"]
-    assert (await party.ana.press("Imp 2")).buttons == ["Axe", "Bow"]
-    assert "Ana attacks Imp 2" in await party.ana.press("Bow")
+    assert (await party.ana.press("Aim")).menus == {"Power": ["Axe", "Bow"], "Targets": ["Imp 1", "Imp 2"]}
+    await party.ana.choose("Power", "Bow")
+    await party.ana.press("Attack", on=await party.ana.choose("Targets", "Imp 2"))
+    assert (await party.combatant("Ana")).last_target == (await party.combatant("Imp 2")).id
 
 
 async def test_stale_doubled_and_borrowed_presses_change_nothing(party):
