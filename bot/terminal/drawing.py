@@ -1,12 +1,90 @@
-"""The parts of a reply as styled text."""
+"""The parts of a reply as styled text. All of it goes through `tidy` and `Text`, so none is an escape or markup."""
 
 from collections.abc import Iterator
+from math import ceil
 
+from rich.cells import cell_len
 from rich.text import Text
 
-from bot.render.reply import Field, Form, Menu
+from bot.render.reply import Accent, Bar, Button, Field, Form, Line, Menu, Message, Section, Symbol
 from bot.terminal.inputs import chosen, fields_of, present
 from rules.core.names import listed, tidy
+
+ACCENTS = {
+    Accent.NEUTRAL: "bright_black",
+    Accent.CRIT: "yellow",
+    Accent.MISS: "bright_black",
+    Accent.HEALING: "green",
+    Accent.PARTY: "blue",
+    Accent.FOES: "red",
+}
+_SYMBOLS: dict[Symbol, tuple[str, str]] = {
+    "crit": ("★", "yellow"),
+    "miss": ("○", "bright_black"),
+    "healing": ("✚", "green"),
+    "bloodied": ("◆", "red"),
+    "down": ("✖", "red"),
+    "success": ("✓", "green"),
+    "failure": ("✗", "red"),
+}
+_STYLES = {"headline": "bold", "status": "cyan", "warning": "yellow", "hint": "dim", "dice": "dim"}
+_CARD_STYLES = _STYLES | {"status": "", "step": "dim"}
+_TONES = {"main": "bold blue", "plain": "blue", "danger": "red"}
+_CELLS, _MOST_BOXES = 10, 20
+_WIDEST_ALIGNED = 44  # a longer line does not push its neighbours' bars out
+
+
+def _worded(line: Line, style: str) -> Text:
+    return Text.assemble((("⚠ " if line.style == "warning" else "") + tidy(line.text), style))
+
+
+def plain_rows(message: Message) -> Iterator[Text]:
+    """The message as running text."""
+    return (_worded(line, _STYLES.get(line.style, "")) for line in message.lines)
+
+
+def _bar(bar: Bar) -> Text:
+    colour = "green" if bar.left * 2 > bar.maximum else "yellow" if bar.left * 4 > bar.maximum else "red"
+    if bar.boxes and bar.maximum <= _MOST_BOXES:
+        whole, part = divmod(max(bar.left, 0), 1)
+        full = "■" * int(whole) + "◧" * ceil(part)
+        return Text.assemble((full, colour), ("□" * (bar.maximum - len(full)), "dim"))
+    filled = bar.filled(_CELLS)
+    return Text.assemble(("█" * filled, colour), ("░" * (_CELLS - filled), "dim"))
+
+
+def _section(section: Section) -> Iterator[Text]:
+    """A row for each line, with the bars in one column."""
+    rows = []
+    for line in section.lines:
+        row = _worded(
+            line, "cyan" if section.kind == "turn" and line.style == "status" else _CARD_STYLES.get(line.style, "")
+        )
+        rows.append((Text.assemble(_SYMBOLS[line.symbol], " ", row) if line.symbol else row, line.bar))
+    widths = (cell_len(row.plain) for row, bar in rows if bar)
+    column = max((width for width in widths if width <= _WIDEST_ALIGNED), default=0)
+    for row, bar in rows:
+        yield Text.assemble(row, " " * max(column - cell_len(row.plain), 0), " ", _bar(bar)) if bar else row
+
+
+def card_rows(message: Message) -> Iterator[Text]:
+    """The message's sections, with their symbols and bars, and a gap before whose turn it is."""
+    for place, section in enumerate(message.sections):
+        if place and section.kind == "turn":
+            yield Text()
+        yield from _section(section)
+
+
+def button_row(buttons: list[Button], card: bool) -> Text:
+    """The buttons. A card also says what each will do, and sets some apart."""
+
+    def drawn(button: Button) -> Text:
+        label = (f"[{tidy(button.label)}]", "dim" if card and button.aside else _TONES[button.tone])
+        return Text.assemble(label, (f" {tidy(button.about)} " if card and button.about else "", "italic"))
+
+    near = Text(" ").join(drawn(button) for button in buttons if not (card and button.aside))
+    apart = Text(" ").join(drawn(button) for button in buttons if card and button.aside)
+    return Text("   ").join(part for part in (near, apart) if part)
 
 
 def _others(menu: Menu | Field) -> str:

@@ -17,7 +17,7 @@ from rules.errors import RuleError
 
 _WELCOME = (
     "Type a slash command, such as /attack damage:d6, or /help. Tab completes.",
-    "“bryn: /attack” speaks as bryn, [Join] presses a button, and Ctrl-D leaves.",
+    "“bryn: /attack” speaks as bryn, [Join] presses a button, [Power: Sweep] chooses from a menu, and Ctrl-D leaves.",
 )
 _LEAVING = ("exit", "quit", "/exit", "/quit")
 

@@ -1,4 +1,4 @@
-"""Replies in a terminal. Text goes through `tidy` and `Text`, so none of it is read as an escape or as markup."""
+"""Replies in a terminal."""
 
 from itertools import count
 from pathlib import Path
@@ -8,11 +8,9 @@ from rich.console import Console
 from rich.text import Text
 
 from bot.render.reply import File, Line, Message, Reply
-from bot.terminal.drawing import form_rows, menu_row
+from bot.terminal.drawing import ACCENTS, button_row, card_rows, form_rows, menu_row, plain_rows
 from rules.core.names import tidy
 
-_STYLES = {"headline": "bold", "status": "cyan", "warning": "yellow", "hint": "dim"}
-_TONES = {"main": "bold blue", "plain": "blue", "danger": "red"}
 _PRIVATE = "magenta"
 
 
@@ -32,11 +30,12 @@ def _save(file: File, folder: Path) -> Path:
 
 
 class Screen:
-    """Prints replies, and saves their files in `folder`. A `plain` screen never uses colour."""
+    """Prints replies, and saves their files in `folder`. Cards and colour need a terminal, and not `plain`."""
 
     def __init__(self, out: TextIO, folder: Path = Path(), plain: bool = False) -> None:
         self._console = Console(file=out, soft_wrap=True, color_system=None if plain else "auto")
         self._folder = folder
+        self._draws_cards = self._console.is_terminal and not plain
 
     def note(self, text: str, style: str = "dim") -> None:
         """Print a line that is not part of the game."""
@@ -53,19 +52,24 @@ class Screen:
     def show(self, reply: Reply, speaker: str) -> None:
         """Print a reply: the public part, and then what only the speaker sees."""
         for message in (reply.public, *reply.cards):
-            self._message(message, Text("  "))
+            self._message(
+                message, Text.assemble("  ", ("▌ " if self._is_card(message) else "", ACCENTS[message.accent]))
+            )
         margin = Text.assemble(("  │ ", _PRIVATE))
         if reply.private or reply.form:
             self._print(Text("  "), Text(f"Only {tidy(speaker)} sees:", _PRIVATE))
         if not (reply.form and reply.private.written == [Line(reply.form.title)]):  # that would only open the form
             self._message(reply.private, margin)
-        for text in form_rows(reply.form) if reply.form else ():
-            self._print(margin, text)
+        for row in form_rows(reply.form) if reply.form else ():
+            self._print(margin, row)
+
+    def _is_card(self, message: Message) -> bool:
+        return self._draws_cards and message.look == "cards"
 
     def _message(self, message: Message, margin: Text) -> None:
-        for line in message.lines:
-            mark = "⚠ " if line.style == "warning" else ""
-            self._print(margin, Text(mark + tidy(line.text), _STYLES.get(line.style, "")))
+        card = self._is_card(message)
+        for row in card_rows(message) if card else plain_rows(message):
+            self._print(margin, row)
         for file in message.files:
             try:
                 told = Text(tidy(f"Saved as {_save(file, self._folder)}"), "dim")
@@ -77,7 +81,7 @@ class Screen:
         for menu in message.menus:
             self._print(margin, menu_row(menu))
         if message.buttons:
-            self._print(margin, Text(" ").join(Text(f"[{tidy(b.label)}]", _TONES[b.tone]) for b in message.buttons))
+            self._print(margin, button_row(message.buttons, card))
 
     def _print(self, margin: Text, text: Text) -> None:
         """Print after a margin. Lines wrap in a terminal, and stay whole in a file so that it can be searched."""
