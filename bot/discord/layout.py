@@ -1,12 +1,94 @@
 """A message as a card, in Discord's Components V2."""
 
-from discord import ui
+from collections.abc import Iterator, Sequence
+from math import ceil
+
+from discord import MediaGalleryItem, ui
 
 from bot.discord.controls import rows
-from bot.render.markdown import markdown
-from bot.render.reply import Message
+from bot.render.markdown import escape, markdown
+from bot.render.reply import Accent, Bar, Line, Message, Symbol
 
-MOST_COMPONENTS, MOST_CHARACTERS = 40, 4000
+MOST_COMPONENTS, MOST_CHARACTERS, LONGEST_ALT = 40, 4000, 1024
+_COLOURS = {
+    Accent.NEUTRAL: 0x99AAB5,
+    Accent.CRIT: 0xF1C40F,
+    Accent.MISS: 0x5C6370,
+    Accent.HEALING: 0x2ECC71,
+    Accent.PARTY: 0x5865F2,
+    Accent.FOES: 0xE74C3C,
+}
+_SYMBOLS: dict[Symbol, str] = {
+    "crit": "💥",
+    "miss": "💨",
+    "healing": "💚",
+    "bloodied": "🩸",
+    "down": "💀",
+    "success": "✅",
+    "failure": "❌",
+}
+_CELLS = 5  # a phone has room for these, a name and a number
+_MOST_LARGE_BOXES, _MOST_BOXES = 8, 40
+
+
+def _drawn(bar: Bar) -> str:
+    """Green, then orange from bloodied, and red for the last quarter."""
+    full = "🟩" if 2 * bar.left > bar.maximum else "🟧" if 4 * bar.left > bar.maximum else "🟥"
+    if not bar.boxes or bar.maximum > _MOST_BOXES:
+        return (full * bar.filled(_CELLS)).ljust(_CELLS, "⬛")
+    full, half, empty = (full, "🔸", "⬛") if bar.maximum <= _MOST_LARGE_BOXES else ("■", "◧", "□")
+    return (full * int(bar.left)).ljust(ceil(bar.left), half).ljust(bar.maximum, empty)
+
+
+def _written(line: Line, large: bool = False) -> Iterator[str]:
+    """One line as markdown: its bar, symbol and text, and then whatever goes beneath in small type."""
+    bar, symbol = _drawn(line.bar) if line.bar else "", _SYMBOLS[line.symbol] if line.symbol else ""
+    text = line.short or line.text
+    if large:
+        yield "### " + " ".join(filter(None, (symbol, markdown(Line(text, ping=line.ping)))))
+        if bar:
+            yield bar
+    else:
+        style = "text" if line.style == "step" else line.style  # a list would swallow the lines after it
+        yield markdown(Line(" ".join(filter(None, (bar, symbol, text))), style, line.ping))
+    if line.small:
+        yield markdown(Line(line.small, "dice"))
+
+
+def _body(lines: Sequence[Line]) -> str:
+    """The result is large, unless there are several."""
+    results = [line for line in lines if line.style == "headline" and line.section is None]
+    return "\n".join(text for line in lines for text in _written(line, results == [line]))
+
+
+def _foot(lines: Sequence[Line], message: Message) -> str:
+    """Whose turn it is, and what the buttons will do."""
+    abouts = [button for button in message.buttons if button.about]
+    texts: list[str] = []
+    runs_on = False
+    for line in lines:
+        if line.section == "turn" and line.style == "status":
+            text = markdown(line._replace(style="headline"))
+            texts.append(f"{texts.pop()} {text}" if runs_on else text)
+            runs_on = True
+        else:
+            texts += _written(line)
+            runs_on = False
+    if runs_on and len(abouts) == 1:
+        texts[-1] += f" {escape(abouts[0].about)}"
+    else:
+        texts += (markdown(Line(f"{button.label}: {button.about}", "hint")) for button in abouts)
+    return "\n".join(texts)
+
+
+def _split(message: Message) -> tuple[list[Line], list[Line]]:
+    """What happened, and what follows from the first word of the next turn on. Dice stay with what happened."""
+    lines = message.written
+    turn = next((place for place, line in enumerate(lines) if line.section == "turn"), len(lines))
+    if any(line.style == "headline" for line in lines[turn:]):
+        return lines, []
+    late = lines[turn:]
+    return lines[:turn] + [one for one in late if one.style == "dice"], [one for one in late if one.style != "dice"]
 
 
 def card(message: Message) -> ui.LayoutView | None:
@@ -14,15 +96,19 @@ def card(message: Message) -> ui.LayoutView | None:
     controls = list(rows(message))
     if not (controls or message.files or any(line.style == "headline" for line in message.written)):
         return None
-    texts = ["\n".join(map(markdown, section.lines)) for section in message.sections]
-    components = 1 + len(texts) + len(message.files) + sum(1 + len(row) for row in controls)
-    if components > MOST_COMPONENTS or sum(len(text.encode("utf-16-le")) // 2 for text in texts) > MOST_CHARACTERS:
-        return None
-    container: ui.Container[ui.LayoutView] = ui.Container(*(ui.TextDisplay(text) for text in texts if text))
+    above, below = _split(message)
+    body, foot = _body(above), _foot(below, message)
+    parts: list[ui.Item[ui.LayoutView]] = [ui.TextDisplay(body)] if body else []
     for file in message.files:
-        container.add_item(ui.File(f"attachment://{file.name}"))
-    for row in controls:
-        container.add_item(ui.ActionRow(*row))
+        url = f"attachment://{file.name}"
+        picture = MediaGalleryItem(url, description=file.alt[:LONGEST_ALT])
+        parts.append(ui.MediaGallery(picture) if file.alt else ui.File(url))
+    if foot:
+        parts += [ui.Separator(), ui.TextDisplay(foot)] if parts else [ui.TextDisplay(foot)]
+    components = 1 + len(parts) + sum(1 + len(row) for row in controls)
+    if components > MOST_COMPONENTS or len((body + foot).encode("utf-16-le")) // 2 > MOST_CHARACTERS:
+        return None
+    parts += (ui.ActionRow(*row) for row in controls)
     view = ui.LayoutView(timeout=None)
     view.stop()  # or discord.py would hold on to every view that was ever sent
-    return view.add_item(container)
+    return view.add_item(ui.Container(*parts, accent_colour=_COLOURS[message.accent]))

@@ -1,22 +1,36 @@
 """The board: where the fight stands."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from bot.render.challenge import challenge_line
 from bot.render.panels import Aim
+from bot.render.powers import several
 from bot.render.presenter import presenter
-from bot.render.reply import Button, Line
+from bot.render.reply import Accent, Button, Line, Pieces
 from rules.actions.effects import Save
 from rules.actions.fight import EndFight
 from rules.core.action import Attack
 from rules.core.effects import may_save
 from rules.core.game import SIDES, Combatant, Effect, Side
+from rules.core.names import listed
 from rules.core.sides import SideTurns, current
 from rules.core.view import View
 from rules.systems import SYSTEMS
 
 NOW, DONE, WAITING, OUT = "▸", "✓", "·", "✗"
 _MOST_SAVES = 5
+_SMALLEST_MOB = 3
+_MOST_APART = 8  # notes on the members of one mob
+
+
+class Row(NamedTuple):
+    """Someone's place on the board."""
+
+    one: Combatant
+    mark: str = WAITING
+    detail: str = ""
 
 
 def _effect(view: View, effect: Effect) -> str:
@@ -29,12 +43,66 @@ def _effect(view: View, effect: Effect) -> str:
     return f"{effect.name} ({until})" if until else effect.name
 
 
+def _notes(view: View, one: Combatant) -> str:
+    notes = [word for word, applies in (("away", one.away), ("hidden", one.hidden)) if applies]
+    return ", ".join(notes + [_effect(view, effect) for effect in one.effects])
+
+
+def _marked(line: Line, mark: str, *details: str) -> Line:
+    """Put a mark before a line of the board, and details after. A card needs no mark for waiting or being down."""
+    small, short = " · ".join(filter(None, details)), line.short or line.text
+    return line._replace(
+        text=f"{mark} {line.text}{f' · {small}' if small else ''}",
+        style="headline" if mark == NOW else "text",
+        keep=mark == NOW,
+        section="working",
+        short=short if mark == WAITING or line.symbol == "down" else f"{mark} {short}",
+        small=small,
+    )
+
+
 def entry(view: View, one: Combatant, mark: str = WAITING, detail: str = "") -> Line:
     """Return a combatant's line on the board: their mark, health and effects."""
-    notes = [word for word, applies in (("away", one.away), ("hidden", one.hidden)) if applies]
-    notes += [_effect(view, effect) for effect in one.effects]
-    text = " · ".join(filter(None, (f"{one.name}: {presenter(view).health(view, one)}", detail, ", ".join(notes))))
-    return Line(f"{mark if one.standing else OUT} {text}", "headline" if mark == NOW else "text", keep=mark == NOW)
+    line = presenter(view).health_line(view, one, f"{one.name}: ")
+    return _marked(line, mark if one.standing else OUT, detail, _notes(view, one))
+
+
+def _mob_entry(view: View, mob: Sequence[Row]) -> Line:
+    """`8 Goblins: 1 hurt, 2 down`, and then whatever sets any of those still standing apart."""
+    look, members = presenter(view), [row.one for row in mob]
+    same = len({look.health(view, one) for one in members}) == 1
+    if same:
+        each = " each" if look.bar(view, members[0]) else ""
+        line = look.health_line(view, members[0], f"{several(members)}: ", each)
+    else:
+        counts = Counter(one.health.condition for one in members)
+        tally = ", ".join(f"{counts[word]} {word}" for word in ("hurt", "bloodied", "down") if counts[word])
+        line = Line(f"{several(members)}: {tally or 'unhurt'}")
+    standing = [row for row in mob if row.one.standing]
+    details, marks = {row.detail for row in standing}, {row.mark for row in standing} or {OUT}
+    shared = details.pop() if len(details) == 1 else ""
+    alike: dict[str, list[Combatant]] = {}
+    for one, _, detail in standing:
+        health = look.health(view, one) if one.health.lost and not same else ""
+        if note := ", ".join(filter(None, (health, "" if shared else detail, _notes(view, one)))):
+            alike.setdefault(note, []).append(one)
+    apart = [
+        f"{'all' if len(some) == len(members) else listed(one.name for one in some)}: {note}"
+        for note, some in alike.items()
+    ]
+    if apart[_MOST_APART:]:
+        apart[_MOST_APART:] = ["and more, which the GM button shows"]
+    mark = NOW if NOW in marks else marks.pop() if len(marks) == 1 else WAITING
+    return _marked(line, mark, shared, *apart)
+
+
+def entries(view: View, rows: Iterable[Row]) -> Iterator[Line]:
+    """A line for each, but one for a whole mob. The GM's own view has every foe."""
+    mobs: dict[str | int, list[Row]] = {}
+    for row in rows:
+        mobs.setdefault(row.one.group if row.one.foe and not view.gm else row.one.id, []).append(row)
+    for mob in mobs.values():
+        yield from [_mob_entry(view, mob)] if len(mob) >= _SMALLEST_MOB else (entry(view, *row) for row in mob)
 
 
 def heading(view: View) -> Line:
@@ -43,14 +111,15 @@ def heading(view: View) -> Line:
     return Line(f"Round {view.game.round}: {presenter(view).turn(view)}", "headline", keep=True)
 
 
-def board(view: View) -> Iterator[Line]:
+def board(view: View) -> Pieces:
     yield heading(view)
     if view.game.challenge:
         yield challenge_line(view.game, view.game.challenge)
     if view.game.fight:
+        yield Accent.FOES if presenter(view).foes_turn(view) else Accent.PARTY
         yield from presenter(view).board(view)
     else:
-        yield from (entry(view, one) for one in view.combatants)
+        yield from entries(view, map(Row, view.combatants))
         yield Line("/fight start begins one." if view.combatants else "/attack works with nothing set up.", "hint")
 
 
@@ -102,4 +171,4 @@ def side_board(view: View, turns: SideTurns) -> Iterator[Line]:
     for side in SIDES if turns.first == "party" else reversed(SIDES):
         if members := view.among(view.game.on(side)):
             yield side_heading(view, side)
-            yield from (entry(view, one, turn_mark(one, turns.current, turns.acted)) for one in members)
+            yield from entries(view, (Row(one, turn_mark(one, turns.current, turns.acted)) for one in members))

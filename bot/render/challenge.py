@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.render.phrases import plus
+from bot.render.phrases import passed, plus
 from bot.render.reply import Button, Line, Pieces, describe
 from rules.core.game import Challenge, Game
 from rules.core.names import counted
@@ -54,11 +54,15 @@ def _challenge_started(event: ChallengeStarted, view: View) -> Pieces:
 def _challenge_checked(event: ChallengeChecked, view: View) -> Pieces:
     skill = title(event.skill)
     verdict = f"{'succeeds' if event.gained else 'fails'}{f' at {skill}' if skill else ''}"
-    yield Line(f"{event.roller.name} {verdict}: {event.total} against DC {event.dc}", "headline")
+    yield Line(
+        f"{event.roller.name} {verdict}: {event.total} against DC {event.dc}",
+        "headline",
+        symbol=passed(event.gained > 0),
+    )
     added = f"{plus(event.trained)} {skill}" if event.trained else ""
     added += f"{plus(event.bonus)} bonus" if event.bonus else ""
     worth = f", worth {_successes(event.gained)}" if event.gained > 1 else ""
-    yield Line(f"d20: {event.face}{added}{f' = {event.total}' if added else ''}{worth}")
+    yield Line(f"d20: {event.face}{added}{f' = {event.total}' if added else ''}{worth}", "dice")
 
 
 def _score(game: Game, challenge: Challenge) -> str:

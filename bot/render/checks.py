@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.render.phrases import plus
+from bot.render.phrases import passed, plus
 from bot.render.reply import Button, CardMark, Line, Message, Pieces, describe
 from rules.actions.checks import (
     Checked,
@@ -26,20 +26,23 @@ def _named(skill: str, dc: int | None) -> str:
 
 def _rows(view: View, rolls: Sequence[CheckRoll], dc: int | None) -> Pieces:
     for roll in rolls:
-        working = f" (d20: {roll.face}{plus(roll.modifier)})" if view.knows(roll.roller) else ""
+        dice = f"d20: {roll.face}{plus(roll.modifier)}" if view.knows(roll.roller) else ""
         verdict = "" if dc is None else ", succeeds" if roll.total >= dc else ", fails"
-        yield Line(f"{roll.roller.name}: {roll.total}{working}{verdict}")
+        result, symbol = f"{roll.roller.name}: {roll.total}", None if dc is None else passed(roll.total >= dc)
+        yield Line(f"{result}{f' ({dice})' if dice else ''}{verdict}", symbol=symbol, short=result, small=dice)
 
 
 def _result(view: View, skill: str, dc: int | None, rolls: Sequence[CheckRoll]) -> Pieces:
     """4e: a group succeeds if at least half of it does."""
+    symbol = None
     if dc is None:
         totals = [roll.total for roll in rolls]
         outcome = f"highest {max(totals)}, lowest {min(totals)}"
     else:
-        passed = sum(roll.total >= dc for roll in rolls)
-        outcome = f"the group {'succeeds' if 2 * passed >= len(rolls) else 'fails'}, with {passed} of {len(rolls)}"
-    yield Line(f"{_named(skill, dc)}: {outcome}", "headline")
+        count = sum(roll.total >= dc for roll in rolls)
+        enough = 2 * count >= len(rolls)
+        symbol, outcome = passed(enough), f"the group {'succeeds' if enough else 'fails'}, with {count} of {len(rolls)}"
+    yield Line(f"{_named(skill, dc)}: {outcome}", "headline", symbol=symbol)
     yield from _rows(view, rolls, dc)
 
 
@@ -53,11 +56,12 @@ def _checked(event: Checked, view: View) -> Pieces:
         yield Line(f"{roll.roller.name} rolls {roll.total} for {skill}", "headline")
     else:
         verdict = "succeeds" if roll.total >= event.dc else "fails"
-        yield Line(f"{roll.roller.name} {verdict} at {skill}: {roll.total} against DC {event.dc}", "headline")
+        text = f"{roll.roller.name} {verdict} at {skill}: {roll.total} against DC {event.dc}"
+        yield Line(text, "headline", symbol=passed(roll.total >= event.dc))
     if view.knows(roll.roller):
         parts = ((roll.modifier - event.bonus, skill), (event.bonus, "bonus"))
         added = "".join(f"{plus(number)} {name}" for number, name in parts if number)
-        yield Line(f"d20: {roll.face}{added}{f' = {roll.total}' if added else ''}")
+        yield Line(f"d20: {roll.face}{added}{f' = {roll.total}' if added else ''}", "dice")
 
 
 @describe.register

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from bot.render.phrases import plus, summed, surprise_text
-from bot.render.reply import Button, Line, Pieces, describe
+from bot.render.phrases import passed, plus, summed, surprise_text
+from bot.render.reply import Accent, Button, Line, Pieces, describe
 from rules.actions.fight import StartFight
 from rules.core.game import Side, other
 from rules.core.view import View
@@ -16,14 +16,14 @@ from rules.encounter.surprise import AID_BONUS, PASSIVE_BASE, Attempt, Check, Su
 @describe.register
 def _distance_rolled(event: DistanceRolled, view: View) -> Pieces:
     yield Line(f"Distance: {event.roll.total} squares", "headline")
-    yield Line(f"{event.terrain.title()}, {DISTANCES[event.terrain]}: {event.roll.working}")
+    yield Line(f"{event.terrain.title()}, {DISTANCES[event.terrain]}: {event.roll.working}", "dice")
 
 
 @describe.register
 def _reaction_rolled(event: ReactionRolled, view: View) -> Pieces:
     (first, second), attitude = event.faces, event.attitude
     yield Line(f"Reaction: {attitude.text}", "headline")
-    yield Line(f"2d6: {first} + {second} = {first + second}")
+    yield Line(f"2d6: {first} + {second} = {first + second}", "dice")
     if attitude.successes:
         yield Line(f"A negotiation needs {attitude.successes} successes before {FAILURES} failures.")
         yield Button("Negotiate", StartChallenge(name=NEGOTIATION, successes=attitude.successes), "main")
@@ -43,17 +43,18 @@ def _morale_due(event: MoraleDue, view: View) -> Pieces:
 def _morale_checked(event: MoraleChecked, view: View) -> Pieces:
     verdict = "Morale holds" if event.holds else "Morale breaks"
     open_book = view.gm or event.defaults
+    yield Accent.FOES if event.holds else Accent.PARTY
     if event.face is None:
         yield Line(f"{verdict}: every foe still standing is fearless" if view.gm else verdict, "headline")
         return
     yield Line(f"{verdict}: {event.total} against DC {event.dc}", "headline")
     if open_book:
         whose = f" ({event.roller})" if event.roller else ""
-        yield Line(f"d20: {event.face} + Will {event.will}{whose} - 10 = {event.total}")
-        yield Line(f"Easy DC at level {event.level}: {event.easy}")
-        yield from (Line(f"{trigger}: {change:+}") for trigger, change in event.lines)
+        yield Line(f"d20: {event.face} + Will {event.will}{whose} - 10 = {event.total}", "dice")
+        yield Line(f"Easy DC at level {event.level}: {event.easy}", "dice")
+        yield from (Line(f"{trigger}: {change:+}", "dice") for trigger, change in event.lines)
     else:
-        yield Line(f"d20: {event.face}")
+        yield Line(f"d20: {event.face}", "dice")
     if not event.holds:
         yield Line("They run, surrender, parley, bribe, spend all they have or fall back: the GM chooses.", "hint")
     if event.fearless and not event.holds and view.gm:
@@ -72,14 +73,14 @@ def _check(check: Check, knows: bool) -> Iterator[Line]:
     if knows or check.side == "party":
         aid = f" + {check.aid} aid" if check.aid else ""
         working = f"{check.face}{plus(check.bonus)}{aid} = {check.total}" if aid else summed(check.face, check.bonus)
-        yield Line(f"{name}, {check.skill.title()} d20: {working}")
+        yield Line(f"{name}, {check.skill.title()} d20: {working}", "dice")
     else:
-        yield Line(f"Foes, {check.skill.title()} d20: {check.face}, total {check.total}")
+        yield Line(f"Foes, {check.skill.title()} d20: {check.face}, total {check.total}", "dice")
     for helper in check.helpers:
         if knows or not helper.secret:
             open_book = knows or helper.side == "party"
             roll = summed(helper.face, helper.bonus) if open_book else f"{helper.face}, total {helper.total}"
-            yield Line(f"{helper.name} aids, d20: {roll}, {f'so +{AID_BONUS}' if helper.helps else 'no help'}")
+            yield Line(f"{helper.name} aids, d20: {roll}, {f'so +{AID_BONUS}' if helper.helps else 'no help'}", "dice")
 
 
 def _attempt(attempt: Attempt, knows: bool) -> Iterator[Line]:
@@ -92,7 +93,7 @@ def _attempt(attempt: Attempt, knows: bool) -> Iterator[Line]:
         else:
             against = "the lookout" if attempt.needed > attempt.passive else "passive Perception"
         verdict += f": {check.total} against {attempt.needed} ({against})"
-    yield Line(verdict)
+    yield Line(verdict, symbol=passed(attempt.succeeds))
     yield from _check(check, knows)
     if attempt.lookout:
         yield from _check(attempt.lookout, knows)

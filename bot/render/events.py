@@ -1,8 +1,9 @@
 """The events that every system shares."""
 
-from bot.render.phrases import glossary, summed, surprise_text
+from bot.render.folding import News, Standing, Summary
+from bot.render.phrases import glossary, passed, summed, surprise_text
 from bot.render.presenter import presenter
-from bot.render.reply import Line, Pieces, describe, turn_line
+from bot.render.reply import Accent, Folded, Line, Pieces, describe, turn_line
 from rules.actions.effects import SaveRolled
 from rules.actions.fight import FightEnded
 from rules.actions.game import SettingsListed
@@ -18,16 +19,23 @@ from rules.core.events import (
     SurpriseStated,
     TurnBegan,
 )
+from rules.core.game import Tally
 from rules.core.names import counted
 from rules.core.settings import TURN_PINGS
 from rules.core.sides import SideInitiative
 from rules.core.view import View
 from rules.dnd4e.stats import SAVES
 
+_MOST_OTHERS = 3  # lines of a fight's summary, after the party's
+
 
 @describe.register
 def _note(event: Note, view: View) -> Pieces:
-    yield Line(event.text, event.tone)
+    text = event.text
+    if event.names and not text.startswith(tuple(one.name for one in event.names)):  # a name keeps its spelling
+        text = text[0].upper() + text[1:]
+    line = Line(text, event.tone)
+    yield Folded(line, News()) if event.tone == "status" else line
 
 
 @describe.register
@@ -39,18 +47,20 @@ def _blow(event: Blow, view: View) -> Pieces:
 def _rolled(event: Rolled, view: View) -> Pieces:
     label = f" ({event.label})" if event.label else ""
     yield Line(f"{event.roller} rolls {event.roll.total}{label}", "headline")
-    yield Line(f"{event.notation}: {event.roll.working}")
+    yield Line(f"{event.notation}: {event.roll.working}", "dice")
 
 
 @describe.register
 def _health_stated(event: HealthStated, view: View) -> Pieces:
     one, look = event.combatant, presenter(view)
-    if look.shows_gauge(view, one) and not one.health.down:
-        yield Line(f"{one.name}: {look.health(view, one)}.", "status", keep=True)
-    elif look.shows_gauge(view, one):
-        yield Line(f"{one.name} is down: {look.gauge(one.health)}.", "status", keep=True)
+    line = look.health_line(view, one, f"{one.name}: ", ".", "status")._replace(keep=True)
+    if not look.shows_gauge(view, one):
+        condition = one.health.condition
+        yield Folded(line._replace(text=f"{one.name} is {condition}.", short=""), Standing((one.name,), condition))
+    elif one.health.down:
+        yield line._replace(text=f"{one.name} is down: {look.gauge(one.health)}.", short=f"{one.name} is down")
     else:
-        yield Line(f"{one.name} is {one.health.condition}.", "status", keep=True)
+        yield line
 
 
 @describe.register
@@ -73,8 +83,13 @@ def _health_changed(event: HealthChanged, view: View) -> Pieces:
         "set": "",
     }[event.how]
     cause = f" ({event.cause})" if event.cause and (view.knows(one) or event.how == "damage") else ""
-    text = f"{one.name}{change}{cause}: {look.health(view, one)}"
-    yield Line(text, "headline") if event.by_hand else Line(f"{text}.", "status")
+    before = f"{one.name}{change}{cause}: "
+    if event.by_hand:
+        yield Accent.HEALING if event.how in ("healing", "temporary") else Accent.NEUTRAL
+        yield look.health_line(view, one, before, style="headline")
+    else:
+        line = look.health_line(view, one, before, ".", "status")
+        yield Folded(line, Standing((one.name,), one.health.condition, only=False))
 
 
 @describe.register
@@ -85,6 +100,7 @@ def _round_began(event: RoundBegan, view: View) -> Pieces:
 @describe.register
 def _turn_began(event: TurnBegan, view: View) -> Pieces:
     one = event.combatant
+    yield Accent.FOES if event.side == "foes" else Accent.PARTY
     if one and event.still:
         yield turn_line(f"It is still {one.name}'s turn.")
     elif one:
@@ -117,31 +133,39 @@ def _side_initiative(event: SideInitiative, view: View) -> Pieces:
         if view.game.is_surprised(event.first):  # they go first only from round 2
             first = "The party wins initiative" if event.first == "party" else "The foes win initiative"
         verdict = first if place == len(event.rolls) else "A tie, rolled again"
-        yield Line(f"{verdict}: party {summed(party, event.party_bonus)}, foes {summed(foes, event.foe_bonus)}")
+        dice = f"party {summed(party, event.party_bonus)}, foes {summed(foes, event.foe_bonus)}"
+        yield Line(f"{verdict}: {dice}", short=verdict, small=f"d20: {dice}")
 
 
 @describe.register
 def _fight_ended(event: FightEnded, view: View) -> Pieces:
     look, tallies = presenter(view), sorted(event.fight.tallies.values(), key=lambda tally: -tally.dealt)
-    yield Line(f"Fight {event.fight.number} ends in round {event.fight.round}", "headline")
-    for tally in tallies:
+    yield Folded(Line(f"Fight {event.fight.number} ends in round {event.fight.round}", "headline"), Summary())
+    party = [event.fight.tallies[one.id] for one in view.party if one.id in event.fight.tallies]
+    others = [tally for tally in tallies if tally not in party]
+    if others[_MOST_OTHERS:]:
+        rest = others[_MOST_OTHERS - 1 :]
+        dealt, taken, crits = map(sum, zip(*((one.dealt, one.taken, one.crits) for one in rest), strict=True))
+        others[_MOST_OTHERS - 1 :] = [Tally(f"{len(rest)} others", dealt, taken, crits)]
+    for tally in sorted(party, key=lambda tally: -tally.dealt) + others:
         # Omit zeros: damage that the GM deals a foe by hand is not counted, so "took 0" might be untrue.
         sums = {"dealt": tally.dealt, "took": tally.taken}
         figures = [f"{verb} {look.amount(points, event.unit)}" for verb, points in sums.items() if points]
         if tally.crits:
             figures.append(counted(tally.crits, "crit"))
-        yield Line(f"{tally.name}: {', '.join(figures)}")
+        short = f"{tally.name}: {', '.join(figures[:1])}"
+        yield Line(f"{tally.name}: {', '.join(figures)}", short=short, small=", ".join(figures[1:]))
     best = max(tallies, key=lambda tally: tally.biggest, default=None)
     if best and best.biggest:
-        yield Line(f"Biggest hit: {best.name}, {look.amount(best.biggest, event.unit)}", keep=True)
+        yield Line(f"Biggest hit: {best.name}, {look.amount(best.biggest, event.unit)}", keep=True, symbol="crit")
 
 
 @describe.register
 def _save_rolled(event: SaveRolled, view: View) -> Pieces:
     verdict = "saves" if event.saved else "fails to save"
-    yield Line(f"{event.combatant.name} {verdict} against {event.name}", "headline")
+    yield Line(f"{event.combatant.name} {verdict} against {event.name}", "headline", symbol=passed(event.saved))
     secret = not view.knows(event.combatant) and SAVES.of(event.combatant.sheet)
-    yield Line(f"d20: {event.face}" if secret else f"d20: {summed(event.face, event.bonus)}, needing {SAVE_ON}")
+    yield Line(f"d20: {event.face}" if secret else f"d20: {summed(event.face, event.bonus)}, needing {SAVE_ON}", "dice")
 
 
 @describe.register

@@ -29,7 +29,7 @@ def forecast_reply(found: Forecast, game: Game, seconds: float) -> Pieces:
     shortest, longest = found.usual_rounds
     usual = f"{shortest} to {longest}" if shortest < longest else shortest
     yield Line(f"Rounds{' to go' if game.fight else ''}: {found.mean_rounds:.1f} on average, usually {usual}")
-    yield Line("Chance of going down", "headline")
+    yield Line("Chance of going down", "headline", section="working")
     for one in sorted(party, key=lambda one: -found.downs[one.id]):
         yield Line(f"{one.name}: {_share(found.downs[one.id], fights)}")
     if len(party) > 1:

@@ -94,7 +94,7 @@ def odds_reply(prospect: Prospect, view: View) -> Pieces:
     yield Line(headline, "headline")
     who = listed((_who(look, *attacker) for attacker in prospect.attackers), most=6)
     deed = "Help" if not power.attacks else "Combo" if combo else f"{times} attacks" if times > 1 else "Attack"
-    yield Line(f"{deed}{f' on {target.name}' if target else ''}: {who}")
+    yield Line(f"{deed}{f' on {target.name}' if target else ''}: {who}", "dice")
     if prospect.at_least:
         yield Line(f"At least {_amount(prospect, look, prospect.at_least)}: {_tail(points, prospect.at_least)}")
     if target and prospect.to_down:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from bot.render.reply import Line
-from rules.core.game import Effect
+from bot.render.reply import Accent, Line, Symbol
+from rules.core.game import Combatant, Effect
 from rules.core.glossary import Glossary
 from rules.core.names import listed
 from rules.core.sheet import Sheet
@@ -69,6 +69,17 @@ def summed(face: int, bonus: int) -> str:
     return f"{face}{plus(bonus)} = {face + bonus}" if bonus else str(face)
 
 
+def attack_marks(attacker: Combatant, hit: bool, critical: bool) -> tuple[Accent, Symbol | None]:
+    """The colour and the symbol of an attack."""
+    if not hit:
+        return Accent.MISS, "miss"
+    return (Accent.CRIT, "crit") if critical else (Accent.FOES if attacker.foe else Accent.PARTY, None)
+
+
+def passed(success: bool) -> Symbol:
+    return "success" if success else "failure"
+
+
 def surprise_text(surprised: Sequence[str]) -> str:
     return _SURPRISED[frozenset(surprised)]
 
@@ -95,8 +106,8 @@ def provenance(view: View, dice: Sequence[Die], spare: Sequence[Die], fixing: bo
     dice, spare = ([die for die in some if view.gm or not die.secret] for some in (dice, spare))
     fresh = [die for die in dice if die.origin == "rolled" and die.purpose != UNASKED]
     if entered := [str(die.face) for die in dice if die.origin in ("entered", "reentered")]:
-        yield Line(f"Entered by hand: {' '.join(entered)}{'. The bot rolled the rest.' if fresh else ''}", "hint")
+        yield Line(f"Entered by hand: {' '.join(entered)}{'. The bot rolled the rest.' if fresh else ''}", "dice")
     if fixing and fresh:
-        yield Line(f"Newly rolled: {_faces(fresh)}", "hint")
+        yield Line(f"Newly rolled: {_faces(fresh)}", "dice")
     if spare:
-        yield Line(f"Spare dice: {_faces(spare)}", "hint")
+        yield Line(f"Spare dice: {_faces(spare)}", "dice")

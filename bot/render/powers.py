@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from bot.render.folding import Volley
 from bot.render.phrases import duration, plus
 from bot.render.presenter import presenter
-from bot.render.reply import Button, Line, Pieces, describe
+from bot.render.reply import Accent, Button, Folded, Line, Pieces, Symbol, describe
 from rules.actions.hp import SpendSurges, SurgesOffered
 from rules.core.game import Combatant
 from rules.core.names import listed
+from rules.core.power import Power
 from rules.core.view import View
 from rules.dnd4e.conditions import Parts
 from rules.powers.effects import EffectAdded
@@ -35,6 +37,17 @@ def _plural(name: str) -> str:
     return name if name.endswith("s") else f"{name}es" if name.endswith(("x", "ch", "sh")) else f"{name}s"
 
 
+def attack_headline(
+    view: View, attacker: Combatant, power: Power, outcome: str, points: int, unit: str, symbol: Symbol | None
+) -> Line | Folded:
+    """`outcome` follows the word attacks: ` Imp 1: 35 damage`."""
+    line = Line(f"{attacker.name} attacks{outcome}", "headline", symbol=symbol)
+    if power.number("attacks") < 2:
+        return line
+    part = Line(f"→{outcome.removeprefix(':')}", symbol=symbol)
+    return Folded(line, Volley(attacker.name, part, points, unit, presenter(view)))
+
+
 def _gained(gain: Gain, view: View) -> str:
     """A foe's surge would tell its hit points, so players get no figure for a foe."""
     if not view.knows(gain.target):
@@ -56,6 +69,9 @@ def _working(event: Helped, view: View) -> Iterator[str]:
             left = surges_left(gain.target)
             worth = presenter(view).quantity(gain.surge, gain.target.health.unit)
             yield f"{whose} of {worth}" + ("" if left is None else f" ({max(left, 0)} left)")
+    full = [gain.target for gain in event.gains if view.knows(gain.target) and not gain.target.health.lost]
+    if full and event.power.deed == "heal":
+        yield "up to full health" + (f" for {listed(one.name for one in full)}" if event.gains[1:] else "")
 
 
 @describe.register
@@ -73,10 +89,17 @@ def _helped(event: Helped, view: View) -> Pieces:
         if len(set(amounts)) > 1:
             whom = listed(f"{gain.target.name} ({amount})" for gain, amount in zip(gains, amounts, strict=True))
         total = f": {amounts[0]}{' each' if gains[1:] else ''}" if len(set(amounts)) == 1 and amounts[0] else ""
-        yield Line(f"{user.name} {verb} {whom if others else 'themselves'}{total}", "headline")
+        if others:
+            deed = f"{verb} {whom}{total}"
+        elif power.deed == "heal":
+            deed = f"regains {amounts[0]}" if amounts[0] else "recovers"
+        else:
+            deed = f"gains {amounts[0]}" if amounts[0] else "is shielded"
+        yield Accent.HEALING
+        yield Line(f"{user.name} {deed}", "headline", symbol="healing")
     if working := ", ".join(filter(None, (name, *_working(event, view)))):
-        yield Line(working[0].upper() + working[1:] if not event.roll and not name else working)
-    if "extra action" in power.traits:
+        yield Line(working[0].upper() + working[1:] if not event.roll and not name else working, "dice")
+    if "extra action" in power.traits and not presenter(view).declares_ahead:
         yield Line(f"{whom} may take one more action.", "status")
 
 
@@ -89,6 +112,7 @@ def _effect_added(event: EffectAdded, view: View) -> Pieces:
 @describe.register
 def _mob_attacked(event: MobAttacked, view: View) -> Pieces:
     verb = "attack" if event.members[1:] else "attacks"
+    yield Accent.FOES if event.members[0].foe else Accent.PARTY
     yield Line(f"{several(event.members)} {verb}: {presenter(view).amount(event.points, event.unit)}", "headline")
 
 
@@ -112,4 +136,4 @@ def _death_saved(event: DeathSaved, view: View) -> Pieces:
         text = f"{one.name} fails a {rolled}: {one.death_saves} of {FAILURES_TO_DIE}."
     else:
         text = f"{one.name} fails a third {rolled}, and dies."
-    yield Line(text, "status", keep=True)
+    yield Line(text, "status", keep=True, symbol="down" if one.death_saves >= FAILURES_TO_DIE else None)

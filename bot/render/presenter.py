@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 
 from bot.render.phrases import written_stat
-from bot.render.reply import Bar, Button, Line, Message, Symbol
+from bot.render.reply import Bar, Button, Line, Message, Style, Symbol
 from rules.core.game import Combatant, Game
 from rules.core.health import Health
 from rules.core.power import Power
@@ -18,6 +18,7 @@ class Presenter(ABC):
 
     sheet_stats: tuple[str, ...] = ()  # shown on a sheet even as defaults
     rolls_to_hit = True  # if so, /odds leads with the chance to hit
+    declares_ahead = False  # if so, an extra action was declared along with the power that gives it
 
     def nouns(self, unit: str) -> tuple[str, str]:
         """Return the singular and plural of what an attack deals."""
@@ -66,11 +67,16 @@ class Presenter(ABC):
             return None
         return Bar(max(health.maximum - health.lost, 0), health.maximum)
 
-    def marked(self, line: Line, view: View, combatant: Combatant) -> Line:
-        """Give a line about someone's health its bar, or else a symbol for their condition."""
-        health, bar = combatant.health, self.bar(view, combatant)
+    def figures(self, health: Health) -> str:
+        """Health as it is written beside a bar."""
+        return self.gauge(health)
+
+    def health_line(self, view: View, one: Combatant, before: str, after: str = "", style: Style = "text") -> Line:
+        """A line with someone's health between two texts, and its bar, or else a symbol for their condition."""
+        health, bar = one.health, self.bar(view, one)
         symbol: Symbol | None = "down" if health.down else "bloodied" if health.bloodied and not bar else None
-        return line._replace(symbol=symbol or line.symbol, bar=bar)
+        short = f"{before}{self.figures(health) if bar else self.health(view, one)}{after.removesuffix('.')}"
+        return Line(f"{before}{self.health(view, one)}{after}", style, symbol=symbol, bar=bar, short=short)
 
     def defaults(self, view: View, combatant: Combatant) -> list[str]:
         """The numbers in use that the sheet does not give."""
@@ -84,6 +90,10 @@ class Presenter(ABC):
     def cards(self, view: View, undone: Game) -> Iterator[Message]:
         """Yield a new message for each card that an undo changed. `undone` is the game before the undo."""
         yield from ()
+
+    def foes_turn(self, view: View) -> bool:
+        """Whether the fight waits for the foes alone."""
+        return False
 
     @abstractmethod
     def turn(self, view: View) -> str:

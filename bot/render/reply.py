@@ -1,5 +1,6 @@
 """What a front end is given to show."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -51,8 +52,16 @@ class Bar(NamedTuple):
         return min(max(round(cells * self.left / self.maximum), 1), cells - 1)
 
 
+class Fact(ABC):
+    """What a line says, as data, where it may be said together with an earlier line."""
+
+    @abstractmethod
+    def fold(self, line: "Line", written: "list[Line]") -> None:
+        """Add the line to those written, or join it to one of them."""
+
+
 class Line(NamedTuple):
-    """Plain text, which is whole without its `symbol` and `bar`.
+    """Plain text, whole as it is. A card adds its `symbol` and `bar`, and may part it into `short` and `small`.
 
     A `step` starts with its own number, and `dice` are in small type. `keep` lines stay when a message is cut short.
     """
@@ -64,6 +73,16 @@ class Line(NamedTuple):
     section: SectionKind | None = None  # by default the usual one for its style; a hint stays with the line before
     symbol: Symbol | None = None
     bar: Bar | None = None
+    short: str = ""  # in place of the text, beside the bar
+    small: str = ""  # the rest of the text, in small type beneath
+    fact: Fact | None = None
+
+
+class Folded(NamedTuple):
+    """A line that its fact adds to a message."""
+
+    line: Line
+    fact: Fact
 
 
 class Section(NamedTuple):
@@ -137,7 +156,7 @@ class CardMark(NamedTuple):
     state: Literal["opened", "changed", "closed"]
 
 
-Piece = Line | Button | Menu | File | CardMark | Accent
+Piece = Line | Folded | Button | Menu | File | CardMark | Accent
 Pieces = Iterator[Piece]
 
 
@@ -174,6 +193,8 @@ class Message:
                 self.files.append(piece)
             elif isinstance(piece, CardMark):
                 self.card = piece
+            elif isinstance(piece, Folded):
+                piece.fact.fold(piece.line._replace(fact=piece.fact), self.written)
             elif isinstance(piece, Accent):
                 self.accent = piece if self.accent is Accent.NEUTRAL else self.accent
             else:
@@ -224,6 +245,11 @@ class Reply:
 def turn_line(text: str, ping: int | None = None, style: Style = "status") -> Line:
     """A line about whose move it is, which stays when a message is cut short."""
     return Line(text, style, ping, keep=True, section="turn")
+
+
+def with_dice(text: str, dice: str, symbol: Symbol | None = None) -> Line:
+    """A result with its dice in brackets, which a card puts beneath it."""
+    return Line(f"{text} ({dice})", symbol=symbol, short=text, small=dice)
 
 
 def private(*pieces: Piece) -> Reply:

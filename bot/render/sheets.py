@@ -25,7 +25,7 @@ def _power(power: Power) -> str:
 def _sheet(event: SheetShown, view: View) -> Pieces:
     one, look = event.combatant, presenter(view)
     sheet = view.sheet(one)
-    yield Line(f"{event.title or one.name}: {look.health(view, one)}{', away' if one.away else ''}", "headline")
+    yield look.health_line(view, one, f"{event.title or one.name}: ", ", away" if one.away else "", "headline")
     yield Line(f"Level {basics(sheet)}")
     if given := given_stats(view, sheet):
         yield Line(", ".join(given))

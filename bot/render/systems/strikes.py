@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from bot.render.board import aim_button, attack_button, side_board, side_turn
-from bot.render.powers import changes, several
+from bot.render.phrases import attack_marks
+from bot.render.powers import attack_headline, changes, several
 from bot.render.presenter import Presenter
-from bot.render.reply import Button, CardMark, Line, Message, Pieces, describe
+from bot.render.reply import Button, CardMark, Line, Message, Pieces, Symbol, describe, with_dice
 from rules.core.action import Attack, Next
 from rules.core.game import Combatant, Game
+from rules.core.health import HIT_POINTS
 from rules.core.names import listed
 from rules.core.power import Power
 from rules.core.sides import current, waiting
@@ -53,6 +55,10 @@ class StrikesPresenter(Presenter):
             if card != was.get(card.id):
                 yield Message.of(describe(showing(view.game, card), view))
 
+    def foes_turn(self, view: View) -> bool:
+        turns = state(view.game).turns
+        return turns is not None and turns.side == "foes"
+
     def turn(self, view: View) -> str:
         turns = state(view.game).turns
         return side_turn(view, turns) if turns else ""
@@ -84,31 +90,44 @@ def _weapon(power: Power) -> str:
     return ", ".join(filter(None, (power.name, f"{damage.text} {damage.label}".strip())))
 
 
-def _strike(strike: Strike, multiplier: int) -> str:
-    working, total = strike.roll.working, strike.roll.total
-    simple = strike.roll.simple
+def _term(strike: Strike, alone: bool) -> str:
+    """A strike in the sum of them all. A crit's dice are on the chain's line."""
+    roll = strike.roll
     if strike.critical:
-        text = f"crit {working if simple else f'({working})'} x {multiplier} = {strike.damage}"
-    else:
-        text = working if simple else f"{working} = {total}"
-        text += ", counts as 0" if total < 0 else ""
-    if strike.chain is not None:
-        text = f"chain {strike.chain}, {'' if strike.critical else 'broken: '}{text}"
-    return text
+        return str(strike.damage)
+    text = roll.working + (", counts as 0" if roll.total < 0 else "")
+    return text if alone or (roll.simple and roll.total >= 0) else f"({text})"
 
 
-def _flurry(part: Part, event: Struck, view: View) -> Iterator[Line]:
+def _sum(part: Part) -> str:
+    strikes = part.flurry.strikes
+    return " + ".join(_term(strike, len(strikes) == 1) for strike in strikes)
+
+
+def _chain(part: Part, multiplier: int) -> str:
+    """The crits and the d10s between them: `crit 4 x 4 = 16; chain 8, crit 2 x 4 = 8; chain 3, broken`."""
+    links = []
+    for strike in part.flurry.strikes:
+        chain = "" if strike.chain is None else f"chain {strike.chain}, "
+        if strike.critical:
+            working = strike.roll.working if strike.roll.simple else f"({strike.roll.working})"
+            links.append(f"{chain}crit {working} x {multiplier} = {strike.damage}")
+        elif chain:
+            links.append(f"{chain}broken")
+    return "; ".join(links)
+
+
+def _flurry(part: Part, event: Struck, view: View) -> Iterator[str]:
     strikes = part.flurry.strikes
     if part.power.deed == "no damage":
         name = part.power.name if view.knows(part.attacker) else ""
-        yield Line(f"d10: {part.flurry.face}{f' ({name})' if name else ''}")
+        yield f"d10: {part.flurry.face}{f' ({name})' if name else ''}"
         return
     count = _STRIKES[len(strikes)] if len(strikes) < len(_STRIKES) else f"{len(strikes)} strikes"
-    weapon = f" ({_weapon(part.power)})" if strikes else ""
-    yield Line(f"d10: {part.flurry.face}, {count}{weapon}")
-    for number, strike in enumerate(strikes, 1):
-        yield Line(f"{number}. {_strike(strike, event.rules.crit_multiplier)}", "step")
-    yield from map(Line, _adjustments(part, view))
+    yield f"d10: {part.flurry.face}, {count}" + (f" ({_weapon(part.power)}): {_sum(part)}" if strikes else "")
+    if chain := _chain(part, event.rules.crit_multiplier):
+        yield chain
+    yield from _adjustments(part, view)
 
 
 def _adjustments(part: Part, view: View) -> Iterator[str]:
@@ -147,34 +166,39 @@ def _outcome(event: Struck) -> str:
     return ";".join(texts)
 
 
-def _briefly(event: Struck, view: View) -> Line:
+def _briefly(event: Struck, view: View, symbol: Symbol | None) -> Line:
     """One of a mob's attacks, with every die, on one line."""
     (part,) = event.parts
     dice = [f"d10: {part.flurry.face}" + (f", then {event.miss.face}" if event.miss else "")]
-    if strikes := [_strike(strike, event.rules.crit_multiplier) for strike in part.flurry.strikes]:
-        dice.append(f"{damage_of(part.power).text}: {'; '.join(strikes)}")
-    return Line(f"{part.attacker.name} →{_outcome(event)} ({'. '.join([*dice, *_adjustments(part, view)])})")
+    if part.flurry.strikes:
+        dice += [f"{damage_of(part.power).text}: {_sum(part)}", _chain(part, event.rules.crit_multiplier)]
+    working = " · ".join(filter(None, (*dice, *_adjustments(part, view))))
+    return with_dice(f"{part.attacker.name} →{_outcome(event)}", working, symbol)
 
 
 @describe.register
 def _struck(event: Struck, view: View) -> Pieces:
+    first = event.parts[0]
+    hit, critical = any(part.flurry.count for part in event.parts), any(part.flurry.crits for part in event.parts)
+    accent, symbol = attack_marks(first.attacker, hit, critical)
+    yield accent
     if event.brief:
-        yield _briefly(event, view)
+        yield _briefly(event, view, symbol)
         return
     if len(event.parts) == 1:
-        yield Line(f"{event.parts[0].attacker.name} attacks{_outcome(event)}", "headline")
-        yield from _flurry(event.parts[0], event, view)
+        yield attack_headline(view, first.attacker, first.power, _outcome(event), event.damage, HIT_POINTS, symbol)
+        yield from (Line(text, "dice") for text in _flurry(first, event, view))
     else:
-        yield Line(f"Combo{' on' if event.parts[0].shares[0].target else ''}{_outcome(event)}", "headline")
+        yield Line(f"Combo{' on' if first.shares[0].target else ''}{_outcome(event)}", "headline", symbol=symbol)
         for part in event.parts:
-            yield Line(f"{part.attacker.name} deals {part.damage}", "headline")
-            yield from _flurry(part, event, view)
+            yield Line(f"{part.attacker.name} deals {part.damage}", symbol="crit" if part.flurry.crits else None)
+            yield from (Line(text, "dice") for text in _flurry(part, event, view))
         if event.rules.combo_maximum and not event.miss:
             yield Line("House rule: in a combo, every damage die counts its highest face.", "hint")
     if event.miss:
         save = event.rules.critical_miss_save
         verdict = f"under {save}" if event.miss.critical else f"{save} or more, so only a plain miss"
-        yield Line(f"Second d10: {event.miss.face}, {verdict}")
+        yield Line(f"Second d10: {event.miss.face}, {verdict}", "dice")
         if event.miss.critical:
             yield Line("The GM says what goes wrong.", "hint")
 
@@ -187,7 +211,7 @@ def _card(event: CardShown, view: View) -> Pieces:
     yield Line(f"Combo{f' against {event.target.name}' if event.target else ''}: who is in?", "headline")
     for seat in card.seats:
         if view.sees(one := everyone[seat.combatant]):
-            yield Line(f"✓ {one.name}" + (f" ({_weapon(seat.power)})" if view.knows(one) else ""))
+            yield with_dice(f"✓ {one.name}", _weapon(seat.power)) if view.knows(one) else Line(f"✓ {one.name}")
     if waiting := view.among(everyone[key] for key in card.invited if key in everyone and key not in seated):
         yield Line(f"Waiting for {listed(one.name for one in waiting)}")
     yield Line("Press Join. Then the opener or the GM presses Roll.", "hint")

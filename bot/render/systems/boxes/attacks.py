@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from bot.render.phrases import plus, written_stat
-from bot.render.powers import changes
-from bot.render.reply import Line, Pieces, describe
+from bot.render.phrases import attack_marks, plus, written_stat
+from bot.render.powers import attack_headline, changes
+from bot.render.reply import Line, Pieces, describe, with_dice
 from bot.render.systems.boxes.presenter import figure, hits
 from rules.core.game import Combatant
 from rules.core.names import listed
@@ -13,7 +13,7 @@ from rules.core.targeting import OFF_THE_BOOKS
 from rules.core.view import View
 from rules.dnd4e.stats import title
 from rules.systems.boxes.attack import Attacked
-from rules.systems.boxes.hits import Term
+from rules.systems.boxes.hits import UNIT, Term
 from rules.systems.boxes.swing import Swing
 
 
@@ -91,11 +91,16 @@ def _working(view: View, swing: Swing) -> list[str]:
 def _attacked(event: Attacked, view: View) -> Pieces:
     swings = event.swings
     results = "; ".join(f"{swing.aim.target.name}: {_result(swing)}" for swing in swings)
+    outcome = f"{' ' if swings[0].aim.target.name else ''}{results}"
+    hits_any, critical = any(swing.hit for swing in swings), any(swing.hit and swing.critical for swing in swings)
+    accent, symbol = attack_marks(event.attacker, hits_any, critical)
+    yield accent
     if event.brief:
         working = [text for swing in swings for text in _working(view, swing)]
-        yield Line(f"{event.attacker.name} →{' ' if swings[0].aim.target.name else ''}{results} ({'. '.join(working)})")
+        yield with_dice(f"{event.attacker.name} →{outcome}", ". ".join(working), symbol)
         return
-    yield Line(f"{event.attacker.name} attacks{' ' if swings[0].aim.target.name else ''}{results}", "headline")
+    halves = sum(swing.counted.halves for swing in swings)
+    yield attack_headline(view, event.attacker, event.power, outcome, halves, UNIT, symbol)
     named = event.power.name if view.knows(event.attacker) else ""
     if how := ", ".join(filter(None, ("Opportunity attack" if event.opportunity else "", named))):
         yield Line(how, "hint")
@@ -103,4 +108,4 @@ def _attacked(event: Attacked, view: View) -> Pieces:
         working = _working(view, swing)
         if swings[1:]:
             working[0] = f"{swing.aim.target.name} · {working[0]}"
-        yield from map(Line, working)
+        yield from (Line(text, "dice") for text in working)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from bot.render.board import aim_button, attack_button, entry, side_turn, turn_mark
+from bot.render.board import Row, aim_button, attack_button, entries, side_turn, turn_mark
 from bot.render.presenter import Presenter
-from bot.render.reply import Button, Line
+from bot.render.reply import Bar, Button, Line
 from rules.core import sides
 from rules.core.action import Attack, Next
 from rules.core.game import Combatant, Game, other
@@ -60,12 +60,24 @@ class BoxesPresenter(Presenter):
     def gauge(self, health: Health) -> str:
         return drawn(health) + (f" +{figure(health.temporary)} temp" if health.temporary else "")
 
+    def bar(self, view: View, combatant: Combatant) -> Bar | None:
+        health = combatant.health
+        return Bar(health.left / HIT, health.maximum // HIT, boxes=True) if health.maximum else None
+
+    def figures(self, health: Health) -> str:
+        temporary = f" +{figure(health.temporary)} temp" if health.temporary else ""
+        return f"{figure(health.left)}/{figure(health.maximum or 0)}{temporary}"
+
     def shows_gauge(self, view: View, combatant: Combatant) -> bool:
         return True
 
     def sheet(self, view: View, combatant: Combatant) -> Iterator[Line]:
         halves = combatant.health.maximum or 0
         yield Line(f"{boxes(halves)}, bloodied at {figure(halves // 2)}")
+
+    def foes_turn(self, view: View) -> bool:
+        up = current(view.game)
+        return up is not None and up.foe
 
     def turn(self, view: View) -> str:
         if by_side := state(view.game).sides:
@@ -84,13 +96,15 @@ class BoxesPresenter(Presenter):
         for title, in_melee in (("In melee", True), ("Out of melee", False)):
             if group := [one for one in everyone if (one.id in now.melee) == in_melee]:
                 yield Line(title, "hint", keep=True)
+            rows = []
             for one in group:
                 details = [f"init {totals[one.id]}"] if one.id in totals else []
                 if one.id in now.flanking:
                     details.append("flanking")
                 if view.game.is_surprised(one.side):
                     details.append("surprised")
-                yield entry(view, one, turn_mark(one, now.turns.current, now.turns.acted), ", ".join(details))
+                rows.append(Row(one, turn_mark(one, now.turns.current, now.turns.acted), ", ".join(details)))
+            yield from entries(view, rows)
 
     def buttons(self, view: View) -> Iterator[Button]:
         game, now, up = view.game, state(view.game), current(view.game)

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
-from bot.render.powers import changes
-from bot.render.reply import Line, Pieces, describe
+from bot.render.phrases import attack_marks, passed
+from bot.render.powers import attack_headline, changes
+from bot.render.reply import Line, Pieces, describe, with_dice
 from bot.render.systems.skill.phrases import arithmetic, brief, hits, rows, who
 from rules.core.view import View
 from rules.dnd4e.stats import title
 from rules.systems.skill.acting import AttackChecked, Checked
 from rules.systems.skill.dc import CONTEST_BASE, outcome
-from rules.systems.skill.hits import LAST_PRINTED_LEVEL
+from rules.systems.skill.hits import HITS, LAST_PRINTED_LEVEL
 from rules.systems.skill.resolve import ActionLost
 
 
@@ -41,12 +42,14 @@ def _checked(event: Checked, view: View) -> Pieces:
         result = (
             f"{total}, for the GM to judge" if dc.number is None else "success" if total >= dc.number else "failure"
         )
+    needed = dc.table.easy if dc.table else dc.number
+    symbol = None if needed is None else passed(total >= needed)
     if event.declaration.kind == "defend":
-        yield Line(f"{name} defends on {total}: {result}", "headline")
+        yield Line(f"{name} defends on {total}: {result}", "headline", symbol=symbol)
     else:
         aim = f" → {_target(event)}" if _target(event) else ""
-        yield Line(f"{name}, “{brief(event.declaration.text)}”{aim}: {result}", "headline")
-    yield Line(_check(event, view))
+        yield Line(f"{name}, “{brief(event.declaration.text)}”{aim}: {result}", "headline", symbol=symbol)
+    yield Line(_check(event, view), "dice")
 
 
 def _result(event: AttackChecked) -> str:
@@ -97,12 +100,15 @@ def _working(event: AttackChecked, view: View) -> Iterator[str]:
 
 @describe.register
 def _attacked(event: AttackChecked, view: View) -> Pieces:
-    result = f"{event.actor.name} attacks {_target(event)}".strip() + f": {_result(event)}"
+    actor, result = event.actor, f" {_target(event)}".rstrip() + f": {_result(event)}"
+    accent, symbol = attack_marks(actor, event.verdict not in ("miss", "foiled"), event.verdict == "critical")
+    yield accent
     if event.declaration.mob:
-        yield Line(f"{result} ({'. '.join(_working(event, view))})", section="result")
+        line = with_dice(f"{actor.name} attacks{result}", ". ".join(_working(event, view)), symbol)
+        yield line._replace(section="result")
     else:
-        yield Line(result, "headline")
-        yield from map(Line, _working(event, view))
+        yield attack_headline(view, actor, event.declaration.power, result, event.hits, HITS, symbol)
+        yield from (Line(text, "dice") for text in _working(event, view))
 
 
 @describe.register

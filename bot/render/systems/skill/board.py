@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from bot.render.board import DONE, NOW, OUT, WAITING, entry, side_heading
+from bot.render.board import DONE, NOW, OUT, WAITING, Row, entries, entry, side_heading
 from bot.render.panels import Aim
 from bot.render.presenter import Presenter
 from bot.render.reply import Button, Line
@@ -56,12 +56,13 @@ def _declaring(view: View) -> Iterator[Line]:
     for side in SIDES:
         if members := view.among(view.game.on(side)):
             yield side_heading(view, side)
+        places = []
         for one in members:
             declaration, ready = now.declared.get(one.id), one.id in now.ready
             mark = DONE if ready else UNSURE if declaration else WAITING
-            yield entry(
-                view, one, mark, _plan(view, one, declaration) if declaration else "does nothing" if ready else ""
-            )
+            detail = _plan(view, one, declaration) if declaration else "does nothing" if ready else ""
+            places.append(Row(one, mark, detail))
+        yield from entries(view, places)
 
 
 def _resolving(view: View) -> Iterator[Line]:
@@ -74,11 +75,12 @@ def _resolving(view: View) -> Iterator[Line]:
         yield entry(view, one, mark, f"{roll}{lost} · {_plan(view, one, now.declared[one.id])}")
     if idle := [one for one in view.combatants if one.id not in rolls]:
         yield Line("No action this round", "hint")
-        yield from (entry(view, one) for one in idle)
+        yield from entries(view, map(Row, idle))
 
 
 class SkillPresenter(Presenter):
     sheet_stats = (*DEFENCES, "attack")
+    declares_ahead = True
 
     def nouns(self, unit: str) -> tuple[str, str]:
         return "hit", "hits"

@@ -78,7 +78,7 @@ def _declared(event: Declared, view: View) -> Pieces:
     else:
         yield Line(f"{heading} {declaration.text or deed(view, actor, declaration)}", "headline")
     if declaration.kind != "help" or view.knows(actor):
-        yield Line(_terms(view, actor, declaration))
+        yield Line(_terms(view, actor, declaration), "dice")
     yield from (Line(f"Trigger: {trigger}") for trigger in declaration.triggers)
     if declaration.power.action == "immediate":
         yield Line("It waits as a trigger: after the roll, tap Trigger to fire it.", "hint")
@@ -155,10 +155,12 @@ def _rolled(event: RoundRolled, view: View) -> Pieces:
     yield Line(f"Round {event.round}: {f'{order[0][0].name} goes first' if order else 'nobody acts'}", "headline")
     for place, (one, declaration, roll) in enumerate(order, 1):
         working = f"d20: {roll.face}{added(roll.parts) if view.knows(one) else ''}"
-        yield Line(f"{place}. {one.name}, {roll.total} ({working}): {plan(view, one, declaration)}", "step")
+        deeds = plan(view, one, declaration)
+        text = f"{place}. {one.name}, {roll.total} ({working}): {deeds}"
+        yield Line(text, "step", short=f"{roll.total} · {one.name}: {deeds}", small=working)
     for total, group in groupby(order, key=lambda rolled: rolled[2].total):
         if len(tied := [_initiative(view, one, roll) for one, _, roll in group]) > 1:
-            yield Line(f"Tie on {total}, settled by initiative: {'; '.join(tied)}")
+            yield Line(f"Tie on {total}, settled by initiative: {'; '.join(tied)}", "dice")
     acting = {one.id for one, _, _ in order}
     if unsure := [one for one in event.unready if one.id in acting]:
         yield Line(f"Not Ready: {who(unsure)}.", "warning", keep=True)
@@ -168,9 +170,9 @@ def _rolled(event: RoundRolled, view: View) -> Pieces:
 
 def _share(view: View, share: Share) -> Iterator[Line]:
     one, before = share.character, share.hp_before
-    now = presenter(view).health(view, one)
+    look = presenter(view)
     if not share.hits:
-        yield Line(f"{one.name} is no worse off: {now}")
+        yield look.health_line(view, one, f"{one.name} is no worse off: ")
         return
     verb, surges = "loses" if share.hits > 0 else "regains", counted(abs(share.surges), "surge")
     working = f"{abs(share.hits)} of {hits(share.maximum)}"
@@ -178,7 +180,7 @@ def _share(view: View, share: Share) -> Iterator[Line]:
         yield Line(f"{one.name} {verb} {surges} ({working})")
         return
     change = one.health.lost - before.lost
-    yield Line(f"{one.name} {verb} {abs(change)} HP: {now}")
+    yield look.health_line(view, one, f"{one.name} {verb} {abs(change)} HP: ")
     capped = "" if change == share.surges * surge_value(before) else ", but still standing" if share.hits > 0 else ""
     yield Line(f"{working}: {surges} of {surge_value(before)} HP{', and down' if one.health.down else capped}", "hint")
 
