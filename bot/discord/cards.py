@@ -21,6 +21,7 @@ class Cards:
     def __init__(self, client: discord.Client) -> None:
         self._client = client
         self._places: BoundedDict[tuple[int, int], MessageAddress] = BoundedDict(1000)
+        self._shown: BoundedDict[MessageAddress, Message] = BoundedDict(1000)
         self._sources: BoundedDict[int, int] = BoundedDict(1000)  # a press, and the public message that it goes back to
         self._games = Queues(at_once=1)
 
@@ -49,10 +50,10 @@ class Cards:
                 await self._close(place)
                 return posted
             if card.state == "changed" and place and await self._change(interaction, delivery, reply, place):
-                self._places[key] = place
+                self._keep(key, place, reply.public)
                 return place[1]
             if posted := await delivery.send(reply):
-                self._places[key] = channel, posted
+                self._keep(key, (channel, posted), reply.public)
             return posted
 
     async def send_and_restore(self, channel: int, delivery: Delivery, reply: Reply) -> int | None:
@@ -66,10 +67,13 @@ class Cards:
                 if message.card.state == "closed":
                     await self._close(place)
                 elif place and await self._edit(place, message):
-                    self._places[key] = place
+                    self._keep(key, place, message)
                 elif again := await delivery.post(message):
-                    self._places[key] = channel, again
+                    self._keep(key, (channel, again), message)
             return posted
+
+    def _keep(self, key: tuple[int, int], place: MessageAddress, message: Message) -> None:
+        self._places[key], self._shown[place] = place, message
 
     async def _change(
         self, interaction: discord.Interaction, delivery: Delivery, reply: Reply, place: MessageAddress
@@ -89,8 +93,10 @@ class Cards:
         return False
 
     async def _close(self, place: MessageAddress | None) -> None:
-        """Take off the card's buttons. It is fetched, since its text may be among the same components."""
-        if place:
+        """Take off the card's buttons. Its text is among the same components, so after a restart it is fetched."""
+        if place and (message := self._shown.pop(place, None)):
+            await self._edit(place, replace(message, buttons=[], menus=[]))
+        elif place:
             with suppress(*DISCORD_ERRORS):
                 shown = await message_at(self._client, place).fetch()
                 await shown.edit(**without_controls(shown))
