@@ -2,7 +2,10 @@
 
 import pytest
 
-from tests.table import menus
+from bot.render.panels import Aim
+from bot.service.button_ids import menu_id
+from bot.service.context import Invocation
+from tests.table import labels, menus, text_of
 
 
 @pytest.fixture(params=["cards", "plain"])
@@ -16,6 +19,10 @@ async def fight(request, cards):
     await cards.gm("fight start", rolled="20 1")
     cards.look = request.param
     return cards
+
+
+def now(table, message):
+    return next(one for one in table.channel.history() if one.id == message.id)
 
 
 def panels(person):
@@ -33,3 +40,106 @@ async def test_a_panel_is_redrawn_in_place_and_goes_when_it_has_done_its_job(fig
     assert all(word in seen.public for word in ("Sweep", "Imp 1", "Imp 2"))
     assert not seen.private and not panels(fight.ana)
     assert "Round" in fight.board
+
+
+async def test_a_panel_keeps_its_choices_through_a_restart(fight):
+    await fight.ana.press("Aim")
+    await fight.ana.choose("Power", "Sweep")
+    await fight.restart()
+    aimed = await fight.ana.choose("Targets", "Imp 2")
+    assert aimed.chosen == {"Power": ["Sweep"], "Targets": ["Imp 2"]}
+    await fight.restart()
+    seen = await fight.ana.press("Attack", on=aimed)
+    assert "Sweep" in seen.public and "Imp 2" in seen.public
+
+
+async def test_a_menu_refuses_once_its_turn_has_gone(fight):
+    opened = await fight.ana.press("Aim")
+    await fight.gm("next")
+    before = await fight.game()
+    seen = await fight.ana.choose("Power", "Sweep")
+    assert seen.private and not seen.menus and not seen.public
+    assert not (await fight.ana.press("Attack", on=opened)).public
+    assert await fight.game() == before
+
+
+async def test_a_menu_gives_someone_else_only_their_own_character(fight):
+    """Discord shows a panel to its owner alone, so only the service can be handed another's."""
+    await fight.bryn("char set", hp=30)
+    aim = Aim(actor=(await fight.combatant("Ana")).id, page=0)
+    menu = menu_id("power", aim, await fight.store.load(fight.channel.id))
+    call = Invocation(1, fight.channel.id, fight.bryn.actor.id, "Bryn", inputs={"power": ("=Sweep",)})
+    reply = await fight.env.bot.service.press(call, menu)
+    assert reply.private.lines[0].text.startswith("Bryn")
+    assert "Sweep" not in [option.label for menu in reply.private.menus for option in menu.options]
+
+
+@pytest.fixture
+def deferred(monkeypatch):
+    """Every interaction is deferred before it is served."""
+    return lambda: monkeypatch.setattr("bot.discord.lag.Lag.seconds_left", lambda *args: 0)
+
+
+async def test_a_deferred_panel_is_still_one_message(fight, deferred):
+    deferred()
+    opened = await fight.ana.press("Aim")
+    assert opened.messages[0].flags.components_v2 == (fight.look == "cards")
+    aimed = await fight.ana.choose("Targets", "Imp 2")
+    assert aimed.chosen["Targets"] == ["Imp 2"]
+    assert [panel.id for panel in panels(fight.ana)] == [opened.messages[0].id]
+    seen = await fight.ana.press("Attack", on=aimed)
+    assert "Imp 2" in seen.public and not seen.private and not panels(fight.ana)
+
+
+async def test_a_refusal_leaves_a_deferred_panel_as_it_was(fight, deferred):
+    opened = await fight.ana.press("Aim")
+    await fight.gm("next")
+    deferred()
+    assert (await fight.ana.choose("Power", "Sweep")).private
+    assert [text_of(panel) for panel in panels(fight.ana)] == [opened.private]
+
+
+async def test_a_panel_outlives_a_change_of_look(fight):
+    opened = await fight.ana.press("Aim")
+    await fight.gm("game settings", name="look", value="plain" if fight.look == "cards" else "cards")
+    assert (await fight.ana.choose("Power", "Sweep")).chosen["Power"] == ["Sweep"]
+    assert [(panel.id, panel.content) for panel in panels(fight.ana)] == [(opened.messages[0].id, "")]
+
+
+@pytest.mark.parametrize("restart", [False, True])
+async def test_a_closed_combo_card_keeps_its_text_and_loses_its_buttons(fight, restart):
+    await fight.bryn("char set", hp=30)
+    card = (await fight.ana("combo", target="Imp 1")).messages[0]
+    await fight.bryn.press("Join", on=card)
+    joined = text_of(now(fight, card))
+    assert "Bryn" in joined
+    if restart:
+        await fight.restart()
+    await fight.ana.press("Cancel", on=card)
+    assert (text_of(now(fight, card)), labels(now(fight, card))) == (joined, [])
+
+
+@pytest.mark.parametrize("late", [False, True])
+async def test_a_roll_whose_card_is_refused_arrives_as_text(cards, deferred, late):
+    await cards.ana("char set", hp=30)
+    if late:
+        deferred()
+    cards.env.inject_error("POST", "/channels/*/messages" if late else "/interactions/*", status=400, code=50035)
+    seen = await cards.ana("attack", target="Ogre", rolled="2 3")
+    (roll,) = [message for message in seen.messages if not message.flags.ephemeral]
+    assert "3 damage" in roll.content and "Undo" in labels(roll)
+
+
+async def test_a_panel_whose_card_is_refused_is_redrawn_as_text(fight):
+    await fight.ana.press("Aim")
+    if fight.look == "cards":
+        fight.env.inject_error("POST", "/interactions/*", status=400, code=50035)
+    assert (await fight.ana.choose("Power", "Sweep")).chosen["Power"] == ["Sweep"]
+    assert len(panels(fight.ana)) == 1
+
+
+async def test_a_warning_that_waits_is_shown_in_a_panel(fight):
+    await fight.ana.press("Aim")
+    fight.env.bot._notices.too_late(fight.ana.actor.id, "/roll")
+    seen = await fight.ana.choose("Power", "Sweep")
+    assert "/roll reached the bot too late" in seen.private and seen.chosen["Power"] == ["Sweep"]
