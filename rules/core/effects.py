@@ -1,10 +1,9 @@
 """Effects over time: adding them, saving against them, and when they end."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from rules.core.events import RoundBegan
-from rules.core.game import Combatant, Effect
+from rules.core.game import Combatant, Effect, replace
 from rules.core.limits import MAX_EFFECTS
 from rules.core.names import fold, listed
 from rules.core.play import Play
@@ -25,7 +24,9 @@ def afflict(play: Play, combatant: Combatant, effect: Effect) -> Effect:
 
 def _age(play: Play, aged: Callable[[Combatant, Effect], Effect | None]) -> None:
     """Pass every effect through `aged`, and announce those that it ends."""
-    for combatant in [one for one in play.game.combatants.values() if one.effects]:
+    for combatant in play.game.combatants.values():
+        if not combatant.effects:
+            continue
         pairs = [(old, aged(combatant, old)) for old in combatant.effects]
         play.update(combatant, effects=tuple(new for _, new in pairs if new))
         ended = [old.name for old, new in pairs if new is None]
