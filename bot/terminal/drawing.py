@@ -53,18 +53,24 @@ def _bar(bar: Bar) -> Text:
     return Text.assemble(("█" * filled, colour), ("░" * (_CELLS - filled), "dim"))
 
 
+def _card_line(line: Line, section: Section) -> Text:
+    styles = _STYLES if section.kind == "turn" else _CARD_STYLES
+    text = _worded(line._replace(text=line.short or line.text), styles.get(line.style, ""))
+    return Text.assemble(_SYMBOLS[line.symbol], " ", text) if line.symbol else text
+
+
 def _section(section: Section) -> Iterator[Text]:
-    """A row for each line, with the bars in one column."""
-    rows = []
-    for line in section.lines:
-        row = _worded(
-            line, "cyan" if section.kind == "turn" and line.style == "status" else _CARD_STYLES.get(line.style, "")
-        )
-        rows.append((Text.assemble(_SYMBOLS[line.symbol], " ", row) if line.symbol else row, line.bar))
-    widths = (cell_len(row.plain) for row, bar in rows if bar)
+    """A row for each line, with the bars in one column, and what is small last."""
+    lines = Message(section.lines).lines if section.kind == "turn" else section.lines  # `Round 2. Ana is next.`
+    rows = [(_card_line(line, section), line) for line in lines]
+    widths = (cell_len(row.plain) for row, line in rows if line.bar)
     column = max((width for width in widths if width <= _WIDEST_ALIGNED), default=0)
-    for row, bar in rows:
-        yield Text.assemble(row, " " * max(column - cell_len(row.plain), 0), " ", _bar(bar)) if bar else row
+    for row, line in rows:
+        if line.bar:
+            row.append(" " * max(column - cell_len(row.plain), 0) + "  ").append(_bar(line.bar))
+        if line.small:
+            row.append(f"  {tidy(line.small)}", "dim")
+        yield row
 
 
 def card_rows(message: Message) -> Iterator[Text]:

@@ -4,7 +4,7 @@ import pytest
 from rich.text import Text
 
 from bot.render.panels import Aim
-from bot.render.reply import Accent, Bar, Button, Line, public, turn_line
+from bot.render.reply import Accent, Bar, Button, Line, public, turn_line, with_dice
 from bot.terminal.screen import Screen
 
 
@@ -17,7 +17,7 @@ def shown(output, look):
     reply = public(
         Accent.CRIT,
         Line("Ana attacks [bold]Imp\x1b[2J: 35 damage", "headline", symbol="crit"),
-        Line("d10: 9", "dice"),
+        with_dice("Imp: 3", "d10: 9"),
         Line("Ana: 1/40", "status", bar=Bar(1, 40)),
         Line("竜: 1.5/3", "status", bar=Bar(1.5, 3, boxes=True)),
         turn_line("Bryn is next."),
@@ -32,9 +32,9 @@ def shown(output, look):
 def test_a_terminal_gets_a_card():
     assert shown(Terminal(), "cards") == [
         "  ▌ ★ Ana attacks [bold]Imp[2J: 35 damage",
-        "  ▌ d10: 9",
-        "  ▌ Ana: 1/40 █░░░░░░░░░",
-        "  ▌ 竜: 1.5/3 ■◧□",
+        "  ▌ Imp: 3  d10: 9",
+        "  ▌ Ana: 1/40  █░░░░░░░░░",
+        "  ▌ 竜: 1.5/3  ■◧□",
         "  ▌",
         "  ▌ Bryn is next.",
         "  ▌ [Attack] Greataxe at Imp    [Undo]",
@@ -45,7 +45,7 @@ def test_a_terminal_gets_a_card():
 def test_a_pipe_or_the_plain_look_gets_text_alone(output, look):
     assert shown(output(), look) == [
         "  Ana attacks [bold]Imp[2J: 35 damage",
-        "  d10: 9",
+        "  Imp: 3 (d10: 9)",
         "  Ana: 1/40 竜: 1.5/3 Bryn is next.",
         "  [Undo] [Attack]",
     ]
