@@ -50,7 +50,7 @@ def _bar(bar: Bar) -> Text:
         full = "■" * int(whole) + "◧" * ceil(part)
         return Text.assemble((full, colour), ("□" * (bar.maximum - len(full)), "dim"))
     filled = bar.filled(_CELLS)
-    return Text.assemble(("█" * filled, colour), ("░" * (_CELLS - filled), "dim"))
+    return Text.assemble(("▰" * filled, colour), ("▱" * (_CELLS - filled), "dim"))
 
 
 def _card_line(line: Line, section: Section) -> Text:

@@ -33,7 +33,7 @@ def test_a_terminal_gets_a_card():
     assert shown(Terminal(), "cards") == [
         "  ▌ ★ Ana attacks [bold]Imp[2J: 35 damage",
         "  ▌ Imp: 3  d10: 9",
-        "  ▌ Ana: 1/40  █░░░░░░░░░",
+        "  ▌ Ana: 1/40  ▰▱▱▱▱▱▱▱▱▱",
         "  ▌ 竜: 1.5/3  ■◧□",
         "  ▌",
         "  ▌ Bryn is next.",
