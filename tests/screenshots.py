@@ -1,12 +1,12 @@
-"""Draws the README's pictures with simcord and the Chromium on PATH.
+"""Draws every kind of card with simcord and the Chromium on PATH. The README's pictures are among them.
 
-uv run --with 'simcord[screenshot]' python -m tests.screenshots FOLDER
+uv run --with 'simcord[screenshot]' python -m tests.screenshots FOLDER [SCENE...]
 """
 
 import asyncio
 import shutil
 import sys
-from functools import partialmethod
+from functools import partial, partialmethod
 from pathlib import Path
 
 from playwright.async_api import BrowserType
@@ -17,31 +17,102 @@ from tests.table import open_table
 WIDTHS = {"phone": 390, "desktop": 900}
 
 
-async def draw(folder):
+async def party(table, system):
+    await table.gm("game start", system=system)
+    await table.elvae("char set", hp=28)
+    await table.bryn("char set", hp=40)
+    await table.ana("char set", hp=30, damage="d6+1")
+    await table.elvae("power set", name="Firebolt", damage="d6", traits="ranged")
+    await table.bryn("power set", name="Greataxe", damage="d8")
+    await table.bryn("power set", name="Sweeping Blow", damage="d8", traits="close, encounter")
+    await table.ana("power set", name="Mend", damage="2d6", traits="heal, minor")
+    await table.gm("foe add", name="Ogre", hp=80, level=3)
+    await table.gm("foe add", name="Goblin", count=4, hp=12)
+
+
+async def strikes(table, shoot):
+    await party(table, "strikes")
+    await table.bryn("hp", change="-10")
+    await table.ana("hp", change="-17")
+    await shoot("start", await table.gm("fight start", rolled="15 3"))
+    await shoot("attack", await table.elvae("attack", target="Ogre", rolled="10 4 8 2 3 2 5 4"))
+    await table.ana("effect add", who="Ogre", name="dazed", until="save")
+    await table.gm("hp", who="Goblin 1", change="-12")
+    await table.gm("hp", who="Goblin 2", change="-3")
+    await shoot("board", table.board_message)
+    await shoot("panel", await table.bryn.press("Aim"), table.bryn)
+    await shoot("heal", await table.ana("use", power="Mend", target="Bryn", rolled="6 5"))
+    await table.bryn("combo", target="Ogre")
+    await shoot("joining", await table.ana.press("Join"))
+    await shoot("combo", await table.bryn.press("Roll"))
+    await shoot("mob", await table.gm.press("All attack"))
+    await shoot("double", await table.elvae("attack", target="Goblin 2, Goblin 3", traits="2 attacks"))
+    await shoot("miss", await table.bryn("attack", target="Ogre", rolled="1 7"))
+    await shoot("summary", await table.gm("fight end"))
+
+
+async def around(table, shoot):
+    await party(table, "strikes")
+    await shoot("sheet", await table.bryn("char show"), table.bryn)
+    await shoot("odds", await table.bryn("odds"), table.bryn)
+    await shoot("check", await table.ana("check", skill="stealth", dc=12))
+    await shoot("surprise", await table.gm("surprise", ambush="party"))
+    await shoot("morale", await table.gm("morale"))
+
+
+async def boxes(table, shoot):
+    await party(table, "boxes")
+    await shoot("boxes-start", await table.gm("fight start"))
+    await shoot("boxes-attack", await table.elvae("attack", target="Ogre", rolled="20"))
+    await shoot("boxes-mob", await table.gm("attack", as_="Goblin", traits="ranged"))
+    await shoot("boxes-board", table.board_message)
+
+
+async def skill(table, shoot):
+    await party(table, "skill")
+    await table.gm("fight start")
+    await shoot("skill-declaration", await table.ana("declare", text="I topple the brazier", target="Ogre"))
+    await table.bryn("attack", target="Ogre")
+    await table.gm.press("All attack")
+    await shoot("skill-board", table.board_message)
+    await shoot("skill-order", await table.gm("round roll"))
+    await shoot("skill-resolved", await table.gm("round resolve"))
+
+
+async def crowd(table, shoot):
+    await party(table, "strikes")
+    await table.elvae("char set", name="Elvae Thrice-Crowned of the Ashen Vale")
+    for name in ("Bloodsworn Hobgoblin Standard-Bearer", "Rat", "Kobold", "Skeleton"):
+        await table.gm("foe add", name=name, count=47, hp=6)
+    await table.gm("foe add", name="Wolf", count=3, hp=6)
+    await table.gm("fight start", rolled="15 3")
+    await shoot("crowd-area", await table.elvae("attack", target="Rat", traits="area", rolled="8"))
+    await shoot("crowd-board", table.board_message)
+    await shoot("crowd-mob", await table.gm("attack", as_="Kobold"))
+
+
+SCENES = {scene.__name__: scene for scene in (strikes, around, boxes, skill, crowd)}
+
+
+async def save_pictures(table, folder, name, seen, viewer=None):
+    message = (
+        next((one for one in seen.messages[::-1] if one.components), seen.messages[-1])
+        if hasattr(seen, "messages")
+        else seen
+    )
+    async with table.env.preview(table.channel, viewers=[(viewer or table.gm).actor]) as preview:
+        for device, width in WIDTHS.items():
+            path = folder / f"{name}-{device}.png"
+            await preview.screenshot(path, target=message, viewport=(width, 1200), allow_incomplete=True)
+
+
+async def draw(folder, scenes):
     BrowserType.launch = partialmethod(BrowserType.launch, executable_path=shutil.which("chromium"))
-    async with open_table(IN_MEMORY, seed=12) as table:
-        table.env.backend.bot_user.name = "Strikechain"
-        await table.elvae("char set", hp=28)
-        await table.bryn("char set", hp=40, damage="d8")
-        await table.ana("char set", hp=30, damage="d6+1")
-        await table.gm("foe add", name="Imp", count=2, hp=30)
-        await table.gm("foe add", name="Ogre", hp=80)
-        await table.bryn("hp", change="-10")
-        await table.gm("fight start", rolled="15 3")
-
-        async def shoot(name, message):
-            async with table.env.preview(table.channel, viewers=[table.bryn.actor]) as preview:
-                for device, width in WIDTHS.items():
-                    path = folder / f"{name}-{device}.png"
-                    await preview.screenshot(path, target=message, viewport=(width, 900), allow_incomplete=True)
-
-        await shoot("attack", (await table.elvae("attack", target="Imp 1", rolled="10 4 8 2 3 2 5 4")).messages[0])
-        await table.ana("effect add", who="Ogre", name="dazed", until="save")
-        await shoot("board", table.board_message)
-        await table.bryn("combo", target="Ogre")
-        await shoot("card", (await table.ana.press("Join")).messages[0])
-        await shoot("combo", (await table.bryn.press("Roll")).messages[-1])
+    for scene in scenes:
+        async with open_table(IN_MEMORY, seed=12) as table:
+            table.env.backend.bot_user.name = "Strikechain"
+            await SCENES[scene](table, partial(save_pictures, table, folder))
 
 
 if __name__ == "__main__":
-    asyncio.run(draw(Path(sys.argv[1])))
+    asyncio.run(draw(Path(sys.argv[1]), sys.argv[2:] or SCENES))

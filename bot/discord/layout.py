@@ -1,6 +1,7 @@
 """A message as a card, in Discord's Components V2."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from math import ceil
 
 from discord import MediaGalleryItem, ui
@@ -56,8 +57,11 @@ def _written(line: Line, large: bool = False) -> Iterator[str]:
 
 
 def _body(lines: Sequence[Line]) -> str:
-    """The result is large, unless there are several."""
+    """The result is large, unless there are several, and comes before any warning."""
     results = [line for line in lines if line.style == "headline" and line.section is None]
+    early = list(takewhile(lambda line: line.style == "warning", lines))
+    if results:
+        lines = [*lines[len(early) :], *early]
     return "\n".join(text for line in lines for text in _written(line, results == [line]))
 
 
@@ -75,7 +79,7 @@ def _foot(lines: Sequence[Line], message: Message) -> str:
             texts += _written(line)
             runs_on = False
     if runs_on and len(abouts) == 1:
-        texts[-1] += f" {escape(abouts[0].about)}"
+        texts[-1] += " " + escape(f"{abouts[0].label}: {abouts[0].about}")
     else:
         texts += (markdown(Line(f"{button.label}: {button.about}", "hint")) for button in abouts)
     return "\n".join(texts)

@@ -31,6 +31,7 @@ class Row(NamedTuple):
     one: Combatant
     mark: str = WAITING
     detail: str = ""
+    minor: str = ""  # a detail that a mob's line and the table's card do without
 
 
 def _effect(view: View, effect: Effect) -> str:
@@ -61,10 +62,12 @@ def _marked(line: Line, mark: str, *details: str) -> Line:
     )
 
 
-def entry(view: View, one: Combatant, mark: str = WAITING, detail: str = "") -> Line:
+def entry(view: View, one: Combatant, mark: str = WAITING, detail: str = "", minor: str = "") -> Line:
     """Return a combatant's line on the board: their mark, health and effects."""
     line = presenter(view).health_line(view, one, f"{one.name}: ")
-    return _marked(line, mark if one.standing else OUT, detail, _notes(view, one))
+    notes = _notes(view, one)
+    line = _marked(line, mark if one.standing else OUT, ", ".join(filter(None, (minor, detail))), notes)
+    return line if view.gm else line._replace(small=" · ".join(filter(None, (detail, notes))))
 
 
 def _mob_entry(view: View, mob: Sequence[Row]) -> Line:
@@ -82,7 +85,7 @@ def _mob_entry(view: View, mob: Sequence[Row]) -> Line:
     details, marks = {row.detail for row in standing}, {row.mark for row in standing} or {OUT}
     shared = details.pop() if len(details) == 1 else ""
     alike: dict[str, list[Combatant]] = {}
-    for one, _, detail in standing:
+    for one, _, detail, _ in standing:
         health = look.health(view, one) if one.health.lost and not same else ""
         if note := ", ".join(filter(None, (health, "" if shared else detail, _notes(view, one)))):
             alike.setdefault(note, []).append(one)

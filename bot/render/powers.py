@@ -34,6 +34,8 @@ def several(combatants: Sequence[Combatant]) -> str:
 
 
 def _plural(name: str) -> str:
+    if name.lower().endswith(("elf", "wolf", "dwarf", "thief")):
+        return f"{name[:-1]}ves"
     return name if name.endswith("s") else f"{name}es" if name.endswith(("x", "ch", "sh")) else f"{name}s"
 
 
@@ -44,7 +46,7 @@ def attack_headline(
     line = Line(f"{attacker.name} attacks{outcome}", "headline", symbol=symbol)
     if power.number("attacks") < 2:
         return line
-    part = Line(f"→{outcome.removeprefix(':')}", symbol=symbol)
+    part = Line(outcome.removeprefix(":").strip(), symbol=symbol)
     return Folded(line, Volley(attacker.name, part, points, unit, presenter(view)))
 
 

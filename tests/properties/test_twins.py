@@ -151,6 +151,8 @@ def shown(message):
     files = [file.alt if file.name.endswith(".png") else file.data.decode() for file in message.files]
     return [
         *(f"{line.text} @{line.ping}" if line.ping else line.text for line in message.lines),
+        *(f"drawn: {line.bar} {line.symbol} {line.short} {line.small}" for line in message.written),
+        *([message.accent.name] if message else []),
         *(f"[{button.label}]" for button in message.buttons),
         *(line for text in files for line in text.splitlines()),
     ]

@@ -117,17 +117,21 @@ def _chain(part: Part, multiplier: int) -> str:
     return "; ".join(links)
 
 
-def _flurry(part: Part, event: Struck, view: View) -> Iterator[str]:
+def _flurry(part: Part, event: Struck, view: View) -> Iterator[Line]:
     strikes = part.flurry.strikes
     if part.power.deed == "no damage":
         name = part.power.name if view.knows(part.attacker) else ""
-        yield f"d10: {part.flurry.face}{f' ({name})' if name else ''}"
+        yield Line(f"d10: {part.flurry.face}{f' ({name})' if name else ''}", "dice")
         return
     count = _STRIKES[len(strikes)] if len(strikes) < len(_STRIKES) else f"{len(strikes)} strikes"
-    yield f"d10: {part.flurry.face}, {count}" + (f" ({_weapon(part.power)}): {_sum(part)}" if strikes else "")
-    if chain := _chain(part, event.rules.crit_multiplier):
-        yield chain
-    yield from _adjustments(part, view)
+    d10 = f"d10: {part.flurry.face}, {count}" + (f" ({_weapon(part.power)})" if strikes else "")
+    text = f"{d10}: {_sum(part)}" if strikes else d10
+    if part.flurry.crits:
+        yield Line(text, symbol="crit", short=_sum(part), small=d10)
+        yield Line(_chain(part, event.rules.crit_multiplier), "dice")
+    else:
+        yield Line(text, "dice")
+    yield from (Line(change, "dice") for change in _adjustments(part, view))
 
 
 def _adjustments(part: Part, view: View) -> Iterator[str]:
@@ -185,14 +189,15 @@ def _struck(event: Struck, view: View) -> Pieces:
     if event.brief:
         yield _briefly(event, view, symbol)
         return
+    symbol = None if critical else symbol  # the strikes have it
     if len(event.parts) == 1:
         yield attack_headline(view, first.attacker, first.power, _outcome(event), event.damage, HIT_POINTS, symbol)
-        yield from (Line(text, "dice") for text in _flurry(first, event, view))
+        yield from _flurry(first, event, view)
     else:
         yield Line(f"Combo{' on' if first.shares[0].target else ''}{_outcome(event)}", "headline", symbol=symbol)
         for part in event.parts:
-            yield Line(f"{part.attacker.name} deals {part.damage}", symbol="crit" if part.flurry.crits else None)
-            yield from (Line(text, "dice") for text in _flurry(part, event, view))
+            yield Line(f"{part.attacker.name} deals {part.damage}")
+            yield from _flurry(part, event, view)
         if event.rules.combo_maximum and not event.miss:
             yield Line("House rule: in a combo, every damage die counts its highest face.", "hint")
     if event.miss:

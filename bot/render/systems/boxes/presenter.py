@@ -98,12 +98,11 @@ class BoxesPresenter(Presenter):
                 yield Line(title, "hint", keep=True)
             rows = []
             for one in group:
-                details = [f"init {totals[one.id]}"] if one.id in totals else []
-                if one.id in now.flanking:
-                    details.append("flanking")
+                details = ["flanking"] if one.id in now.flanking else []
                 if view.game.is_surprised(one.side):
                     details.append("surprised")
-                rows.append(Row(one, turn_mark(one, now.turns.current, now.turns.acted), ", ".join(details)))
+                mark = turn_mark(one, now.turns.current, now.turns.acted)
+                rows.append(Row(one, mark, ", ".join(details), f"init {totals[one.id]}" if one.id in totals else ""))
             yield from entries(view, rows)
 
     def buttons(self, view: View) -> Iterator[Button]:
