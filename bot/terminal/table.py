@@ -28,6 +28,7 @@ class Table:
         self.speakers = Speakers()
         self.controls = Controls()
         self.on_slow: Callable[[], None] = lambda: None
+        self._form_from: dict[int, Message] = {}  # by member: the message that opened their form
 
     def buttons(self, member: Member) -> dict[str, Button]:
         """The newest button with each label that this member can see, newest first."""
@@ -82,6 +83,8 @@ class Table:
         """Press a button, or send a menu's new choice, with what the message's other menus show."""
         inputs = inputs_of([*message.menus, control] if isinstance(control, Menu) else message.menus)
         reply = await self.service.press(call_by(speaker, inputs), control.id)
+        if reply.form:
+            self._form_from[speaker.id] = message
         if reply.panel or (control in message.shortcuts and reply.public):
             self.controls.close(message)
         return reply
@@ -94,7 +97,10 @@ class Table:
         if faults:
             raise LineError(f"{' '.join(faults)} The form is still open and keeps the rest: [Submit] it again.")
         form = forms.pop(speaker.id)
-        return await self.service.press(call_by(speaker, inputs_of(form.fields)), form.id)
+        reply = await self.service.press(call_by(speaker, inputs_of(form.fields)), form.id)
+        if (panel := self._form_from.pop(speaker.id, None)) and reply.panel:
+            self.controls.close(panel)
+        return reply
 
 
 @asynccontextmanager

@@ -155,6 +155,13 @@ async def test_a_bad_submission_keeps_the_form_and_its_good_values(line, told):
     assert service.pressed == [("form", PREFILLED | {"hp": ("30",)})]
 
 
+async def test_a_form_can_close_the_panel_that_opened_it():
+    board, panel = public(Line("Board"), Button("Heal", Aim(), id="public")), private(Line("GM"), Button("Heal", Aim()))
+    table = Table(service := Canned(board, panel, FORM, Reply(panel="closed")))
+    await play(table, "/board", "/board", "[Heal]", "[Submit] name:Ana", "[Heal]")
+    assert service.pressed[-1] == ("public", {})
+
+
 async def test_a_form_prints_its_fields_and_completes_them():
     Screen(output := StringIO()).show(FORM, "gm")
     for row in ("name:  # Name (required)", "hp:20  #", "role:Striker  # Role; or Leader", "notes:one\\ntwo"):
