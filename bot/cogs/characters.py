@@ -5,6 +5,7 @@ from typing import Annotated
 from bot.cogs import suggest
 from bot.cogs.command import Option, slash
 from bot.cogs.options import Bonus, Damage, HitPoints, Level, Rename, Stats, Traits
+from bot.render.panels import CharacterForm
 from rules.actions.characters import Member, RemoveCharacter, SetCharacter, ShowCharacter, ToggleAway
 from rules.actions.powers import ListPowers, RemovePower, SetPower
 from rules.actions.sheets import SheetEdit
@@ -28,6 +29,12 @@ def set_character(
 ) -> SetCharacter:
     """Create or change a character"""
     return SetCharacter(name=name, edit=SheetEdit(hp, damage, level, role, stats=stats), rename=rename, player=player)
+
+
+@slash("char edit")
+def edit_character(name: Name = None) -> CharacterForm:
+    """Create or change a character in a form"""
+    return CharacterForm(who=name)
 
 
 @slash("char show")

@@ -6,7 +6,7 @@ from bot.cogs import suggest
 from bot.cogs.command import Option, slash
 from bot.features.data import DeleteGame, ExportGame, ImportFile
 from bot.features.gms import ChangeGms
-from bot.features.help import TOPICS, Help
+from bot.features.help import Help, topics_for
 from bot.service.context import Upload
 from bot.store.records import Gm
 from rules.actions.game import ChangeSetting, StartGame
@@ -37,8 +37,12 @@ def gm(
     return ChangeGms(who=who, remove=remove)
 
 
+def _topics(typing: suggest.Typing) -> list[str]:
+    return topics_for(typing.context.game.system)
+
+
 @slash("help", in_dms=True)
-def help_(topic: Annotated[str | None, Option("What about", suggest.one(suggest.fixed(*TOPICS)))] = None) -> Help:
+def help_(topic: Annotated[str | None, Option("What about", suggest.one(_topics))] = None) -> Help:
     """How to play, by topic"""
     return Help(topic=topic)
 

@@ -60,6 +60,7 @@ class Invocations:
             roles=role_ids(user) if isinstance(user, discord.Member) else frozenset(),
             manager=interaction.permissions.manage_guild or interaction.permissions.administrator,
             server=interaction.guild_id,
+            direct=interaction.guild_id is None,
             in_forum=thread is not None and await self._is_post(thread),
             inputs=inputs(interaction),
         )

@@ -1,22 +1,62 @@
-"""Help by topic. Each topic is a text file in `bot/help`, where `# ` marks a heading."""
+"""Help by topic. Each topic is a text file in `bot/help`.
+
+`# ` marks a heading, and `[boxes skill] ` a line for those systems alone. In the topics stats and traits, `- ` marks
+a list of words, which loses those that do nothing in the game's system.
+"""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.resources import files
 
 from bot.render.reply import Button, Line, Reply, private
+from bot.render.welcome import ADD_FOES, ADD_POWER, JOIN, START_FIGHT
 from bot.service.context import RequestContext, ServiceRequest
+from rules.actions.game import StartGame
 from rules.core.names import MAX_NAME, choose, fold
+from rules.core.power import trait_word
 from rules.errors import RuleError
 from rules.systems import SYSTEMS
 
 _FOLDER = files("bot") / "help"
 TOPICS = sorted(file.name.removesuffix(".txt") for file in _FOLDER.iterdir() if file.name.endswith(".txt"))
 FIRST = "start"
+_ONLY_IN = re.compile(r"\[([a-z0-9 ]+)\] (.*)")
 
 
 def _text(topic: str) -> str:
     return (_FOLDER / f"{topic}.txt").read_text(encoding="utf-8")
+
+
+def topics_for(system: str) -> list[str]:
+    """Every topic but the other systems' own."""
+    return [topic for topic in TOPICS if topic == system or topic not in SYSTEMS]
+
+
+def _lines(topic: str, system: str) -> Iterator[Line]:
+    for line in _text(topic).splitlines():
+        if marked := _ONLY_IN.fullmatch(line):
+            if system not in marked[1].split():
+                continue
+            line = marked[2]
+        if line.startswith("# "):
+            yield Line(line[2:], "headline")
+        elif line.startswith("- "):
+            glossary, (label, _, words) = SYSTEMS[system].glossary, line[2:].partition(": ")
+            idle = {"stats": glossary.stats, "traits": glossary.traits}[topic].idle
+            if used := [word for word in words.split(", ") if trait_word(word) not in idle]:
+                yield Line(f"{label}: {', '.join(used)}")
+        else:
+            yield Line(line)
+
+
+def _next_steps(context: RequestContext) -> list[Button]:
+    """What this member might do next to get a fight going."""
+    if context.invocation.direct or context.stored.damaged:
+        return []
+    if context.caller.gm:
+        return [ADD_FOES, ADD_POWER, *([] if context.game.fight else [START_FIGHT])]
+    return [JOIN, ADD_POWER, *([Button("Be the GM", StartGame(), "main")] if context.caller.no_gm else [])]
 
 
 def _topic(typed: str, system: str) -> str:
@@ -34,7 +74,7 @@ def _topic(typed: str, system: str) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Help(ServiceRequest):
-    """Show a help topic, or the first page with a button for each topic."""
+    """Show a help topic, or the first page with buttons for the next steps and for each topic."""
 
     tag = "help"
     needs_game = False
@@ -44,8 +84,10 @@ class Help(ServiceRequest):
     topic: str | None = None
 
     async def serve(self, context: RequestContext) -> Reply:
-        topic = _topic(self.topic or FIRST, context.game.system)
-        text = _text(topic).splitlines()
-        lines = [Line(line[2:], "headline") if line.startswith("# ") else Line(line) for line in text]
-        others = [Button(other, Help(topic=other)) for other in TOPICS if other != FIRST] if topic == FIRST else []
-        return private(*lines, *others)
+        system = context.game.system
+        topic = _topic(self.topic or FIRST, system)
+        reply = private(*_lines(topic, system))
+        if topic == FIRST:
+            reply.private.add(_next_steps(context))
+            reply.private.add(Button(other, Help(topic=other)) for other in topics_for(system) if other != FIRST)
+        return reply

@@ -42,3 +42,8 @@ def named(view: View, values: Sequence[str]) -> Ref | None:
     if len(values) == 1 and values[0] in known:
         return int(values[0])
     return ", ".join(known.get(value) or value.removeprefix(_GROUP) for value in values) or None
+
+
+def with_group(view: View, one: Combatant) -> Ref:
+    """A foe's whole group, as a command would name it. Anyone else stands alone."""
+    return one.group if one in (targeting.group(one.group, view.combatants) or ()) else one.id

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rules.core.action import Request, next_action_of
+from rules.core.action import Ref, Request, Right, next_action_of
 from rules.core.game import Game
 from rules.core.system import System
 
@@ -24,3 +24,81 @@ class Aim(Open):
 
     def consumes(self, game: Game, system: System) -> object:
         return next_action_of(self.actor, game, system)
+
+
+@dataclass(frozen=True, kw_only=True)
+class GmScreen(Open):
+    """The GM's panel: the foes' numbers, what is due, and changes by hand."""
+
+    tag = "gm"
+    command = "the GM button"
+    right = Right.GM
+
+    page: int | None = None  # of long menus; None as the panel first opens
+
+
+@dataclass(frozen=True, kw_only=True)
+class OpenForm(Open):
+    """Opens a form. `draft` is what was typed into one that was refused, and is too long for a button's id."""
+
+    draft: tuple[tuple[str, tuple[str, ...]], ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class CharacterForm(OpenForm):
+    """A character's sheet: by default the caller's own, or else a new one."""
+
+    tag = "char.form"
+    command = "/char edit"
+
+    who: Ref | None = None
+    new: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class PowerForm(OpenForm):
+    """A new power, or the one at that `place` on its owner's sheet. A foe's is for its whole group."""
+
+    tag = "power.form"
+    command = "that form"
+
+    owner: int | None = None
+    place: int | None = None
+    page: int | None = None  # of the menu that asks whose
+
+    def consumes(self, game: Game, system: System) -> object:
+        """Someone's own button lasts until the next fight starts, so that those of set-up leave the channel."""
+        return None if self.owner is None else (game.fights, self.power_named(game))
+
+    def power_named(self, game: Game) -> list[str]:
+        """The name of the power that is now at `place`, if there is one."""
+        owner = game.combatants.get(self.owner or 0)
+        if owner is None or self.place is None:
+            return []
+        return [power.name for power in owner.sheet.powers[self.place : self.place + 1]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class FoeForm(OpenForm):
+    """Foes to bring in. `panel` says that the GM's panel opened it."""
+
+    tag = "foe.form"
+    command = "Add foes"
+    right = Right.FOUNDER
+
+    panel: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class DeclareForm(OpenForm):
+    """What someone does this round, in a system where that is declared."""
+
+    tag = "declare.form"
+    command = "that form"
+
+    actor: int | None = None
+    group: bool = False  # for all of the actor's kind
+    page: int | None = None  # of the menu that asks for whom
+
+    def consumes(self, game: Game, system: System) -> object:
+        return system.turn_key(game)

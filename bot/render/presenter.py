@@ -17,6 +17,9 @@ class Presenter(ABC):
     """Draws one system's health, board and buttons. The defaults suit rolling to hit and counting hit points."""
 
     sheet_stats: tuple[str, ...] = ()  # shown on a sheet even as defaults
+    # What the forms ask for besides the name and the stats: three at most for a character, and two for foes.
+    character_fields: tuple[str, ...] = ("hp", "damage", "level")
+    foe_fields: tuple[str, ...] = ("hp", "damage")
     rolls_to_hit = True  # if so, /odds leads with the chance to hit
     declares_ahead = False  # if so, an extra action was declared along with the power that gives it
 

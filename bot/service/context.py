@@ -34,6 +34,7 @@ class Invocation:
     manager: bool = False  # has Manage Server
     server: int | None = None
     in_forum: bool = False  # the thread is a post, and `parent` a forum or a media channel
+    direct: bool = False  # in a direct message, where no game is played
     # By key: the choices in each menu of the message that was pressed, and the fields of a submitted form.
     inputs: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
 

@@ -51,6 +51,16 @@ class StartFight(Action):
 
 
 @dataclass(frozen=True, kw_only=True)
+class StartAnyFight(StartFight):
+    """A button that starts whichever fight is next, and so never goes stale."""
+
+    tag = "fight.next"
+
+    def consumes(self, game: Game, system: System) -> object:
+        return None
+
+
+@dataclass(frozen=True, kw_only=True)
 class EndFight(Action):
     tag = "fight.end"
     command = "/fight end"

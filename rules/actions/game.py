@@ -4,10 +4,17 @@ from dataclasses import dataclass
 
 from rules.core.action import Action, Record, Right
 from rules.core.events import Audience, Event
+from rules.core.game import Game
 from rules.core.names import choose, fold, listed
 from rules.core.play import Play
+from rules.core.system import System
 from rules.errors import RuleError
 from rules.systems import SYSTEMS
+
+
+@dataclass(frozen=True)
+class GameStarted(Event):
+    chosen: bool  # whether the system was named
 
 
 @dataclass(frozen=True)
@@ -27,7 +34,7 @@ class StartGame(Action):
 
     def run(self, play: Play) -> None:
         system = SYSTEMS[choose(self.playing or play.game.system, list(SYSTEMS), "a system")]
-        play.say(f"This table plays {system.title}", tone="headline")
+        play.tell(GameStarted(chosen=self.playing is not None))
         if system is not play.system:
             if play.game.fight:
                 raise RuleError("The system cannot change during a fight. /fight end finishes it.")
@@ -37,7 +44,9 @@ class StartGame(Action):
             play.system = system
             play.change(system=system.name, state=None, settings=settings)
             _convert_health(play)
-        play.say(f"Players: /char set. GM: /foe add, then /fight start. The rules: /help {system.name}.", tone="hint")
+
+    def consumes(self, game: Game, system: System) -> object:
+        return game.fights
 
 
 def _convert_health(play: Play) -> None:

@@ -47,6 +47,8 @@ _MOST_COMING = 4
 
 class BoxesPresenter(Presenter):
     sheet_stats = (*DEFENCES, "attack")
+    character_fields = ("level", "role", "damage")
+    foe_fields = ("level", "role")
 
     def nouns(self, unit: str) -> tuple[str, str]:
         return "hit", "hits"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from bot.render.board import DONE, NOW, OUT, WAITING, Row, entries, entry, side_heading
-from bot.render.panels import Aim
+from bot.render.panels import Aim, DeclareForm
 from bot.render.presenter import Presenter
 from bot.render.reply import Button, Line
 from bot.render.systems.skill.phrases import arithmetic, brief, hits, plan, rows, who
@@ -81,6 +81,8 @@ def _resolving(view: View) -> Iterator[Line]:
 class SkillPresenter(Presenter):
     sheet_stats = (*DEFENCES, "attack")
     declares_ahead = True
+    character_fields = ("hp", "level", "role")
+    foe_fields = ("level", "role")
 
     def nouns(self, unit: str) -> tuple[str, str]:
         return "hit", "hits"
@@ -124,6 +126,7 @@ class SkillPresenter(Presenter):
                 yield Button("Same again", SameAgain(), "main")
             yield Button("Attack", Attack(choose=True))
             yield Button("Aim", Aim())
+            yield Button("Declare", DeclareForm())
             due = [one for one in view.game.foes if one.able and has_action_left(view.game, one)]
             if due[1:] and not view.game.is_surprised("foes"):
                 yield Button("All attack", Attack(together="side"))

@@ -1,0 +1,204 @@
+"""The GM's panel: the board with its numbers, what is due, and damage, healing and effects by hand."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.panels.forms import SaveForm, looking, opened
+from bot.panels.menus import combatant_options, named, page_of
+from bot.render.board import board
+from bot.render.panels import FoeForm, GmScreen, OpenForm
+from bot.render.reply import MOST_OPTIONS, Button, Field, Form, Line, Menu, MenuOption, Message, Pieces, Reply, describe
+from bot.service.context import RequestContext, Submit, open_panel
+from bot.service.reveal import Reveal, owns_secret
+from bot.store.codec import is_large
+from bot.store.offload import offload
+from rules.actions.effects import AddEffect, RemoveEffect, Save
+from rules.actions.fight import EndFight
+from rules.actions.hp import ChangeHealth
+from rules.core import names, targeting
+from rules.core.action import Request, Right
+from rules.core.effects import may_save
+from rules.core.game import Combatant, Game
+from rules.core.system import System
+from rules.core.view import View, lurking
+from rules.encounter.morale import MoraleDue
+from rules.errors import RuleError
+
+_MOST_SEALED = 5
+_SEALED_WITHIN = 500  # revisions
+_WHO, _ENDING = "who", "ending"
+
+Change = Literal["damage", "heal", "effect"]
+_TITLES: dict[Change, str] = {"damage": "Damage", "heal": "Heal", "effect": "Add an effect"}
+_FIELDS: dict[Change, tuple[Field, ...]] = {
+    "damage": (Field("amount", "How much", example="7, or 2d6 fire", required=True),),
+    "heal": (Field("amount", "How much", example="7, 2d6+2, surge or temp 5", required=True),),
+    "effect": (
+        Field("effect", "Effect", example="dazed, or ongoing 5 fire", required=True),
+        Field("until", "Until", example="save, 3 rounds, end of Bryn's turn. Blank: until you end it"),
+    ),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class _FromPanel(Submit):
+    """Something done from the panel, which is then drawn again with the result on top."""
+
+    command = GmScreen.command
+    right = Right.GM
+
+    async def finish(self, context: RequestContext, reply: Reply) -> None:
+        await redraw(context, reply)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChangeForm(OpenForm):
+    """Asks how much damage or healing, or which effect, for those chosen on the panel."""
+
+    tag = "gm.form"
+    command = GmScreen.command
+    right = Right.GM
+
+    change: Change
+
+
+@dataclass(frozen=True, kw_only=True)
+class SaveChange(_FromPanel, SaveForm):
+    tag = "gm.change"
+
+    change: Change
+
+    def opener(self) -> OpenForm:
+        return ChangeForm(change=self.change)
+
+    def spelled(self, context: RequestContext) -> Request:
+        typed, who = context.invocation.typed, named(context.view, context.invocation.inputs.get(_WHO, ()))
+        if who is None:
+            raise RuleError("Choose who.")
+        if self.change == "effect":
+            return AddEffect(who=who, name=typed("effect") or "", until=typed("until"))
+        amount = typed("amount") or ""
+        word, (sign, opposite) = names.fold(amount), ("-", "+") if self.change == "damage" else ("+", "-")
+        if word.startswith(opposite):
+            raise RuleError(f"A {opposite} would do the opposite of {_TITLES[self.change]}. Leave it out.")
+        whole = word.startswith((sign, "=")) or (self.change == "heal" and word.startswith("temp"))
+        return ChangeHealth(change=amount if whole else sign + amount, who=who)
+
+
+@dataclass(frozen=True, kw_only=True)
+class EndEffect(_FromPanel):
+    """Ends the chosen effect on those chosen, or with nobody chosen on all who have it."""
+
+    tag = "gm.end"
+
+    def spelled(self, context: RequestContext) -> Request:
+        name = context.invocation.typed(_ENDING) or ""
+        bearers = _bearers(context, context.invocation.inputs.get(_WHO, ())).get(name, [])
+        if (who := named(context.view, [str(one.id) for one in bearers])) is None:
+            raise RuleError("That effect has already ended.")
+        return RemoveEffect(who=who, name=name)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RollSaves(_FromPanel):
+    """Rolls every saving throw that is due from a foe."""
+
+    tag = "gm.saves"
+
+    def consumes(self, game: Game, system: System) -> object:
+        return [Save(who=one.id).consumes(game, system) for one in _saving(game.foes)]
+
+    def spelled(self, context: RequestContext) -> Request:
+        return Save(who=named(context.view, [str(one.id) for one in _saving(context.game.foes)]) or "")
+
+
+@open_panel.register
+async def _open(request: GmScreen, context: RequestContext) -> Reply:
+    return Reply(private=await _panel(context, request.page or 0), panel="" if request.page is None else "redrawn")
+
+
+@open_panel.register
+async def _open_form(request: ChangeForm, context: RequestContext) -> Reply:
+    everyone = _everyone(context.view)
+    if not everyone:
+        raise RuleError("Nobody is in this game.")
+    some = page_of(everyone, _chosen(everyone, dict(request.draft) or context.invocation.inputs))
+    fields = (Field(_WHO, "Who", required=True, options=some, most=len(some)), *_FIELDS[request.change])
+    return opened(Form(_TITLES[request.change], fields, SaveChange(change=request.change)), request, context)
+
+
+async def redraw(context: RequestContext, reply: Reply) -> None:
+    """Put the panel under whatever the reply tells the GM, in place of the old panel."""
+    panel = await _panel(context, 0)
+    panel.written[:0] = (line._replace(keep=True) for line in reply.private.written)
+    panel.add(reply.private.buttons)
+    reply.private, reply.panel = panel, "redrawn"
+
+
+async def _panel(context: RequestContext, page: int) -> Message:
+    view, stored = context.view, context.stored
+    panel = await offload(lambda: Message.of([*board(view), *_by_hand(context, page)]), is_large(context.game))
+    panel.add([Button("Add foes", FoeForm(panel=True)), *_due(view)])
+    sealed = await context.store.unrevealed(stored.id, stored.revision - _SEALED_WITHIN, most=5 * _MOST_SEALED)
+    for number, row in enumerate([row for row in sealed if owns_secret(context.caller, row)][:_MOST_SEALED], 1):
+        label = "Reveal" if number == 1 else f"Reveal {number}"
+        line = Line(f"{label}: {row.entry.titles.revealed}", keep=True)
+        panel.add([line, Button(label, Reveal(revision=row.revision))])
+    if context.game.fight:
+        panel.add([Button("End fight", EndFight(), "danger")])
+    return panel
+
+
+def _by_hand(context: RequestContext, page: int) -> Iterator[Menu | Button]:
+    everyone = _everyone(context.view)
+    if not everyone:
+        return
+    chosen = _chosen(everyone, context.invocation.inputs)
+    some = page_of(everyone, chosen, page)
+    yield Menu(_WHO, "Who", some, GmScreen(page=page), len(some))
+    effects = [
+        MenuOption(name, name, "On " + names.listed((one.name for one in bearers), most=3))
+        for name, bearers in _bearers(context, chosen).items()
+    ]
+    if effects:
+        yield Menu(_ENDING, "End an effect", page_of(effects, (), page), EndEffect())
+    yield from (Button(title, ChangeForm(change=change)) for change, title in _TITLES.items())
+    if max(len(everyone), len(effects)) > MOST_OPTIONS:
+        yield Button("More", GmScreen(page=page + 1))
+
+
+def _due(view: View) -> Pieces:
+    if (fight := view.game.fight) is None:
+        return
+    if reminder := lurking(view.game):
+        yield from describe(reminder, view)
+    if fight.morale.due:
+        yield from describe(MoraleDue(fight.morale.due), view)
+    if saving := _saving(view.combatants):
+        yield Line(f"A saving throw is due from {names.listed(one.name for one in saving)}.", keep=True)
+    if any(one.foe for one in saving):
+        yield Button("Roll foes' saves", RollSaves(), "main")
+
+
+def _saving(some: Sequence[Combatant]) -> list[Combatant]:
+    return [one for one in some if may_save(one) and any(effect.save_due for effect in one.effects)]
+
+
+def _everyone(view: View) -> list[MenuOption]:
+    """Groups first, then the party, then the foes with the downed last."""
+    return combatant_options(view, view.party + sorted(view.foes, key=lambda one: not one.standing), groups=True)
+
+
+def _chosen(everyone: Sequence[MenuOption], inputs: Mapping[str, tuple[str, ...]]) -> list[str]:
+    return [option.value for option in everyone if option.value in inputs.get(_WHO, ())]
+
+
+def _bearers(context: RequestContext, chosen: Sequence[str]) -> dict[str, list[Combatant]]:
+    """By the name of each effect, who has it: among those chosen, or else among everyone."""
+    who = named(context.view, chosen)
+    bearers: dict[str, list[Combatant]] = {}
+    for one in context.view.combatants if who is None else targeting.find_all(looking(context), who):
+        for name in dict.fromkeys(effect.name for effect in one.effects):
+            bearers.setdefault(name, []).append(one)
+    return bearers

@@ -1,0 +1,184 @@
+"""The forms for a character and for foes."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+
+from bot.panels import gm
+from bot.panels.forms import SaveForm, Unchanged, changed, looking, opened, options, whole_number
+from bot.render.panels import CharacterForm, FoeForm, OpenForm, PowerForm
+from bot.render.phrases import given_stats, glossary
+from bot.render.presenter import presenter
+from bot.render.reply import Button, Field, Form, Reply
+from bot.render.welcome import ADD_POWER, START_FIGHT
+from bot.service.context import RequestContext, open_panel
+from rules.actions.characters import SetCharacter
+from rules.actions.foes import AddFoe
+from rules.actions.sheets import SheetEdit
+from rules.core import names, targeting
+from rules.core.action import Ref, Request, Right
+from rules.core.game import Combatant
+from rules.core.sheet import Sheet
+from rules.core.view import View
+from rules.dnd4e.stats import CHARACTER_ROLES, FOE_ROLES, RANKS, ROLES
+from rules.errors import RuleError
+
+_LABELS = {"hp": "Hit points", "damage": "Damage", "level": "Level", "role": "Role", "rank": "Rank"}
+_EXAMPLES = {"hp": "30", "damage": "d8+2", "level": "1"}
+_BASIC = re.compile(r"(hp|level|damage)\b[\s:=]*(.+)|([0-9]+) ?hp")
+
+
+@dataclass(frozen=True, kw_only=True)
+class SaveCharacter(SaveForm):
+    """The character form. With no `who`, it makes one."""
+
+    tag = "char.save"
+
+    who: int | None = None
+
+    def opener(self) -> OpenForm:
+        return CharacterForm(who=self.who, new=self.who is None)
+
+    def spelled(self, context: RequestContext) -> Request:
+        one = None if self.who is None else _character(context, self.who)
+        form, name = _character_form(context, one), names.new_name(context.invocation.typed("name") or "")
+        keys = changed(context, form)
+        if one is None:
+            return SetCharacter(name=name, edit=_edit(context, keys, Sheet()))
+        if not keys:
+            return Unchanged()
+        edit = _edit(context, keys, one.sheet)
+        return SetCharacter(name=one.name, edit=edit, rename=name if "name" in keys else None)
+
+    async def finish(self, context: RequestContext, reply: Reply) -> None:
+        (one,) = names.exact(context.invocation.typed("name") or "", context.game.party)
+        (reply.public or reply.private).add([Button(ADD_POWER.label, PowerForm(owner=one.id), "main")])
+
+
+@dataclass(frozen=True, kw_only=True)
+class SaveFoes(SaveForm):
+    """The form for foes."""
+
+    tag = "foe.submit"
+    command = FoeForm.command
+    right = Right.FOUNDER
+
+    panel: bool = False
+
+    def opener(self) -> OpenForm:
+        return FoeForm(panel=self.panel)
+
+    def spelled(self, context: RequestContext) -> Request:
+        form, typed = _foe_form(context.view, self), context.invocation.typed
+        edit = _edit(context, changed(context, form), Sheet())
+        return AddFoe(name=typed("name"), count=whole_number(typed("count"), "How many"), edit=edit)
+
+    async def finish(self, context: RequestContext, reply: Reply) -> None:
+        newest = max(one.id for one in context.game.foes)
+        power = Button(ADD_POWER.label, PowerForm(owner=newest))
+        if self.panel:
+            reply.private.add([power])
+            await gm.redraw(context, reply)
+        else:
+            reply.private.add([Button("Add more", FoeForm()), power])
+            reply.private.add([] if context.game.fight else [START_FIGHT._replace(tone="main")])
+
+
+@open_panel.register
+async def _open_character(request: CharacterForm, context: RequestContext) -> Reply:
+    if request.who is not None:
+        return opened(_character_form(context, _character(context, request.who)), request, context)
+    play = looking(context)
+    mine = [one for one in context.game.party if one.player == context.caller.id]
+    usual = targeting.own(play)
+    one = usual if usual in mine else next(iter(mine), None)
+    return opened(_character_form(context, None if request.new else one), request, context)
+
+
+@open_panel.register
+async def _open_foes(request: FoeForm, context: RequestContext) -> Reply:
+    return opened(_foe_form(context.view, SaveFoes(panel=request.panel)), request, context)
+
+
+def _character(context: RequestContext, ref: Ref) -> Combatant:
+    play = looking(context)
+    return targeting.control(play, targeting.find(play, ref, context.game.party, "character"))
+
+
+def _character_form(context: RequestContext, one: Combatant | None) -> Form:
+    view = context.view
+    name = one.name if one else "" if context.caller.gm else context.caller.name
+    fields = (
+        Field("name", "Name", name, "Mira", required=True),
+        *_basics(presenter(view).character_fields, one.sheet if one else None, CHARACTER_ROLES),
+        _stats(view, one.sheet if one else Sheet(), "stealth +5, resist 5 fire"),
+    )
+    return Form("Edit the character" if one else "Join the game", fields, SaveCharacter(who=one.id if one else None))
+
+
+def _foe_form(view: View, request: SaveFoes) -> Form:
+    keys = presenter(view).foe_fields
+    kinds = Field("role", "Role and rank", options=options((*FOE_ROLES, *RANKS), (), str.capitalize), most=2)
+    fields = (
+        Field("name", "Name", example="Goblin. A name used before brings back its sheet", required=True),
+        Field("count", "How many", example="1"),
+        *(kinds if field.key == "role" else field for field in _basics(keys, None, FOE_ROLES)),
+        _stats(view, Sheet(), "leader, hidden" if "level" in keys else "level 3, leader, hidden"),
+    )
+    return Form("Add foes", fields, request)
+
+
+def _basics(keys: Collection[str], sheet: Sheet | None, roles: tuple[str, ...]) -> Iterator[Field]:
+    given = {"hp": sheet.hp, "damage": sheet.damage, "level": sheet.level} if sheet else {}
+    for key in keys:
+        if key == "role":
+            yield Field(key, _LABELS[key], options=options(roles, [sheet.role] if sheet else [], str.capitalize))
+        else:
+            yield Field(key, _LABELS[key], str(given.get(key) or ""), _EXAMPLES[key])
+
+
+def _stats(view: View, sheet: Sheet, example: str) -> Field:
+    defences = "" if "ac" in glossary(view).stats.idle else "ac 17, attack +6, "
+    return Field("stats", "Stats", ", ".join(given_stats(view, sheet)), defences + example, long=True)
+
+
+def _edit(context: RequestContext, keys: set[str], old: Sheet) -> SheetEdit:
+    """The change that the fields with these keys make to a sheet."""
+    invocation = context.invocation
+    for key in ("hp", "damage", "role"):
+        if key in keys and invocation.typed(key) is None:
+            raise RuleError(f"{_LABELS[key]} can be changed, but not taken off a sheet. Fill it in again.")
+    given: dict[str, str] = {key: invocation.typed(key) or "1" for key in ("hp", "damage", "level") if key in keys}
+
+    def give(key: str, text: str) -> None:
+        if given.setdefault(key, text) != text:
+            raise RuleError(f"{_LABELS[key]} is given twice: {given[key]} and {text}. Keep one.")
+
+    for word in invocation.inputs.get("role", ()) if "role" in keys else ():
+        give("rank" if word in RANKS else "role", word)
+    before = given_stats(context.view, old)
+    items = names.split(re.sub(r"[;\n]", ",", invocation.typed("stats") or ""))
+    stats = []
+    # A form has room for only some of the basics, so its stats take any of them too.
+    for item in (item for item in items if item not in before):
+        word = names.fold(item)
+        if found := _BASIC.fullmatch(word):
+            give(found[1] or "hp", found[2] or found[3])
+        elif word in (*ROLES, *RANKS) and word not in glossary(context.view).stats.words:
+            give("rank" if word in RANKS else "role", word)
+        else:
+            stats.append(item)
+    stats += _taken_away(context.view, [item for item in before if item not in items], stats)
+    edit = SheetEdit(damage=given.get("damage"), role=given.get("role"), rank=given.get("rank"))
+    hp, level = (whole_number(given.get(key), _LABELS[key]) for key in ("hp", "level"))
+    return replace(edit, hp=hp, level=level, stats=", ".join(stats) or None)
+
+
+def _taken_away(view: View, gone: list[str], added: list[str]) -> list[str]:
+    """`no stealth`, for each stat that was deleted from the text and not just given another number."""
+
+    def named(items: list[str]) -> list[str]:
+        return [typed.word.name for item in items for typed in glossary(view).stats.read(item, lambda name, near: None)]
+
+    kept = named(added)
+    return [f"no {name}" for name in named(gone) if name not in kept]

@@ -1,0 +1,110 @@
+"""From an empty channel to the end of a fight, by touch; and help that fits the game."""
+
+import pytest
+
+from rules.systems import SYSTEMS
+from tests.table import labels
+
+
+async def fill(person, label, on=None, **typed):
+    return await person.submit(await person.press(label, on=on), **typed)
+
+
+async def set_up(table, system):
+    gm, ana = table.gm, table.ana
+    start = await gm("game start")
+    if system != "strikes":
+        await gm.press(f"Play {SYSTEMS[system].title}", on=start)
+    joined = await fill(ana, "Join", start, name="Mira", level="9", stats="hp 400, attack +30")
+    saved = await fill(ana, "Add a power", joined, name="Cinders", kind="Area attack", damage="3d6")
+    await fill(ana, "Add a power", saved, name="Mend", kind="Heal", damage="2d6+2")
+    foes = await fill(gm, "Add foes", start, name="Imp", count="2", stats="hp 12, damage d4")
+    assert {"Add more", "Add a power"} <= set(foes.buttons)
+    await gm.press("Start the fight", on=foes)
+    await gm.choose("Who", "Mira", on=await gm.press("GM", on=table.board_message))
+    await fill(gm, "Damage", amount="2")
+    return start
+
+
+async def play_round(table, power, targets):
+    """The foes do nothing, and Mira uses this power."""
+    gm, ana, mira = table.gm, table.ana, await table.combatant("Mira")
+    game = await table.game()
+    while mira.id not in [one.id for one in SYSTEMS[game.system].acting(game)] and game.system != "skill":
+        await pass_turn(table)
+        game = await table.game()
+    await ana.press("Aim", on=table.board_message)
+    await ana.choose("Power", power)
+    panel = await ana.choose("Targets", *targets)
+    seen = await ana.press("Use" if power == "Mend" else "Attack", on=panel)
+    if game.system == "skill":
+        rolled = await gm.press("Roll", on=table.board_message)
+        if "Resolve" not in rolled.buttons:
+            await gm.press(rolled.buttons[0], on=rolled)
+        seen = await gm.press("Resolve", on=table.board_message)
+    if game.system != "strikes" and any(one.standing for one in (await table.game()).foes):
+        await pass_turn(table)
+    return seen
+
+
+async def pass_turn(table):
+    label = "Next round" if "Next round" in labels(table.board_message) else "End turn"
+    await table.gm.press(label, on=table.board_message)
+
+
+@pytest.mark.parametrize("system", ["strikes", "boxes", "skill"])
+async def test_a_whole_fight_with_one_typed_command(cards, system):
+    start = await set_up(cards, system)
+    assert (await cards.game()).system == system
+    hurt = (await cards.combatant("Mira")).health.lost
+    await play_round(cards, "Mend", ["Mira"])
+    assert (await cards.combatant("Mira")).health.lost < hurt
+
+    first = await play_round(cards, "Cinders", ["Every Imp"])
+    assert "Imp 1" in first.public and "Imp 2" in first.public
+    for _ in range(12):
+        if standing := [one.name for one in (await cards.game()).foes if one.standing]:
+            await play_round(cards, "Cinders", standing)
+    assert not any(one.standing for one in (await cards.game()).foes)
+    assert "Fight 1 ends" in await cards.gm.press("End fight", on=cards.board_message)
+
+    # The first reply's buttons still serve everyone.
+    start = next(message for message in cards.channel.history() if message.id == start.messages[0].id)
+    assert "Bryn" in (await fill(cards.bryn, "Join", start)).public
+    await fill(cards.gm, "Add foes", start, name="Ogre")
+    assert "Fight 2 begins" in await cards.gm.press("Start the fight", on=start)
+
+
+async def test_a_named_system_is_not_asked_for_and_only_the_gm_changes_it(cards):
+    start = await cards.gm("game start")
+    assert "Only the GM" in await cards.ana.press("Play Hit boxes", on=start)
+    assert "Only the GM" in await cards.ana.press("Add foes", on=start)
+    assert "Play Hit boxes" not in (await cards.gm("game start", system="skill")).buttons
+
+
+async def test_help_offers_each_member_their_next_steps(cards):
+    first = await cards.gm("help")
+    assert "Gwen is now this game's GM" in (await cards.gm.press("Be the GM", on=first)).public
+    assert (await cards.gm("help")).buttons[:3] == ["Add foes", "Add a power", "Start the fight"]
+    mine = await cards.ana("help")
+    assert "Be the GM" not in mine.buttons
+    assert "Ana" in (await fill(cards.ana, "Join", mine)).public
+
+
+@pytest.mark.parametrize(
+    ("system", "has", "lacks"),
+    [
+        ("strikes", ["/combo", "recharge 5"], ["vs reflex", "class_hp", "Second Wind", "boxes", "fortitude"]),
+        ("boxes", ["/position", "vs reflex", "insubstantial"], ["combo", "class_hp", "sneak attack", "d10"]),
+        ("skill", ["/declare", "class_hp", "2[W]"], ["combo", "insubstantial", "Go later"]),
+    ],
+)
+async def test_help_speaks_of_this_system_alone(table, system, has, lacks):
+    await table.gm("game start", system=system)
+    first = await table.ana("help")
+    assert set(first.buttons) & set(SYSTEMS) == set(await table.ana.suggest("help", "topic")) & set(SYSTEMS) == {system}
+    topics = ("stats", "traits", "powers", "groups", "conditions", "odds")
+    text = "\n".join([first.private, *[(await table.ana("help", topic=topic)).private for topic in topics]])
+    assert [word for word in has if word not in text] == [word for word in lacks if word in text] == []
+    assert not [line for line in text.splitlines() if line.startswith(("[", "- "))]
+    assert "/combo" in await table.ana("help", topic="strikes")
