@@ -14,7 +14,7 @@ async def set_up(table, system):
     gm, ana = table.gm, table.ana
     start = await gm("game start")
     if system != "strikes":
-        await gm.press(f"Play {SYSTEMS[system].title}", on=start)
+        start = await gm.press(f"Play {SYSTEMS[system].title}", on=start)
     joined = await fill(ana, "Join", start, name="Mira", level="9", stats="hp 400, attack +30")
     saved = await fill(ana, "Add a power", joined, name="Cinders", kind="Area attack", damage="3d6")
     await fill(ana, "Add a power", saved, name="Mend", kind="Heal", damage="2d6+2")
@@ -35,7 +35,8 @@ async def play_round(table, power, targets):
         game = await table.game()
     await ana.press("Aim", on=table.board_message)
     await ana.choose("Power", power)
-    panel = await ana.choose("Targets", *targets)
+    await ana.choose("Targets", *targets)
+    panel = [message for message in ana.history() if message.flags.ephemeral][-1]
     seen = await ana.press("Use" if power == "Mend" else "Attack", on=panel)
     if game.system == "skill":
         rolled = await gm.press("Roll", on=table.board_message)

@@ -83,10 +83,11 @@ async def test_a_power_is_made_from_menus_and_changed_in_the_same_form(game):
     assert "Nothing was changed" in await fill(game.ana, "Change it", saved)
     saved = await fill(game.ana, "Change it", saved, effect="regen 3 until save")
     assert (await game.combatant("Mira")).sheet.powers[0].effect == "regen 3"
-    await fill(game.ana, "Change it", saved, kind="Ranged attack", damage="", traits=[], effect="")
+    saved = await fill(game.ana, "Change it", saved, kind="Ranged attack", damage="", traits=[], effect="")
     assert (await game.combatant("Mira")).sheet.powers == (Power("Mend", traits=("ranged",)),)
+    form = await game.ana.press("Change it", on=saved)
     await game.ana("power remove", name="Mend")
-    assert "That is over" in await game.ana.press("Change it", on=saved)
+    assert "That is over" in await game.ana.submit(form, damage="d4")
 
 
 async def test_foes_and_their_powers_stay_secret(game):
