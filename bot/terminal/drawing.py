@@ -117,4 +117,5 @@ def form_rows(form: Form) -> Iterator[Text]:
         offer = _others(field) or (field.example and f"such as {field.example}")
         about = f"  # {tidy(label)}" + (f"; {tidy(offer)}" if offer else "")
         yield Text.assemble((f"{key}:", "blue"), tidy(present(field)), (about, "dim"))
-    yield Text.assemble(("[Submit]", "bold blue"), (f" {next(iter(fields_of(form)))}:…", "dim"))
+    wanted = [key for key, field in fields_of(form).items() if field.required and not present(field)]
+    yield Text.assemble(("[Submit]", "bold blue"), *((f" {key}:…", "dim") for key in wanted or ["field"]))

@@ -61,7 +61,8 @@ async def test_names_answer_aim_as_they_did_before_there_were_menus():
 
 @pytest.mark.parametrize("system", ["strikes", "boxes"])
 async def test_in_a_script_aim_with_nothing_to_choose_attacks_unless_a_choice_follows(system):
-    start = f"/game start {system}\n/foe add Imp hp:20\n/power set as:Imp name:Spit traits:ranged\nana: /char set hp:400\ngm: /fight start rolled:1 20\n"
+    start = f"/game start {system}\n/foe add Imp hp:20\n/power set as:Imp name:Spit traits:ranged\n"
+    start += "ana: /char set hp:400\ngm: /fight start rolled:1 20\n"
     ends = [
         (await play_script(start + lines)).output.rpartition("]\n  Imp attacks")[2]
         for lines in ("[Attack]", "[Aim]", "[Aim]\n# a note\n[Targets: ana]\n[Attack]")
