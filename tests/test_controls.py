@@ -2,7 +2,10 @@
 
 import pytest
 
+from bot.discord.messages import write_one
+from bot.panels.turn import Go
 from bot.render.panels import Aim
+from bot.render.reply import Field, Form, Line, MenuOption, Message, Reply
 from bot.service.button_ids import menu_id
 from bot.service.context import Invocation
 from tests.table import labels, menus, text_of
@@ -143,3 +146,57 @@ async def test_a_warning_that_waits_is_shown_in_a_panel(fight):
     fight.env.bot._notices.too_late(fight.ana.actor.id, "/roll")
     seen = await fight.ana.choose("Power", "Sweep")
     assert "/roll reached the bot too late" in seen.private and seen.chosen["Power"] == ["Sweep"]
+
+
+@pytest.fixture
+def aim_by_form(monkeypatch):
+    """Aim opens a form with both kinds of field, which stands for the turn panel's button."""
+
+    async def open_form(request, context):
+        foes = tuple(MenuOption(foe.name, str(foe.id)) for foe in context.game.foes)
+        fields = (Field("power", "Power", "=Jab", required=True), Field("targets", "Targets", options=foes, most=2))
+        return Reply(form=Form("A title that is longer than Discord allows for a form", fields, Go(actor=1)))
+
+    monkeypatch.setattr("bot.service.service.open_panel", open_form)
+
+
+async def test_a_form_outlives_a_restart(fight, aim_by_form):
+    opened = await fight.ana.press("Aim")
+    assert opened.form == {"power": "=Jab", "targets": ["Imp 1", "Imp 2"]} and not opened.messages
+    await fight.restart()
+    seen = await fight.ana.submit(opened, power="=Sweep", targets=["Imp 1", "Imp 2"])
+    assert all(word in seen.public for word in ("Sweep", "Imp 1", "Imp 2"))
+
+
+async def test_a_form_refuses_once_its_turn_has_gone(fight, aim_by_form):
+    opened = await fight.ana.press("Aim")
+    await fight.gm("next")
+    before = await fight.game()
+    seen = await fight.ana.submit(opened, targets="Imp 1")
+    assert seen.private and not seen.public and await fight.game() == before
+
+
+async def test_a_deferred_form_is_offered_by_a_button(fight, aim_by_form, deferred):
+    deferred()
+    seen = await fight.ana.press("Aim")
+    assert not seen.form and seen.buttons == ["Open the form"]
+
+
+async def test_a_form_from_a_panel_has_the_panels_choices_and_closes_it(fight, monkeypatch):
+    await fight.ana.press("Aim")
+    await fight.ana.choose("Power", "Sweep")
+
+    async def open_form(request, context):
+        return Reply(form=Form("Targets", (Field("targets", "Targets"),), Go(actor=1)))
+
+    monkeypatch.setattr("bot.service.service.open_panel", open_form)
+    opened = await fight.ana.choose("Targets", "Imp 1")
+    seen = await fight.ana.submit(opened, targets=str((await fight.combatant("Imp 2")).id))
+    assert "Sweep" in seen.public and "Imp 2" in seen.public and not panels(fight.ana)
+
+
+async def test_a_message_is_written_in_place_whatever_it_was(cards):
+    message = await cards.env.bot.get_channel(cards.channel.id).send("As 0.1.0 posted it")
+    for look in ("cards", "plain"):
+        await write_one(message.edit, Message([Line(f"Now {look}", "headline")], look=look), "")
+        assert (now(cards, message).content, text_of(now(cards, message))) == ("", f"Now {look}")

@@ -184,7 +184,8 @@ class Strikechain(discord.AutoShardedClient):
             return True
         log.warning("Interaction %d came too late, and was not played", interaction.id)
         command = interaction.command
-        self._notices.too_late(interaction.user.id, f"/{command.qualified_name}" if command else "a button press")
+        pressed = "a form" if interaction.type is discord.InteractionType.modal_submit else "a button press"
+        self._notices.too_late(interaction.user.id, f"/{command.qualified_name}" if command else pressed)
         return False
 
     async def _deliver(
