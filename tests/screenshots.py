@@ -40,7 +40,9 @@ async def strikes(table, shoot):
     await table.gm("hp", who="Goblin 1", change="-12")
     await table.gm("hp", who="Goblin 2", change="-3")
     await shoot("board", table.board_message)
-    await shoot("panel", await table.bryn.press("Aim"), table.bryn)
+    await table.bryn.press("Aim")
+    await table.bryn.choose("Power", "Sweeping Blow")
+    await shoot("panel", await table.bryn.choose("Targets", "Ogre", "Goblin 2"), table.bryn)
     await shoot("heal", await table.ana("use", power="Mend", target="Bryn", rolled="6 5"))
     await table.bryn("combo", target="Ogre")
     await shoot("joining", await table.ana.press("Join"))
@@ -48,6 +50,7 @@ async def strikes(table, shoot):
     await shoot("mob", await table.gm.press("All attack"))
     await shoot("double", await table.elvae("attack", target="Goblin 2, Goblin 3", traits="2 attacks"))
     await shoot("miss", await table.bryn("attack", target="Ogre", rolled="1 7"))
+    await shoot("gm", await table.gm.press("GM"))
     await shoot("summary", await table.gm("fight end"))
 
 

@@ -79,7 +79,7 @@ def _foot(lines: Sequence[Line], message: Message) -> str:
             texts += _written(line)
             runs_on = False
     if runs_on and len(abouts) == 1:
-        texts[-1] += " " + escape(f"{abouts[0].label}: {abouts[0].about}")
+        texts[-1] += f" {escape(abouts[0].label)}:\N{NO-BREAK SPACE}{escape(abouts[0].about)}"
     else:
         texts += (markdown(Line(f"{button.label}: {button.about}", "hint")) for button in abouts)
     return "\n".join(texts)

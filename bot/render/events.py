@@ -87,6 +87,8 @@ def _health_changed(event: HealthChanged, view: View) -> Pieces:
     if event.by_hand:
         yield Accent.HEALING if event.how in ("healing", "temporary") else Accent.NEUTRAL
         yield look.health_line(view, one, before, style="headline")
+    elif event.how == "damage" and not event.points:
+        yield Line(f"{one.name} takes no damage{cause}.", "status")
     else:
         line = look.health_line(view, one, before, ".", "status")
         yield Folded(line, Standing((one.name,), one.health.condition, only=False))

@@ -144,7 +144,7 @@ async def test_a_new_mark_replaces_the_old_and_one_condition_of_several_can_end(
         await player("power set", name="Taunt", traits="utility, minor", effect="marked")
         await player("use", power="Taunt", target="Orc")
     await table.gm("effect add", who="Orc", name="dazed/prone (save ends)")
-    assert "prone on Orc ends" in await table.gm("effect remove", who="Orc", name="prone")
+    assert "Prone on Orc ends" in await table.gm("effect remove", who="Orc", name="prone")
     effects = (await table.combatant("Orc")).effects
     assert [(effect.name, effect.until) for effect in effects] == [("marked by Bryn", "fight"), ("dazed", "save")]
 

@@ -78,7 +78,7 @@ async def test_an_effect_waits_for_the_end_of_one_turn(duel, until):
     await duel.gm("next")
     await duel.ana("next")
     assert await effects(duel, "Imp") == ["dazed"]
-    assert "dazed on Imp ends" in await duel.bryn("next")
+    assert "Dazed on Imp ends" in await duel.bryn("next")
 
 
 async def test_one_added_during_that_turn_lasts_to_the_next(duel):
@@ -98,7 +98,7 @@ async def test_rounds_the_fight_and_removal(duel):
     for _ in range(5):
         await duel.gm("next")
     assert await effects(duel, "Ana") == ["slowed", "blessed", "cursed"]
-    assert "slowed on Ana ends" in await duel.gm("next")
+    assert "Slowed on Ana ends" in await duel.gm("next")
     await duel.gm("fight end")
     assert await effects(duel, "Ana") == ["cursed"]
     await duel.ana("effect remove", who="Ana", name="cur")
@@ -131,7 +131,7 @@ async def test_the_summary_claims_nothing_about_a_foe_hurt_by_hand(table):
     await table.gm("hp", who="Boss", change="-35")
     await table.gm("hp", who="Ana", change="=20")
     summary = (await table.gm("fight end")).public.splitlines()
-    assert summary[1:3] == ["Boss: dealt 4 damage", "Ana: took 10 damage"]
+    assert summary[1:3] == ["Ana: took 10 damage", "Boss: dealt 4 damage"]
 
 
 async def test_wounds_that_a_change_of_system_cannot_keep_are_named(table):

@@ -110,3 +110,11 @@ async def test_a_summary_sums_up_the_lesser_foes_and_plays_down_ending_effects(c
     seen = await cards.gm("fight end")
     assert "6 others: dealt 6 damage" in text_of(seen.messages[-1])
     assert texts(seen)[0].endswith("-# Prone on Ana ends. Prone on Bryn ends.")
+
+
+async def test_damage_that_comes_to_nothing_does_not_repeat_how_the_foe_stands(cards):
+    await fight(cards, count=1, hp=50, stats="resist 5 poison")
+    await cards.gm("effect add", who="Goblin", name="ongoing 5 poison")
+    await cards.ana("next")
+    seen = await cards.bryn("attack", rolled="2 6")
+    assert "Goblin is hurt.\nGoblin takes no damage (ongoing poison).\n" in seen

@@ -15,9 +15,9 @@ async def test_a_name_opens_no_block_in_a_numbered_list(table, name, sent):
     assert any(f"\n1. {sent}, " in message.content for message in seen.messages), seen
 
 
-async def test_a_negative_number_in_a_numbered_list_is_left_alone(table):
+async def test_a_negative_number_among_the_dice_is_left_alone(table):
     (message,) = (await table.ana("attack", damage="-3+d6", rolled="2 5")).messages
-    assert "\n1. -3" in message.content
+    assert "(-3+d6): -3 + 5" in message.content
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ async def fight(party):  # noqa: F811
 async def test_a_mob_is_one_command_one_message_and_one_undo_step(fight):
     seen = await fight.gm("attack", as_="Goblin", target="Ana, Bryn", rolled="2 3 3 1 2 2 4")
     assert len(seen.messages) == 1
-    assert seen.public.startswith("3 Goblins attack: 10 damage\nGoblin 1 → Ana: 3 damage (d10: 2. d4: 3)")
+    assert seen.public.startswith("3 Goblins attack: 10 damage\nGoblin 1 → Ana: 3 damage (d10: 2 · d4: 3)")
     assert "Ana is next" in seen
     assert await lost(fight, "Ana", "Bryn") == [7, 3]
     await fight.gm("fix", target="Bryn")

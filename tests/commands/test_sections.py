@@ -8,8 +8,9 @@ async def test_a_reply_keeps_its_parts_apart_for_a_front_end_to_lay_out():
         message = (await table.say("ana: /attack rolled:2 5")).public
     assert [(section.kind, section.lines[0].text) for section in message.sections] == [
         ("result", "ana attacks Imp: 5 damage"),
-        ("working", "d10: 2, one strike (d6)"),
+        ("working", "d10: 2, one strike (d6): 5"),
         ("consequences", "Imp is bloodied."),
         ("turn", "bryn is next."),
+        ("working", "Entered by hand: 2 5"),
     ]
     assert "Imp is bloodied. bryn is next." in [line.text for line in message.lines]

@@ -106,7 +106,7 @@ async def test_an_effect_until_a_turn_survives_everyone_elses(fight):
     for _ in range(4):
         await fight.gm("next")
         assert "dazed" in fight.board
-    assert "dazed on Orc ends" in await fight.ana("next")
+    assert "Dazed on Orc ends" in await fight.ana("next")
 
 
 async def test_a_turn_is_ended_once_and_only_by_its_owner(fight):

@@ -31,7 +31,7 @@ async def test_a_party_of_five_plays_a_whole_fight_whatever_the_seed():
         "Weakened: halved to 1",
         "Warlock is stunned, and loses the action",
         "trigger fires: Riposte",
-        "stunned on Warlock ends",
+        "Stunned on Warlock ends",
         "Warlock is down",
         "Shake it out",
         "Maren regains 9 HP",
