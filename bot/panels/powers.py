@@ -18,6 +18,7 @@ from rules.core.power import AREAS, Deed, Power, trait_word
 from rules.core.system import System
 from rules.core.view import View
 from rules.errors import RuleError
+from rules.powers.effects import split_duration
 
 
 class _Kind(NamedTuple):
@@ -84,7 +85,9 @@ class SavePower(SaveForm):
             traits += [f"no {trait_word(trait)}" for trait in old.traits if trait in _TRAITS and trait not in chosen]
         traits += [trait for trait in chosen if not (old and trait in old.traits)]
         damage, effect = ((invocation.typed(key) or "none") if key in keys else None for key in ("damage", "effect"))
-        return SetPower(name=name, damage=damage, traits=", ".join(traits) or None, effect=effect, actor=actor)
+        until = "fight" if old and old.until and effect and split_duration(effect)[1] is None else None
+        words = ", ".join(traits) or None
+        return SetPower(name=name, damage=damage, traits=words, effect=effect, until=until, actor=actor)
 
     async def finish(self, context: RequestContext, reply: Reply) -> None:
         owner = _owner(context, self.owner) or targeting.actor(looking(context), None)
@@ -123,7 +126,6 @@ def _power(owner: Combatant | None, place: int | None) -> Power | None:
 def _form(view: View, owner: Combatant | None, request: SavePower) -> Form:
     power = _power(owner, request.place) or Power()
     traits = [trait for trait in _TRAITS if trait not in glossary(view).traits.idle]
-    effect = " until ".join(filter(None, (power.effect, power.until and power.until.removeprefix("until "))))
     kinds = options(_KINDS, [_kind_of(power)], lambda kind: _KINDS[kind].label)
     usage = options(traits, power.traits, _TRAITS.__getitem__)
     fields = (
@@ -131,9 +133,17 @@ def _form(view: View, owner: Combatant | None, request: SavePower) -> Form:
         Field("kind", "What it does", options=kinds, required=True),
         Field("damage", "Damage or healing", power.damage or "", "2d6+3 fire"),
         Field("traits", "How often, and more", example="At will", options=usage, most=len(usage)),
-        Field("effect", "Effect that it leaves", effect, "dazed (save ends)"),
+        Field("effect", "Effect that it leaves", _effect_text(power), "dazed (save ends)"),
     )
     return Form(f"A power for {owner.group or owner.name}" if owner else "A power", fields, request)
+
+
+def _effect_text(power: Power) -> str:
+    """The effect with its duration, written so that it reads back the same."""
+    if not (power.effect and power.until):
+        return power.effect or ""
+    text = f"{power.effect} ({power.until})"
+    return text if split_duration(text)[1] else f"{power.effect} (until {power.until})"
 
 
 def _kind_of(power: Power) -> str:

@@ -20,7 +20,7 @@ _SAVE = re.compile(r"save[sd]?(?: ends| against)?(?: both| all)?|saving throw")
 _ROUNDS = re.compile(r"(?:for )?([0-9]{1,9})\s*(?:rounds?|r)?")
 _FIGHT = re.compile(r"(?:end of )?(?:the )?(?:fight|encounter|combat)(?: ends)?")
 _TURN = re.compile(r"(?:(start|beginning|end) of )?(?:(.+?)(?:'s|')? )??(?:the )?(?:next )?turn")
-_TRAILING = re.compile(r"(.+?)[\s,;]*\(?\b(save ends(?: both| all)?|until [^()]+)\)?", re.IGNORECASE)
+_TRAILING = re.compile(r"(.+?)[\s,;]*\(?\b(save ends(?: both| all)?|until [^()]+|for [0-9]+ rounds?)\)?", re.IGNORECASE)
 _VICTIM, _USER = (None, "their", "its", "his", "her", "target", "the target"), ("my", "your")
 
 

@@ -90,6 +90,15 @@ async def test_a_power_is_made_from_menus_and_changed_in_the_same_form(game):
     assert "That is over" in await game.ana.submit(form, damage="d4")
 
 
+async def test_a_powers_duration_is_written_with_its_effect_and_can_be_deleted(game):
+    saved = await fill(game.ana, "Add a power", name="Hex", effect="dazed for 3 rounds")
+    form = await game.ana.press("Change it", on=saved)
+    assert form.form["effect"] == "dazed (for 3 rounds)"
+    await game.ana.submit(form, effect="dazed")
+    (power,) = (await game.combatant("Mira")).sheet.powers
+    assert (power.effect, power.until) == ("dazed", "fight")
+
+
 async def test_foes_and_their_powers_stay_secret(game):
     added = await fill(game.gm, "Add foes", name="Imp", count="x3", hp="77", damage="d4", stats="level 4, elite")
     assert "Imp 3" in added.public and "77" in added.private
