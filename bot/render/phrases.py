@@ -6,6 +6,7 @@ from bot.render.reply import Accent, Line, Symbol
 from rules.core.game import Combatant, Effect
 from rules.core.glossary import Glossary
 from rules.core.names import listed
+from rules.core.power import Power
 from rules.core.sheet import Sheet
 from rules.core.view import View
 from rules.dice import Die
@@ -69,11 +70,12 @@ def summed(face: int, bonus: int) -> str:
     return f"{face}{plus(bonus)} = {face + bonus}" if bonus else str(face)
 
 
-def attack_marks(attacker: Combatant, hit: bool, critical: bool) -> tuple[Accent, Symbol | None]:
+def attack_marks(attacker: Combatant, power: Power, hit: bool, critical: bool) -> tuple[Accent, Symbol | None]:
     """The colour and the symbol of an attack."""
+    side = Accent.FOES if attacker.foe else Accent.PARTY
     if not hit:
-        return Accent.MISS, "miss"
-    return (Accent.CRIT, "crit") if critical else (Accent.FOES if attacker.foe else Accent.PARTY, None)
+        return side if power.number("attacks") > 1 else Accent.MISS, "miss"  # another of its attacks may hit
+    return (Accent.CRIT, "crit") if critical else (side, None)
 
 
 def passed(success: bool) -> Symbol:

@@ -184,7 +184,7 @@ def _briefly(event: Struck, view: View, symbol: Symbol | None) -> Line:
 def _struck(event: Struck, view: View) -> Pieces:
     first = event.parts[0]
     hit, critical = any(part.flurry.count for part in event.parts), any(part.flurry.crits for part in event.parts)
-    accent, symbol = attack_marks(first.attacker, hit, critical)
+    accent, symbol = attack_marks(first.attacker, first.power, hit, critical)
     yield accent
     if event.brief:
         yield _briefly(event, view, symbol)

@@ -93,7 +93,7 @@ def _attacked(event: Attacked, view: View) -> Pieces:
     results = "; ".join(f"{swing.aim.target.name}: {_result(swing)}" for swing in swings)
     outcome = f"{' ' if swings[0].aim.target.name else ''}{results}"
     hits_any, critical = any(swing.hit for swing in swings), any(swing.hit and swing.critical for swing in swings)
-    accent, symbol = attack_marks(event.attacker, hits_any, critical)
+    accent, symbol = attack_marks(event.attacker, event.power, hits_any, critical)
     yield accent
     if event.brief:
         working = [text for swing in swings for text in _working(view, swing)]

@@ -4,7 +4,7 @@ from itertools import islice, product
 
 from bot.render import powers
 from bot.render.phrases import plus
-from bot.render.reply import Button, Line, Pieces, describe, with_dice
+from bot.render.reply import Button, Line, Pieces, describe
 from rules.core.names import listed
 from rules.core.view import View
 from rules.dnd4e.attacks import COMBAT_ADVANTAGE
@@ -34,7 +34,7 @@ def _initiative(event: InitiativeRolled, view: View) -> Pieces:
         face = place.total - place.modifier
         working = f"{face}{plus(place.modifier)}" if view.knows(one) else str(face)
         label = f"{name}{'' if several else ' rolls initiative'}{' (hidden)' if one.hidden else ''}"
-        yield with_dice(f"{label}: {place.total}", f"d20: {working}")
+        yield Line(f"{label}: {place.total} (d20: {working})")
 
 
 @describe.register

@@ -101,7 +101,8 @@ def _working(event: AttackChecked, view: View) -> Iterator[str]:
 @describe.register
 def _attacked(event: AttackChecked, view: View) -> Pieces:
     actor, result = event.actor, f" {_target(event)}".rstrip() + f": {_result(event)}"
-    accent, symbol = attack_marks(actor, event.verdict not in ("miss", "foiled"), event.verdict == "critical")
+    hit = event.verdict not in ("miss", "foiled")
+    accent, symbol = attack_marks(actor, event.declaration.power, hit, event.verdict == "critical")
     yield accent
     if event.declaration.mob:
         line = with_dice(f"{actor.name} attacks{result}", ". ".join(_working(event, view)), symbol)
