@@ -16,7 +16,7 @@ from rules.errors import RuleError
 from rules.systems import system_of
 
 WHOSE = "whose"
-_NUMBER = re.compile(r"(?:hp|level|lvl?|x)? ?[:=]? ?([-+]?[0-9]{1,9}) ?(?:hp|hit points|x)?\.?")
+_NUMBER = re.compile(r"(?:hp|level|lvl?|x)? ?[:=]? ?([-+]?[0-9]{1,9}) ?(?:/ ?\1)? ?(?:hp|hit points|x)? ?(?:each)?\.?")
 _THOUSANDS = re.compile(r"(?<=[0-9])[, ](?=[0-9]{3}\b)")
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 from bot.panels.forms import SaveForm, looking, opened
 from bot.panels.menus import combatant_options, named, page_of
 from bot.render.board import board
-from bot.render.panels import FoeForm, GmScreen, OpenForm
+from bot.render.panels import Aim, FoeForm, GmScreen, OpenForm
 from bot.render.reply import MOST_OPTIONS, Button, Field, Form, Line, Menu, MenuOption, Message, Pieces, Reply, describe
 from bot.service.context import RequestContext, Submit, open_panel
 from bot.service.reveal import Reveal, owns_secret
@@ -25,7 +25,7 @@ from rules.core.view import View, lurking
 from rules.encounter.morale import MoraleDue
 from rules.errors import RuleError
 
-_MOST_SEALED = 5
+_MOST_SEALED, _MOST_HIDDEN = 5, 3
 _SEALED_WITHIN = 500  # revisions
 _WHO, _ENDING = "who", "ending"
 
@@ -173,6 +173,8 @@ def _due(view: View) -> Pieces:
         return
     if reminder := lurking(view.game):
         yield from describe(reminder, view)
+        for one in [one for one in view.foes if one.hidden and one.standing][:_MOST_HIDDEN]:
+            yield Button(f"Act: {one.name}", Aim(actor=one.id))
     if fight.morale.due:
         yield from describe(MoraleDue(fight.morale.due), view)
     if saving := _saving(view.combatants):

@@ -71,6 +71,8 @@ class SaveFoes(SaveForm):
     def spelled(self, context: RequestContext) -> Request:
         form, typed = _foe_form(context.view, self), context.invocation.typed
         edit = _edit(context, changed(context, form), Sheet())
+        if typed("count") is None and (numbered := re.match(r"([0-9]+)x? ", typed("name") or "")):
+            raise RuleError(f"Are there {numbered[1]} of them? Put the number in How many, and one's name in Name.")
         return AddFoe(name=typed("name"), count=whole_number(typed("count"), "How many"), edit=edit)
 
     async def finish(self, context: RequestContext, reply: Reply) -> None:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Literal
 
@@ -45,14 +45,22 @@ class Go(Submit):
         return next_action_of(self.actor, game, system)
 
     def spelled(self, context: RequestContext) -> Request:
-        power = (context.invocation.typed(_POWER) or "").removeprefix(_POWER_NAMED) or None
+        chosen = context.invocation.typed(_POWER) or ""
         target = named(context.view, context.invocation.inputs.get(_TARGETS, ()))
         if self.together == "side":  # foes of other kinds have other powers
-            power = None
-        return Attack(actor=self.actor, power=power, target=target, together=self.together)
+            return Attack(actor=self.actor, target=target, together=self.together)
+        attack = _using(context.game.combatants.get(self.actor), chosen.removeprefix(_POWER_NAMED))
+        return replace(attack, actor=self.actor, target=target, together=self.together)
 
     async def finish(self, context: RequestContext, reply: Reply) -> None:
         reply.panel = "closed"
+
+
+def _using(user: Combatant | None, power: str) -> Attack:
+    """An attack with the power of that name. With no name it is a basic attack, which spends nothing."""
+    if power:
+        return Attack(power=power)
+    return Attack(traits="at-will" if user and user.ready_power.usage != "at-will" else None)
 
 
 @open_panel.register
@@ -78,7 +86,8 @@ def _candidates(play: Play, actor: int | None) -> list[Combatant]:
 def _panel(context: RequestContext, play: Play, request: Aim, user: Combatant, candidates: list[Combatant]) -> Message:
     view, inputs, page = context.view, context.invocation.inputs, request.page or 0
     powers = _powers(play, user)
-    usual = _POWER_NAMED + user.ready_power.name
+    helps = (value for value, power in powers.items() if not (power.attacks or view.enemies(user)))
+    usual = next(helps, _POWER_NAMED + user.ready_power.name)
     chosen = value if (value := context.invocation.typed(_POWER) or "") in powers else usual
     power = powers[chosen]
     offered = list(presenter(view).buttons(view))
@@ -111,7 +120,7 @@ def _panel(context: RequestContext, play: Play, request: Aim, user: Combatant, c
 
 
 def _powers(play: Play, user: Combatant) -> dict[str, Power]:
-    basic = [] if user.ready_power.name else [Power()]
+    basic = [] if any(power.usage == "at-will" for power in user.sheet.attacks) else [Power()]
     return {_POWER_NAMED + one.name: with_damage(user, one) for one in (*basic, *targeting.powers_of(play, user))}
 
 
@@ -151,11 +160,10 @@ def _forecast(context: RequestContext, user: Combatant, power: Power, targets: S
     """What the choice would come to, from what the caller may know."""
     if power.deed == "utility":
         return
-    attack = Attack(actor=user.id, power=power.name or None, target=named(context.view, targets))
+    attack = replace(_using(user, power.name), actor=user.id, target=named(context.view, targets))
     try:
         prospect = weigh(context.game, context.caller, attack)
-    except RuleError as error:
-        yield Line(str(error), "hint")
+    except RuleError:  # the odds have limits that play does not, and the button gives any real refusal
         return
     whom = f"On {prospect.target.name}: " if prospect.others and prospect.target else ""
     assumed = " (against ordinary defences)" if prospect.ordinary and presenter(context.view).rolls_to_hit else ""

@@ -164,8 +164,15 @@ def attack_button(view: View, up: Combatant, label: str = "Attack", agreed: tupl
 
 def aim_button(view: View, up: Combatant) -> Iterator[Button]:
     """Yield Aim if there is a target or power to choose, and always for a foe, to hide how many powers it has."""
+    at_will = up.ready_power if up.ready_power.usage == "at-will" else None
     common = SYSTEMS[view.game.system].common_powers
-    if len(view.enemies(up)) > 1 or up.foe or common or up.sheet.powers not in ((), (up.ready_power,)):
+    if len(view.enemies(up)) > 1 or up.foe or common or up.sheet.powers not in ((), (at_will,)):
+        yield Button("Aim", Aim(actor=up.id))
+
+
+def help_button(up: Combatant) -> Iterator[Button]:
+    """Yield Aim for a character with nobody left to attack, if they can still heal or shield."""
+    if not up.foe and not all(power.attacks for power in up.sheet.powers):
         yield Button("Aim", Aim(actor=up.id))
 
 

@@ -25,6 +25,7 @@ How = Literal["damage", "healing", "temporary", "set"]
 _SIGNS: dict[str, How] = {"-": "damage", "+": "healing", "=": "set"}
 _CHANGE = re.compile(r"([-+=]|temp(?:orary)?\s*[:=+]?)\s*(.+)")
 _HALVES = re.compile(r"(?:([0-9]{1,7})\s*)?(?:[.,]50?|(?<![0-9])1/2)(?![0-9])\s*([a-z ]*)")
+_UNITS = ("hp", "hit points", "damage")
 _FORMS = "Write -3, +2, =5, -2d6, surge or temp 5."
 
 
@@ -48,7 +49,11 @@ def _amount(play: Play, text: str) -> tuple[Fraction, str, str]:
     if not 0 <= roll.total <= MAX_POINTS and not expression.pools:
         raise RuleError(f"A change of health must come to between 0 and {MAX_POINTS:,}. {_FORMS}")
     working = f"{expression.text}: {roll.working}" if expression.pools else ""
-    return Fraction(min(max(0, roll.total), MAX_POINTS)), working, expression.label
+    return (
+        Fraction(min(max(0, roll.total), MAX_POINTS)),
+        working,
+        "" if fold(expression.label) in _UNITS else expression.label,
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

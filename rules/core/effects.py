@@ -1,9 +1,10 @@
 """Effects over time: adding them, saving against them, and when they end."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from rules.core.events import RoundBegan
-from rules.core.game import Combatant, Effect, replace
+from rules.core.game import Combatant, Effect
 from rules.core.limits import MAX_EFFECTS
 from rules.core.names import fold, listed
 from rules.core.play import Play

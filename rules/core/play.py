@@ -3,24 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from random import Random
 from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, TypedDict, TypeVar, Unpack
 
 from rules.core.action import Action, Choice, Question, Ref
 from rules.core.events import Audience, Blow, Event, Note, Result
-from rules.core.game import (
-    Caller,
-    Challenge,
-    Combatant,
-    Effect,
-    Fight,
-    Game,
-    GroupCheck,
-    MoraleWatch,
-    Side,
-    Tally,
-    replace,
-)
+from rules.core.game import Caller, Challenge, Combatant, Effect, Fight, Game, GroupCheck, MoraleWatch, Side, Tally
 from rules.core.health import Health
 from rules.core.limits import MAX_COMBATANTS
 from rules.core.names import fold, listed

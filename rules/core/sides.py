@@ -1,13 +1,13 @@
 """Side turns: one side acts in its own order, then the other."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules.core import targeting
 from rules.core.action import Next, Ref
 from rules.core.effects import close_round, close_turn, skip_turn, start_turn, turn_is_lost
 from rules.core.events import Event, OrderStated, RoundBegan, TurnBegan
-from rules.core.game import SIDES, Combatant, Game, Side, other, replace
+from rules.core.game import SIDES, Combatant, Game, Side, other
 from rules.core.play import Play
 from rules.core.settings import CARRY_ORDER
 from rules.errors import RuleError

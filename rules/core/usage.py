@@ -1,9 +1,10 @@
 """Powers by how often they can be used: at will, or once until a rest."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TypeVar
 
-from rules.core.game import Combatant, replace
+from rules.core.game import Combatant
 from rules.core.names import counted
 from rules.core.play import Play
 from rules.core.power import Power

@@ -151,3 +151,19 @@ async def test_declaring_in_a_form(game):
     late = await ana.press("Declare")
     await gm("round roll")
     assert "That is over" in await ana.submit(late, text="Too late")
+
+
+async def test_a_number_before_a_foes_name_is_asked_about(cards):
+    await cards.gm("game start")
+    assert "Are there 3 of them?" in await cards.gm.submit(await cards.gm.press("Add foes"), name="3 Goblins")
+    await cards.gm.submit(await cards.gm.press("Back to the form"), name="Goblin", count="3", hp="12 each")
+    assert [foe.health.maximum for foe in (await cards.game()).foes] == [12] * 3
+
+
+async def test_a_declaration_left_on_attack_does_not_hit_an_ally(cards):
+    await cards.gm("game start", system="skill")
+    await cards.ana("char set")
+    await cards.bryn("char set")
+    await cards.gm("fight start")
+    form = await cards.ana.press("Declare")
+    assert "would attack an ally" in await cards.ana.submit(form, text="I cast Cure", targets="Bryn")

@@ -109,3 +109,32 @@ async def test_in_skill_combat_the_gm_chooses_who_aims(cards):
     await cards.gm.choose("Who", "Goblin 2")
     panel = await cards.gm.choose("Targets", "Bryn")
     assert "Goblin 2" in (await cards.gm.press("Attack", on=panel)).public
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+async def test_a_basic_attack_spares_the_only_saved_power(cards, system):
+    await start(cards, system)
+    await cards.ana("power remove", name="Jab")
+    await cards.ana.press("Aim")
+    await cards.ana.choose("Power", "Basic attack")
+    assert "Goblin 1" in await cards.ana.press("Attack", on=await cards.ana.choose("Targets", "Goblin 1"))
+    await resolve(cards, system)
+    assert not (await cards.combatant("Ana")).spent
+
+
+@pytest.mark.parametrize("system", ["strikes", "boxes"])
+async def test_a_heal_is_on_offer_once_the_last_foe_has_fallen(cards, system):
+    await start(cards, system)
+    await cards.bryn("hp", change="-1")
+    await cards.gm("hp", who="foes", change="=0")
+    await cards.ana.press("Aim")
+    assert "heals Bryn" in await cards.ana.press("Use")
+
+
+async def test_a_hidden_foe_acts_from_the_gms_panel(cards):
+    await start(cards, "strikes")
+    await cards.gm("foe add", name="Lurker", hp=50, stats="hidden")
+    await cards.gm.press("GM")
+    assert not (await cards.gm.press("Act: Lurker")).public
+    panel = await cards.gm.choose("Targets", "Bryn")
+    assert "Lurker comes out of hiding" in (await cards.gm.press("Attack", on=panel)).public

@@ -51,6 +51,11 @@ class SaveDeclaration(SaveForm):
         skills, abilities = ([word for word in chosen if word in words] for words in (SKILLS, ABILITIES))
         if skills[1:] or abilities[1:]:
             raise RuleError("Choose one skill, one ability, or one of each.")
+        allies = {str(ally.id) for ally in context.game.on(one.side)}
+        if action == "attack" and not old and allies & set(invocation.inputs.get("targets", ())):
+            raise RuleError(
+                "That would attack an ally. Choose the power or another action; /declare allows the attack."
+            )
         declare = Declare(
             text=invocation.typed("text") or "",
             kind=action if action in _KINDS else None,

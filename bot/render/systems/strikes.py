@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.render.board import aim_button, attack_button, side_board, side_turn
+from bot.render.board import aim_button, attack_button, help_button, side_board, side_turn
 from bot.render.phrases import attack_marks
 from bot.render.powers import attack_headline, changes, several
 from bot.render.presenter import Presenter
@@ -77,6 +77,8 @@ class StrikesPresenter(Presenter):
                 yield Button("All attack", Attack(actor=up.id, together="side"), "main")
             yield from aim_button(view, up)
             yield Button("Combo", Combo(actor=up.id))
+        elif up:
+            yield from help_button(up)
         yield Button("End turn", Next(who=up.id if up else None))
         if up and others and not up.foe:
             yield Button("Go later", Next(who=up.id, later=True))

@@ -1,13 +1,13 @@
 """Individual initiative: a d20 each, and turns from the highest down."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules.core import sides, targeting
 from rules.core.action import Ref
 from rules.core.effects import close_round, close_turn, skip_turn, start_turn, turn_is_lost
 from rules.core.events import Event, RoundBegan, TurnBegan
-from rules.core.game import Combatant, Game, replace
+from rules.core.game import Combatant, Game
 from rules.core.play import Play
 from rules.dnd4e.stats import stat
 from rules.errors import RuleError

@@ -1,11 +1,11 @@
 """An attack or a combo, from the first d10 to the end of the turn."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules.core import sides, targeting
 from rules.core.events import HealthStated, Result
-from rules.core.game import Combatant, replace
+from rules.core.game import Combatant
 from rules.core.play import Play
 from rules.core.power import AREAS, Power
 from rules.core.wounds import land

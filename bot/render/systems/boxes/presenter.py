@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from bot.render.board import Row, aim_button, attack_button, entries, side_turn, turn_mark
+from bot.render.board import Row, aim_button, attack_button, entries, help_button, side_turn, turn_mark
 from bot.render.presenter import Presenter
 from bot.render.reply import Bar, Button, Line
 from rules.core import sides
@@ -116,6 +116,8 @@ class BoxesPresenter(Presenter):
         done = not has_action(game, up)
         if not done and (view.enemies(up) or not view.among(game.on(other(up.side)))):
             yield from _attack_buttons(view, up)
+        elif not done or any(power.action != "standard" for power in up.sheet.powers):
+            yield from help_button(up)
         if up.id not in now.melee:
             yield Button("Enter melee", Position(change="enter", who=up.id))
         else:
