@@ -7,9 +7,10 @@ from contextlib import suppress
 import discord
 
 from bot.discord import notices
+from bot.discord.budget import Budget
 from bot.discord.delivery import DISCORD_ERRORS
 from bot.discord.messages import OneMessage, Payload, one_payload
-from bot.discord.notices import Notices
+from bot.discord.notices import BoundedDict, Notices
 from bot.render import markdown
 from bot.render.reply import Reply
 from bot.service.service import Service
@@ -18,7 +19,10 @@ from bot.store.errors import StoreError
 log = logging.getLogger(__name__)
 
 _REST = "/board shows everyone."
-_TOO_OLD, _ARCHIVED = 30046, 50083
+_TOO_OLD, _ARCHIVED, _INVALID = 30046, 50083, 50035
+REQUESTS_A_PAUSE = 60  # for all boards together: 30 a second, of the 50 that Discord allows
+OUT_OF_SIGHT = 3  # replies, which fill a phone's screen
+_NOTICE_WITHIN = 20  # messages after the board
 _DRAW_WITHIN = 2  # seconds, at a stop
 
 MessageAddress = tuple[int, int]  # a channel and a message
@@ -37,14 +41,24 @@ def fit_board(reply: Reply) -> None:
 
 
 class Boards:
-    """Edits each game's pinned board. Changes within `pause` seconds of an edit are merged into the next one."""
+    """Edits each game's pinned board. Changes within `pause` seconds of an edit are merged into the next one.
+
+    When a round begins, a board that has scrolled away is posted anew.
+    """
 
     def __init__(self, client: discord.Client, service: Service, warnings: Notices, pause: float) -> None:
         self._client, self._service, self._notices, self._pause = client, service, warnings, pause
+        self._budget = Budget(pause / REQUESTS_A_PAUSE)
         self._changed: dict[int, int] = {}  # a game, and the channel where it was last played
         self._posted: dict[int, list[MessageAddress]] = {}  # new boards that are not in the store yet
         self._updaters: dict[int, asyncio.Task[None]] = {}
         self._drawing: set[int] = set()
+        self._rounds: BoundedDict[int, int] = BoundedDict(10_000)  # the round that each board last showed
+        self._below: BoundedDict[int, int] = BoundedDict(10_000)  # how many replies have come after it
+
+    def replied(self, game: int) -> None:
+        """Count a public reply. The bot cannot see people's chat, so these tell how far the board has scrolled."""
+        self._below[game] = self._below.pop(game, 0) + 1
 
     def changed(self, game: int, channel: int) -> None:
         """Schedule an update of the game's board."""
@@ -54,7 +68,7 @@ class Boards:
 
     def moved(self, game: int, place: MessageAddress) -> None:
         """Make this message the game's board from now on."""
-        self._posted.setdefault(game, []).append(place)
+        self._note_posted(game, place)
         self.changed(game, place[0])
 
     async def take_down(self, place: MessageAddress) -> None:
@@ -87,31 +101,52 @@ class Boards:
         del self._updaters[game]
 
     async def _draw(self, game: int, channel: int) -> None:
-        """Edit the board, or post a new one if it is gone. Unpin it once the fight is over."""
+        """Edit the board, or post a new one if it is gone or far away. Unpin it once the fight is over."""
         place = await self._keep_newest_board(game, await self._service.store.board(game))
+        await self._budget.wait()
         board, fighting = await self._service.board(game)
         payload = one_payload(board, _REST)
+        if await self._left_behind(game) and await self._try_post(game, channel, payload, place):
+            return
         edited = place is not None and await self._try_edit(place, payload)
         if place and not fighting:
             await self._service.store.set_board(game, None)
+            await self._budget.wait()
             with suppress(discord.HTTPException):
                 await message_at(self._client, place).unpin()
-        if edited or not fighting:
-            return
+        if fighting and not edited:
+            await self._try_post(game, channel, payload, place)
+
+    async def _left_behind(self, game: int) -> bool:
+        """Note the round, and return whether it has just begun with the board out of sight."""
+        store = self._service.store
+        now = (store.cached(game) or await store.load(game)).game.round
+        before = self._rounds.pop(game, 0)
+        self._rounds[game] = now
+        return now > before > 0 and self._below.get(game, 0) >= OUT_OF_SIGHT
+
+    async def _try_post(self, game: int, channel: int, payload: Payload, old: MessageAddress | None) -> bool:
+        """Post a board in place of the old one, with no notification. Return False if the bot may not."""
+        await self._budget.wait()
         try:
-            posted = await self._client.get_partial_messageable(channel).send(**payload)
+            posted = await self._client.get_partial_messageable(channel).send(**payload, silent=True)
         except discord.Forbidden as error:
             self._notices.refused(game, error, notices.POST)
-        else:
-            self._posted.setdefault(game, []).append((channel, posted.id))
-            await self._keep_newest_board(game, place)
+            return False
+        self._note_posted(game, (channel, posted.id))
+        await self._keep_newest_board(game, old)
+        return True
+
+    def _note_posted(self, game: int, place: MessageAddress) -> None:
+        self._posted.setdefault(game, []).append(place)
+        self._below.pop(game, None)
 
     async def _try_edit(self, place: MessageAddress, payload: Payload) -> bool:
-        """Return False if the message is gone or can no longer be edited."""
+        """Return False if the message is gone or can no longer be edited, as a card cannot into text."""
         try:
             await message_at(self._client, place).edit(**payload)
         except discord.HTTPException as error:
-            if error.status in (403, 404) or error.code in (_TOO_OLD, _ARCHIVED):
+            if error.status in (403, 404) or error.code in (_TOO_OLD, _ARCHIVED, _INVALID):
                 return False
             raise
         return True
@@ -127,12 +162,26 @@ class Boards:
             self._posted[game] = later
         for stale in [old, *posted]:
             if stale and stale != place:
-                with suppress(*DISCORD_ERRORS):
-                    await message_at(self._client, stale).delete()
+                await self._budget.wait()
+                await self.take_down(stale)
+        await self._budget.wait()
         try:
             await message_at(self._client, place).pin()
         except discord.Forbidden as error:
             self._notices.refused(game, error, notices.PIN)
         except DISCORD_ERRORS as error:  # such as a channel with no room for more pins
             log.warning("The board of game %d was not pinned: %s", game, error)
+        else:
+            await self._remove_pin_notice(place)
         return place
+
+    async def _remove_pin_notice(self, place: MessageAddress) -> None:
+        """Discord announces each pin in the bot's name, which would add a line to every round."""
+        channel = self._client.get_partial_messageable(place[0])
+        await self._budget.wait()
+        with suppress(*DISCORD_ERRORS):
+            async for later in channel.history(limit=_NOTICE_WITHIN, after=discord.Object(place[1])):
+                pinned = later.reference and later.reference.message_id
+                if later.type is discord.MessageType.pins_add and pinned == place[1]:
+                    await self._budget.wait()
+                    await later.delete()

@@ -209,6 +209,7 @@ class Strikechain(discord.AutoShardedClient):
         if delivery.lost:
             self._notices.lost(invocation.member, reply)
         if posted:
+            self._boards.replied(reply.game)
             self._tidying.posted(reply, (invocation.channel, posted), delivery.file_limit)
         if reply.board == "this" and posted:
             self._boards.moved(reply.game, (invocation.channel, posted))

@@ -11,6 +11,7 @@ import discord
 from discord import ui
 
 from bot.discord.boards import MessageAddress, message_at
+from bot.discord.budget import Budget
 from bot.discord.delivery import DISCORD_ERRORS
 from bot.discord.messages import mentions, payloads
 from bot.discord.notices import BoundedDict
@@ -23,7 +24,7 @@ from bot.store.records import Stored
 
 log = logging.getLogger(__name__)
 
-# Discord allows about 5 edits in 5 seconds in a channel, and 50 requests a second in all. The boards need half of each.
+# Discord allows about 5 edits in 5 seconds in a channel, and 50 requests a second in all. The boards need most of each.
 CHANNEL_PAUSES = 1.5  # board pauses between edits in one channel: 3 seconds
 EDITS_A_PAUSE = 20  # in all channels together: 10 a second
 MOST_REPLIES, MOST_TABLES = 20, 1000
@@ -53,7 +54,7 @@ class Tidying:
         self._client, self._store, self._pause = client, service.store, pause
         self._replies: BoundedDict[Table, list[_Posted]] = BoundedDict(MOST_TABLES)  # newest first
         self._sweepers: dict[Table, asyncio.Task[None]] = {}
-        self._budget = asyncio.Lock()
+        self._budget = Budget(pause / EDITS_A_PAUSE)
 
     def posted(self, reply: Reply, place: MessageAddress, file_limit: int) -> None:
         """Note where the last page of a public reply went, with its delivery's `file_limit`. It never waits.
@@ -80,8 +81,7 @@ class Tidying:
         """Edit one reply at a time, as the game then stands, until none is untidy."""
         try:
             while await self._untidy(table):
-                async with self._budget:
-                    await asyncio.sleep(self._pause / EDITS_A_PAUSE)
+                await self._budget.wait()
                 if untidy := await self._untidy(table):
                     await self._edit(table, *untidy)
                     await asyncio.sleep(self._pause * CHANNEL_PAUSES)

@@ -4,13 +4,14 @@
         reply = await fake.slash(Actor(), "attack", damage="d6")
         await bot.restart()
 
-It enforces the token, the 3-second deadline, single acknowledgement and the sizes in `limits`. It does not check
-permissions or rate limits: inject those failures with `fake.faults`.
+It enforces the token, the 3-second deadline, single acknowledgement, the sizes in `limits` and the shapes in `schema`,
+and on request the `rates`. It does not check permissions: inject those failures with `fake.faults`.
 """
 
 from .actors import ALL_PERMISSIONS, CHANNEL_ID, GUILD_ID, USER_ID, Actor, Role, Upload
+from .components import button, buttons, chosen, content, fields, is_card, menus
 from .endpoints import Request
-from .messages import EPHEMERAL, button, buttons
+from .messages import EPHEMERAL
 from .process import ECHO_BOT, BotProcess
 from .reply import Reply
 from .rest import TOKEN
@@ -33,4 +34,9 @@ __all__ = [
     "Upload",
     "button",
     "buttons",
+    "chosen",
+    "content",
+    "fields",
+    "is_card",
+    "menus",
 ]

@@ -11,7 +11,7 @@ from . import payloads
 from .actors import Actor, Upload
 from .commands import Commands
 from .gateway import Gateway
-from .messages import EPHEMERAL, LOADING, Messages
+from .messages import EPHEMERAL, LOADING, PIN_NOTICE, Messages
 from .payloads import APP_ID, Json
 from .reply import Reply
 from .responses import error, ok
@@ -25,6 +25,7 @@ class Request:
     route: str
     path: str
     params: Mapping[str, str]  # the variable parts of the path
+    query: Mapping[str, str]
     body: Any  # the JSON, or None
     files: Sequence[Upload]
     channel: int | None  # the one in the path, or the interaction's
@@ -42,6 +43,14 @@ class Endpoints:
         if reply := self.replies.get(params.get("token", "")):
             return reply.actor.channel_id
         return int(params["channel"]) if "channel" in params else None
+
+    def edited_by(self, request: Request) -> Json | None:
+        """The message that a request would change, as it now stands."""
+        reply = self.replies.get(request.params.get("token", ""))
+        if request.method == "PATCH":
+            message_id = request.params["message"]
+            return reply.message if reply and message_id == "@original" else self._messages.get(message_id)
+        return reply.message if reply and request.route == "callback" and request.body["type"] == 7 else None
 
     def me(self, _: Request) -> web.Response:
         return ok(payloads.user(APP_ID))
@@ -68,6 +77,9 @@ class Endpoints:
             if reply.type:
                 return error(400, 40060, "Interaction has already been acknowledged")
             return error(404, 10062, "Unknown interaction")
+        no_message = request.body["type"] in (6, 7) and not reply.message
+        if no_message or (request.body["type"], reply.interaction["type"]) == (9, 5):  # a modal in answer to a modal
+            return error(400, 50035, "Invalid Form Body")
         reply.type, reply.data, reply.latency = request.body["type"], request.body.get("data") or {}, latency
         result: Json = {"interaction": {"id": request.params["id"]}}
         if reply.type in (4, 5):
@@ -116,6 +128,12 @@ class Endpoints:
             self._by_nonce[nonce] = message
         return ok(message)
 
+    def history(self, request: Request) -> web.Response:
+        """The messages just `after` one, newest first."""
+        after, limit = int(request.query["after"]), int(request.query["limit"])
+        later = [one for one in self._messages.in_channel(int(request.params["channel"])) if int(one["id"]) > after]
+        return ok(later[:limit][::-1])
+
     def message(self, request: Request) -> web.Response:
         return self._act_on(self._in_channel(request), request)
 
@@ -123,6 +141,10 @@ class Endpoints:
         message = self._in_channel(request)
         if message is None:
             return error(404, 10008, "Unknown message")
+        if request.method == "PUT" and not message["pinned"]:
+            notice = self._messages.create(int(message["channel_id"]), {}, ())
+            reference = {"message_id": message["id"], "channel_id": message["channel_id"]}
+            notice.update(type=PIN_NOTICE, message_reference=reference)
         message["pinned"] = request.method == "PUT"
         return web.Response(status=204)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from aiohttp import web
 
 from . import responses
+from .endpoints import Request
 
 USUAL_CODES = {403: 50013, 404: 10008}  # Missing Permissions, Unknown Message
 
@@ -22,7 +23,17 @@ class Fault:
     retry_after: float
     applied: bool
     uploads: bool
+    about: str
     hits: int = 0
+
+    def matches(self, request: Request) -> bool:
+        return (
+            self.route in ("*", request.route)
+            and self.method in ("*", request.method)
+            and self.channel in (None, request.channel)
+            and (bool(request.files) or not self.uploads)
+            and self.about in f"{request.path} {request.body}"
+        )
 
     def response(self) -> web.Response | None:
         if self.status is None:
@@ -50,29 +61,29 @@ class Faults:
         retry_after: float = 0.05,
         applied: bool = False,
         uploads: bool = False,
+        about: str = "",
     ) -> Fault:
         """Hold the next `times` requests (math.inf for all) for `delay` seconds, then answer `status`, if given.
 
         `route` is a name from `rest.ROUTES`, or "*". `code` is Discord's JSON error code. With `applied`, the
         request takes effect before it fails, as when a response is lost on its way back. `channel` spares all others,
-        and `uploads` every request without a file.
+        `uploads` every request without a file, and `about` those that lack this in their path or body.
         """
         if route != "*" and route not in self._routes:
             raise ValueError(f"no route {route!r}, only {sorted(self._routes)}")
         if status is None and code is not None:
             status = 400
-        fault = Fault(route, method, channel, status, code, times, delay, retry_after, applied, uploads)
+        fault = Fault(route, method, channel, status, code, times, delay, retry_after, applied, uploads, about)
         self._pending.append(fault)
         return fault
 
     def clear(self) -> None:
         self._pending.clear()
 
-    def take(self, method: str, route: str, channel: int | None, upload: bool) -> Fault | None:
+    def take(self, request: Request) -> Fault | None:
         """Spend one use of the oldest fault that matches."""
         for fault in self._pending:
-            matches = fault.route in ("*", route) and fault.method in ("*", method) and fault.channel in (None, channel)
-            if matches and (upload or not fault.uploads) and fault.hits < fault.times:
+            if fault.hits < fault.times and fault.matches(request):
                 fault.hits += 1
                 return fault
         return None

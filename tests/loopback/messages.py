@@ -1,12 +1,14 @@
 """The messages and files that the fake holds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from . import payloads
 from .actors import Upload
+from .components import CARD
 from .payloads import Json
 
 EPHEMERAL, LOADING = 1 << 6, 1 << 7
+PIN_NOTICE = 6  # a type of message
 
 
 class Messages(dict[str, Json]):
@@ -34,8 +36,8 @@ class Messages(dict[str, Json]):
             kept = {str(attachment["id"]) for attachment in body["attachments"]}
             message["attachments"] = [a for a in message["attachments"] if a["id"] in kept]
         message["attachments"] += [self.attach(file) for file in files]
-        # Visibility is fixed when a message is created.
-        message["flags"] = message["flags"] & ~LOADING | (body.get("flags") or 0) & ~EPHEMERAL
+        # Visibility is fixed when a message is created, and a card stays one.
+        message["flags"] = message["flags"] & ~LOADING | (body.get("flags") or 0) & CARD
         return message
 
     def attach(self, upload: Upload) -> Json:
@@ -43,24 +45,3 @@ class Messages(dict[str, Json]):
         self.files[file_id] = upload.data
         url = f"{self._base_url}/cdn/attachments/{file_id}"
         return {"id": file_id, "filename": upload.filename, "size": len(upload.data), "url": url, "proxy_url": url}
-
-
-def buttons(message: Json) -> dict[str, str]:
-    """The custom_id of each button on a message, by label."""
-    return {c.get("label", ""): c["custom_id"] for c in _walk(message) if c["type"] == 2 and "custom_id" in c}
-
-
-def button(message: Json, label: str) -> str:
-    """The custom_id of the button with this label."""
-    found = buttons(message)
-    if label not in found:
-        raise LookupError(f"no {label!r} button, only {list(found)}")
-    return found[label]
-
-
-def _walk(parent: Json) -> Iterator[Json]:
-    for component in parent.get("components", ()):
-        yield component
-        yield from _walk(component)
-    if "accessory" in parent:
-        yield parent["accessory"]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from .actors import Actor
+from .components import content
 from .messages import EPHEMERAL, LOADING
 from .payloads import Json
 
@@ -30,7 +31,7 @@ class Reply:
 
     @property
     def content(self) -> str:
-        return str(self.message.get("content", ""))
+        return content(self.message)
 
     @property
     def private(self) -> bool:

@@ -8,11 +8,12 @@ from typing import Any
 
 from aiohttp import web
 
-from . import limits
+from . import limits, schema
 from .actors import Upload
 from .endpoints import Endpoints, Request
 from .faults import Faults
-from .responses import error
+from .rates import Rates
+from .responses import error, rate_limited
 
 TOKEN = "loopback-token"
 
@@ -22,6 +23,7 @@ ROUTES = {
     "followup": [_API + "/webhooks/{app}/{token}"],
     "response": [_API + "/webhooks/{app}/{token}/messages/{message}"],  # a message, through the interaction's token
     "post": [_API + "/channels/{channel}/messages"],
+    "history": [_API + "/channels/{channel}/messages"],
     "message": [_API + r"/channels/{channel}/messages/{message:\d+}"],  # a message, through its channel
     "pin": [_API + "/channels/{channel}/messages/pins/{message}"],
     "channel": [_API + "/channels/{channel}"],
@@ -31,21 +33,22 @@ ROUTES = {
     "gateway": [_API + "/gateway/bot"],
     "download": ["/cdn/attachments/{id}"],
 }
+_METHODS = {"post": "POST", "history": "GET"}
 _NEED_NO_TOKEN = {"callback", "followup", "response", "download"}
 
 
 class Rest:
-    def __init__(self, endpoints: Endpoints, *, record: bool) -> None:
+    def __init__(self, endpoints: Endpoints, *, record: bool, rates: Rates | None) -> None:
         self.faults = Faults(ROUTES)
         self.requests: list[Request] = []
         self.calls: Counter[str] = Counter()
         self.unhandled: list[str] = []
         self.breaches: list[str] = []
-        self._endpoints, self._record = endpoints, record
+        self._endpoints, self._record, self._rates = endpoints, record, rates
 
     def routes(self) -> list[web.RouteDef]:
         known = [
-            web.route("POST" if name == "post" else "*", path, partial(self._serve, name))
+            web.route(_METHODS.get(name, "*"), path, partial(self._serve, name))
             for name, paths in ROUTES.items()
             for path in paths
         ]
@@ -57,15 +60,18 @@ class Rest:
         except ConnectionError:  # the bot was killed in mid-request
             return error(400)
         channel = self._endpoints.channel_of(http.match_info)
-        request = Request(http.method, route, http.path, http.match_info, body, files, channel)
+        request = Request(http.method, route, http.path, http.match_info, http.query, body, files, channel)
         self.calls[route] += 1
         breaches: list[str] = []
         if self._record:
             self.requests.append(request)
-            breaches += limits.in_request(http.method, route, body, files)
+            breaches += limits.in_request(route, body, files, self._endpoints.edited_by(request))
+            breaches += schema.in_request(http.method, route, body)
         if breaches:
             self.breaches += breaches
             response = error(400, 50035, "Invalid Form Body")
+        elif self._rates and not self._rates.allows(http.method, route, channel):
+            response = rate_limited(1)
         elif route in _NEED_NO_TOKEN or http.headers.get("Authorization") == f"Bot {TOKEN}":
             response = await self._answer(request)
         else:
@@ -75,7 +81,7 @@ class Rest:
 
     async def _answer(self, request: Request) -> web.Response:
         failure = None
-        if fault := self.faults.take(request.method, request.route, request.channel, bool(request.files)):
+        if fault := self.faults.take(request):
             await asyncio.sleep(fault.delay)
             failure = fault.response()
             if failure is not None and not fault.applied:

@@ -11,10 +11,12 @@ from aiohttp import web
 from . import payloads
 from .actors import CHANNEL_ID, GUILD_ID, Actor
 from .commands import Commands
+from .components import LABEL, button, fields, filled, menus, values
 from .endpoints import Endpoints
 from .gateway import Gateway
-from .messages import Messages, button
+from .messages import Messages
 from .payloads import Json
+from .rates import Rates
 from .reply import ACK_DEADLINE, Reply
 from .rest import Rest
 
@@ -25,7 +27,7 @@ class FakeDiscord:
     """`guilds` maps each guild id to its text channel ids.
 
     `record=False` neither keeps nor checks requests, for load runs. A longer `deadline` for the first callback keeps
-    a busy machine from failing a test.
+    a busy machine from failing a test. Only with `rates` are there rate limits.
     """
 
     def __init__(
@@ -35,6 +37,7 @@ class FakeDiscord:
         shard_count: int = 1,
         record: bool = True,
         deadline: float = ACK_DEADLINE,
+        rates: Rates | None = None,
     ) -> None:
         self._deadline = deadline
         guilds = guilds or {GUILD_ID: [CHANNEL_ID]}
@@ -45,7 +48,7 @@ class FakeDiscord:
         self.messages = Messages(self.url)
         self._endpoints = Endpoints(self.gateway, self.commands, self.messages)
         self._endpoints.places = {c: Actor(guild_id=g, channel_id=c) for g in guilds for c in guilds[g]}
-        self._rest = Rest(self._endpoints, record=record)
+        self._rest = Rest(self._endpoints, record=record, rates=rates)
         self.faults = self._rest.faults
         self.requests = self._rest.requests
         self.calls = self._rest.calls  # requests per route, recorded or not
@@ -91,19 +94,25 @@ class FakeDiscord:
         """Press the button that has this label now."""
         return await self.component(actor, message, button(message, label))
 
-    async def component(
-        self, actor: Actor, message: Json, custom_id: str, values: Sequence[str] | None = None
-    ) -> Reply:
-        """Press a button or, given `values`, use a string select. Stale ids are allowed."""
-        data: Json = {"custom_id": custom_id, "component_type": 2}
-        if values is not None:
-            data.update(component_type=3, values=list(values))
+    async def component(self, actor: Actor, message: Json, custom_id: str) -> Reply:
+        """Press a button by its id, even one that the message has lost, as on a screen that is out of date."""
+        return await self._ask(
+            self._interaction(actor, COMPONENT, {"custom_id": custom_id, "component_type": 2}, message)
+        )
+
+    async def select(self, actor: Actor, message: Json, placeholder: str, *labels: str) -> Reply:
+        """Choose the options with these labels from a menu."""
+        menu = menus(message)[placeholder]
+        data = {"custom_id": menu["custom_id"], "component_type": 3, "values": values(menu, list(labels))}
         return await self._ask(self._interaction(actor, COMPONENT, data, message))
 
-    async def modal(self, shown: Reply, values: Mapping[str, str]) -> Reply:
-        """Submit the modal in `shown`, with its text inputs given by custom_id."""
-        inputs = [{"type": 18, "component": {"type": 4, "custom_id": k, "value": v}} for k, v in values.items()]
-        data = {"custom_id": shown.data["custom_id"], "components": inputs}
+    async def submit(self, shown: Reply, answers: Mapping[str, str | list[str]]) -> Reply:
+        """Submit the modal in `shown`. `answers` gives text, or the labels of options, by the label of their field."""
+        inputs = fields(shown.data)
+        if not inputs.keys() >= answers.keys():
+            raise LookupError(f"cannot fill in {list(answers)}, only {list(inputs)}")
+        sent = [{"type": LABEL, "component": filled(field, answers.get(label))} for label, field in inputs.items()]
+        data = {"custom_id": shown.data["custom_id"], "components": sent}
         return await self._ask(self._interaction(shown.actor, MODAL, data, shown.message))
 
     # The same in steps, for an interaction that arrives twice or may never be answered.

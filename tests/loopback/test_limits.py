@@ -6,7 +6,10 @@ from tests.loopback import Upload, limits
 
 
 def message(content="hi", *buttons):
-    row = {"type": 1, "components": [{"label": label, "custom_id": custom_id} for label, custom_id in buttons]}
+    row = {
+        "type": 1,
+        "components": [{"type": 2, "label": label, "custom_id": custom_id} for label, custom_id in buttons],
+    }
     return {"content": content, "allowed_mentions": {"parse": []}, "components": [row] if buttons else []}
 
 
@@ -36,10 +39,10 @@ def option(name="dice", **more):
     ],
 )
 def test_one_step_past_a_limit_is_a_breach(route, at_the_limit, past_it):
-    assert list(limits.in_request("POST", route, at_the_limit, [])) == []
-    assert len(list(limits.in_request("POST", route, past_it, []))) == 1
+    assert list(limits.in_request(route, at_the_limit, [])) == []
+    assert len(list(limits.in_request(route, past_it, []))) == 1
 
 
 def test_a_file_may_be_ten_mebibytes():
-    found = [list(limits.in_request("POST", "post", message(), [Upload("a", bytes((10 << 20) + n))])) for n in (0, 1)]
+    found = [list(limits.in_request("post", message(), [Upload("a", bytes((10 << 20) + n))])) for n in (0, 1)]
     assert list(map(len, found)) == [0, 1]

@@ -4,8 +4,9 @@ import itertools
 import re
 import sqlite3
 from contextlib import closing, contextmanager
+from copy import deepcopy
 
-from tests.loopback import EPHEMERAL, GUILD_ID, Actor, buttons
+from tests.loopback import EPHEMERAL, GUILD_ID, Actor, buttons, content
 from tests.table import shown
 
 PATIENCE = 30  # seconds: only a failing test waits this long
@@ -25,7 +26,7 @@ def faces(text):
 
 
 def text_of(messages):
-    return "\n".join(shown(message["content"]) for message in messages)
+    return "\n".join(shown(content(message)) for message in messages)
 
 
 def whispers(reply):
@@ -40,7 +41,7 @@ async def told(reply, text):
         await reply.until(lambda reply: text in text_of(whispers(reply)), PATIENCE)
     except TimeoutError:
         raise AssertionError(f"never told {text!r}, only:\n{text_of(whispers(reply))}") from None
-    return next(message for message in whispers(reply) if text in shown(message["content"]))
+    return next(message for message in whispers(reply) if text in shown(content(message)))
 
 
 class Room:
@@ -64,12 +65,12 @@ class Room:
         return await (await self.fake.press(actor, message, label)).finished(PATIENCE)
 
     async def fight(self):
-        """Ana, Bryn and Elvae against an ogre, with Ana to act. Returns the opening message."""
+        """Ana, Bryn and Elvae against an ogre, with Ana to act. Returns the opening message as it was posted."""
         for player in (self.ana, self.bryn, self.elvae):
             await self.do(player, "char set", hp=100)
         await self.do(self.gm, "foe add", name="Ogre", hp=777)
         await self.do(self.gm, "fight start", rolled="20 1")
-        return await self.shows("Ana is next")
+        return deepcopy(await self.shows("Ana is next"))
 
     def fail(self, route, status=None, **how):
         return self.fake.faults.add(route, status, channel=self.id, **how)
@@ -86,7 +87,7 @@ class Room:
         return [message for message in self.messages if "GM" in buttons(message)]
 
     def saying(self, text):
-        return [m for m in self.messages if text in shown(m["content"]) and "GM" not in buttons(m)]
+        return [m for m in self.messages if text in shown(content(m)) and "GM" not in buttons(m)]
 
     async def until(self, done):
         try:
@@ -100,7 +101,7 @@ class Room:
 
     async def board(self, text, pinned=True):
         def found():
-            return [board for board in self.boards if text in shown(board["content"]) and board["pinned"] == pinned]
+            return [board for board in self.boards if text in shown(content(board)) and board["pinned"] == pinned]
 
         return (await self.until(found))[-1]
 

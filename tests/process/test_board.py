@@ -7,7 +7,7 @@ from dataclasses import replace
 import discord
 import pytest
 
-from tests.loopback import ALL_PERMISSIONS, buttons
+from tests.loopback import ALL_PERMISSIONS, buttons, content
 from tests.process.room import PATIENCE, Room, text_of, told, whispers
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -36,7 +36,7 @@ async def deleted(fake):
 
 async def too_old(fake):
     room, board = await opened(fake)
-    room.fail("message", code=TOO_OLD, method="PATCH")
+    room.fail("message", code=TOO_OLD, method="PATCH", about=board["id"])
     await replaced(room, board)
 
 
@@ -57,7 +57,7 @@ async def moved(fake):
         await room.do(room.bryn, "board")
     await room.until(lambda: len(room.boards) == 1 and room.boards[0] is not first)
     (board,) = room.boards
-    assert room.messages[-1] is board
+    await room.until(lambda: board["pinned"] and room.messages[-1] is board)
     await room.press(room.ana, board, "End turn")
     assert await room.board("Bryn's turn") is board
 
@@ -71,17 +71,17 @@ async def merged(fake):
 
 async def stuck(fake):
     room, board = await opened(fake)
-    edit = room.fail("message", delay=3600)
+    edit = room.fail("message", delay=3600, about=board["id"])
     await room.do(room.ana, "next")
     await room.until(lambda: edit.hits)
     await room.do(room.bryn, "next")
     await room.shows("Elvae is next")
-    assert "Ana's turn" in board["content"]
+    assert "Ana's turn" in content(board)
 
 
 async def unpinned_at_the_end(fake, failure):
     room, board = await opened(fake)
-    room.fail("message", code=failure)
+    room.fail("message", code=failure, about=board["id"])
     await room.do(room.gm, "fight end")
     await room.until(lambda: not board["pinned"])
     assert room.boards == [board]

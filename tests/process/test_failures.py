@@ -6,6 +6,7 @@ import resource
 
 import pytest
 
+from tests.loopback import content
 from tests.process.room import PATIENCE, Room, faces, locked, text_of, told, whispers
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -29,7 +30,7 @@ async def test_a_roll_is_announced_once_though_the_answer_fails(room, failure):
     await room.send(room.ana, "roll", expression="1d1000000")
     message = await room.shows("Ana rolls")
     fault.times = 0
-    assert f"Ana rolls {await rolled_once(room)}" in message["content"]
+    assert f"Ana rolls {await rolled_once(room)}" in content(message)
     assert room.messages == [message]
 
 
@@ -61,7 +62,7 @@ async def test_a_roll_that_reached_nobody_is_shown_at_the_next_command(room, bot
     assert room.messages == []
     assert "earlier reply" not in text_of(whispers(await room.do(room.bryn, "help")))
     reminder = await told(await room.do(room.ana, "log"), "did not take an earlier reply")
-    assert f"Ana rolls {await rolled_once(room)}" in reminder["content"]
+    assert f"Ana rolls {await rolled_once(room)}" in content(reminder)
     assert "earlier reply" not in text_of(whispers(await room.do(room.ana, "log")))
 
 
@@ -75,8 +76,9 @@ async def test_a_secret_roll_that_cannot_be_answered_stays_secret(room, bot):
 
 async def test_a_reply_that_discord_blocks_is_explained(room):
     for route in ("callback", "post", "followup"):
-        room.fail(route, code=BLOCKED)
+        room.fail(route, code=BLOCKED, about="rolls", times=math.inf)
     await told(await room.do(room.ana, "roll", expression="d20"), "/log shows what was saved")
+    room.fake.faults.clear()
     assert await rolled_once(room)
 
 
@@ -118,7 +120,7 @@ async def test_a_locked_database_refuses_changes_and_still_answers_reads(fake, r
         refused = await room.send(room.ana, "hp", change="-1")
         await told(await room.do(room.ana, "char show"), "100/100")
         assert (await fake.autocomplete(room.ana, "hp", "who")).data["choices"] == [{"name": "Ana", "value": "Ana"}]
-        assert "locked" in (await told(refused, "not saved"))["content"]
+        assert "locked" in content(await told(refused, "not saved"))
     assert f"Interaction {refused.interaction['id']} (/hp)" in bot.output
     await room.do(room.ana, "hp", change="-10")
     await room.shows("90/100")

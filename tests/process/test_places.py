@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.loopback import GUILD_ID, Role
+from tests.loopback import GUILD_ID, Role, content
 from tests.process.room import Room, faces, text_of, told
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -17,9 +17,7 @@ def pinged(room):
         body = request.body.get("data", request.body) if request.channel == room.id and request.body else {}
         if "content" in body:
             assert not body["allowed_mentions"].get("parse")
-            found += [
-                int(user) for user in body["allowed_mentions"].get("users", []) if f"<@{user}>" in body["content"]
-            ]
+            found += [int(user) for user in body["allowed_mentions"].get("users", []) if f"<@{user}>" in content(body)]
     return found
 
 
@@ -34,7 +32,7 @@ async def test_a_turn_pings_its_player_once_and_nobody_else(room):
     await room.do(room.gm, "game settings", name="turn_pings", value="off")
     await room.do(room.elvae, "next")
     await room.do(room.gm, "next")
-    assert "<@" not in (await room.shows("Round 2"))["content"]
+    assert "<@" not in content(await room.shows("Round 2"))
     assert pinged(room) == [room.ana.user_id, room.bryn.user_id, room.elvae.user_id]
 
 

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from benchmarks import kills
-from tests.loopback import BotProcess, FakeDiscord, Upload
+from tests.loopback import BotProcess, FakeDiscord, Upload, content
 from tests.process.room import PATIENCE, Room, text_of, told, whispers
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -26,7 +26,7 @@ async def the_order_carries_over(room):
     yield
     await room.do(room.gm, "fight start", rolled="20 1")
     opening = await room.shows("Elvae leads the party: Elvae, Ana, Bryn")
-    assert "Elvae is next" in opening["content"]
+    assert "Elvae is next" in content(opening)
 
 
 async def buttons_work_and_the_board_is_found(room):
@@ -76,7 +76,7 @@ async def cards_are_edited_in_place(room):
     await room.shows("✓ Elvae (Jab")
     await room.press(room.bryn, card, "Leave")
     assert room.saying("who is in?") == [card]
-    assert "Bryn" not in card["content"]
+    assert "Bryn" not in content(card)
 
 
 async def a_secret_roll_is_revealed_once(room):

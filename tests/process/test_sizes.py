@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.loopback import buttons
+from tests.loopback import buttons, content
 from tests.process.room import faces, text_of, told, whispers
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -24,7 +24,7 @@ async def test_two_hundred_combatants(fake, room):
     assert whole.count("Imp") == 198
     assert "777" not in whole
     board = await room.until(lambda: room.boards[-1] if "Ogre's turn" in text_of(room.boards[-1:]) else None)
-    assert "▸ Ogre" in board["content"]
+    assert "▸ Ogre" in content(board)
     assert not board["attachments"]
 
     screen = await told(await room.press(room.gm, board, "GM"), "▸ Ogre")
@@ -42,7 +42,7 @@ async def test_a_board_of_two_pages_loses_nobody(room):
     reply = await room.do(room.ana, "board")
     await told(reply, "sharpshooter 100:")
     assert text_of(whispers(reply)).count(": unhurt") == 100
-    assert all("▸ Goblin sharpshooter 1:" in board["content"] for board in room.boards)
+    assert all("▸ Goblin sharpshooter 1:" in content(board) for board in room.boards)
 
 
 async def test_fifty_powers(fake, room):
@@ -82,4 +82,4 @@ async def test_the_next_turn_is_named_after_the_longest_attack(room):
     await room.fight()
     await room.do(room.ana, "attack", damage="100d1000000", rolled="10")
     assert "Ana attacks Ogre" in text_of(room.messages)
-    assert f"<@{room.bryn.user_id}>" in (await room.shows("Bryn is next"))["content"]
+    assert f"<@{room.bryn.user_id}>" in content(await room.shows("Bryn is next"))
