@@ -19,12 +19,11 @@ async def test_two_hundred_combatants(fake, room):
         await room.do(room.gm, "next")
     await room.shows("Ogre is next")
 
-    reply = await room.do(room.ana, "board")
-    whole = room.file(await told(reply, "attached"))
-    assert whole.count("Imp") == 198
-    assert "777" not in whole
+    await room.do(room.ana, "board")
     board = await room.until(lambda: room.boards[-1] if "Ogre's turn" in text_of(room.boards[-1:]) else None)
     assert "▸ Ogre" in content(board)
+    assert "198 Imp" in text_of([board])
+    assert "777" not in text_of([board])
     assert not board["attachments"]
 
     screen = await told(await room.press(room.gm, board, "GM"), "▸ Ogre")
@@ -37,12 +36,13 @@ async def test_two_hundred_combatants(fake, room):
 
 
 async def test_a_board_of_two_pages_loses_nobody(room):
-    await room.do(room.gm, "foe add", name="Goblin sharpshooter", count=100)
+    for band in range(50):  # a mob would take one line
+        await room.do(room.gm, "foe add", name=f"Goblin sharpshooter of the {band}th", count=2)
     await room.do(room.gm, "fight start", rolled="1 20")
     reply = await room.do(room.ana, "board")
-    await told(reply, "sharpshooter 100:")
+    await told(reply, "49th 2:")
     assert text_of(whispers(reply)).count(": unhurt") == 100
-    assert all("▸ Goblin sharpshooter 1:" in content(board) for board in room.boards)
+    assert all("▸ Goblin sharpshooter of the 0th 1:" in content(board) for board in room.boards)
 
 
 async def test_fifty_powers(fake, room):
@@ -59,7 +59,7 @@ async def test_fifty_powers(fake, room):
     while "More" in buttons(menu):
         (menu,) = whispers(await room.press(room.bryn, menu, "More"))
     await room.press(room.bryn, menu, next(label for label in buttons(menu) if label.startswith("49")))
-    assert await room.shows("✓ Bryn (49") is card
+    assert await room.shows("✓ Bryn\n49") is card
 
 
 async def test_a_thousand_dice_are_all_shown(room):
