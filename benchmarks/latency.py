@@ -9,6 +9,7 @@ import asyncio
 import sys
 
 from benchmarks.rig import Meter, Table, running, show, verdict
+from tests.loopback import ECHO_BOT
 
 TABLES = 50
 TARGET_LATENCY = 5
@@ -16,7 +17,7 @@ TARGET_SHARE = 7  # a seventh of the throughput
 
 
 async def race(title: str, tables: int, rounds: int, times: int) -> tuple[Meter, Meter]:
-    async with running(tables) as bot, running(tables, echo=True) as peer:
+    async with running(tables) as bot, running(tables, ECHO_BOT) as peer:
         fights = [Table(bot, number) for number in range(tables)]
         await asyncio.gather(*(table.start_fight() for table in fights))
         attacks = [table.attack for table in fights]

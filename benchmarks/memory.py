@@ -9,6 +9,7 @@ import asyncio
 import sys
 
 from benchmarks.rig import Meter, Table, running, verdict
+from tests.loopback import ECHO_BOT
 
 GAMES, AT_ONCE = 1000, 50
 COMMANDS, SET_UP = 20, 6  # in each game, and how many of those start its fight
@@ -19,7 +20,7 @@ MB = 1 << 20
 
 async def main() -> bool:
     samples = {}
-    async with running(GAMES) as bot, running(GAMES, echo=True) as peer:
+    async with running(GAMES) as bot, running(GAMES, ECHO_BOT) as peer:
         print(f"{'games':>6}{'commands':>10}{'Strikechain MB':>16}{'echo MB':>9}")
         for games in range(AT_ONCE, GAMES + 1, AT_ONCE):
             numbers = range(games - AT_ONCE, games)

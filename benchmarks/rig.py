@@ -6,14 +6,16 @@ Databases go in the temporary folder. Where that is in memory, point TMPDIR at a
 import asyncio
 import math
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from itertools import cycle
 from pathlib import Path
 from statistics import median
 
-from tests.loopback import CHANNEL_ID, ECHO_BOT, GUILD_ID, USER_ID, Actor, BotProcess, FakeDiscord, Reply
+from tests.loopback import CHANNEL_ID, GUILD_ID, USER_ID, Actor, BotProcess, FakeDiscord, Reply
+from tests.loopback.process import STRIKECHAIN
+from tests.loopback.rates import Rates
 
 HIT_POINTS = 1_000_000  # nobody drops, however long the run
 _MEMBER_IDS = 1000  # set aside for each table
@@ -39,10 +41,12 @@ class Rig:
 
 
 @asynccontextmanager
-async def running(tables: int, echo: bool = False) -> AsyncIterator[Rig]:
-    """Strikechain with its default settings and a new database, or the echo bot."""
-    fake = FakeDiscord({GUILD_ID: range(CHANNEL_ID, CHANNEL_ID + tables)}, record=False, deadline=_PATIENCE)
-    async with fake, BotProcess(fake, ECHO_BOT) if echo else BotProcess(fake) as bot:
+async def running(tables: int, argv: Sequence[str] = STRIKECHAIN, rates: Rates | None = None) -> AsyncIterator[Rig]:
+    """Strikechain with its default settings and a new database, or the bot that `argv` starts."""
+    fake = FakeDiscord(
+        {GUILD_ID: range(CHANNEL_ID, CHANNEL_ID + tables)}, record=False, deadline=_PATIENCE, rates=rates
+    )
+    async with fake, BotProcess(fake, argv) as bot:
         yield Rig(fake, bot)
 
 

@@ -12,6 +12,7 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.rig import Meter, Table, running, show, verdict
+from tests.loopback import ECHO_BOT
 
 ROWS, ROWS_A_FIGHT = 100_000, 100
 CROWD = 120
@@ -34,7 +35,7 @@ def age(database: Path) -> None:
 
 
 async def main() -> bool:
-    async with running(1) as new, running(1) as aged, running(1) as crowded, running(1, echo=True) as peer:
+    async with running(1) as new, running(1) as aged, running(1) as crowded, running(1, ECHO_BOT) as peer:
         games = {"new": (new, Table(new)), "aged": (aged, Table(aged))}
         crowd = Table(crowded, combatants=CROWD)
         for rig, table in (*games.values(), (crowded, crowd)):

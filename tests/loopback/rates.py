@@ -1,7 +1,7 @@
 """Discord's rate limits on what is no answer to an interaction."""
 
-import time
 from collections import defaultdict, deque
+from time import monotonic
 
 _THROUGH_CHANNELS = {"post", "message", "pin", "channel", "history"}
 A_SECOND = 50
@@ -26,7 +26,7 @@ class Rates:
         return allowed
 
     def _count(self, bucket: object, seconds: float) -> int:
-        times, now = self._recent[bucket], time.monotonic()
+        times, now = self._recent[bucket], monotonic()
         times.append(now)
         while times[0] <= now - seconds:
             times.popleft()

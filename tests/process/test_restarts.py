@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from benchmarks import kills
-from tests.loopback import BotProcess, FakeDiscord, Upload, content
+from tests.loopback import BotProcess, FakeDiscord, Upload, buttons, chosen, content, is_card, menus
 from tests.process.room import PATIENCE, Room, text_of, told, whispers
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -87,6 +87,41 @@ async def a_secret_roll_is_revealed_once(room):
     await told(await room.press(room.ana, secret, "Reveal"), "already revealed")
 
 
+async def a_panel_keeps_its_choices(room):
+    await room.do(room.gm, "foe add", name="Imp", hp=777)
+    opening = await room.fight()
+    await room.do(room.ana, "power set", name="Cleave", damage="d8")
+    (panel,) = whispers(await room.press(room.ana, opening, "Aim"))
+    await room.fake.select(room.ana, panel, "Targets", "Ogre")
+    await room.until(lambda: chosen(menus(panel)["Targets"]) == ["Ogre"])
+    yield
+    stale = deepcopy(panel)
+    await room.press(room.ana, panel, "Attack")
+    await room.shows("Ana attacks Ogre")
+    await told(await room.press(room.ana, stale, "Attack"), "That is over")
+
+
+async def an_open_form_is_taken(room):
+    await room.do(room.gm, "game start")
+    (offer,) = await room.until(lambda: [one for one in room.messages if "Join" in buttons(one)])
+    form = await room.press(room.ana, offer, "Join")
+    yield
+    await (await room.fake.submit(form, {"Name": "Amara"})).finished(PATIENCE)
+    await told(await room.do(room.ana, "char show"), "Amara")
+
+
+async def a_text_board_becomes_a_card(room):
+    """The board is put back as 0.1.0 posted it: text, over one row of buttons."""
+    await room.fight()
+    board = await room.board("Ana's turn")
+    row = [{"type": 2, "style": 2, "label": label, "custom_id": buttons(board)[label]} for label in ("End turn", "GM")]
+    board.update(flags=0, content="**Round 1: Ana's turn**", components=[{"type": 1, "components": row}])
+    yield
+    await room.press(room.ana, board, "End turn")
+    assert await room.board("Bryn's turn") is board
+    assert is_card(board) and not board["content"]
+
+
 async def test_play_goes_on_after_a_kill(fake, bot):
     stories = [
         story(Room(fake))
@@ -97,6 +132,9 @@ async def test_play_goes_on_after_a_kill(fake, bot):
             a_saved_roll_is_not_rolled_again,
             cards_are_edited_in_place,
             a_secret_roll_is_revealed_once,
+            a_panel_keeps_its_choices,
+            an_open_form_is_taken,
+            a_text_board_becomes_a_card,
         )
     ]
     await asyncio.gather(*(anext(story) for story in stories))
