@@ -23,7 +23,7 @@ def offering(table, label):
 
 
 def now(table, seen):
-    return next(message for message in table.channel.history() if message.id == seen.messages[0].id)
+    return next(message for message in table.channel.history() if message.id == seen.messages[-1].id)
 
 
 def boards(table):
@@ -37,20 +37,20 @@ async def finish_the_round(table):
 
 
 async def test_an_older_reply_loses_its_buttons_and_keeps_its_result(fight):
-    first = await fight.ana("attack", damage="d20", rolled="13")
+    first = await fight.ana("attack")
     assert "Attack" in first.buttons
     second = await fight.bryn("attack")
     assert labels(now(fight, first)) == []
-    assert "13 damage" in text_of(now(fight, first))
-    assert now(fight, first).flags.components_v2 == first.messages[0].flags.components_v2
-    assert offering(fight, "Attack") == offering(fight, "Undo") == [second.messages[0].id]
+    assert "Ana attacks Ogre" in text_of(now(fight, first))
+    assert now(fight, first).flags.components_v2 == first.messages[-1].flags.components_v2
+    assert offering(fight, "Attack") == offering(fight, "Undo") == [second.messages[-1].id]
 
 
 async def test_a_reply_in_the_same_turn_takes_the_buttons_over(fight):
     hurt = await fight.ana("hp", change="-1")
-    assert offering(fight, "Attack") == [hurt.messages[0].id]
+    assert offering(fight, "Attack") == [hurt.messages[-1].id]
     await fight.bryn("roll", expression="d20")
-    assert offering(fight, "Attack") == [hurt.messages[0].id]
+    assert offering(fight, "Attack") == [hurt.messages[-1].id]
 
 
 async def test_an_open_combo_keeps_its_buttons(fight):
@@ -60,11 +60,11 @@ async def test_an_open_combo_keeps_its_buttons(fight):
 
 
 async def test_a_surge_stays_on_offer_until_it_is_spent(fight):
-    await fight.gm("fight end")
     for player in (fight.ana, fight.bryn):
         await player("char set", stats="surges=5")
         await player("hp", change="-50")
-    rest = await fight.gm("rest")
+    await fight.gm("fight end")
+    rest = await fight.gm("fight rest", kind="short")
     await fight.ana.press("Surge: Ana")
     assert "Surge: Ana" not in labels(now(fight, rest))
     assert len(offering(fight, "Surge: Bryn")) == 1

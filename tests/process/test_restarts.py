@@ -70,10 +70,10 @@ async def cards_are_edited_in_place(room):
     (menu,) = whispers(await room.press(room.bryn, card, "Join"))
     yield
     await room.press(room.bryn, menu, "Cleave")
-    await room.shows("✓ Bryn (Cleave")
+    await room.shows("✓ Bryn\nCleave")
     (menu,) = whispers(await room.press(room.elvae, card, "Join"))
     await room.press(room.elvae, menu, "Jab")
-    await room.shows("✓ Elvae (Jab")
+    await room.shows("✓ Elvae\nJab")
     await room.press(room.bryn, card, "Leave")
     assert room.saying("who is in?") == [card]
     assert "Bryn" not in content(card)
