@@ -44,6 +44,7 @@ async def cards(tmp_path, empty_database):
 
 @pytest.fixture
 def table(cards, monkeypatch):
-    """A table whose replies are text alone, for the many tests of what is said and not of how it looks."""
+    """For the many tests of what is said: replies are text alone, and keep their old buttons to be pressed."""
+    monkeypatch.setattr("bot.discord.tidying.Tidying.posted", lambda *_: None)
     monkeypatch.setattr("bot.service.service.look_of", lambda stored: "plain")
     return cards

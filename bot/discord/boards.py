@@ -9,6 +9,7 @@ import discord
 from bot.discord import notices
 from bot.discord.budget import Budget
 from bot.discord.delivery import DISCORD_ERRORS
+from bot.discord.layout import card
 from bot.discord.messages import OneMessage, Payload, one_payload
 from bot.discord.notices import BoundedDict, Notices
 from bot.render import markdown
@@ -35,9 +36,10 @@ def message_at(client: discord.Client, place: MessageAddress) -> discord.Partial
 
 def fit_board(reply: Reply) -> None:
     """Cut the board to one message. If anything is cut, whoever asked also gets the whole board privately."""
-    if len(markdown.pages(reply.public.lines)) > 1:
-        reply.private.add(reply.public.lines)
-        reply.public = OneMessage(reply.public.lines, reply.public.buttons, rest=_REST)
+    board = reply.public
+    if len(markdown.pages(board.lines)) > 1 and not (board.look == "cards" and card(board)):
+        reply.private.add(board.lines)
+        reply.public = OneMessage(**vars(board), rest=_REST)
 
 
 class Boards:

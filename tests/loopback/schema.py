@@ -1,10 +1,10 @@
 """Checking a request's JSON against Discord's own description of its API.
 
-openapi.json holds the schemas of the requests that the bot sends. They are from github.com/discord/discord-api-spec,
-under the licence in openapi.LICENSE. `extract.py` renews them.
+It is done when DISCORD_OPENAPI is the path of openapi.json from github.com/discord/discord-api-spec.
 """
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -13,23 +13,35 @@ from typing import Any
 
 from .payloads import Json
 
-EXTRACT = Path(__file__).with_name("openapi.json")
+DESCRIPTION = os.environ.get("DISCORD_OPENAPI")
+_PATHS = {
+    "POST callback": "/interactions/{interaction_id}/{interaction_token}/callback",
+    "POST followup": "/webhooks/{webhook_id}/{webhook_token}",
+    "PATCH response": "/webhooks/{webhook_id}/{webhook_token}/messages/{message_id}",
+    "POST post": "/channels/{channel_id}/messages",
+    "PATCH message": "/channels/{channel_id}/messages/{message_id}",
+}
 _TYPES = {"object": dict, "array": list, "string": str, "integer": int, "boolean": bool, "null": type(None)}
 
 
 @cache
 def _described() -> Any:
-    return json.loads(EXTRACT.read_text())
+    return json.loads(Path(DESCRIPTION).read_text())
 
 
 def in_request(method: str, route: str, body: Any) -> Iterator[str]:
-    schema = _described()["requests"].get(f"{method} {route}")
-    if schema and not fits(body, schema):
+    if not (DESCRIPTION and (path := _PATHS.get(f"{method} {route}"))):
+        return
+    if not fits(
+        body, _described()["paths"][path][method.lower()]["requestBody"]["content"]["application/json"]["schema"]
+    ):
         yield f"{method} {route} is not as Discord's OpenAPI description has it: {json.dumps(body)}"
 
 
 def fits(value: Any, schema: Json) -> bool:
-    if schema.get("$ref") == "SnowflakeType" and type(value) is int:  # as discord.py sends ids, and Discord takes them
+    if (
+        schema.get("$ref", "").endswith("/SnowflakeType") and type(value) is int
+    ):  # as discord.py sends ids, and Discord takes them
         value = str(value)
     return all(_holds(value, keyword, rule) for keyword, rule in schema.items())
 
@@ -38,7 +50,9 @@ def _holds(value: Any, keyword: str, rule: Any) -> bool:
     """The keywords of JSON Schema that the description uses."""
     match keyword:
         case "$ref":
-            return fits(value, _described()["schemas"][rule])
+            return fits(value, _described()["components"]["schemas"][rule.rpartition("/")[2]])
+        case "description" | "title" | "format" | "x-discord-union":
+            return True
         case "type":
             names = [rule] if isinstance(rule, str) else rule
             return any(type(value) in ((int, float) if name == "number" else (_TYPES[name],)) for name in names)

@@ -119,6 +119,7 @@ def test_text_can_become_a_card_but_not_a_card_text(old, edit, allowed):
     assert (not list(limits.in_request("message", edit, [], old))) == allowed
 
 
+@pytest.mark.skipif(not schema.DESCRIPTION, reason="DISCORD_OPENAPI is not set")
 @pytest.mark.parametrize(
     "wrong", [box(text(), accent_color=1 << 24), box(box(text())), {"type": 9, "components": [text()]}, text(7)]
 )
