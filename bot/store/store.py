@@ -81,7 +81,7 @@ class Store:
             async with self.database.engine.begin() as connection:
                 await connection.run_sync(migrate, file)
         with suppress(StoreError):  # the game's next load tries again
-            for (game,) in await self._read(deleting.MARKED):
+            for (game,) in await self.read(deleting.MARKED):
                 await self._finish_deleting(game)
 
     async def close(self) -> None:
@@ -91,7 +91,7 @@ class Store:
         await asyncio.gather(*self._erasing.values(), return_exceptions=True)
         await self.database.close()
 
-    async def _read(self, statement: Executable, **values: object) -> Sequence[Any]:
+    async def read(self, statement: Executable, **values: object) -> Sequence[Any]:
         with failing(UNREAD):
             async with self.database.engine.connect() as connection:
                 return (await connection.execute(statement, values)).all()
@@ -100,7 +100,7 @@ class Store:
         """Read from a game's own row. This is the commonest read, so on SQLite it takes a faster path."""
         if isinstance(self.database, Sqlite):
             return next(iter(await self.database.look_up(statement, {"game": game})), None)
-        return next(iter(await self._read(statement, game=game)), None)
+        return next(iter(await self.read(statement, game=game)), None)
 
     # Games
 
@@ -183,7 +183,7 @@ class Store:
 
     async def _erase(self, game: int) -> None:
         try:
-            async for write in deleting.batches(game, self._read):
+            async for write in deleting.batches(game, self.read):
                 await self.database.write([write])
         finally:
             del self._erasing[game]
@@ -204,10 +204,10 @@ class Store:
     ) -> AsyncIterator[JournalRow]:
         """Read rows newest first. However large they are, few are in memory at once, and other tables get turns."""
         here, unbroken = journal.c.game == game, 0
-        for row in await self._read(_JOURNAL.where(here, *conditions).order_by(journal.c.revision.desc()).limit(most)):
+        for row in await self.read(_JOURNAL.where(here, *conditions).order_by(journal.c.revision.desc()).limit(most)):
             text = row.entry
             if text is None:
-                found = await self._read(select(journal.c.entry).where(here, journal.c.interaction == row.interaction))
+                found = await self.read(select(journal.c.entry).where(here, journal.c.interaction == row.interaction))
                 if not found:
                     return  # the game has been deleted
                 text = found[0].entry
@@ -231,7 +231,7 @@ class Store:
         return next(iter(await self._rows(game, journal.c.interaction == interaction, most=1)), None)
 
     async def _revisions(self, game: int, *conditions: ColumnElement[bool]) -> list[int]:
-        found = await self._read(select(journal.c.revision).where(journal.c.game == game, *conditions))
+        found = await self.read(select(journal.c.revision).where(journal.c.game == game, *conditions))
         return [revision for (revision,) in found]
 
     async def _pages(self, game: int, revisions: list[int], dice: bool) -> AsyncIterator[JournalRow]:
@@ -277,7 +277,7 @@ class Store:
 
     async def snapshot(self, game: int, revision: int) -> Snapshot | None:
         """The game before the step at this revision, while that can be undone."""
-        rows = await self._read(select(snapshots).where(snapshots.c.game == game, snapshots.c.revision == revision))
+        rows = await self.read(select(snapshots).where(snapshots.c.game == game, snapshots.c.revision == revision))
         for row in rows:
             decode = partial(codec.decode, "remembered", _REMEMBERED, row.remembered)
             foes = await offload(partial(_readable, game, decode), len(row.remembered) > LARGE)
@@ -286,7 +286,7 @@ class Store:
 
     async def question(self, game: int, revision: int) -> Asked | None:
         """The question that was asked at this revision, while it is open."""
-        rows = await self._read(select(questions).where(questions.c.game == game, questions.c.revision == revision))
+        rows = await self.read(select(questions).where(questions.c.game == game, questions.c.revision == revision))
         return _readable(game, lambda: codec.decode("question", Asked, rows[0].question)) if rows else None
 
     # Remembered foes
@@ -294,7 +294,7 @@ class Store:
     async def remembered(self, game: int, keys: Collection[str] | None = None) -> Bestiary:
         """The remembered foes with these folded names, or all of them. A damaged one is left out."""
         among = [] if keys is None else [remembered.c.key.in_(keys)]
-        rows = await self._read(select(remembered).where(remembered.c.game == game, *among).order_by(remembered.c.key))
+        rows = await self.read(select(remembered).where(remembered.c.game == game, *among).order_by(remembered.c.key))
         decoders = [partial(codec.decode, "sheet", Sheet, row.sheet) for row in rows]
         sheets = await offload(lambda: [_readable(game, decode) for decode in decoders], len(rows) > _MANY_FOES)
         return {row.key: (row.name, sheet) for row, sheet in zip(rows, sheets, strict=True) if sheet}
@@ -302,10 +302,10 @@ class Store:
     async def remembered_size(self, game: int) -> tuple[int, int]:
         """How many foes are remembered, and the length of their sheets."""
         totals = select(func.count(), func.sum(func.length(remembered.c.sheet))).where(remembered.c.game == game)
-        ((count, size),) = await self._read(totals)
+        ((count, size),) = await self.read(totals)
         return count, size or 0
 
     async def remembered_names(self, game: int) -> list[str]:
         """The names of all the remembered foes, in order."""
-        rows = await self._read(select(remembered.c.name).where(remembered.c.game == game).order_by(remembered.c.key))
+        rows = await self.read(select(remembered.c.name).where(remembered.c.game == game).order_by(remembered.c.key))
         return [row.name for row in rows]

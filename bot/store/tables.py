@@ -64,3 +64,34 @@ remembered = Table(
     Column("name", Text, nullable=False),
     Column("sheet", Text, nullable=False),
 )
+
+
+# Prepared encounters, by folded name.
+encounters = Table(
+    "encounters",
+    metadata,
+    Column("game", BigInteger, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("encounter", Text, nullable=False),
+)
+
+# Channels that play the game of another.
+links = Table(
+    "links",
+    metadata,
+    Column("game", BigInteger, primary_key=True),
+    Column("channel", BigInteger, primary_key=True),
+    Index("links_by_channel", "channel", unique=True),
+)
+
+# What each fight is waiting for, and when the bot next has to do something about it.
+timers = Table(
+    "timers",
+    metadata,
+    Column("game", BigInteger, primary_key=True),
+    Column("fight", Integer, primary_key=True),
+    Column("due", BigInteger),  # Unix time; empty if nothing is due
+    Column("timer", Text, nullable=False),
+    Index("timers_by_due", "due"),
+)

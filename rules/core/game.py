@@ -134,6 +134,7 @@ class Fight:
     surprised: tuple[Side, ...] = ()
     tallies: Mapping[int, Tally] = field(default_factory=dict)
     morale: MoraleWatch = field(default_factory=MoraleWatch)
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -178,6 +179,7 @@ class Game:
     fight: Fight | None = None
     fights: int = 0
     surprised: tuple[Side, ...] = ()  # in the coming fight
+    fight_name: str = ""  # of the coming fight, from its encounter
     challenge: Challenge | None = None
     group_check: GroupCheck | None = None
     last_id: int = 0
