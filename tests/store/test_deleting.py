@@ -25,7 +25,7 @@ async def played(store):
 async def test_each_transaction_deletes_a_batch(store):
     await store.database.write([deleting.marking(await played(store))])
     left = []
-    async for write in deleting.batches(GAME, store._read):
+    async for write in deleting.batches(GAME, store.read):
         await store.database.write([write])
         left.append(len(await history(store)))
     assert sorted(set(left) | {5}) == [0, 1, 2, 3, 4, 5]
@@ -36,7 +36,7 @@ async def test_the_next_start_finishes_a_deletion(store, url, opened, done):
     await take(store, OTHER)
     other = await contents(url)
     await store.database.write([deleting.marking(await played(store))])
-    batches = deleting.batches(GAME, store._read)
+    batches = deleting.batches(GAME, store.read)
     for _ in range(done):
         await store.database.write([await anext(batches)])
     await opened(url)
@@ -47,7 +47,7 @@ async def test_a_new_game_inherits_nothing_and_loses_nothing(store, url, opened)
     second = await opened(url)
     early = step(await second.load(GAME))
     await store.database.write([deleting.marking(await played(store))])
-    late = await anext(deleting.batches(GAME, store._read))
+    late = await anext(deleting.batches(GAME, store.read))
     with pytest.raises(Conflict):
         await second.commit(early)
     new = await take(second)
