@@ -74,6 +74,7 @@ class Combatant:
     death_saves: int = 0  # failed since the last rest
     last_target: int | None = None
     actions: int = 0  # rises with each attack, so that a button works once
+    borrower: int | None = None  # a member who plays the character for now, and gets its pings
 
     @property
     def foe(self) -> bool:

@@ -59,6 +59,7 @@ class CombatantChanges(TypedDict, total=False):
     sheet: Sheet
     health: Health
     player: int | None
+    borrower: int | None
     automatic: bool
     group: str
     away: bool
