@@ -11,6 +11,7 @@ from bot.cogs import commands
 from bot.files.export import Export
 from bot.store import codec
 from bot.store.records import Asked, Gm, JournalEntry
+from rules.actions.prepared import Encounter
 from rules.core.action import REQUESTS
 from rules.core.game import Game
 from rules.core.play import Bestiary
@@ -19,6 +20,7 @@ from rules.systems import SETTINGS, SYSTEMS
 PINNED = Path(__file__).with_name("format.json")
 DOCUMENTS = {
     "game": Game,
+    "encounter": Encounter,
     "entry": JournalEntry,
     "export": Export,
     "gms": tuple[Gm, ...],

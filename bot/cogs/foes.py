@@ -5,7 +5,8 @@ from typing import Annotated
 from bot.cogs import suggest
 from bot.cogs.command import Option, slash
 from bot.cogs.options import Damage, HitPoints, Level, Rename, Stats
-from rules.actions.foes import AddFoe, EditFoe, RemoveFoe, ShowFoe
+from bot.features.bestiary import BrowseFoes
+from rules.actions.foes import AddFoe, EditFoe, RemoveFoe, SaveFoe, ShowFoe
 from rules.actions.sheets import SheetEdit
 from rules.dnd4e.stats import FOE_ROLES, RANKS
 
@@ -45,9 +46,27 @@ def edit(
 
 
 @slash("foe show")
-def show(name: Annotated[str | None, Option("A foe; by default all in play", suggest.foes)] = None) -> ShowFoe:
-    """GM: see foes' numbers"""
-    return ShowFoe(name=name)
+def show(
+    name: Annotated[str | None, Option("A foe; by default all, in play and remembered", suggest.foes)] = None,
+    search: Annotated[str | None, Option("Find remembered foes by name, level, role, rank, stat or power")] = None,
+) -> ShowFoe | BrowseFoes:
+    """GM: see foes' numbers, and browse the remembered ones"""
+    return ShowFoe(name=name) if name and not search else BrowseFoes(name=name, search=search)
+
+
+@slash("foe save")
+def save(
+    name: Annotated[str, Option("A new foe, or a remembered one to change", suggest.remembered_foes)],
+    hp: HitPoints = None,
+    damage: Damage = None,
+    level: Level = None,
+    role: Role = None,
+    rank: Rank = None,
+    stats: Stats = None,
+    copy: Annotated[str | None, Option("Start from this foe's sheet and powers", suggest.remembered_foes)] = None,
+) -> SaveFoe:
+    """GM: privately remember a foe, without bringing it in"""
+    return SaveFoe(name=name, edit=SheetEdit(hp, damage, level, role, rank, stats), copy=copy)
 
 
 @slash("foe remove")

@@ -5,6 +5,7 @@ from typing import Annotated
 from bot.cogs import suggest
 from bot.cogs.command import Option, slash
 from bot.cogs.options import Bonus, Damage, PowerName, Traits
+from bot.cogs.prepared import encounter_names
 from bot.cogs.suggest import one, several
 from bot.features.forecast import ShowForecast
 from bot.features.luck import ShowLuck
@@ -34,9 +35,13 @@ def odds(
 
 
 @slash("forecast")
-def forecast() -> ShowForecast:
+def forecast(
+    encounter: Annotated[
+        str | None, Option("An encounter; by default the foes in play", encounter_names)
+    ] = None,
+) -> ShowForecast:
     """GM: play the party against the foes many times, and see who wins"""
-    return ShowForecast()
+    return ShowForecast(encounter=encounter)
 
 
 @slash("luck")

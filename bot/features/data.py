@@ -11,6 +11,7 @@ from bot.files.reading import read_file
 from bot.render.board import fight_buttons, heading
 from bot.render.reply import File, Line, Message, Reply, private, turn_line
 from bot.service.context import RequestContext, ServiceRequest, Upload
+from bot.store.encounters import encounters_of
 from rules.core.action import Choice, Question, Request, Right
 from rules.core.game import Game
 from rules.core.names import counted, fold, listed, quoted
@@ -22,17 +23,17 @@ from rules.systems import SYSTEMS
 _READER = ThreadPoolExecutor(1)  # one file at a time, so that a flood of them costs the memory of one
 
 
-def _contents(game: Game, remembered: int) -> str:
+def _contents(game: Game, remembered: int, encounters: int) -> str:
     """What a game holds, in a phrase. It counts hidden foes, so it is for the GM alone."""
     counts = (len(game.party), "character"), (len(game.foes), "foe"), (remembered, "remembered foe")
-    held = [counted(*count) for count in counts if count[0]]
+    held = [counted(*count) for count in (*counts, (encounters, "encounter")) if count[0]]
     if game.fight:
         held.append(f"a fight in round {game.round}")
     return f"{SYSTEMS[game.system].title}, with {listed(held) or 'nobody in it'}"
 
 
-def _held(context: RequestContext, remembered: int) -> str:
-    return "damaged" if context.stored.damaged else _contents(context.game, remembered)
+def _held(context: RequestContext, remembered: int, encounters: int) -> str:
+    return "damaged" if context.stored.damaged else _contents(context.game, remembered, encounters)
 
 
 def _this_game(context: RequestContext) -> str:
@@ -41,7 +42,7 @@ def _this_game(context: RequestContext) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class ExportGame(ServiceRequest):
-    """Send the GM the game and its remembered foes as a file."""
+    """Send the GM the game, its remembered foes and its encounters as a file."""
 
     tag = "game.export"
     command = "/game export"
@@ -51,14 +52,18 @@ class ExportGame(ServiceRequest):
 
     async def serve(self, context: RequestContext) -> Reply:
         remembered = dict(filter(None, (await context.store.remembered(context.stored.id)).values()))
-        data = await asyncio.to_thread(write_export, Export(context.game, remembered))
+        prepared = (await encounters_of(context.store, context.stored.id)).values()
+        encounters = tuple(one for one in prepared if one.foes)
+        data = await asyncio.to_thread(write_export, Export(context.game, remembered, encounters))
         reply = private(
-            Line(f"Exported: {_contents(context.game, len(remembered))}", "headline"),
+            Line(f"Exported: {_contents(context.game, len(remembered), len(encounters))}", "headline"),
             Line("It holds the foes' secrets, and no log. /game import reads it, in any channel or on another host."),
             File(f"strikechain-{datetime.now(UTC):%Y-%m-%d}.json", data),
         )
         if lost := [name for name in await context.store.remembered_names(context.stored.id) if name not in remembered]:
             reply.private.add([Line(f"Damaged, and left out: {listed(lost)}. /foe add remembers one anew.", "warning")])
+        if lost := [one.name for one in prepared if not one.foes]:
+            reply.private.add([Line(f"Damaged encounters, left out: {listed(lost)}.", "warning")])
         if len(data) > MAX_BYTES:
             cure = "/foe remove forgets foes, and /power remove drops powers"
             reply.private.add([Line(f"It is over the {MAX_MEGABYTES} MB that an import takes. {cure}.", "warning")])
@@ -137,10 +142,13 @@ class ReplaceGame(_Irreversible):
 
     async def serve(self, context: RequestContext) -> Reply:
         old, export = context.game, await asyncio.to_thread(decode_export, self.document)
-        game, contents = export.game, _contents(export.game, len(export.remembered))
+        game, contents = export.game, _contents(export.game, len(export.remembered), len(export.encounters))
         known = len(await context.store.remembered_names(context.stored.id))
-        if known or context.stored.damaged or old != Game(old.system):
-            question = f"Replace {_this_game(context)} ({_held(context, known)}) with the file's ({contents})?"
+        prepared = len(await encounters_of(context.store, context.stored.id))
+        if known or prepared or context.stored.damaged or old != Game(old.system):
+            question = (
+                f"Replace {_this_game(context)} ({_held(context, known, prepared)}) with the file's ({contents})?"
+            )
             self.confirm(question, "Replace")
         players, importer = View(game, gm=False), context.invocation.name
         public = Message([Line(f"{importer} imports a game of {SYSTEMS[game.system].title}", "headline")])
@@ -153,7 +161,8 @@ class ReplaceGame(_Irreversible):
         told = Message.of([Line(f"Imported: {contents}", "headline"), Line("Undo starts afresh from here.", "hint")])
         remembered = {fold(name): (name, sheet) for name, sheet in export.remembered.items()}
         entry = replace(context.journal_entry(ReplaceGame(), public), imported=True)
-        await context.commit(entry, game, remembered=remembered)
+        encounters = {fold(one.name): one for one in export.encounters}
+        await context.commit(entry, game, encounters=encounters, remembered=remembered)
         # The options are hidden, or anyone could open the file from the response.
         return Reply(public, told, hide_options=True, board="changed" if game.fight or old.fight else "")
 
@@ -168,7 +177,7 @@ class DeleteGame(_Irreversible):
 
     async def serve(self, context: RequestContext) -> Reply:
         store, game = context.store, context.stored.id
-        contents = _held(context, len(await store.remembered_names(game)))
+        contents = _held(context, len(await store.remembered_names(game)), len(await encounters_of(store, game)))
         self.confirm(f"Delete {_this_game(context)} ({contents}), with its log, settings and GMs?", "Delete")
         board = await store.board(game)
         await store.delete(context.stored)

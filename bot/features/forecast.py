@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from zlib import crc32
 
+from bot.features.prepared import staged
 from bot.render.forecast import forecast_reply
 from bot.render.reply import Reply, private
 from bot.service.context import RequestContext, ServiceRequest
@@ -67,8 +68,11 @@ class ShowForecast(ServiceRequest):
     right = Right.GM
     slow = True
 
+    encounter: str | None = None
+
     async def serve(self, context: RequestContext) -> Reply:
-        game, member = context.game, context.invocation.member
+        game = context.game if self.encounter is None else await staged(context, self.encounter)
+        member = context.invocation.member
         lined_up(game)  # a refusal needs no worker
         if member in _asking:
             raise RuleError("Your last forecast is still being worked out. Wait for it, then ask again.")

@@ -13,9 +13,10 @@ from pydantic_core import SchemaValidator
 from bot.files import MAX_BYTES
 from bot.files.trial_run import trial_run
 from bot.store import codec
+from rules.actions.prepared import MAX_ENCOUNTERS, Encounter
 from rules.core.game import Game
 from rules.core.limits import MAX_REMEMBERED
-from rules.core.names import did_you_mean, listed, quoted
+from rules.core.names import did_you_mean, listed, new_name, quoted
 from rules.core.sheet import Sheet
 from rules.errors import RuleError, located
 from rules.systems import SYSTEMS
@@ -31,11 +32,12 @@ _LONGEST_STEP = 64  # of a place, as a refusal quotes it
 class Export:
     game: Game
     remembered: Mapping[str, Sheet] = field(default_factory=dict)  # by name
+    encounters: tuple[Encounter, ...] = ()
 
 
 def encode_export(export: Export) -> str:
     """Each remembered foe is written by itself, so that other threads can run in between."""
-    document = codec.encode(KEY, Export, Export(export.game))
+    document = codec.encode(KEY, Export, Export(export.game, encounters=export.encounters))
     one_foe = codec.adapter(dict[str, Sheet]).dump_json
     foes = [one_foe({name: sheet}, exclude_defaults=True).decode()[1:-1] for name, sheet in export.remembered.items()]
     return f'{document[:-2]},"remembered":{{{",".join(foes)}}}}}}}' if foes else document
@@ -82,8 +84,24 @@ def read_export(text: str) -> Export:
         check_distinct(list(export.remembered), "foes")
     for name, sheet in export.remembered.items():
         check_part(sheet, export.game, f"remembered.{name}")
+    _check_encounters(export.encounters)
     trial_run(export.game)
     return export
+
+
+def _check_encounters(encounters: tuple[Encounter, ...]) -> None:
+    if len(encounters) > MAX_ENCOUNTERS:
+        raise RuleError(f"It has {len(encounters):,} encounters; the limit is {MAX_ENCOUNTERS}.")
+    for place, encounter in enumerate(encounters):
+        with located(f"encounters.{place}"):
+            if new_name(encounter.name, commas=True) != encounter.name:
+                raise RuleError("Its name has stray spaces or invisible characters. Remove them.")
+            encounter.check()
+            for band in encounter.foes:
+                check_name(band.name)
+            check_distinct([band.name for band in encounter.foes], "foes")
+    with located("encounters"):
+        check_distinct([encounter.name for encounter in encounters], "encounters")
 
 
 def _parsed(text: str) -> object:

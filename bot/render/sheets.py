@@ -80,12 +80,12 @@ def _use(owner: Combatant, power: Power) -> str:
 _MOST_SHOWN = 15
 
 
-def _summary(view: View, sheet: Sheet) -> str:
+def summary(view: View, sheet: Sheet) -> str:
     return ", ".join((f"level {basics(sheet)}", *given_stats(view, sheet)))
 
 
 def _sheets(view: View, sheets: Sheets, hint: str) -> Pieces:
-    yield from (Line(f"{name}: {_summary(view, sheet)}") for name, sheet in sheets[:_MOST_SHOWN])
+    yield from (Line(f"{name}: {summary(view, sheet)}") for name, sheet in sheets[:_MOST_SHOWN])
     if rest := sheets[_MOST_SHOWN:]:
         yield Line(f"Also {listed(name for name, _ in rest)}")
     if sheets:

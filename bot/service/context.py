@@ -12,7 +12,19 @@ from bot.render.reply import Message, Reply
 from bot.service.button_ids import encode_request
 from bot.store import codec
 from bot.store.offload import offload
-from bot.store.records import LOST_GMS, Asked, Change, Gm, JournalEntry, JournalRow, Lines, Snapshot, Stored, Titles
+from bot.store.records import (
+    LOST_GMS,
+    Asked,
+    Change,
+    Encounters,
+    Gm,
+    JournalEntry,
+    JournalRow,
+    Lines,
+    Snapshot,
+    Stored,
+    Titles,
+)
 from bot.store.store import Store
 from rules.core.action import Request, Right
 from rules.core.game import Caller, Game
@@ -120,6 +132,8 @@ class RequestContext:
         *,
         snapshot: Snapshot | None = None,
         remembered: Bestiary | None = None,
+        encounters: Encounters | None = None,
+        restoring: Mapping[int, Bestiary] | None = None,
         undone: tuple[int, ...] = (),
         revealed: int | None = None,
         asked: Asked | None = None,
@@ -147,6 +161,8 @@ class RequestContext:
             row,
             snapshot=snapshot,
             remembered=remembered or {},
+            encounters=encounters or {},
+            restoring=restoring or {},
             undone=undone,
             revealed=revealed,
             asked=asked,

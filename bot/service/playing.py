@@ -11,6 +11,7 @@ from bot.render.phrases import provenance
 from bot.render.presenter import presenter
 from bot.render.reply import Button, Line, Message, Pieces, Reply, describe
 from bot.service.context import RequestContext
+from bot.service.preparing import Preparation, prepare
 from bot.service.reveal import Reveal
 from bot.service.sizes import check_size, overwritten
 from bot.service.undo import Undo, game_of
@@ -103,6 +104,8 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
     )
     if outcome.record is Record.READ:
         return reply
+    if outcome.record is Record.PREPARATION:
+        return await prepare(context, Preparation(outcome.remembered), messages.private)
 
     for message in (messages.public, messages.sealed, messages.full) if redo else ():
         if message:

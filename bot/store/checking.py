@@ -9,8 +9,9 @@ from bot.store import codec
 from bot.store.errors import RESTORE, StoreError
 from bot.store.records import Asked, Gm, JournalEntry
 from bot.store.store import Store
-from bot.store.tables import games, journal, questions, remembered, snapshots
+from bot.store.tables import encounters, games, journal, questions, remembered, snapshots
 from bot.store.upkeep import read, rows_of
+from rules.actions.prepared import Encounter
 from rules.core.play import Bestiary
 from rules.core.sheet import Sheet
 from rules.errors import RuleError
@@ -21,12 +22,14 @@ _DOCUMENTS: dict[Table, dict[str, Any]] = {
     snapshots: {"remembered": Bestiary},
     questions: {"question": Asked},
     remembered: {"sheet": Sheet},
+    encounters: {"encounter": Encounter},
 }
 _NAMED = {
     journal: ("Entry {0.revision} of its log", "The game plays on without it; only a backup can bring it back."),
     snapshots: ("Its snapshot before step {0.revision}", "/undo cannot go back that far; further play replaces it."),
     questions: ("Its question {0.revision}", "Whoever was asked can use their command again."),
     remembered: ("Its remembered foe {0.name!r}", "Its GM can add that foe again with /foe add, giving its numbers."),
+    encounters: ("Its encounter {0.name!r}", "Its GM can fill it anew with /encounter add."),
 }
 
 

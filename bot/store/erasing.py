@@ -18,7 +18,7 @@ from bot.store.engine import BUSY_SECONDS
 from bot.store.errors import Conflict, StoreError, failing
 from bot.store.records import Gm, Stored
 from bot.store.store import Store
-from bot.store.tables import games, journal, metadata, questions, remembered, snapshots
+from bot.store.tables import encounters, games, journal, metadata, questions, remembered, snapshots
 from bot.store.upkeep import NOT_DELETED, read, rows_of, text_columns
 from bot.store.writes import Write
 from rules.core.game import Game
@@ -74,13 +74,14 @@ async def erase_member(store: Store, game: int, alias: Alias) -> None:
         state = {"document": rewritten(row.document), "gms": _gms_without(row.gms, alias)}
         first = _rewrite(games, row, ("game", "epoch", "revision"), revision=row.revision + 1, **state)
         writes = [first._replace(refusal=Conflict)]
-        for table in (journal, snapshots, remembered):
+        for table in (journal, snapshots, remembered, encounters):
             async for old in rows_of(store, table, game):
-                if table is remembered:
+                if table in (remembered, encounters):
+                    document = "sheet" if table is remembered else "encounter"
                     new = {
                         "key": fold(alias.name(old.key)),
                         "name": alias.name(old.name),
-                        "sheet": rewritten(old.sheet),
+                        document: rewritten(getattr(old, document)),
                     }
                 else:
                     new = {name: rewritten(getattr(old, name)) for name in text_columns(table)}

@@ -1,8 +1,10 @@
 """What the store takes and gives back."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from rules.actions.prepared import Encounter
 from rules.core.game import Caller, Game
 from rules.core.play import Bestiary
 from rules.dice import Die
@@ -10,6 +12,7 @@ from rules.dice import Die
 UNDO_DEPTH = 50
 
 Lines = tuple[tuple[str, str], ...]  # each line's text and style
+Encounters = Mapping[str, Encounter | None]  # by folded name; None removes one
 
 
 @dataclass(frozen=True)
@@ -130,8 +133,10 @@ class Change:
     row: JournalRow | None = None
     snapshot: Snapshot | None = None  # makes this change a step that can be undone
     remembered: Bestiary = field(default_factory=dict)  # foes to remember or forget
+    encounters: Encounters = field(default_factory=dict)  # to save or remove
+    restoring: Mapping[int, Bestiary] = field(default_factory=dict)  # by a step's revision: its snapshot's foes anew
     undone: tuple[int, ...] = ()  # the revisions of the steps that this takes back
     revealed: int | None = None  # the revision of the secret roll that this reveals
     asked: Asked | None = None  # a question to keep until it is answered
     answered: int | None = None  # the revision of the question that this answers
-    replaced: bool = False  # by an import: undo and the remembered foes start afresh
+    replaced: bool = False  # by an import: undo, the remembered foes and the encounters start afresh

@@ -28,7 +28,7 @@ from rules.dice.limits import MAX_DICE
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-_REMEMBERED = dict[str, tuple[str, Sheet] | None]
+REMEMBERED = dict[str, tuple[str, Sheet] | None]
 _PAGE = 200
 _SHORT = 8_000  # characters: a longer journal entry is fetched by itself, and only when its turn comes
 _MANY_FOES = 10
@@ -279,7 +279,7 @@ class Store:
         """The game before the step at this revision, while that can be undone."""
         rows = await self.read(select(snapshots).where(snapshots.c.game == game, snapshots.c.revision == revision))
         for row in rows:
-            decode = partial(codec.decode, "remembered", _REMEMBERED, row.remembered)
+            decode = partial(codec.decode, "remembered", REMEMBERED, row.remembered)
             foes = await offload(partial(_readable, game, decode), len(row.remembered) > LARGE)
             return Snapshot(row.document, foes or {})
         return None

@@ -10,7 +10,8 @@ from sqlalchemy import Table, UpdateBase, bindparam, delete, update
 from bot.store import codec
 from bot.store.errors import Conflict, Duplicate
 from bot.store.records import UNDO_DEPTH, Asked, Change, Gm, JournalEntry
-from bot.store.tables import games, journal, questions, remembered, snapshots
+from bot.store.tables import encounters, games, journal, questions, remembered, snapshots
+from rules.actions.prepared import Encounter
 from rules.core.play import Bestiary
 from rules.core.sheet import Sheet
 
@@ -81,7 +82,7 @@ def saving(change: Change, dialect: str) -> Iterator[Write]:
         entry = codec.encode("entry", JournalEntry, row.entry)
         yield Write(_insert(dialect, journal), {**here, **values, "entry": entry}, Duplicate)
     if change.replaced:
-        yield from (_remove(table, game=game) for table in (snapshots, questions, remembered))
+        yield from (_remove(table, game=game) for table in (snapshots, questions, remembered, encounters))
     for step in change.undone:
         yield _remove(snapshots, game=game, revision=step)
         yield _set(journal, {"game": game, "revision": step}, undone=True)
@@ -97,6 +98,14 @@ def saving(change: Change, dialect: str) -> Iterator[Write]:
         else:
             known = {"game": game, "key": key, "name": foe[0], "sheet": codec.encode("sheet", Sheet, foe[1])}
             yield Write(_insert(dialect, remembered, overwrite=True), known)
+    for step, foes in change.restoring.items():
+        yield _set(snapshots, {"game": game, "revision": step}, remembered=codec.encode("remembered", Bestiary, foes))
+    for key, one in change.encounters.items():
+        if one is None:
+            yield _remove(encounters, game=game, key=key)
+        else:
+            saved = {"game": game, "key": key, "name": one.name, "encounter": codec.encode("encounter", Encounter, one)}
+            yield Write(_insert(dialect, encounters, overwrite=True), saved)
     if change.answered is not None:
         yield _remove(questions, game=game, revision=change.answered)
     if change.asked:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from rules.actions.powers import PowersListed
 from rules.actions.sheets import SheetEdit, SheetShown, edited, free_name, remark, rewrite
 from rules.core import names, targeting
 from rules.core.action import Action, Record, Right
@@ -14,6 +15,8 @@ from rules.core.play import Play
 from rules.core.sheet import Sheet
 from rules.core.view import View
 from rules.errors import RuleError
+
+_ALL_DEFAULTS = "A new foe, with default numbers. A remembered one needs its exact name."
 
 
 @dataclass(frozen=True)
@@ -56,9 +59,11 @@ def _show_remembered(play: Play, name: str, sheet: Sheet, audience: Audience) ->
     foe = Combatant(targeting.OFF_THE_BOOKS, name, "foes", sheet)
     foe = play.update(foe, health=play.system.full_health(play.game, foe))
     play.tell(SheetShown(foe, f"{name} (remembered, not in play)"), audience)
+    if sheet.powers:
+        play.tell(PowersListed(foe), audience)
 
 
-def _announce(play: Play, foes: list[Combatant], one: str, several: str) -> None:
+def announce(play: Play, foes: list[Combatant], one: str, several: str) -> None:
     if seen := [foe.name for foe in foes if not foe.hidden]:
         play.say(f"{names.listed(seen)} {one if len(seen) == 1 else several}.")
 
@@ -78,23 +83,27 @@ class AddFoe(_FoeEdit):
         count = within(1 if self.count is None else self.count, 1, MAX_COMBATANTS, "count")
         group, old = self.remembered(play) or (names.new_name(self.name or ""), Sheet())
         sheet = self.edited(play, old)
-        newcomer = Combatant(0, group, "foes", sheet, group=group)
-        # Those whom the table will see are numbered as if nobody were hidden.
-        taken = View(play.game, gm=newcomer.hidden).combatants
-        added = [play.enlist(replace(newcomer, name=name)) for name in _names(taken, group, count)]
+        added = bring_in(play, group, sheet, count)
         play.remember(group, sheet)
         play.tell(
             SheetShown(added[0], added[0].name if count == 1 else f"{added[0].name} to {added[-1].name}"), Audience.GM
         )
         remark(play, [("foes", old, sheet)], Audience.GM)
         if self.edit == SheetEdit() and not self.remembered(play):
-            play.tell(
-                Note("A new foe, with default numbers. A remembered one needs its exact name.", "hint"), Audience.GM
-            )
-        if newcomer.hidden and not self.edit.stats:
-            play.say(f"{group} is remembered as hidden. For one in sight, add stats:no hidden.", newcomer, tone="hint")
-        _make_way(play, added)
-        _announce(play, added, "appears", "appear")
+            play.tell(Note(_ALL_DEFAULTS, "hint"), Audience.GM)
+        if added[0].hidden and not self.edit.stats:
+            play.say(f"{group} is remembered as hidden. For one in sight, add stats:no hidden.", added[0], tone="hint")
+        announce(play, added, "appears", "appear")
+
+
+def bring_in(play: Play, group: str, sheet: Sheet, count: int) -> list[Combatant]:
+    """Put so many of one foe in play."""
+    newcomer = Combatant(0, group, "foes", sheet, group=group)
+    # Those whom the table will see are numbered as if nobody were hidden.
+    taken = View(play.game, gm=newcomer.hidden).combatants
+    added = [play.enlist(replace(newcomer, name=name)) for name in _names(taken, group, count)]
+    _make_way(play, added)
+    return added
 
 
 def _names(others: Iterable[Combatant], group: str, count: int) -> list[str]:
@@ -114,6 +123,43 @@ def _make_way(play: Play, added: list[Combatant]) -> None:
             if old.id != newcomer.id:
                 (name,) = _names(play.game.combatants.values(), newcomer.group, 1)
                 play.say(f"The hidden {old.name} is now {name}.", play.update(old, name=name))
+
+
+@dataclass(frozen=True, kw_only=True)
+class SaveFoe(_FoeEdit):
+    """Remember a foe, or change a remembered one, and leave any in play as they are."""
+
+    tag = "foe.save"
+    command = "/foe save"
+    right = Right.FOUNDER
+    record = Record.PREPARATION
+
+    copy: str | None = None
+
+    def recalls(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.name, self.copy)))
+
+    def run(self, play: Play) -> None:
+        known = self.remembered(play)
+        name, old = known or (names.new_name(self.name or ""), Sheet())
+        if self.copy is not None:
+            old = self._original(play, self.copy)
+        sheet = self.edited(play, old)
+        play.remember(name, sheet)
+        _show_remembered(play, name, sheet, Audience.GM)
+        remark(play, [("foes", old, sheet)], Audience.GM)
+        if not known and sheet == Sheet():
+            play.tell(Note(_ALL_DEFAULTS, "hint"), Audience.GM)
+        if known and known[1] != sheet:
+            changed = f"This changes the remembered {name}, in every encounter. Any in play stay as they are."
+            play.tell(Note(changed, "hint"), Audience.GM)
+
+    def _original(self, play: Play, name: str) -> Sheet:
+        if known := play.bestiary.get(names.fold(name)):
+            return known[1]
+        if in_play := names.exact(name, play.game.foes):
+            return in_play[0].sheet
+        raise RuleError(f"No foe is called {names.quoted(name)}, so there is nothing to copy. /foe show lists them.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -150,7 +196,7 @@ class EditFoe(_FoeEdit):
         after = rewrite(play, foes, lambda sheet: self.edited(play, sheet))
         play.tell(SheetShown(after[0], names.listed(foe.name for foe in after)), Audience.GM)
         remark(play, (("foes", old.sheet, new.sheet) for old, new in zip(before, after, strict=True)), Audience.GM)
-        _announce(play, [new for old, new in zip(before, after, strict=True) if old.hidden], "appears", "appear")
+        announce(play, [new for old, new in zip(before, after, strict=True) if old.hidden], "appears", "appear")
         for old, new in zip(before, after, strict=True):
             if old.hidden:
                 continue
@@ -193,4 +239,4 @@ class RemoveFoe(_FoeAction):
         foes = self.foes(play)
         play.dismiss(foes)
         play.tell(Note(f"Removed {names.listed(foe.name for foe in foes)}.", "headline"), Audience.GM)
-        _announce(play, foes, "is gone", "are gone")
+        announce(play, foes, "is gone", "are gone")

@@ -68,6 +68,7 @@ def _rewrite(play: Play, owners: list[Combatant], change: Callable[[Sheet], Shee
         return rewrite(play, owners, change)
     changed = replace(owners[0], sheet=change(owners[0].sheet))
     play.remember(changed.name, changed.sheet)
+    play.record = Record.PREPARATION
     return [changed]
 
 

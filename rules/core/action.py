@@ -38,6 +38,7 @@ class Record(Enum):
 
     STEP = auto()  # logged, and can be undone
     ROLL = auto()  # logged only
+    PREPARATION = auto()  # changes only remembered foes; not logged, and no step
     READ = auto()  # changes nothing, and is not logged
 
 

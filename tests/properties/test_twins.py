@@ -366,3 +366,43 @@ async def test_foes_numbers_show_only_where_dice_meet_them(twins, system, seed, 
         await walk.store.keep()
         walk.note(move.member, reply)
     assert compared > STEPS * 0.1
+
+
+# Preparation
+
+PREPARING = [
+    Move(GM, "encounter add", {"name": "Vault", "foe": "Lich", "count": 2, "hp": 90}),
+    Move(GM, "foe save", {"name": "Lich", "level": 9}),
+    Move(GM, "power set", {"as": "Lich", "name": "Drain", "damage": "d12"}),
+    Move(GM, "foe save", {"name": "Demilich", "copy": "Lich"}),
+    Move(GM, "encounter remove", {"name": "Vault"}),
+]
+
+
+async def test_preparation_changes_nothing_that_a_player_sees(twins, system, caplog):
+    plain, prepared = twins
+    for twin in twins:
+        await twin.set_up(system)
+    partners = {mine.id: theirs for (_, mine), (_, theirs) in zip(plain.buttons, prepared.buttons, strict=True)}
+    story = []
+    for step in range(40):
+        move = PREPARING[step % len(PREPARING)]
+        story.append(f"{move}  # only in the prepared game")
+        reply, change = await prepared.trial(move, plain.call(GM))
+        assert change or step >= len(PREPARING)
+        assert_same([], seen_by_players(move, reply), story)
+        await prepared.store.keep()
+
+        move = Move(plain.random.choice([GM, *PLAYERS]), "undo", {}) if step % 4 == 3 else await plain.choose()
+        call = plain.call(move.member)
+        story.append(move)
+        reply, _ = await plain.trial(move, call)
+        twin_reply, _ = await prepared.trial(move._replace(button=move.button and partners[move.button.id]), call)
+        assert not caplog.records, str(move)
+        assert_same(seen_by_players(move, reply), seen_by_players(move, twin_reply), story)
+        for twin in twins:
+            await twin.store.keep()
+        plain.note(move.member, reply)
+        partners |= partner_buttons(reply, twin_reply)
+        plain.buttons = [(owner, button) for owner, button in plain.buttons if button.id in partners]
+        assert_same(await plain.looks(step), await prepared.looks(step), story)

@@ -1,0 +1,154 @@
+"""Preparing, showing and starting encounters."""
+
+from dataclasses import dataclass, replace
+from zlib import crc32
+
+from bot.render.prepared import DAMAGED, encounter_lines, encounter_list
+from bot.render.reply import Button, Line, Message, Reply, describe, private
+from bot.service.context import RequestContext, ServiceRequest
+from bot.service.playing import play
+from bot.service.preparing import Preparation, prepare
+from bot.store.encounters import encounters_of
+from rules.actions.fight import EndFight, StartFight
+from rules.actions.foes import SaveFoe
+from rules.actions.prepared import Band, BringIn, Encounter
+from rules.core import names
+from rules.core.action import Choice, Question, Ref, Right
+from rules.core.events import Note
+from rules.core.game import Game
+from rules.core.play import Bestiary
+from rules.core.system import System
+from rules.encounter.surprise import Surprise
+from rules.engine import apply
+from rules.errors import RuleError
+from rules.systems import system_of
+
+
+def _number(encounter: Encounter) -> int:
+    """How a button names an encounter, since a name may not fit in its id."""
+    return crc32(names.fold(encounter.name).encode())
+
+
+async def _find(context: RequestContext, name: Ref, damaged_too: bool = False) -> Encounter:
+    known = list((await encounters_of(context.store, context.stored.id)).values())
+    if isinstance(name, str):
+        found = names.pick(name, known, "encounter")
+    elif numbered := [one for one in known if _number(one) == name]:
+        found = numbered[0]
+    else:
+        raise RuleError("That encounter has been removed. /encounter show lists the others.")
+    if not (found.foes or damaged_too):
+        raise RuleError(f"{found.name} is {DAMAGED}.")
+    return found
+
+
+async def _sheets(context: RequestContext, encounter: Encounter) -> Bestiary:
+    return await context.store.remembered(context.stored.id, [names.fold(band.name) for band in encounter.foes])
+
+
+async def staged(context: RequestContext, name: str) -> Game:
+    """The game as it would be with no fight on, and this encounter's foes in place of any in play."""
+    encounter, game, caller = await _find(context, name), context.game, context.caller
+    if game.fight:
+        game = apply(game, EndFight(), caller).game
+    game = replace(game, combatants={key: one for key, one in game.combatants.items() if not one.foe})
+    return apply(game, BringIn(encounter=encounter), caller, bestiary=await _sheets(context, encounter)).game
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddToEncounter(ServiceRequest):
+    """Remember a foe, and put them in an encounter. `count` is how many in all, so a repeat changes nothing."""
+
+    tag = "encounter.add"
+    command = "/encounter add"
+    right = Right.FOUNDER
+    writes = True
+
+    name: str
+    foe: SaveFoe
+    count: int | None = None
+
+    async def serve(self, context: RequestContext) -> Reply:
+        store, game, name = context.store, context.stored.id, names.new_name(self.name, commas=True)
+        encounter = (await encounters_of(store, game)).get(names.fold(name), Encounter(name))
+        known = await store.remembered(game, [names.fold(self.foe.name or "")])
+        try:
+            outcome = apply(context.game, self.foe, context.caller, bestiary=known)
+        except Question as question:
+            answers = ((label, foe) for label, foe in question.choices if isinstance(foe, SaveFoe))
+            raise Question(question.text, [Choice(label, replace(self, foe=foe)) for label, foe in answers]) from None
+        ((foe, sheet),) = filter(None, outcome.remembered.values())
+        old = next(iter(names.exact(foe, encounter.foes)), Band(foe))
+        # The stats are applied to the band's own sheet too, so that "no hidden" reaches one that only it hides.
+        hidden = "hidden" in self.foe.edit.applied(old.arriving(sheet), system_of(context.game).glossary).tags
+        band = Band(foe, old.count if self.count is None else self.count, hidden)
+        changed = encounter.with_band(band)
+        told = Message.of(
+            encounter_lines(context.view, changed, {**await _sheets(context, changed), **outcome.remembered})
+        )
+        if old in encounter.foes:
+            told.add([Line(f"It had {old.count} of {foe} already. count is how many in all.", "hint")])
+        for event, _ in outcome.told:
+            told.add(describe(event, context.view) if isinstance(event, Note) else ())
+        return await prepare(context, Preparation(outcome.remembered, {names.fold(name): changed}), told)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShowEncounter(ServiceRequest):
+    tag = "encounter.show"
+    command = "/encounter show"
+    right = Right.GM
+
+    name: str | None = None
+
+    async def serve(self, context: RequestContext) -> Reply:
+        if self.name is None:
+            return private(*encounter_list(list((await encounters_of(context.store, context.stored.id)).values())))
+        encounter = await _find(context, self.name)
+        start = Button("Reinforce" if context.game.fight else "Start", StartEncounter(name=_number(encounter)), "main")
+        return private(*encounter_lines(context.view, encounter, await _sheets(context, encounter)), start)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RemoveEncounter(ServiceRequest):
+    """Drop an encounter, or one kind of foe from it. The foes stay remembered."""
+
+    tag = "encounter.remove"
+    command = "/encounter remove"
+    right = Right.GM
+    writes = True
+
+    name: str
+    foe: str | None = None
+
+    async def serve(self, context: RequestContext) -> Reply:
+        encounter, left = await _find(context, self.name, damaged_too=True), None
+        told = Message.of([Line(f"Removed {encounter.name}. Its foes stay remembered.", "headline")])
+        if self.foe is not None:
+            gone = names.pick(self.foe, encounter.foes, f"foe of {encounter.name}")
+            if others := tuple(band for band in encounter.foes if band is not gone):
+                left = replace(encounter, foes=others)
+                told = Message.of(encounter_lines(context.view, left, await _sheets(context, left)))
+                told.add([Line(f"{gone.name} is taken out, and stays remembered.", "status")])
+        return await prepare(context, Preparation(encounters={names.fold(encounter.name): left}), told)
+
+
+@dataclass(frozen=True, kw_only=True)
+class StartEncounter(ServiceRequest):
+    """Bring an encounter's foes in, as one step of play, and offer surprise and initiative."""
+
+    tag = "encounter.start"
+    command = "/encounter start"
+    right = Right.GM
+    writes = True
+
+    name: Ref
+
+    async def serve(self, context: RequestContext) -> Reply:
+        reply = await play(context, BringIn(encounter=await _find(context, self.name)))
+        if not context.game.fight:
+            reply.private.add([Button("Start the fight", StartFight(), "main"), Button("Roll surprise", Surprise())])
+        return reply
+
+    def consumes(self, game: Game, system: System) -> object:
+        return game.last_id

@@ -1,0 +1,42 @@
+"""Prepared encounters and the bestiary, as the GM reads them."""
+
+from bot.render.reply import Line, Pieces
+from bot.render.sheets import summary
+from rules.actions.prepared import Band, Encounter
+from rules.core.names import counted, fold, listed
+from rules.core.play import Bestiary
+from rules.core.sheet import Sheet
+from rules.core.view import View
+
+DAMAGED = "damaged. /encounter add fills it anew, and /encounter remove drops it"
+_MOST_DETAILED = 10
+
+
+def foe_line(view: View, name: str, sheet: Sheet) -> Line:
+    powers = f". Powers: {listed((power.name for power in sheet.powers), most=4)}" if sheet.powers else ""
+    return Line(f"{name}: {summary(view, sheet)}{powers}")
+
+
+def _band(band: Band) -> str:
+    return band.name if band.count == 1 else f"{band.name} ×{band.count}"
+
+
+def encounter_lines(view: View, encounter: Encounter, bestiary: Bestiary) -> Pieces:
+    yield Line(f"{encounter.name}: {counted(sum(band.count for band in encounter.foes), 'foe')}", "headline")
+    for band in encounter.foes:
+        if known := bestiary.get(fold(band.name)):
+            yield foe_line(view, _band(band), band.arriving(known[1]))
+        else:
+            yield Line(f"{_band(band)}: no longer remembered. /foe save remembers them again.", "warning")
+
+
+def encounter_list(encounters: list[Encounter]) -> Pieces:
+    if not encounters:
+        yield Line("No encounter is prepared. /encounter add begins one.")
+        return
+    yield Line(counted(len(encounters), "prepared encounter"), "headline")
+    for one in encounters[:_MOST_DETAILED]:
+        yield Line(f"{one.name}: {listed(map(_band, one.foes), most=4) or DAMAGED}")
+    if rest := encounters[_MOST_DETAILED:]:
+        yield Line(f"Also {listed((one.name for one in rest), most=len(rest))}")
+    yield Line("/encounter show with a name gives its foes' numbers.", "hint")
