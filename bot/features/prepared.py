@@ -21,7 +21,6 @@ from rules.core.system import System
 from rules.encounter.surprise import Surprise
 from rules.engine import apply
 from rules.errors import RuleError
-from rules.systems import system_of
 
 
 def _number(encounter: Encounter) -> int:
@@ -71,17 +70,16 @@ class AddToEncounter(ServiceRequest):
     async def serve(self, context: RequestContext) -> Reply:
         store, game, name = context.store, context.stored.id, names.new_name(self.name, commas=True)
         encounter = (await encounters_of(store, game)).get(names.fold(name), Encounter(name))
-        known = await store.remembered(game, [names.fold(self.foe.name or "")])
+        old = next(iter(names.exact(self.foe.name or "", encounter.foes)), Band(""))
+        saved = await store.remembered(game, [names.fold(self.foe.name or "")])
+        known = {key: (one[0], old.arriving(one[1])) for key, one in saved.items() if one}
         try:
             outcome = apply(context.game, self.foe, context.caller, bestiary=known)
         except Question as question:
             answers = ((label, foe) for label, foe in question.choices if isinstance(foe, SaveFoe))
             raise Question(question.text, [Choice(label, replace(self, foe=foe)) for label, foe in answers]) from None
         ((foe, sheet),) = filter(None, outcome.remembered.values())
-        old = next(iter(names.exact(foe, encounter.foes)), Band(foe))
-        # The stats are applied to the band's own sheet too, so that "no hidden" reaches one that only it hides.
-        hidden = "hidden" in self.foe.edit.applied(old.arriving(sheet), system_of(context.game).glossary).tags
-        band = Band(foe, old.count if self.count is None else self.count, hidden)
+        band = Band(foe, old.count if self.count is None else self.count, "hidden" in sheet.tags)
         changed = encounter.with_band(band)
         told = Message.of(
             encounter_lines(context.view, changed, {**await _sheets(context, changed), **outcome.remembered})

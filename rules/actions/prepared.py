@@ -25,7 +25,7 @@ class Band:
 
     def arriving(self, sheet: Sheet) -> Sheet:
         """The sheet with which they come in."""
-        return replace(sheet, tags=(*sheet.tags, "hidden")) if self.hidden and "hidden" not in sheet.tags else sheet
+        return replace(sheet, tags=tuple(sorted({*sheet.tags, "hidden"}))) if self.hidden else sheet
 
 
 @dataclass(frozen=True)
