@@ -1,8 +1,10 @@
 """A table in simcord: the real client, commands and database, with Discord simulated in memory."""
 
 import re
+import time
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from datetime import timedelta
 from random import Random
 
 import discord
@@ -11,6 +13,7 @@ import simcord
 from bot.discord.client import Strikechain
 from bot.service.service import Service
 from bot.store.store import Store
+from bot.store.timers import next_due
 
 
 def shown(content):
@@ -184,11 +187,12 @@ class Table:
 
     def __init__(self, url, seed):
         self.url, self.random = url, Random(seed)
+        self.now = int(time.time())  # the timers' clock, which only `wait` and `restart` move
 
     async def _client(self):
         self.store = Store(self.url)
         await self.store.open()
-        return Strikechain(Service(self.store, self.random), shard_count=1, board_pause=0)
+        return Strikechain(Service(self.store, self.random, lambda: self.now), shard_count=1, board_pause=0)
 
     def _seat(self, env):
         self.env, self.guild = env, env.create_guild()
@@ -204,8 +208,27 @@ class Table:
         await self.env.settle()
         return self.channel.threads[-1]
 
-    async def restart(self):
+    async def wait(self, **time):
+        """Let time pass, as in `wait(hours=13)`, firing each timer when it is due. Returns what the bot posted."""
+        end, before = self.now + int(timedelta(**time).total_seconds()), {m.id for m in self._messages()}
+        while (row := await next_due(self.store)) and row.due <= end:
+            self.now = max(self.now, row.due)
+            with self.env._bot_scope():  # so that settle waits for the board
+                await self.env.bot.timers.step()
+            await self.env.settle()
+        self.now = end
+        new = [m for m in self._messages() if m.id not in before and m.type is not discord.MessageType.pins_add]
+        return Seen(None, sorted((message for message in new if not is_board(message)), key=lambda m: m.id))
+
+    def _messages(self):
+        """Those of every channel and thread."""
+        places = [place for channel in self.guild.channels.values() for place in (channel, *channel.threads)]
+        return list({message.id: message for place in places for message in place.history()}.values())
+
+    async def restart(self, **down):
+        """Stop the bot and start it again. With `days=3`, it is down for that long."""
         await self.store.close()
+        self.now += int(timedelta(**down).total_seconds())
         await self.env.restart_bot(await self._client())
 
     async def game(self):

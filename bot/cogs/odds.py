@@ -36,9 +36,7 @@ def odds(
 
 @slash("forecast")
 def forecast(
-    encounter: Annotated[
-        str | None, Option("An encounter; by default the foes in play", encounter_names)
-    ] = None,
+    encounter: Annotated[str | None, Option("An encounter; by default the foes in play", encounter_names)] = None,
 ) -> ShowForecast:
     """GM: play the party against the foes many times, and see who wins"""
     return ShowForecast(encounter=encounter)

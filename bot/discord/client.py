@@ -19,6 +19,7 @@ from bot.discord.invocations import Invocations
 from bot.discord.lag import Lag
 from bot.discord.notices import BoundedDict
 from bot.discord.tidying import Tidying
+from bot.discord.timers import Timers
 from bot.discord.tree import Tree
 from bot.render.reply import Line, Reply, private
 from bot.service.context import Invocation, ServiceRequest
@@ -66,6 +67,7 @@ class Strikechain(discord.AutoShardedClient):
         self._notices = notices.Notices()
         self._boards = Boards(self, service, self._notices, board_pause)
         self._tidying = Tidying(self, service, board_pause)
+        self.timers = Timers(self, service, self._boards, self._tidying, board_pause / 2)
         self._seen: BoundedDict[int, None] = BoundedDict(5000)
         self._cards = Cards(self)
         self._busy: dict[asyncio.Task[Any], Delivery] = {}
@@ -77,6 +79,7 @@ class Strikechain(discord.AutoShardedClient):
         self._lag = Lag(guess=time.monotonic() - discord.utils.utcnow().timestamp())
         invite = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
         log.info("Invite the bot to a server with this link: %s", invite)
+        self.timers.start(lambda: self.is_ready() and not self._resuming)
         if not self.shard_ids or 0 in self.shard_ids:  # only the process with shard 0 registers the commands
             self._syncing = asyncio.create_task(self._sync())
 
@@ -98,6 +101,7 @@ class Strikechain(discord.AutoShardedClient):
         self._stopping = True
         if self._syncing:
             self._syncing.cancel()
+        await self.timers.close()
         with suppress(TimeoutError):
             async with asyncio.timeout(_FINISH_WITHIN):
                 while self._busy:

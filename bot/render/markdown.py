@@ -31,12 +31,14 @@ def markdown(line: Line) -> str:
     start = number.end() if number else 0  # a list item can open a block, just as a line can
     if block := _BLOCK.match(text, start):
         text = f"{text[: block.end()]}\\{text[block.end() :]}"
+    if line.when is not None:
+        text = f"{text} <t:{line.when}:R>"
     text = _WRAP.get(line.style, "{}").format(text) if text else ""
     return f"{text} <@{line.ping}>" if line.ping else text
 
 
 def plain(lines: Iterable[Line]) -> str:
-    return "\n".join(tidy(line.text) for line in lines)
+    return "\n".join(tidy(line.worded) for line in lines)
 
 
 def _spaced(lines: Sequence[Line]) -> list[Line]:

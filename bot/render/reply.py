@@ -1,5 +1,6 @@
 """What a front end is given to show."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from rules.core.action import Request
 from rules.core.events import Event
+from rules.core.names import counted
 from rules.core.view import View
 
 Style = Literal["headline", "text", "step", "dice", "status", "warning", "hint"]
@@ -76,6 +78,19 @@ class Line(NamedTuple):
     short: str = ""  # in place of the text, beside the bar
     small: str = ""  # the rest of the text, in small type beneath
     fact: Fact | None = None
+    when: int | None = None  # a Unix time that ends the sentence, as in `3 hours ago`
+
+    @property
+    def worded(self) -> str:
+        """The text with its time in words, for wherever Discord does not draw that."""
+        return self.text if self.when is None else f"{self.text} {_relative(self.when - time.time())}"
+
+
+def _relative(seconds: float) -> str:
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if count := int(abs(seconds) // length):
+            return f"in {counted(count, unit)}" if seconds > 0 else f"{counted(count, unit)} ago"
+    return "just now"
 
 
 class Folded(NamedTuple):

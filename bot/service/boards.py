@@ -4,18 +4,25 @@ from dataclasses import dataclass
 
 from bot.render.board import board, fight_buttons
 from bot.render.panels import GmScreen
-from bot.render.reply import Button, Message, Reply
+from bot.render.reply import Button, Line, Message, Reply
 from bot.service.context import RequestContext, ServiceRequest
 from bot.store.codec import is_large
 from bot.store.offload import offload
-from rules.core.game import Game
+from bot.store.records import Stored
+from bot.store.store import Store
+from bot.store.timers import timer_of
 from rules.core.view import View
 
 
-def table_board(game: Game) -> Message:
+async def table_board(store: Store, stored: Stored) -> Message:
     """The board as players see it, with its buttons."""
-    players = View(game, gm=False)
-    return Message.of([*board(players), *fight_buttons(players), Button("GM", GmScreen())])
+    game, players = stored.game, View(stored.game, gm=False)
+    timer = await timer_of(store, stored.id, game.fight.number) if game.fight else None
+    waiting = [Line("Waiting since", "hint", keep=True, when=timer.since)] if timer else []
+    return await offload(
+        lambda: Message.of([*board(players), *waiting, *fight_buttons(players), Button("GM", GmScreen())]),
+        is_large(game),
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,5 +33,5 @@ class ShowBoard(ServiceRequest):
     command = "/board"
 
     async def serve(self, context: RequestContext) -> Reply:
-        message = await offload(lambda: table_board(context.game), is_large(context.game))
+        message = await table_board(context.store, context.stored)
         return Reply(message, board="this" if context.game.fight else "")

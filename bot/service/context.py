@@ -10,6 +10,7 @@ from typing import ClassVar
 from bot.render.panels import Open
 from bot.render.reply import Message, Reply
 from bot.service.button_ids import encode_request
+from bot.service.waiting import timer_after
 from bot.store import codec
 from bot.store.offload import offload
 from bot.store.records import (
@@ -23,6 +24,7 @@ from bot.store.records import (
     Lines,
     Snapshot,
     Stored,
+    Timer,
     Titles,
 )
 from bot.store.store import Store
@@ -75,6 +77,8 @@ class RequestContext:
     gms: tuple[Gm, ...] = field(init=False)  # saved by the commit
     answering: int | None = None  # the question that the commit uses up
     committed: bool = False
+    clock: Callable[[], float] = time.time
+    timed_out: Timer | None = None  # the timer whose time-out the commit saves
 
     def __post_init__(self) -> None:
         self.gms = self.stored.gms
@@ -169,6 +173,8 @@ class RequestContext:
             answered=self.answering,
             replaced=replaced,
         )
+        if timer := await timer_after(self.store, change, int(self.clock()), self.timed_out):
+            change = replace(change, timer=timer)
         await self.store.commit(change)
         self.stored, self.committed = after, True
 

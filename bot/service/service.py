@@ -1,6 +1,9 @@
 """The one way in: every command, button and terminal line is served here."""
 
 import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from random import Random, SystemRandom
 
 from bot.render import load_renderers
@@ -14,11 +17,12 @@ from bot.service.questions import Answer, ask
 from bot.service.queues import Queues
 from bot.service.recovery import is_damaged, offer_recovery
 from bot.service.reveal import from_journal, readable
-from bot.store.codec import Damaged, is_large
+from bot.service.timers import TimerContext, fire, timer_invocation
+from bot.store.codec import Damaged
 from bot.store.errors import Conflict, Duplicate, StoreError, Unconfirmed
-from bot.store.offload import offload
 from bot.store.records import Stored
 from bot.store.store import Store
+from bot.store.timers import Due, claim
 from rules.actions.game import StartGame
 from rules.core.action import Action, Question, Record, Request
 from rules.core.names import listed
@@ -49,9 +53,9 @@ def _writes(request: Request) -> bool:
 class Service:
     """Serves requests from every front end, with one writer to a game at a time."""
 
-    def __init__(self, store: Store, random: Random | None = None) -> None:
+    def __init__(self, store: Store, random: Random | None = None, clock: Callable[[], float] = time.time) -> None:
         load_renderers()
-        self.store = store
+        self.store, self.clock = store, clock
         self._random = random or SystemRandom()
         self._heavy = Queues(at_once=1)
         self._games, self._members = Queues(at_once=1), Queues(at_once=MEMBER_AT_ONCE)
@@ -105,12 +109,32 @@ class Service:
         stored = await self.store.load(game)
         if stored.damaged:
             raise StoreError("The game is damaged.")
-        message = await offload(lambda: table_board(stored.game), is_large(stored.game))
+        message = await table_board(self.store, stored)
         assign_ids(message, stored)
         return message, stored.game.fight is not None
 
+    async def fire(self, row: Due, up_since: float) -> Reply | None:
+        """The reminder or the time-out of a timer that is due, unless play or another process was first."""
+        async with self._games.turn(row.game):
+            stored = await self.store.load(row.game)
+            context = TimerContext(self.store, self._random, timer_invocation(row.game), stored, clock=self.clock)
+            try:
+                reply = await fire(context, row, up_since)
+            except Conflict:
+                return None
+            except StoreError:
+                raise
+            except Exception:
+                with suppress(Conflict):  # or it would stay first in line, and hold up every other game's
+                    await claim(self.store, row, None)
+                raise
+        if reply:
+            reply.game = row.game
+            assign_ids(reply.public, context.stored)
+        return reply
+
     def _context(self, invocation: Invocation, stored: Stored) -> RequestContext:
-        return RequestContext(self.store, self._random, invocation, stored)
+        return RequestContext(self.store, self._random, invocation, stored, clock=self.clock)
 
     async def _game_of(self, invocation: Invocation, request: Request | None = None) -> int:
         """The id of the game played here. /game start is how a thread gets a game of its own."""

@@ -125,6 +125,20 @@ class Asked:
 
 
 @dataclass(frozen=True)
+class Timer:
+    """A fight's wait for the present turn, in Unix times. It holds no member's id."""
+
+    since: int
+    reminder: int | None = None
+    deadline: int | None = None
+    passed: tuple[int, ...] = ()  # the combatants who have timed out since anyone took a turn
+
+    @property
+    def due(self) -> int | None:
+        return self.reminder or self.deadline
+
+
+@dataclass(frozen=True)
 class Change:
     """Everything that one interaction saves, all or nothing."""
 
@@ -137,6 +151,7 @@ class Change:
     restoring: Mapping[int, Bestiary] = field(default_factory=dict)  # by a step's revision: its snapshot's foes anew
     undone: tuple[int, ...] = ()  # the revisions of the steps that this takes back
     revealed: int | None = None  # the revision of the secret roll that this reveals
+    timer: Timer | None = None  # the fight's new one
     asked: Asked | None = None  # a question to keep until it is answered
     answered: int | None = None  # the revision of the question that this answers
     replaced: bool = False  # by an import: undo, the remembered foes and the encounters start afresh

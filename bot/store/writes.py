@@ -9,8 +9,8 @@ from sqlalchemy import Table, UpdateBase, bindparam, delete, update
 
 from bot.store import codec
 from bot.store.errors import Conflict, Duplicate
-from bot.store.records import UNDO_DEPTH, Asked, Change, Gm, JournalEntry
-from bot.store.tables import encounters, games, journal, questions, remembered, snapshots
+from bot.store.records import UNDO_DEPTH, Asked, Change, Gm, JournalEntry, Timer
+from bot.store.tables import encounters, games, journal, questions, remembered, snapshots, timers
 from rules.actions.prepared import Encounter
 from rules.core.play import Bestiary
 from rules.core.sheet import Sheet
@@ -106,11 +106,22 @@ def saving(change: Change, dialect: str) -> Iterator[Write]:
         else:
             saved = {"game": game, "key": key, "name": one.name, "encounter": codec.encode("encounter", Encounter, one)}
             yield Write(_insert(dialect, encounters, overwrite=True), saved)
+    yield from _timing(change, dialect)
     if change.answered is not None:
         yield _remove(questions, game=game, revision=change.answered)
     if change.asked:
         yield Write(_EXPIRE, {"game": game, "before": revision - QUESTION_LIFE})
         yield Write(_insert(dialect, questions), {**here, "question": codec.encode("question", Asked, change.asked)})
+
+
+def _timing(change: Change, dialect: str) -> Iterator[Write]:
+    """Drop the timer of a fight that is over, and save a new one."""
+    game, old, fight = change.after.id, change.before.game.fight, change.after.game.fight
+    if old and not (fight and fight.number == old.number):
+        yield _remove(timers, game=game)
+    if fight and (timer := change.timer):
+        values = {"game": game, "fight": fight.number, "due": timer.due, "timer": codec.encode("timer", Timer, timer)}
+        yield Write(_insert(dialect, timers, overwrite=True), values)
 
 
 def _game_row(change: Change, dialect: str) -> Write:

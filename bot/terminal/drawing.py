@@ -35,7 +35,7 @@ _WIDEST_ALIGNED = 44  # a longer line does not push its neighbours' bars out
 
 
 def _worded(line: Line, style: str) -> Text:
-    return Text.assemble((("⚠ " if line.style == "warning" else "") + tidy(line.text), style))
+    return Text.assemble((("⚠ " if line.style == "warning" else "") + tidy(line.worded), style))
 
 
 def plain_rows(message: Message) -> Iterator[Text]:

@@ -13,6 +13,12 @@ from rules.errors import RuleError
 
 T = TypeVar("T")
 _SWITCHED = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
+_UNITS = {"w": 604_800, "d": 86_400, "h": 3600, "m": 60}
+_PART = re.compile(
+    r"([0-9]{1,6}(?:\.[0-9]{1,3})?|an?(?= )) ?(w(?:eeks?|ks?)?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:inutes?|ins?)?)"
+)
+_TIME = re.compile(rf"(?:{_PART.pattern},? ?(?:and )?){{1,4}}")
+SHORTEST_WAIT, LONGEST_WAIT = 5 * _UNITS["m"], 30 * _UNITS["d"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,10 +70,39 @@ def number(name: str, default: int, lowest: int, highest: int, about: str) -> Se
     return Setting(name, str(default), about, read, values=(str(default),))
 
 
+def duration(name: str, about: str, suggested: tuple[str, ...]) -> Setting[int]:
+    """A setting that is a time such as `12h` or `1 day 6 hours`, read as seconds, or `off`, read as 0."""
+
+    def read(text: str) -> int:
+        typed = fold(text)
+        if typed in ("never", "none", "0") or _SWITCHED.get(typed) is False:
+            return 0
+        if not _TIME.fullmatch(typed):
+            raise RuleError(f"{name} is off, or a time such as 90 min, 12h or 2 days, not {quoted(text)}.")
+        seconds = sum(
+            (1 if count[0] == "a" else float(count)) * _UNITS[unit[0]] for count, unit in _PART.findall(typed)
+        )
+        if not SHORTEST_WAIT <= seconds <= LONGEST_WAIT:
+            raise RuleError(f"{name} is from 5 minutes to 30 days, or off, not {quoted(text)}.")
+        return round(seconds / 60) * 60
+
+    def write(seconds: int) -> str:
+        parts = []
+        for unit in "dhm":
+            count, seconds = divmod(seconds, _UNITS[unit])
+            if count:
+                parts.append(f"{count}{unit}")
+        return " ".join(parts) or "off"
+
+    return Setting(name, "off", about, read, write, ("off", *suggested))
+
+
 CARRY_ORDER = switch("carry_order", "on", "whoever was about to act leads the next fight")
 FOE_HEALTH = choice("foe_health", ("words", "numbers"), "how players see a foe's health")
 ENTERED_DICE = choice("entered_dice", ("everyone", "gm"), "who may enter dice rolled by hand")
 TURN_PINGS = switch("turn_pings", "on", "ping a player when their turn comes")
+TURN_REMINDER = duration("turn_reminder", "how long a turn waits before its player is reminded", ("12h", "1d"))
+TURN_TIMEOUT = duration("turn_timeout", "how long a player's turn waits before it is passed", ("1d", "2d"))
 DEATH_SAVES = switch("death_saves", "off", "a downed character rolls a death save each round")
 LOOK = choice("look", ("cards", "plain"), "cards, or text alone for screen readers and copying")
-CORE_SETTINGS = (CARRY_ORDER, FOE_HEALTH, ENTERED_DICE, TURN_PINGS, DEATH_SAVES, LOOK)
+CORE_SETTINGS = (CARRY_ORDER, FOE_HEALTH, ENTERED_DICE, TURN_PINGS, TURN_REMINDER, TURN_TIMEOUT, DEATH_SAVES, LOOK)

@@ -113,6 +113,15 @@ class System(ABC):
     def autoplay(self, game: Game) -> Action:
         """What `policy` does next in this fight. It is applied as the GM, and must ask no question."""
 
+    def awaited(self, game: Game) -> list[Combatant]:
+        """Those who hold up the fight until they answer."""
+        return self.acting(game)
+
+    def time_out(self, play: Play, silent: Sequence[Combatant]) -> None:
+        """Go on without these, who are among the `awaited`."""
+        for one in silent:
+            self.next(play, Next(who=one.id))
+
     def check_combo(self, members: Sequence[Combatant], target: Combatant | None) -> None:
         """Raise RuleError unless these combatants could make a combo against the target."""
         raise RuleError(f"{self.title} has no combos. Leave out with.")

@@ -29,6 +29,7 @@ from rules.systems.skill.modifier import MODIFIER_TRAITS
 from rules.systems.skill.order import RollRound
 from rules.systems.skill.resolve import ResolveRound
 from rules.systems.skill.state import SkillState, has_action_left, state, turn_key, unready
+from rules.systems.skill.taps import make_ready
 from rules.systems.skill.trigger import trigger_for
 
 
@@ -144,6 +145,13 @@ class SkillCombat(PowerSystem):
         if now.rolls is not None:
             return [one for key in now.pending if not (one := game.combatants[key]).hidden][:1]
         return [one for one in unready(game) if one.id not in now.declared and not one.hidden] if game.fight else []
+
+    def awaited(self, game: Game) -> list[Combatant]:
+        """Those who are not Ready. After the roll, the round waits only for the GM."""
+        return [one for one in unready(game) if not one.hidden] if state(game).rolls is None else []
+
+    def time_out(self, play: Play, silent: Sequence[Combatant]) -> None:
+        make_ready(play, silent)
 
     def turn_key(self, game: Game) -> object:
         return turn_key(game)

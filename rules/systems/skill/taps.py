@@ -1,5 +1,6 @@
 """Declaring with one tap: Ready, and Same again."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -48,6 +49,15 @@ def _ready(idle: bool, some: tuple[Combatant, ...]) -> Note:
     return Note(f"{news}, with nothing declared" if idle else news, "headline", some)
 
 
+def make_ready(play: Play, waiting: Sequence[Combatant]) -> None:
+    now = state(play.game)
+    update_state(play, ready=(*now.ready, *(one.id for one in waiting)))
+    for idle in (False, True):
+        those = [one for one in waiting if (one.id not in now.declared) == idle]
+        play.tell_of(those, lambda one: one, partial(_ready, idle))
+    take_stock(play)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Ready(_Tap):
     """Mark the caller's combatants Ready for the roll, even if they have declared nothing."""
@@ -59,11 +69,7 @@ class Ready(_Tap):
         waiting = [one for one in self.active(play) if one.id not in now.ready]
         if not waiting:
             raise RuleError("You are Ready already. /declare changes what you do.")
-        update_state(play, ready=(*now.ready, *(one.id for one in waiting)))
-        for idle in (False, True):
-            those = [one for one in waiting if (one.id not in now.declared) == idle]
-            play.tell_of(those, lambda one: one, partial(_ready, idle))
-        take_stock(play)
+        make_ready(play, waiting)
 
 
 @dataclass(frozen=True, kw_only=True)
