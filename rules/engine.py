@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from rules.core.action import Action, Record
+from rules.core.action import Action, Narrated, Record
 from rules.core.events import Audience, Blow, Event
 from rules.core.game import Caller, Game
+from rules.core.narration import run_narrated
 from rules.core.play import Bestiary, Play
 from rules.core.settings import ENTERED_DICE
 from rules.core.view import lurking
@@ -62,7 +63,10 @@ def apply(
     if action.rolled and not (caller.gm or caller.no_gm) and ENTERED_DICE.of(game) == "gm":
         raise RuleError("In this game only the GM enters dice. Leave out rolled, and the bot rolls them.")
     play = _LimitedPlay(game, system, action, caller, random, reuse, bestiary)
-    action.run(play)
+    if isinstance(action, Narrated):
+        run_narrated(play, action)
+    else:
+        action.run(play)
     if play.record is Record.STEP:
         play.system.settle(play)
         challenge.settle(play)

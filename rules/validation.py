@@ -180,6 +180,10 @@ def _combatant(one: Combatant, game: Game) -> None:
     check_issued(game, one.id, one.last_target)
     if one.player is not None:
         _counts(one, "player", lowest=1, highest=_LARGEST)
+    if one.borrower is not None:
+        _counts(one, "borrower", lowest=1, highest=_LARGEST)
+    if one.foe and one.borrower is not None:
+        raise RuleError("A foe cannot be lent.")
     if one.foe and one.player is not None:
         raise RuleError("A foe cannot have a player.")
     if not one.foe and "hidden" in one.sheet.tags:

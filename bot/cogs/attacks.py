@@ -4,7 +4,7 @@ from typing import Annotated
 
 from bot.cogs import suggest
 from bot.cogs.command import Option, slash
-from bot.cogs.options import As, Bonus, Damage, PowerName, Rolled, Target, Traits
+from bot.cogs.options import As, Bonus, Damage, PowerName, Rolled, Say, Show, Target, Traits
 from rules.actions.roll import RollDice
 from rules.core.action import Attack, Use
 
@@ -18,9 +18,12 @@ def attack(
     bonus: Bonus = None,
     as_: As = None,
     rolled: Rolled = None,
+    say: Say = None,
 ) -> Attack:
     """Attack. Works with nothing set up"""
-    return Attack(target=target, power=power, damage=damage, traits=traits, bonus=bonus, actor=as_, rolled=rolled)
+    return Attack(
+        target=target, power=power, damage=damage, traits=traits, bonus=bonus, actor=as_, rolled=rolled, say=say
+    )
 
 
 @slash("use")
@@ -30,10 +33,11 @@ def use(
         str | None, Option("On whom; several are separated by commas", suggest.several(suggest.targets))
     ] = None,
     as_: As = None,
+    say: Say = None,
     rolled: Rolled = None,
 ) -> Use:
     """Use a power: heal, shield, help or attack"""
-    return Use(power=power, target=target, actor=as_, rolled=rolled)
+    return Use(power=power, target=target, actor=as_, rolled=rolled, say=say)
 
 
 @slash("roll", in_dms=True)
@@ -42,6 +46,7 @@ def roll(
     label: Annotated[str | None, Option("What the roll is for")] = None,
     secret: Annotated[bool, Option("Show it only to you, until you reveal it")] = False,
     rolled: Rolled = None,
+    show: Show = None,
 ) -> RollDice:
     """Roll any dice"""
-    return RollDice(expression=expression, label=label, secret=secret, rolled=rolled)
+    return RollDice(expression=expression, label=label, secret=secret, show=show, rolled=rolled)

@@ -6,7 +6,7 @@ from bot.cogs import suggest
 from bot.cogs.command import Option, slash
 from bot.cogs.options import Bonus, Damage, HitPoints, Level, Rename, Stats, Traits
 from bot.render.panels import CharacterForm
-from rules.actions.characters import Member, RemoveCharacter, SetCharacter, ShowCharacter, ToggleAway
+from rules.actions.characters import LendCharacter, Member, RemoveCharacter, SetCharacter, ShowCharacter, ToggleAway
 from rules.actions.powers import ListPowers, RemovePower, SetPower
 from rules.actions.sheets import SheetEdit
 from rules.dnd4e.stats import CHARACTER_ROLES
@@ -47,6 +47,15 @@ def show_character(name: Name = None) -> ShowCharacter:
 def away(name: Name = None) -> ToggleAway:
     """Take a character out of play, or bring them back"""
     return ToggleAway(name=name)
+
+
+@slash("char lend")
+def lend(
+    to: Annotated[Member | None, Option("Who plays them for now. Leave it out to end the loan")] = None,
+    name: Name = None,
+) -> LendCharacter:
+    """Let another member play a character for a while, or end the loan"""
+    return LendCharacter(to=to, name=name)
 
 
 @slash("char remove")

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from bot.cogs import suggest
 from bot.cogs.command import Option, slash
-from bot.cogs.options import Bonus, Rolled
-from rules.actions.checks import SHOWS, Check
+from bot.cogs.options import Bonus, Rolled, Show
+from rules.actions.checks import Check
 from rules.core import names, targeting
 from rules.core.game import SIDES
 from rules.encounter.skills import CHECKS, checks_of
@@ -36,8 +36,8 @@ def check(
     as_: Annotated[
         str | None, Option("Who checks; by default your character. GM: party asks everyone", suggest.several(_rollers))
     ] = None,
-    show: Annotated[str, Option("Who sees it. blind is the GM's secret roll", choices=SHOWS)] = "everyone",
+    show: Show = None,
     rolled: Rolled = None,
 ) -> Check:
     """Roll d20 + a skill from your sheet"""
-    return Check(skill=skill, dc=dc, bonus=bonus, actor=as_, show=show, rolled=rolled)
+    return Check(skill=skill, dc=dc, bonus=bonus, actor=as_, show=show or "everyone", rolled=rolled)

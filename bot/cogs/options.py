@@ -5,6 +5,8 @@ from typing import Annotated
 from bot.cogs import suggest
 from bot.cogs.command import Option
 from bot.cogs.suggest import one, several
+from rules.actions.showing import SHOWS
+from rules.core.narration import MAX_SAY
 
 Target = Annotated[str | None, Option("Whom; by default your last target, or the only enemy", several(suggest.targets))]
 PowerName = Annotated[str | None, Option("A saved power; by default your first", one(suggest.powers))]
@@ -15,6 +17,8 @@ As = Annotated[
     str | None, Option("Who acts; by default your character. A GM may name a group", one(suggest.controlled_or_groups))
 ]
 Rolled = Annotated[str | None, Option("Faces you rolled by hand, in order, such as 10 4 8 2")]
+Say = Annotated[str | None, Option(f"A line of narration, shown as your own words: up to {MAX_SAY} characters")]
+Show = Annotated[str | None, Option("Who sees it. gm is you and the GM; blind is the GM alone", choices=SHOWS)]
 Public = Annotated[bool, Option("Show the roll to the table at once")]
 
 HitPoints = Annotated[int | None, Option("Maximum hit points")]

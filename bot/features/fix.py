@@ -8,7 +8,7 @@ from bot.service.context import RequestContext, ServiceRequest
 from bot.service.playing import Redo, play
 from bot.service.undo import snapshot_of
 from bot.store.records import UNDO_DEPTH
-from rules.core.action import Action, Correction, Question, Right
+from rules.core.action import Action, Correction, Narrated, Question, Right
 from rules.core.names import counted, listed, quoted
 from rules.errors import RuleError
 
@@ -45,6 +45,8 @@ class Fix(ServiceRequest):
         action = decode_request(row.entry.request)
         assert isinstance(action, Action)
         action = action.corrected(self.correction)
+        if isinstance(action, Narrated) and action.say:
+            action = replace(action, speaker=action.speaker or row.entry.caller.name)
         # Redo the roll as its first caller, so that options left out get the same defaults.
         caller = row.entry.caller if self.correction.actor is None else replace(context.caller, gm=True)
         redo = Redo(row, await snapshot_of(context, row), caller)

@@ -80,7 +80,10 @@ def _candidates(play: Play, actor: int | None) -> list[Combatant]:
     mine = [one for one in play.view.combatants if one.able and caller.controls(one)]
     if not mine:
         raise RuleError("You have no character who can act. /char set makes one.")
-    return sorted(mine, key=lambda one: (one.player not in (caller.id, None), one.id not in due))
+    return sorted(
+        mine,
+        key=lambda one: (not (caller.plays(one) or one.player is None), one.id not in due, one.borrower == caller.id),
+    )
 
 
 def _panel(context: RequestContext, play: Play, request: Aim, user: Combatant, candidates: list[Combatant]) -> Message:

@@ -8,6 +8,7 @@ from rules.actions.effects import SaveRolled
 from rules.actions.fight import FightEnded
 from rules.actions.game import SettingsListed
 from rules.actions.roll import Rolled
+from rules.actions.showing import RolledForGm
 from rules.core.effects import SAVE_ON
 from rules.core.events import (
     Blow,
@@ -16,6 +17,7 @@ from rules.core.events import (
     Note,
     OrderStated,
     RoundBegan,
+    Said,
     SurpriseStated,
     TurnBegan,
 )
@@ -48,6 +50,17 @@ def _rolled(event: Rolled, view: View) -> Pieces:
     label = f" ({event.label})" if event.label else ""
     yield Line(f"{event.roller} rolls {event.roll.total}{label}", "headline")
     yield Line(f"{event.notation}: {event.roll.working}", "dice")
+
+
+@describe.register
+def _rolled_for_gm(event: RolledForGm, view: View) -> Pieces:
+    what = f"{'A blind roll' if event.blind else 'A roll'} for the GM{f' ({event.skill})' if event.skill else ''}"
+    yield Line(f"{what}, by {event.roller}" if event.roller else "The GM rolls in secret", "headline")
+
+
+@describe.register
+def _said(event: Said, view: View) -> Pieces:
+    yield Line(f"{event.speaker}: “{event.text}”", keep=True, section="result")
 
 
 @describe.register
@@ -106,7 +119,7 @@ def _turn_began(event: TurnBegan, view: View) -> Pieces:
     if one and event.still:
         yield turn_line(f"It is still {one.name}'s turn.")
     elif one:
-        yield turn_line(f"{one.name} is next.", one.player if TURN_PINGS.of(view.game) else None)
+        yield turn_line(f"{one.name} is next.", (one.borrower or one.player) if TURN_PINGS.of(view.game) else None)
     else:
         side = "The party's" if event.side == "party" else "The foes'"
         yield turn_line(f"{side} turn, with nobody to take it: /next passes it.")

@@ -4,7 +4,7 @@ import asyncio
 from collections import deque
 from dataclasses import dataclass, replace
 from random import Random
-from typing import Any
+from typing import Any, Literal
 
 from bot.render.board import fight_buttons
 from bot.render.phrases import provenance
@@ -12,12 +12,13 @@ from bot.render.presenter import presenter
 from bot.render.reply import Button, Line, Message, Pieces, Reply, describe
 from bot.service.context import RequestContext
 from bot.service.preparing import Preparation, prepare
-from bot.service.reveal import Reveal
+from bot.service.reveal import OpenRoll, Reveal
 from bot.service.sizes import check_size, overwritten
 from bot.service.undo import Undo, game_of
 from bot.store import codec
 from bot.store.offload import LARGE
 from bot.store.records import DamageRecord, JournalRow, Snapshot
+from rules.actions.showing import FOR_THE_GM
 from rules.core.action import Action, Record
 from rules.core.events import Audience, Blow
 from rules.core.game import Caller, Game
@@ -99,9 +100,9 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
     except _NotQuick:
         draws.start_again()
         outcome, messages = await asyncio.to_thread(work_out)
-    reply = Reply(
-        messages.public, messages.private, hide_options=to_gm and (outcome.hide_options or not messages.public)
-    )
+    for_gm = _for_gm(outcome)
+    hide_options = bool(for_gm) or (to_gm and (outcome.hide_options or not messages.public))
+    reply = Reply(messages.public, messages.private, hide_options=hide_options)
     if outcome.record is Record.READ:
         return reply
     if outcome.record is Record.PREPARATION:
@@ -121,7 +122,8 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
         context.journal_entry(action, messages.public, sealed=messages.sealed, full=full),
         caller=caller,
         kind="step" if step else "roll",
-        dice=tuple(outcome.dice),
+        for_gm=for_gm,
+        dice=() if for_gm and not step else tuple(outcome.dice),  # even their number could tell on a blind roll
         spare=tuple(outcome.spare),
         feats=_damage_records(outcome, caller),
     )
@@ -132,7 +134,11 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
         remembered=outcome.remembered,
         undone=(redo.row.revision,) if redo else (),
     )
-    if messages.sealed:
+    if for_gm:
+        reply.public.add([Button("Open", OpenRoll(revision=context.stored.revision), "main")])
+    if for_gm and not to_gm:
+        reply.private.add([Line("The GM opens it with a tap, and may reveal it.", "hint")])
+    elif messages.sealed:
         reply.private.add([Button("Reveal", Reveal(revision=context.stored.revision), "main")])
     if step:
         _add_next_buttons(reply, context)
@@ -140,10 +146,16 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
     return reply
 
 
+def _for_gm(outcome: Outcome) -> Literal["", "shared", "blind"]:
+    audiences = {audience for _, audience in outcome.told}
+    return "blind" if Audience.BLIND in audiences else "shared" if Audience.SHARED in audiences else ""
+
+
 def _messages_for(outcome: Outcome, to_gm: bool, fixing: bool) -> AudienceMessages:
     """Describe the outcome's events to each audience that may hear them. `to_gm` says that the caller is a GM."""
     players, gm = View(outcome.game, gm=False), View(outcome.game, gm=True)
     own = gm if to_gm else players
+    gms_only = (Audience.GM, Audience.BLIND) if to_gm else ()
     audiences = {audience for _, audience in outcome.told}
 
     def message(view: View, *hearing: Audience) -> Message:
@@ -151,9 +163,9 @@ def _messages_for(outcome: Outcome, to_gm: bool, fixing: bool) -> AudienceMessag
 
     messages = AudienceMessages(
         public=message(players, Audience.TABLE),
-        sealed=message(players, Audience.SEALED),
-        full=message(gm, Audience.TABLE, Audience.GM, Audience.SEALED),
-        private=message(own, Audience.SEALED, Audience.CALLER, *([Audience.GM] if to_gm else [])),
+        sealed=message(players, Audience.SEALED, *FOR_THE_GM),
+        full=message(gm, Audience.TABLE, Audience.GM, Audience.SEALED, *FOR_THE_GM),
+        private=message(own, Audience.SEALED, Audience.SHARED, Audience.CALLER, *gms_only),
     )
     if to_gm and outcome.hide_options and audiences <= {Audience.TABLE}:
         messages.private = message(gm, Audience.TABLE)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import cast
 
-from bot.render.reply import Line, Message, Reply, Style, public
+from bot.render.reply import Button, Line, Message, Reply, Style, private, public
 from bot.service.context import RequestContext, ServiceRequest
 from bot.store.records import JournalRow, Lines
 from rules.core.game import Caller
@@ -11,8 +11,14 @@ from rules.errors import RuleError
 
 
 def owns_secret(caller: Caller, row: JournalRow) -> bool:
-    """Whether this member may read and reveal the row's secret roll. A /roll is its roller's; others are the GM's."""
-    return caller.id == row.entry.caller.id if row.entry.kind == "roll" else caller.gm
+    """Whether this member may read and reveal the row's secret roll. It is the GM's, unless rolled for oneself."""
+    entry = row.entry
+    return caller.id == entry.caller.id if entry.kind == "roll" and not entry.for_gm else caller.gm
+
+
+def _reads_secret(caller: Caller, row: JournalRow) -> bool:
+    shared = row.entry.for_gm == "shared" and caller.id == row.entry.caller.id
+    return not row.sealed or shared or owns_secret(caller, row)
 
 
 def readable(row: JournalRow, caller: Caller) -> Lines:
@@ -20,7 +26,9 @@ def readable(row: JournalRow, caller: Caller) -> Lines:
     entry = row.entry
     if caller.gm and entry.full:
         return entry.full
-    return entry.sealed + entry.public if not row.sealed or owns_secret(caller, row) else entry.public
+    if not _reads_secret(caller, row):
+        return entry.public
+    return entry.public + entry.sealed if entry.for_gm else entry.sealed + entry.public
 
 
 def from_journal(lines: Lines) -> list[Line]:
@@ -50,3 +58,25 @@ class Reveal(ServiceRequest):
             *from_journal(row.entry.sealed),
             Line(f"Rolled in secret, and revealed by {context.invocation.name}.", "hint"),
         )
+
+
+@dataclass(frozen=True, kw_only=True)
+class OpenRoll(ServiceRequest):
+    """Show the GM, privately, the roll that was made for them at this revision."""
+
+    tag = "roll.open"
+    needs_game = False
+    command = "Open"
+
+    revision: int
+
+    async def serve(self, context: RequestContext) -> Reply:
+        row = await context.store.row(context.stored.id, self.revision)
+        if row is None or not _reads_secret(context.caller, row):
+            raise RuleError("Only the GM can open that roll.")
+        if row.undone:
+            raise RuleError("That is over: the roll was undone.")
+        reply = private(*from_journal(row.entry.sealed))
+        if row.sealed and owns_secret(context.caller, row):
+            reply.private.add([Button("Reveal", Reveal(revision=row.revision), "main")])
+        return reply

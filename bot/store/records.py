@@ -82,6 +82,7 @@ class JournalEntry:
     feats: tuple[DamageRecord, ...] = ()
     titles: Titles = Titles()
     imported: bool = False  # it replaced the game with one from a file
+    for_gm: Literal["", "shared", "blind"] = ""  # the sealed roll is the GM's to reveal; if shared, its roller reads it
 
 
 # Stands for an entry that cannot be read. It may have been secret, so only the GM is told of it.

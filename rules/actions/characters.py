@@ -50,7 +50,9 @@ class SetCharacter(Action):
         if self.rename is not None:
             character = play.update(character, name=free_name(play, self.rename, character), automatic=False)
         if self.player:
-            character = play.update(character, player=self.player.id)
+            character = play.update(
+                targeting.keep(play, character, "give them away"), player=self.player.id, borrower=None
+            )
         old = character.sheet
         (character,) = rewrite(play, [character], lambda sheet: self._edited(play, sheet))
         if "hidden" in character.sheet.tags:
@@ -137,6 +139,45 @@ class ToggleAway(Action):
 
 
 @dataclass(frozen=True, kw_only=True)
+class LendCharacter(Action):
+    """Let another member play a character. With nobody to lend to, the loan ends."""
+
+    tag = "char.lend"
+    command = "/char lend"
+
+    to: Member | None = None
+    name: Ref | None = None
+
+    def run(self, play: Play) -> None:
+        character = targeting.control(play, self._meant(play))
+        if self.to and self.to.id != character.player:
+            play.update(targeting.keep(play, character, "lend them on"), borrower=self.to.id)
+            play.say(f"{names.tidy(self.to.name)} plays {character.name} for now.")
+            play.say("/char lend, with no one to lend to, ends the loan.", tone="hint")
+        elif character.borrower is None:
+            raise RuleError(f"{character.name} is not on loan. To lend them, name another member with to.")
+        else:
+            play.update(character, borrower=None)
+            play.say(f"{character.name} is no longer on loan.")
+
+    def _meant(self, play: Play) -> Combatant:
+        if self.name is not None:
+            return _character(play, self.name)
+        party, caller = play.game.party, play.caller
+        lent = [one for one in party if one.borrower and caller.controls(one)]
+        if self.to is None:
+            found = lent
+        else:
+            returned = [one for one in lent if one.borrower == caller.id and one.player == self.to.id]
+            found = returned or [one for one in party if caller.gm or one.player == caller.id] or lent
+        if found[1:]:
+            raise play.menu("Which character?", "name", ((one.name, one.id) for one in found))
+        if not found and self.to is None:
+            raise RuleError("No character of yours is on loan. To lend one, name a member with to.")
+        return found[0] if found else _character(play, None)
+
+
+@dataclass(frozen=True, kw_only=True)
 class RemoveCharacter(Action):
     tag = "char.remove"
     command = "/char remove"
@@ -144,6 +185,6 @@ class RemoveCharacter(Action):
     name: Ref
 
     def run(self, play: Play) -> None:
-        character = targeting.control(play, _character(play, self.name))
+        character = targeting.keep(play, _character(play, self.name), "remove them")
         play.dismiss([character])
         play.say(f"{character.name} leaves the game. /undo brings them back.")

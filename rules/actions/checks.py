@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from rules.actions.showing import audience_of, tell_roll
 from rules.core import names, targeting
 from rules.core.action import Action, Record, Ref, Right
 from rules.core.events import Audience, Event, Note
@@ -14,8 +15,6 @@ from rules.core.system import System
 from rules.dnd4e.stats import gives, stat, title
 from rules.encounter.skills import read_skill
 from rules.errors import RuleError
-
-SHOWS = ("everyone", "me", "blind")
 
 
 @dataclass(frozen=True)
@@ -83,14 +82,12 @@ class Check(Action):
     show: str = "everyone"
 
     def run(self, play: Play) -> None:
-        show, bonus = names.choose(self.show, SHOWS, "a way to show a check"), modifier(self.bonus)
+        audience, bonus = audience_of(play, self.show), modifier(self.bonus)
         if self.dc is not None:
             within(self.dc, 1, MAX_BONUS, "dc")
-        if show == "blind":
-            Right.GM.check(play.caller, "show:blind")
-        elif show == "me":
-            play.record = Record.ROLL  # the roller's own secret, like a secret /roll
-        public = show == "everyone"
+        public = audience is Audience.TABLE
+        if audience is Audience.SEALED or not (public or play.caller.gm):
+            play.record = Record.ROLL  # like a /roll, it is out of the reach of /fix and /undo
         rollers = self._rollers(play, public)
         asks = public and self._asks(play, rollers)
         for one in () if asks else rollers:
@@ -105,7 +102,7 @@ class Check(Action):
             if play.game.group_check:
                 play.tell(Note(f"The group check has {totals}."), Audience.CALLER)
         else:
-            self._roll_at_once(play, rollers, skill, bonus, public)
+            self._roll_at_once(play, rollers, skill, bonus, audience)
 
     def _rollers(self, play: Play, public: bool) -> list[Combatant]:
         if self.actor is None:
@@ -119,7 +116,7 @@ class Check(Action):
         if self.rolled or not isinstance(self.actor, str) or any(one.foe for one in rollers):
             return False
         several = len(rollers) > 1 or targeting.group(self.actor, play.view.combatants) is not None
-        others = any(one.player != play.caller.id for one in rollers)
+        others = not all(map(play.caller.plays, rollers))
         return several and others and (play.caller.gm or play.caller.no_gm)
 
     def _answered(self, play: Play, skill: str, rollers: Sequence[Combatant]) -> GroupCheck | None:
@@ -129,11 +126,15 @@ class Check(Action):
             return None
         return card if all(one.id in card.asked and one.id not in card.rolls for one in rollers) else None
 
-    def _roll_at_once(self, play: Play, rollers: Sequence[Combatant], skill: str, bonus: int, public: bool) -> None:
+    def _roll_at_once(
+        self, play: Play, rollers: Sequence[Combatant], skill: str, bonus: int, audience: Audience
+    ) -> None:
+        public = audience is Audience.TABLE
         play.hide_options = play.hide_options or not public or any(one.foe for one in rollers)
         rolls = [_roll(play, one, skill, bonus) for one in targeting.seen_first(rollers)]
         if seen := tuple(roll for roll in rolls if not roll.roller.hidden):
-            play.tell(Checked(skill, self.dc, bonus, seen), Audience.TABLE if public else Audience.SEALED)
+            who = names.listed(roll.roller.name for roll in seen)
+            tell_roll(play, Checked(skill, self.dc, bonus, seen), audience, who, title(skill))
         if hidden := tuple(roll for roll in rolls if roll.roller.hidden):  # never sealed, or Reveal would show them
             play.tell(Checked(skill, self.dc, bonus, hidden), Audience.GM)
         one = rollers[0]
@@ -173,9 +174,9 @@ class RollMine(_CardAction):
     def run(self, play: Play) -> None:
         check = self.open_card(play)
         targeting.claim(play)
-        mine = [one for one in waiting_on(play.game, check) if one.player == play.caller.id]
+        mine = [one for one in waiting_on(play.game, check) if play.caller.plays(one)]
         if not mine:
-            done = any(roll.roller.player == play.caller.id for roll in rolls_on(play.game, check))
+            done = any(play.caller.plays(roll.roller) for roll in rolls_on(play.game, check))
             cause = "You have already rolled." if done else "No character of yours was asked for this check."
             cure = "Roll the rest rolls for the others." if play.caller.gm else "/check makes one of your own."
             raise RuleError(f"{cause} {cure}")

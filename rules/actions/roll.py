@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from rules.actions.showing import audience_of, tell_roll
 from rules.core import targeting
 from rules.core.action import Action, Record
 from rules.core.events import Audience, Event
@@ -80,8 +81,12 @@ class RollDice(Action):
     expression: str
     label: str | None = None
     secret: bool = False
+    show: str | None = None
 
     def run(self, play: Play) -> None:
+        audience = audience_of(play, self.show or ("me" if self.secret else "everyone"))
+        if self.secret and audience is Audience.TABLE:
+            raise RuleError("A roll cannot be both secret and shown to everyone. Leave out secret or show.")
         character = _character(play)
         expression, stats = _read(play, self.expression, character)
         roller = character.name if character and stats else tidy(play.caller.name)
@@ -89,4 +94,4 @@ class RollDice(Action):
             raise RuleError(f"A label holds at most {MAX_LABEL} characters. Shorten it.")
         label = ", ".join(filter(None, (*stats, tidy(expression.label), tidy(self.label or ""))))
         rolled = Rolled(roller, expression.text, label, expression.roll(play.dice_of(None), "roll"))
-        play.tell(rolled, Audience.SEALED if self.secret else Audience.TABLE)
+        tell_roll(play, rolled, audience, roller, "")

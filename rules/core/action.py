@@ -130,7 +130,19 @@ def next_action_of(actor: Ref | None, game: Game, system: System) -> object:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Attack(Action):
+class Narrated(Action):
+    """An action that may come with a line of narration."""
+
+    say: str | None = None
+    speaker: str | None = None  # whose words they are, once /fix has given the action to another caller
+
+    def named(self) -> tuple[Ref | None, ...]:
+        """The options that name combatants."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attack(Narrated):
     """An attack, by the rules of the game's system. Options left out take their defaults."""
 
     tag = "attack"
@@ -147,6 +159,9 @@ class Attack(Action):
 
     def run(self, play: Play) -> None:
         play.system.attack(play, self)
+
+    def named(self) -> tuple[Ref | None, ...]:
+        return self.actor, self.target
 
     def consumes(self, game: Game, system: System) -> object:
         return next_action_of(self.actor, game, system)

@@ -16,6 +16,8 @@ class Audience(Enum):
     GM = auto()
     SEALED = auto()  # the caller, until they reveal it to the table
     CALLER = auto()
+    SHARED = auto()  # the caller and the GM, until the GM reveals it
+    BLIND = auto()  # the GM alone, until they reveal it
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,14 @@ class Note(Event):
     text: str
     tone: Literal["headline", "status", "warning", "hint"] = "status"
     names: tuple[Combatant, ...] = ()  # everyone whom the text names
+
+
+@dataclass(frozen=True)
+class Said(Event):
+    """A member's own words."""
+
+    speaker: str
+    text: str
 
 
 @dataclass(frozen=True)

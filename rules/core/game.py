@@ -214,4 +214,8 @@ class Caller:
     no_gm: bool = False
 
     def controls(self, combatant: Combatant) -> bool:
-        return self.gm or combatant.player == self.id
+        return self.gm or self.plays(combatant)
+
+    def plays(self, combatant: Combatant) -> bool:
+        """Whether the character is theirs, or lent to them."""
+        return self.id in (combatant.player, combatant.borrower)

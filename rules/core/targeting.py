@@ -95,15 +95,24 @@ def control(play: Play, combatant: Combatant) -> Combatant:
     return combatant
 
 
+def keep(play: Play, character: Combatant, deed: str) -> Combatant:
+    """Like `control`, for a deed that is not a borrower's to do."""
+    if not play.caller.gm and control(play, character).player != play.caller.id:
+        raise RuleError(f"{character.name} is only lent to you, so you cannot {deed}. /char lend hands them back.")
+    return character
+
+
 def own(play: Play) -> Combatant | None:
     """Whom the caller acts for by default: theirs whose turn it is, else the last played that is no companion."""
     acting = play.system.acting(play.game)
     turn = acting[0] if len(acting) == 1 else None
-    if turn and (turn.player == play.caller.id or (play.caller.gm and turn.player is None)):
+    if turn and (play.caller.plays(turn) or (play.caller.gm and turn.player is None)):
         return turn
-    mine = [one for one in play.game.party if one.player == play.caller.id]
+    mine = [one for one in play.game.party if play.caller.plays(one)]
     last = play.game.last_played.get(play.caller.id)
-    return min(mine, key=lambda one: (one.companion, one.away, one.id != last), default=None)
+    return min(
+        mine, key=lambda one: (one.player != play.caller.id, one.companion, one.away, one.id != last), default=None
+    )
 
 
 def actor(play: Play, ref: Ref | None, option: str = "actor", create: bool = False) -> Combatant:

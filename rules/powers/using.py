@@ -79,7 +79,7 @@ def user_of(play: Play, system: Arithmetic, action: Attack) -> Combatant:
     tapped = play.game.combatants.get(action.actor) if isinstance(action.actor, int) else None
     if tapped and not play.caller.controls(tapped) and not tapped.foe:
         for mine in (targeting.own(play), *play.game.party):
-            if mine and mine.player == play.caller.id and system.may_go_early(play.game, mine):
+            if mine and play.caller.plays(mine) and system.may_go_early(play.game, mine):
                 return targeting.actor(play, mine.id)
     return targeting.attacker(play, action.actor)
 

@@ -81,9 +81,8 @@ async def test_a_secret_check_is_its_rollers_and_blind_is_the_gms(party):
     seen = await party.ana("check", skill="stealth", show="me", rolled="9")
     assert not seen.public
     assert "Ana rolls 14" in (await party.ana.press("Reveal")).public
-    assert "Only the GM" in await party.ana("check", skill="stealth", show="blind")
     seen = await party.gm("check", skill="stealth", as_="party", show="blind", rolled="3 4")
-    assert not seen.public
+    assert seen.public == "The GM rolls in secret"
     assert "Ana: 8 (d20: 3 + 5)\nBryn: 6 (d20: 4 + 2)" in seen.private
 
 

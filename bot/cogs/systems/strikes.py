@@ -4,7 +4,7 @@ from typing import Annotated
 
 from bot.cogs import suggest
 from bot.cogs.command import Option, slash
-from bot.cogs.options import As, Damage, PowerName, Rolled, Target
+from bot.cogs.options import As, Damage, PowerName, Rolled, Say, Target
 from rules.systems.strikes.combo import Combo
 
 
@@ -16,6 +16,7 @@ def combo(
     damage: Damage = None,
     as_: As = None,
     rolled: Rolled = None,
+    say: Say = None,
 ) -> Combo:
     """Strikes: attack together. Others join with a tap"""
-    return Combo(target=target, partners=with_, power=power, damage=damage, actor=as_, rolled=rolled)
+    return Combo(target=target, partners=with_, power=power, damage=damage, actor=as_, rolled=rolled, say=say)

@@ -215,6 +215,8 @@ def _card(event: CardShown, view: View) -> Pieces:
     card, everyone = event.card, view.game.combatants
     seated = [seat.combatant for seat in card.seats]
     yield CardMark(card.id, "opened" if event.new else "changed")
+    if card.said and not event.new:  # a new card has it from its command
+        yield from describe(card.said, view)
     yield Line(f"Combo{f' against {event.target.name}' if event.target else ''}: who is in?", "headline")
     for seat in card.seats:
         if view.sees(one := everyone[seat.combatant]):

@@ -77,7 +77,7 @@ def _triggers(typed: str) -> tuple[str, ...]:
 def spoken_for(play: Play) -> list[Combatant]:
     """List whom the caller acts for by default: their characters and, for the GM, everyone without a player."""
     caller = play.caller
-    return [one for one in play.view.combatants if one.player == caller.id or (caller.gm and one.player is None)]
+    return [one for one in play.view.combatants if caller.plays(one) or (caller.gm and one.player is None)]
 
 
 def _declarers(play: Play, ref: Ref | None) -> list[Combatant]:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import targeting
-from rules.core.action import Action, Ref, next_action_of
+from rules.core.action import Action, Narrated, Ref, next_action_of
 from rules.core.events import Event
 from rules.core.game import Combatant, Game, other
 from rules.core.limits import check_issued, check_once
+from rules.core.narration import check_length, words_of
 from rules.core.play import Play
 from rules.core.power import Power
 from rules.core.system import System
@@ -73,6 +74,9 @@ def check_card(game: Game, card: Card) -> None:
     seated = [seat.combatant for seat in card.seats]
     check_issued(game, card.id, card.target, *seated, *card.invited)
     check_once(*seated)
+    if card.said:
+        check_length(card.said.text)
+        check_length(card.said.speaker)
     if len(seated) > MAX_PARTICIPANTS:
         raise RuleError(f"A combo's card seats at most {MAX_PARTICIPANTS} participants.")
 
@@ -108,7 +112,7 @@ def _show(play: Play, card: Card) -> None:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Combo(Action):
+class Combo(Narrated):
     """Rolls at once if the caller controls all of `partners`; otherwise opens a card."""
 
     tag = "combo"
@@ -152,8 +156,12 @@ class Combo(Action):
             target=target.id if target and on_the_books else None,
             target_label=target.name if target and not on_the_books else "",
             rolled=self.rolled,
+            said=words_of(play, self),
         )
         _show(play, card)
+
+    def named(self) -> tuple[Ref | None, ...]:
+        return self.actor, self.target, self.partners
 
     def consumes(self, game: Game, system: System) -> object:
         return next_action_of(self.actor, game, system)
@@ -253,6 +261,8 @@ class RollCombo(_CardAction):
             target = one_target(play, opener, self.target)
         check_party([one for one, _ in ready], target)
         play.enter(card.rolled)
+        if card.said:
+            play.tell(card.said)
         _roll(play, ready, target)
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rules.core.events import Said
 from rules.core.game import Game, Side
 from rules.core.play import state_updater
 from rules.core.power import Power
@@ -28,6 +29,7 @@ class Card:
     target: int | None = None
     target_label: str = ""
     rolled: str | None = None
+    said: Said | None = None  # by its opener, to be shown again with the roll
 
 
 @dataclass(frozen=True)

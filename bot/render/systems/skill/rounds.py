@@ -118,9 +118,9 @@ def _harmless(event: Harmless, view: View) -> Pieces:
 
 def _calls(view: View) -> Iterator[Line]:
     """Ping each player who has yet to declare, or just list who is awaited if pings are off or too many."""
-    called = {one.player: one for one in reversed(unready(view.game)) if one.player}
+    called = {member: one for one in reversed(unready(view.game)) if (member := one.borrower or one.player)}
     if TURN_PINGS.of(view.game) and 0 < len(called) <= _MOST_PINGS:
-        yield from (Line(f"{one.name}, what do you do?", ping=one.player) for one in reversed(called.values()))
+        yield from (Line(f"{one.name}, what do you do?", ping=member) for member, one in reversed(called.items()))
     else:
         yield from waiting_lines(view)
 

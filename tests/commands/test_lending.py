@@ -1,0 +1,49 @@
+"""Lending a character."""
+
+from dataclasses import replace
+
+import pytest
+
+from bot.store import codec
+from bot.store.aliases import Alias
+from rules.errors import RuleError
+from rules.validation import check_game
+
+
+@pytest.fixture
+async def lent(table):
+    await table.gm("foe add", name="Ogre", hp=500)
+    await table.ana("char set", name="Vex", hp=30)
+    await table.bryn("char set", name="Tor", hp=30)
+    assert "Bryn plays Vex for now" in (await table.ana("char lend", to=table.bryn)).public
+    return table
+
+
+async def test_the_borrower_is_pinged_and_acts_on_its_turn(lent):
+    seen = await lent.gm("fight start", rolled="20 1")
+    assert f"<@{lent.bryn.actor.id}>" in seen.public
+    assert "Vex" in (await lent.bryn("attack", rolled="5")).public.splitlines()[0]
+    assert "Tor" in (await lent.bryn("attack", rolled="5")).public.splitlines()[0]
+    await lent.gm("check", skill="stealth", as_="party")
+    assert "highest" in await lent.bryn.press("Roll")
+
+
+async def test_the_borrower_cannot_dispose_of_it_and_either_ends_the_loan(lent):
+    assert "cannot remove" in await lent.bryn("char remove", name="Vex")
+    assert "cannot give" in await lent.bryn("char set", name="Vex", player=lent.bryn)
+    assert "cannot lend" in await lent.bryn("char lend", name="Vex", to=lent.dov)
+    assert "not your character" in await lent.dov("char lend", name="Vex")
+    for one in (lent.ana, lent.bryn, lent.gm):
+        await lent.gm("char lend", name="Vex", to=lent.bryn)
+        assert "Vex is no longer on loan" in await one("char lend")
+        assert "not your character" in await lent.bryn("attack", as_="Vex")
+
+
+async def test_an_import_checks_the_borrower_and_an_alias_replaces_them(lent):
+    game, ogre, vex = await lent.game(), await lent.combatant("Ogre"), await lent.combatant("Vex")
+    check_game(game)
+    for bad in (replace(ogre, borrower=5), replace(vex, borrower=-1)):
+        with pytest.raises(RuleError, match=r"lent|borrower"):
+            check_game(replace(game, combatants={**game.combatants, bad.id: bad}))
+    alias = Alias(lent.bryn.actor.id, ["Bryn"])
+    assert codec.decode_game(alias.document(codec.encode_game(game))).combatants[vex.id].borrower == alias.id
