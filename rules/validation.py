@@ -1,13 +1,14 @@
 """Checking that an imported game is one that normal play could have produced."""
 
-from collections import Counter
+import collections
 from collections.abc import Iterator, Mapping
 from dataclasses import is_dataclass
 from functools import singledispatch
 
+from rules.actions.counters import RESETS
 from rules.actions.sheets import SheetEdit
 from rules.core import limits, names
-from rules.core.game import Challenge, Combatant, Effect, Fight, Game, GroupCheck, MoraleWatch, Tally
+from rules.core.game import Challenge, Combatant, Counter, Effect, Fight, Game, GroupCheck, MoraleWatch, Tally
 from rules.core.glossary import Glossary
 from rules.core.health import Health
 from rules.core.limits import check_issued, check_once, check_present, within
@@ -67,7 +68,7 @@ def check_name(name: str) -> None:
 
 
 def check_distinct(given: list[str], what: str) -> None:
-    counts = Counter(map(names.fold, given))
+    counts = collections.Counter(map(names.fold, given))
     for name in given:
         if counts[names.fold(name)] > 1:
             raise RuleError(f"Two {what} are named {names.quoted(name)}.")
@@ -166,8 +167,31 @@ def _effect(effect: Effect, game: Game) -> None:
 
 
 @_check.register
+def _counter(counter: Counter, game: Game) -> None:
+    check_name(counter.name)
+    _counts(counter, "maximum", highest=limits.MAX_COUNTED)
+    _counts(counter, "value", highest=counter.maximum or limits.MAX_COUNTED)
+    _spelled(counter.reset, names.choose(counter.reset, RESETS, "a rest that refills"))
+    if counter.reset != "never" and not counter.maximum:
+        raise RuleError("A counter that a rest refills needs a maximum.")
+
+
+def _check_counters(counters: tuple[Counter, ...]) -> None:
+    _at_most(len(counters), limits.MAX_COUNTERS, "counters")
+    check_distinct([counter.name for counter in counters], "counters")
+
+
+def _check_fight_name(name: str) -> None:
+    if name:
+        _spelled(name, names.new_name(name, commas=True))
+
+
+@_check.register
 def _combatant(one: Combatant, game: Game) -> None:
     check_name(one.name)
+    _check_counters(one.counters)
+    if one.foe and one.counters:
+        raise RuleError("A foe cannot have counters.")
     if one.group or one.foe:
         with located("group"):
             check_name(one.group)
@@ -209,6 +233,7 @@ def _morale(watch: MoraleWatch, game: Game) -> None:
 @_check.register
 def _fight(fight: Fight, game: Game) -> None:
     _counts(fight, "number", "round", lowest=1)
+    _check_fight_name(fight.name)
     if fight.number != game.fights:
         raise RuleError(f"Its number is {fight.number}, but the game's fights is {game.fights}. Make the two agree.")
     check_issued(game, *fight.tallies)
@@ -264,6 +289,9 @@ def _turns(turns: SideTurns, game: Game) -> None:
 @_check.register
 def _game(game: Game, _: Game) -> None:
     _counts(game, "fights", "last_id")
+    _check_counters(game.counters)
+    with located("fight_name"):
+        _check_fight_name(game.fight_name)
     for name, value in game.settings.items():
         with located("settings"):
             _spelled(name, names.choose(name, list(SETTINGS), "a setting"))

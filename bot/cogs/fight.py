@@ -24,9 +24,10 @@ def start(
     party_bonus: Annotated[int | None, Option("Added to the party's initiative")] = None,
     foe_bonus: Annotated[int | None, Option("Added to the foes' initiative")] = None,
     rolled: Rolled = None,
+    name: Annotated[str | None, Option("What to call it, on the board and in the log")] = None,
 ) -> StartFight:
     """GM: start a fight and roll initiative"""
-    return StartFight(party_bonus=party_bonus, foe_bonus=foe_bonus, rolled=rolled)
+    return StartFight(party_bonus=party_bonus, foe_bonus=foe_bonus, name=name, rolled=rolled)
 
 
 @slash("fight end")

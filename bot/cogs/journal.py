@@ -6,10 +6,12 @@ from bot.cogs import suggest
 from bot.cogs.command import Option, slash
 from bot.cogs.options import Bonus, Damage, Traits
 from bot.cogs.suggest import one, several
+from bot.features.campaign import ShowCampaign
 from bot.features.fix import Fix
 from bot.features.log import ShowLog
 from bot.service.undo import Undo
 from rules.core.action import Correction
+from rules.errors import RuleError
 
 
 @slash("undo")
@@ -34,6 +36,11 @@ def fix(
 
 
 @slash("log")
-def log(fight: Annotated[int | None, Option("The fight's number; by default the newest")] = None) -> ShowLog:
-    """Get a fight as a file, with every die"""
-    return ShowLog(fight=fight)
+def log(
+    fight: Annotated[int | None, Option("The fight's number; by default the newest")] = None,
+    campaign: Annotated[bool, Option("Show a recap and the list of past fights instead")] = False,
+) -> ShowLog | ShowCampaign:
+    """Get a fight as a file, with every die, or a recap of the campaign"""
+    if campaign and fight is not None:
+        raise RuleError("Give fight for one fight's log, or campaign for the list of them, but not both.")
+    return ShowCampaign() if campaign else ShowLog(fight=fight)

@@ -42,9 +42,13 @@ class ShowLog(ServiceRequest):
             raise RuleError(f"This game has had {counted(newest, 'fight')}. Leave out fight to get the newest log.")
         number = self.fight or newest
         paragraphs, size, cut = [], 0, ""
+        current = context.game.fight
+        title = current.title if current and current.number == number else ""
         async for row in context.store.history(
             context.stored.id, [number] if self.fight else range(number, number + 3), dice=False
         ):
+            if row.entry.ended and row.fight == number and not row.undone:
+                title = title or row.entry.ended.title
             if lines := readable(row, context.caller):
                 join = partial("\n".join, _paragraph(row, lines, context.caller))
                 paragraphs.append(await offload(join, sum(len(text) for text, _ in lines) > LARGE))
@@ -54,7 +58,7 @@ class ShowLog(ServiceRequest):
                 break
         if not paragraphs:
             raise RuleError("Nothing has been logged here yet. /attack or /roll makes a start.")
-        title = f"Fight {number}" if number else "This game so far"
+        title = title or (f"Fight {number}" if number else "This game so far")
         text = "\n".join([f"{title}\n", *reversed(paragraphs)])
         copy = " This is the GM's copy, secrets included." if context.caller.gm else ""
         name = f"fight-{number}.txt" if number else "log.txt"

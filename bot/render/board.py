@@ -116,6 +116,8 @@ def heading(view: View) -> Line:
 
 def board(view: View) -> Pieces:
     yield heading(view)
+    if view.game.fight and view.game.fight.name:
+        yield Line(view.game.fight.title, "hint")
     if view.game.challenge:
         yield challenge_line(view.game, view.game.challenge)
     if view.game.fight:

@@ -155,7 +155,8 @@ def _side_initiative(event: SideInitiative, view: View) -> Pieces:
 @describe.register
 def _fight_ended(event: FightEnded, view: View) -> Pieces:
     look, tallies = presenter(view), sorted(event.fight.tallies.values(), key=lambda tally: -tally.dealt)
-    yield Folded(Line(f"Fight {event.fight.number} ends in round {event.fight.round}", "headline"), Summary())
+    name = f": {event.fight.name}" if event.fight.name else ""
+    yield Folded(Line(f"Fight {event.fight.number} ends in round {event.fight.round}{name}", "headline"), Summary())
     party = [event.fight.tallies[one.id] for one in view.party if one.id in event.fight.tallies]
     others = [tally for tally in tallies if tally not in party]
     if others[_MOST_OTHERS:]:

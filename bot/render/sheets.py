@@ -1,6 +1,7 @@
 """Sheets and powers, one at a time or as a roster brought them in."""
 
 from bot.render.board import entry
+from bot.render.counters import counters_line
 from bot.render.phrases import basics, duration, given_stats, scores
 from bot.render.presenter import presenter
 from bot.render.reply import Line, Pieces, describe
@@ -35,6 +36,10 @@ def _sheet(event: SheetShown, view: View) -> Pieces:
         yield Line(f"Powers: {listed(power.name for power in sheet.powers)}")
     if one.spent:
         yield Line(f"Spent: {', '.join(one.spent)}")
+    if one.counters:
+        yield counters_line("Counters", one.counters)
+    if view.game.counters and not one.foe:
+        yield counters_line("The party's counters", view.game.counters)
     if one.death_saves:
         yield Line(f"Death saves failed: {one.death_saves}")
     if one.surges_spent:

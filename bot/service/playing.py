@@ -18,6 +18,7 @@ from bot.service.undo import Undo, game_of
 from bot.store import codec
 from bot.store.offload import LARGE
 from bot.store.records import DamageRecord, JournalRow, Snapshot
+from rules.actions.fight import FightEnded
 from rules.actions.showing import FOR_THE_GM
 from rules.core.action import Action, Record
 from rules.core.events import Audience, Blow
@@ -126,6 +127,7 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
         dice=() if for_gm and not step else tuple(outcome.dice),  # even their number could tell on a blind roll
         spare=tuple(outcome.spare),
         feats=_damage_records(outcome, caller),
+        ended=next((event.past for event, _ in outcome.told if isinstance(event, FightEnded)), None),
     )
     await context.commit(
         entry,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from rules.actions.prepared import Encounter
-from rules.core.game import Caller, Game
+from rules.core.game import Caller, Game, PastFight
 from rules.core.play import Bestiary
 from rules.dice import Die
 
@@ -83,6 +83,7 @@ class JournalEntry:
     titles: Titles = Titles()
     imported: bool = False  # it replaced the game with one from a file
     for_gm: Literal["", "shared", "blind"] = ""  # the sealed roll is the GM's to reveal; if shared, its roller reads it
+    ended: PastFight | None = None  # the fight that it ended
 
 
 # Stands for an entry that cannot be read. It may have been secret, so only the GM is told of it.

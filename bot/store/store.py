@@ -260,6 +260,13 @@ class Store:
                 if row.entry.imported:
                     replaced_from = min(replaced_from, row.fight)
 
+    async def fight_ends(self, game: int, since: int, last: int) -> AsyncIterator[JournalRow]:
+        """The row that ended each fight up to number `last`, after revision `since`, newest first."""
+        kept = journal.c.game == game, journal.c.fight <= last, journal.c.revision > since, ~journal.c.undone
+        found = await self.read(select(func.max(journal.c.revision)).where(*kept).group_by(journal.c.fight))
+        async for row in self._pages(game, [revision for (revision,) in found], dice=False):
+            yield row
+
     async def unrevealed(self, game: int, since: int, most: int) -> list[JournalRow]:
         """The secret rolls after revision `since` that can still be revealed, newest first, without their dice."""
         return await self._rows(

@@ -1,13 +1,14 @@
 """Starting and ending fights, the party's order, and rests."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from rules.actions.counters import refill
 from rules.actions.hp import offer_surges
 from rules.core import names, targeting
 from rules.core.action import Action, Record, Right
 from rules.core.effects import close_fight
 from rules.core.events import Event, OrderStated, SurpriseStated
-from rules.core.game import Combatant, Fight, Game
+from rules.core.game import Combatant, Fight, Game, PastFight
 from rules.core.health import HIT_POINTS
 from rules.core.limits import modifier
 from rules.core.play import Play
@@ -23,6 +24,17 @@ _REACHES = {"melee": ("melee", "close"), "ranged": ("ranged", "area")}
 class FightEnded(Event):
     fight: Fight
     unit: str  # of the tallies
+    past: PastFight
+
+
+def _as_past(game: Game, fight: Fight) -> PastFight:
+    """How the fight stands at its end. Hidden foes count for nothing, since the players read this."""
+    foes = [one for one in game.foes if not one.hidden]
+    party = [one for one in game.party if not one.away]
+    past = PastFight(fight.number, fight.round, "ended", sum(one.health.down for one in foes), fight.name)
+    if party and not any(one.standing for one in party):
+        return replace(past, outcome="lost")
+    return replace(past, outcome="won") if foes and not any(one.standing for one in foes) else past
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,13 +45,16 @@ class StartFight(Action):
 
     party_bonus: int | None = None
     foe_bonus: int | None = None
+    name: str | None = None
 
     def run(self, play: Play) -> None:
         game = play.game
         if game.fight:
             raise RuleError(f"A fight is already on, in round {game.round}. /fight end finishes it.")
-        play.change(fight=Fight(game.fights + 1, surprised=game.surprised), fights=game.fights + 1, surprised=())
-        play.say(f"Fight {game.fights + 1} begins", tone="headline")
+        name = game.fight_name if self.name is None else names.new_name(self.name, commas=True)
+        fight = Fight(game.fights + 1, surprised=game.surprised, name=name)
+        play.change(fight=fight, fights=fight.number, surprised=(), fight_name="")
+        play.say(f"Fight {fight.number} begins{f': {name}' if name else ''}", tone="headline")
         if game.party and not any(one.standing for one in game.party):
             play.warn("The whole party is down or away. /hp heals, and /char away brings someone back.")
         if game.surprised:
@@ -68,7 +83,7 @@ class EndFight(Action):
 
     def run(self, play: Play) -> None:
         unit = next((one.health.unit for one in play.game.combatants.values()), HIT_POINTS)
-        play.tell(FightEnded(play.fight, unit))
+        play.tell(FightEnded(play.fight, unit, _as_past(play.game, play.fight)))
         play.system.end_fight(play)
         if hidden := [one for one in play.game.foes if one.hidden and one.standing]:
             unseen = f"Still hidden, and gone with the fight: {names.listed(one.name for one in hidden)}."
@@ -101,6 +116,7 @@ class Rest(Action):
                 play.update(one, health=one.health.losing(one.health.lost, temporary=0), death_saves=0)
         play.say(f"The party takes {'an extended' if extended else 'a short'} rest", tone="headline")
         play.say(f"{'Health, surges and all' if extended else 'Encounter'} powers are back. Temporary points are gone.")
+        refill(play, extended)
         offer_surges(play, play.game.party)
 
 

@@ -56,6 +56,16 @@ class Effect:
 
 
 @dataclass(frozen=True)
+class Counter:
+    """Something that a character or the party keeps count of."""
+
+    name: str
+    value: int = 0
+    maximum: int = 0  # 0 for none
+    reset: str = "never"  # or the kind of rest that refills it
+
+
+@dataclass(frozen=True)
 class Combatant:
     id: int
     name: str
@@ -75,6 +85,7 @@ class Combatant:
     last_target: int | None = None
     actions: int = 0  # rises with each attack, so that a button works once
     borrower: int | None = None  # a member who plays the character for now, and gets its pings
+    counters: tuple[Counter, ...] = ()
 
     @property
     def foe(self) -> bool:
@@ -137,6 +148,29 @@ class Fight:
     morale: MoraleWatch = field(default_factory=MoraleWatch)
     name: str = ""
 
+    @property
+    def title(self) -> str:
+        return _fight_title(self.number, self.name)
+
+
+@dataclass(frozen=True)
+class PastFight:
+    """How a fight went, as the whole table saw it. The journal keeps these, so that the game does not grow."""
+
+    number: int
+    rounds: int
+    outcome: Literal["won", "lost", "ended"]
+    felled: int = 0  # foes
+    name: str = ""
+
+    @property
+    def title(self) -> str:
+        return _fight_title(self.number, self.name)
+
+
+def _fight_title(number: int, name: str) -> str:
+    return f"Fight {number}: {name}" if name else f"Fight {number}"
+
 
 @dataclass(frozen=True)
 class Challenge:
@@ -184,6 +218,7 @@ class Game:
     challenge: Challenge | None = None
     group_check: GroupCheck | None = None
     last_id: int = 0
+    counters: tuple[Counter, ...] = ()  # the whole party's
 
     @property
     def party(self) -> list[Combatant]:

@@ -9,7 +9,19 @@ from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, TypedDic
 
 from rules.core.action import Action, Choice, Question, Ref
 from rules.core.events import Audience, Blow, Event, Note, Result
-from rules.core.game import Caller, Challenge, Combatant, Effect, Fight, Game, GroupCheck, MoraleWatch, Side, Tally
+from rules.core.game import (
+    Caller,
+    Challenge,
+    Combatant,
+    Counter,
+    Effect,
+    Fight,
+    Game,
+    GroupCheck,
+    MoraleWatch,
+    Side,
+    Tally,
+)
 from rules.core.health import Health
 from rules.core.limits import MAX_COMBATANTS
 from rules.core.names import fold, listed
@@ -45,6 +57,7 @@ class GameChanges(TypedDict, total=False):
     challenge: Challenge | None
     group_check: GroupCheck | None
     last_id: int
+    counters: tuple[Counter, ...]
 
 
 class FightChanges(TypedDict, total=False):
@@ -70,6 +83,7 @@ class CombatantChanges(TypedDict, total=False):
     death_saves: int
     last_target: int | None
     actions: int
+    counters: tuple[Counter, ...]
 
 
 class Play:

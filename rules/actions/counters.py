@@ -1,0 +1,169 @@
+"""Counters of a character or of the whole party: gold, XP, arrows, spell slots."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from rules.core import names, targeting
+from rules.core.action import Action, Choice, Question, Record, Ref
+from rules.core.events import Audience, Event
+from rules.core.game import Combatant, Counter, Game
+from rules.core.limits import MAX_COUNTED, MAX_COUNTERS, within
+from rules.core.play import Play
+from rules.errors import RuleError
+
+RESETS = ("short", "extended", "never")
+PARTY, EACH, REMOVE = "party", "each", "remove"
+_CHANGE = re.compile(r"([-+=]?) ?([0-9]{1,30}|[0-9]{1,3}(?:[, ][0-9]{3}){1,9})")
+
+Owner = Combatant | None  # None is the whole party
+
+
+@dataclass(frozen=True)
+class CounterChanged(Event):
+    owner: Owner
+    counter: Counter
+    by: int = 0
+    surplus: int = 0  # what did not fit under the maximum
+    removed: bool = False
+
+
+@dataclass(frozen=True)
+class CountersListed(Event):
+    kept: tuple[tuple[Owner, tuple[Counter, ...]], ...]
+
+
+def counters_of(game: Game, owner: Owner) -> tuple[Counter, ...]:
+    return game.counters if owner is None else owner.counters
+
+
+def _keep(play: Play, owner: Owner, counters: Sequence[Counter]) -> None:
+    if owner is None:
+        play.change(counters=tuple(counters))
+    else:
+        play.update(owner, counters=tuple(counters))
+
+
+def refill(play: Play, extended: bool) -> None:
+    """Fill the counters that this rest resets. An extended rest does all that a short one does."""
+    rests, refilled = ("short", "extended") if extended else ("short",), dict[str, None]()
+    for owner in (None, *play.game.party):
+        old = counters_of(play.game, owner)
+        new = [replace(one, value=one.maximum) if one.reset in rests else one for one in old]
+        if changed := [one.name for one in new if one not in old]:
+            _keep(play, owner, new)
+            refilled |= dict.fromkeys(changed)
+    if refilled:
+        play.say(f"Refilled: {names.listed(refilled)}.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Count(Action):
+    """Make, change or remove a counter. With nothing to change, list counters."""
+
+    tag = "counter"
+    command = "/counter"
+
+    name: str | None = None
+    change: str | None = None
+    who: Ref | None = None
+    maximum: int | None = None
+    reset: str | None = None
+
+    def run(self, play: Play) -> None:
+        if (self.change, self.maximum, self.reset) == (None, None, None):
+            self._list(play)
+            return
+        if self.name is None:
+            raise RuleError("Say which counter, with name: gold, XP or arrows, for example.")
+        name = names.new_name(self.name)
+        for owner in self._named(play) or [self._usual_owner(play, name)]:
+            if owner:
+                targeting.control(play, owner)
+            self._count(play, owner, name)
+
+    def _named(self, play: Play) -> Sequence[Owner]:
+        """The owners given in `who`."""
+        party = play.game.party
+        if self.who is None:
+            return []
+        if isinstance(self.who, str) and not names.exact(self.who, party):
+            word = names.fold(self.who)
+            if word in (PARTY, f"the {PARTY}"):
+                return [None]
+            if word == EACH and party:
+                return party
+        return targeting.find_all(play, self.who, party, "character")
+
+    def _usual_owner(self, play: Play, name: str) -> Owner:
+        """Whoever has the counter already, the caller's character first. A new one is theirs, or else the party's."""
+        own = targeting.own(play)
+        if own and (own.foe or (play.caller.gm and own.player != play.caller.id)):
+            own = None
+        for owner in (own, None):
+            if names.exact(name, counters_of(play.game, owner)):
+                return owner
+        if others := [one for one in play.game.party if play.caller.controls(one) and names.exact(name, one.counters)]:
+            raise play.menu("Whose?", "who", ((one.name, one.id) for one in others), "Tap a name, or give it with who.")
+        return own
+
+    def _list(self, play: Play) -> None:
+        play.record = Record.READ
+        kept = [(owner, counters_of(play.game, owner)) for owner in self._named(play) or (None, *play.game.party)]
+        if self.name is not None:
+            kept = [(owner, tuple(names.matches(self.name, counters))) for owner, counters in kept]
+        if not any(counters for _, counters in kept):
+            none = "There are no counters" if self.name is None else f"No counter matches {names.quoted(self.name)}"
+            raise RuleError(f"{none} yet. A name and a change make one: /counter name:gold change:+50")
+        play.tell(CountersListed(tuple((owner, counters) for owner, counters in kept if counters)), Audience.CALLER)
+
+    def _count(self, play: Play, owner: Owner, name: str) -> None:
+        counters, whose = counters_of(play.game, owner), owner.name if owner else "The party"
+        old = next(iter(names.exact(name, counters)), None)
+        typed = names.fold(self.change or "")
+        removing = typed in (REMOVE, "delete")
+        if old is None and (removing or (typed.startswith("-") and not self.maximum)):
+            hint = names.did_you_mean(name, (names.fold(one.name) for one in counters))
+            raise RuleError(f"{whose} has no counter {names.quoted(name)}. {hint or 'A change such as =20 makes it.'}")
+        if old is None and len(counters) >= MAX_COUNTERS:
+            raise RuleError(f"{whose} has {MAX_COUNTERS} counters, which is the limit. change:{REMOVE} makes room.")
+        if old and removing:
+            if self.maximum is not None or self.reset is not None:
+                raise RuleError("A counter that is removed takes no max or reset. Leave them out.")
+            _keep(play, owner, [one for one in counters if one is not old])
+            play.tell(CounterChanged(owner, old, removed=True))
+            return
+        new = self._limited(old or Counter(name))
+        start = old.value if old else 0 if typed.startswith("+") else new.maximum
+        wanted = start if self.change is None else self._changed(start, exists=old is not None)
+        if wanted < 0:
+            raise RuleError(f"{whose} has only {start:,} {new.name}, and cannot lose {start - wanted:,}.")
+        new = replace(new, value=within(min(wanted, new.maximum or wanted), 0, MAX_COUNTED, "A counter"))
+        _keep(play, owner, [new if one is old else one for one in counters] if old else [*counters, new])
+        play.tell(CounterChanged(owner, new, by=new.value - old.value if old else 0, surplus=wanted - new.value))
+
+    def _limited(self, counter: Counter) -> Counter:
+        """The counter with the maximum and the reset that were given."""
+        if self.maximum is not None:
+            counter = replace(counter, maximum=within(self.maximum, 0, MAX_COUNTED, "max"))
+        if self.reset is not None:
+            counter = replace(counter, reset=names.choose(self.reset, RESETS, "a rest that refills"))
+        if counter.reset != "never" and not counter.maximum:
+            raise RuleError("A rest refills a counter to its max, so give it a max, or reset:never.")
+        return counter
+
+    def _changed(self, value: int, exists: bool) -> int:
+        typed = self.change or ""
+        found = _CHANGE.fullmatch(names.fold(typed))
+        if not found:
+            raise RuleError(
+                f"{names.quoted(typed)} is not a change. Give a whole number as +50, -1 or =3, or {REMOVE}."
+            )
+        sign, amount = found[1], within(int(re.sub("[, ]", "", found[2])), 0, MAX_COUNTED, "A change")
+        if not sign and exists:
+            meanings = {"+": "Add", "-": "Take", "=": "Set to"}
+            raise Question(
+                f"Add {amount:,}, take it away, or set the counter to it?",
+                [Choice(f"{verb} {amount:,}", replace(self, change=f"{to}{amount}")) for to, verb in meanings.items()],
+            )
+        return {"+": value + amount, "-": value - amount}.get(sign, amount)
