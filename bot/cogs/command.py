@@ -20,7 +20,7 @@ class Option:
     choices: Sequence[str] = ()
     leads: bool = False  # in the terminal, a value with no option's name is for this one
     parameter: str = ""
-    kind: type = str  # str, int, bool, Member, Gm or Upload
+    kind: type = str  # str, int, bool, Member, Gm, Channel or Upload
     required: bool = False
 
     @property

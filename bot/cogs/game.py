@@ -7,6 +7,7 @@ from bot.cogs.command import Option, slash
 from bot.features.data import DeleteGame, ExportGame, ImportFile
 from bot.features.gms import ChangeGms
 from bot.features.help import Help, topics_for
+from bot.features.links import Channel, LinkGame, UnlinkGame
 from bot.service.context import Upload
 from bot.store.records import Gm
 from rules.actions.game import ChangeSetting, StartGame
@@ -35,6 +36,18 @@ def gm(
 ) -> ChangeGms:
     """GM or Manage Server: add or remove a GM"""
     return ChangeGms(who=who, remove=remove)
+
+
+@slash("game link")
+def link(channel: Annotated[Channel, Option("A channel where the game is played")]) -> LinkGame:
+    """GM: play another channel's game here too"""
+    return LinkGame(channel=channel)
+
+
+@slash("game unlink")
+def unlink() -> UnlinkGame:
+    """GM: stop playing another channel's game here. Nothing is lost"""
+    return UnlinkGame()
 
 
 def _topics(typing: suggest.Typing) -> list[str]:

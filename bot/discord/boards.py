@@ -8,14 +8,16 @@ import discord
 
 from bot.discord import notices
 from bot.discord.budget import Budget
+from bot.discord.channels import exists
 from bot.discord.delivery import DISCORD_ERRORS
 from bot.discord.layout import card
-from bot.discord.messages import OneMessage, Payload, one_payload
+from bot.discord.messages import OneMessage, Payload, one_payload, payloads
 from bot.discord.notices import BoundedDict, Notices
 from bot.render import markdown
-from bot.render.reply import Reply
+from bot.render.reply import Line, Message, Reply
 from bot.service.service import Service
 from bot.store.errors import StoreError
+from bot.store.links import linked_board
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +44,17 @@ def fit_board(reply: Reply) -> None:
         reply.public = OneMessage(**vars(board), rest=_REST)
 
 
+def keep_away(reply: Reply) -> Message:
+    """Make a reply fit for a channel other than its fight's. Return the pings that it loses, for that channel."""
+    public = reply.public
+    pings = Message([line for line in public.written if line.ping], look=public.look)
+    public.written = [line._replace(ping=None) for line in public.written]
+    if reply.board == "this":
+        reply.board = ""
+        public.add([Line("This is a copy. The board that is kept up to date is where the fight began.", "hint")])
+    return pings
+
+
 class Boards:
     """Edits each game's pinned board. Changes within `pause` seconds of an edit are merged into the next one.
 
@@ -54,9 +67,32 @@ class Boards:
         self._changed: dict[int, int] = {}  # a game, and the channel where it was last played
         self._posted: dict[int, list[MessageAddress]] = {}  # new boards that are not in the store yet
         self._updaters: dict[int, asyncio.Task[None]] = {}
-        self._drawing: set[int] = set()
+        self._drawing: dict[int, int] = {}  # the same as `_changed`, while the board is drawn
         self._rounds: BoundedDict[int, int] = BoundedDict(10_000)  # the round that each board last showed
         self._below: BoundedDict[int, int] = BoundedDict(10_000)  # how many replies have come after it
+
+    async def home(self, reply: Reply, channel: int) -> int:
+        """Where a reply's board and pings belong: in a linked game where the fight began, and otherwise here."""
+        game = reply.game
+        if not reply.board:
+            return channel
+        coming = self._drawing.get(game) or self._changed.get(game)  # for a board that is not saved yet
+        try:
+            linked, saved = await linked_board(self._service.store, game)
+        except StoreError:  # the action is saved, so its reply must go out
+            return channel
+        home = (saved or coming or channel) if linked else channel
+        return home if home == channel or await exists(self._client, home) else channel
+
+    async def ping(self, game: int, channel: int, pings: Message) -> None:
+        """Tell a fight's channel whose turn it is, after a command in another."""
+        try:
+            for page in payloads(pings, file_limit=0):
+                await self._client.get_partial_messageable(channel).send(**page)
+        except DISCORD_ERRORS as error:
+            log.warning("The next player of game %d was not pinged: %s", game, error)
+        else:
+            self.replied(game)
 
     def replied(self, game: int) -> None:
         """Count a public reply. The bot cannot see people's chat, so these tell how far the board has scrolled."""
@@ -91,14 +127,14 @@ class Boards:
     async def _update(self, game: int) -> None:
         """Redraw the board until no change is waiting."""
         while game in self._changed:
-            self._drawing.add(game)
+            self._drawing[game] = self._changed.pop(game)
             try:
-                await self._draw(game, self._changed.pop(game))
+                await self._draw(game, self._drawing[game])
             except (*DISCORD_ERRORS, StoreError) as error:  # the next action tries again
                 log.warning("The board of game %d was not updated: %s", game, error)
             except Exception:
                 log.exception("The board of game %d could not be drawn", game)
-            self._drawing.discard(game)
+            del self._drawing[game]
             await asyncio.sleep(self._pause)
         del self._updaters[game]
 

@@ -12,7 +12,7 @@ from discord import app_commands
 
 from bot.cogs.suggest import Suggest, Typing, suggestions
 from bot.discord import notices
-from bot.discord.boards import Boards, fit_board
+from bot.discord.boards import Boards, fit_board, keep_away
 from bot.discord.cards import Cards
 from bot.discord.delivery import DISCORD_ERRORS, Delivery
 from bot.discord.invocations import Invocations
@@ -198,6 +198,8 @@ class Strikechain(discord.AutoShardedClient):
         """Send the reply with any waiting warnings, then bring the board up to date."""
         if reply.board == "this":
             fit_board(reply)
+        home = await self._boards.home(reply, invocation.channel)
+        pings = keep_away(reply) if home != invocation.channel else None
         if not reply.form:  # which has no room for them
             self._notices.add_to(reply, invocation.member)
         if reply.public.card:
@@ -212,12 +214,15 @@ class Strikechain(discord.AutoShardedClient):
             self._notices.lacks(reply.game, notices.ATTACH)
         if delivery.lost:
             self._notices.lost(invocation.member, reply)
-        if posted:
+        if posted and home == invocation.channel:
             self._boards.replied(reply.game)
+        if posted:
             self._tidying.posted(reply, (invocation.channel, posted), delivery.file_limit)
         if reply.board == "this" and posted:
             self._boards.moved(reply.game, (invocation.channel, posted))
         elif reply.board:
-            self._boards.changed(reply.game, invocation.channel)
+            self._boards.changed(reply.game, home)
+        if pings:
+            await self._boards.ping(reply.game, home, pings)
         if reply.dead_board:
             await self._boards.take_down(reply.dead_board)

@@ -1,19 +1,21 @@
 """Who sent an interaction, and where, in the service's terms."""
 
 import asyncio
+from functools import partial
 from typing import Any
 
 import discord
 
+from bot.discord.channels import FORUMS, exists
 from bot.discord.delivery import DISCORD_ERRORS
 from bot.discord.messages import menus_in
 from bot.discord.notices import BoundedDict
 from bot.service.button_ids import menu_key
 from bot.service.context import Invocation
 from bot.store.errors import StoreError
+from bot.store.links import game_in
 from bot.store.store import Store
 
-_FORUMS = (discord.ChannelType.forum, discord.ChannelType.media)
 _FETCH_WITHIN = 5  # seconds
 
 
@@ -63,6 +65,7 @@ class Invocations:
             direct=interaction.guild_id is None,
             in_forum=thread is not None and await self._is_post(thread),
             inputs=inputs(interaction),
+            exists=partial(exists, self._client),
         )
 
     async def _is_post(self, thread: discord.Thread) -> bool:
@@ -75,11 +78,11 @@ class Invocations:
             except DISCORD_ERRORS:
                 # Share a game that is there, but start none under what may be a forum, where no post would find it.
                 return not await self._has_game(thread.parent_id)
-            self._is_forum[thread.parent_id] = isinstance(parent, discord.abc.GuildChannel) and parent.type in _FORUMS
+            self._is_forum[thread.parent_id] = isinstance(parent, discord.abc.GuildChannel) and parent.type in FORUMS
         return self._is_forum[thread.parent_id]
 
     async def _has_game(self, channel: int) -> bool:
         try:
-            return bool((await self._store.load(channel)).revision)
+            return bool((await self._store.load(await game_in(self._store, channel))).revision)
         except StoreError:  # the service meets the same error, and explains it
             return True

@@ -12,6 +12,8 @@ from discord import app_commands
 from bot.cogs import commands
 from bot.cogs.command import Command, Option
 from bot.cogs.suggest import Suggest
+from bot.discord.channels import named_channel
+from bot.features.links import Channel
 from bot.service.context import Upload
 from bot.store.records import Gm
 from rules.actions.characters import Member
@@ -26,7 +28,12 @@ Complete = Callable[[discord.Interaction, Suggest | None, str], Awaitable[None]]
 
 _OUTDATED = "That command has changed, so nothing was done. Restart Discord (Ctrl+R) to get the new one."
 
-_TYPES: dict[type, Any] = {Member: discord.User, Gm: discord.User | discord.Role, Upload: discord.Attachment}
+_TYPES: dict[type, Any] = {
+    Member: discord.User,
+    Gm: discord.User | discord.Role,
+    Upload: discord.Attachment,
+    Channel: app_commands.AppCommandChannel | app_commands.AppCommandThread,
+}
 
 
 def _upload(attachment: discord.Attachment) -> Upload:
@@ -39,12 +46,14 @@ def _upload(attachment: discord.Attachment) -> Upload:
     return Upload(attachment.filename, attachment.size, read)
 
 
-def _option_value(option: Option, value: Any) -> object:
-    """Convert a member, role or attachment from discord.py's type to ours."""
+def _option_value(interaction: discord.Interaction, option: Option, value: Any) -> object:
+    """Convert a member, role, channel or attachment from discord.py's type to ours."""
     if value is None or option.kind not in _TYPES:
         return value
     if isinstance(value, discord.Attachment):
         return _upload(value)
+    if option.kind is Channel:
+        return named_channel(interaction, value)
     if isinstance(value, discord.Role):
         return Gm(value.id, value.name, role=True)
     return option.kind(value.id, value.display_name)
@@ -60,7 +69,8 @@ def _command(command: Command, run: RunCommand) -> app_commands.Command[Any, ...
     options = command.options.values()
 
     async def callback(interaction: discord.Interaction, **values: Any) -> None:
-        await run(interaction, command.request({o.name: _option_value(o, values[o.parameter]) for o in options}))
+        given = {o.name: _option_value(interaction, o, values[o.parameter]) for o in options}
+        await run(interaction, command.request(given))
 
     # discord.py reads a command's options from its callback's signature, which PEP 362 lets a function declare.
     parameters = [

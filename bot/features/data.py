@@ -12,6 +12,7 @@ from bot.render.board import fight_buttons, heading
 from bot.render.reply import File, Line, Message, Reply, private, turn_line
 from bot.service.context import RequestContext, ServiceRequest, Upload
 from bot.store.encounters import encounters_of
+from bot.store.links import linked_channels
 from rules.core.action import Choice, Question, Request, Right
 from rules.core.game import Game
 from rules.core.names import counted, fold, listed, quoted
@@ -36,7 +37,9 @@ def _held(context: RequestContext, remembered: int, encounters: int) -> str:
     return "damaged" if context.stored.damaged else _contents(context.game, remembered, encounters)
 
 
-def _this_game(context: RequestContext) -> str:
+async def _this_game(context: RequestContext) -> str:
+    if linked := await linked_channels(context.store, context.stored.id):
+        return f"this game for all its {len(linked) + 1} channels"
     return "this game" if context.stored.id == context.invocation.channel else "the game of this thread's whole channel"
 
 
@@ -147,7 +150,7 @@ class ReplaceGame(_Irreversible):
         prepared = len(await encounters_of(context.store, context.stored.id))
         if known or prepared or context.stored.damaged or old != Game(old.system):
             question = (
-                f"Replace {_this_game(context)} ({_held(context, known, prepared)}) with the file's ({contents})?"
+                f"Replace {await _this_game(context)} ({_held(context, known, prepared)}) with the file's ({contents})?"
             )
             self.confirm(question, "Replace")
         players, importer = View(game, gm=False), context.invocation.name
@@ -178,7 +181,7 @@ class DeleteGame(_Irreversible):
     async def serve(self, context: RequestContext) -> Reply:
         store, game = context.store, context.stored.id
         contents = _held(context, len(await store.remembered_names(game)), len(await encounters_of(store, game)))
-        self.confirm(f"Delete {_this_game(context)} ({contents}), with its log, settings and GMs?", "Delete")
+        self.confirm(f"Delete {await _this_game(context)} ({contents}), with its log, settings and GMs?", "Delete")
         board = await store.board(game)
         await store.delete(context.stored)
         context.committed = True

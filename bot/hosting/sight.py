@@ -1,4 +1,4 @@
-"""Keeping a record of each game's server, and of whether the bot still sees its channel. This deletes nothing."""
+"""Keeping a record of each game's server, and of whether the bot still sees a channel of it. This deletes nothing."""
 
 import asyncio
 import logging
@@ -8,6 +8,7 @@ import discord
 
 from bot.discord.delivery import DISCORD_ERRORS
 from bot.store.errors import StoreError
+from bot.store.links import all_links
 from bot.store.store import Store
 from bot.store.upkeep import Place, places, record_place
 
@@ -50,16 +51,26 @@ class Sight:
 
     async def _survey(self, recorded: list[Place]) -> None:
         """Settle what the gateway has told us first, then ask Discord about the rest, slowly."""
-        unsettled = []
+        unsettled, links = [], await all_links(self._store)
         for place in recorded:
-            if found := self._from_cache(place):
+            if (found := self._from_cache(place)) and (found.in_sight is not False or place.channel not in links):
                 await self._record(place, found)
             elif self._is_ours(place.server):
                 unsettled.append(place)
             await asyncio.sleep(0)
         for place in unsettled:
-            await self._record(place, await self._from_discord(place))
-            await asyncio.sleep(_PAUSE)
+            await self._record(place, await self._look_in_each(place, links.get(place.channel, [])))
+
+    async def _look_in_each(self, place: Place, linked: list[int]) -> Place:
+        """A game is in sight while any of its channels is."""
+        for channel in (place.channel, *linked):
+            one = place._replace(channel=channel)
+            if (found := self._from_cache(one)) is None:
+                found = await self._from_discord(one)
+                await asyncio.sleep(_PAUSE)
+            if found.in_sight is not False:
+                break
+        return found._replace(channel=place.channel)
 
     async def _record(self, old: Place, new: Place) -> None:
         if new != old:

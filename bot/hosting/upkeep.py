@@ -13,6 +13,7 @@ from bot.store.checking import file_damage, game_damage
 from bot.store.daily import copies_beside, daily_backups
 from bot.store.engine import sqlite_file
 from bot.store.errors import StoreError
+from bot.store.links import game_in
 from bot.store.store import Store
 from bot.store.upkeep import Listing, listings, open_existing, places
 from rules.core.names import listed, quoted
@@ -69,6 +70,9 @@ async def check(settings: Settings) -> None:
 async def forget_games(settings: Settings, confirm: Confirm, channel: int | None, server: int | None) -> None:
     """Erase the game in a channel, or all of a server's."""
     async with open_existing(settings.url) as store:
+        if channel is not None and (game := await game_in(store, channel)) != channel:
+            typer.echo(f"Channel {channel} is linked to the game of channel {game}, which ends in all its channels.")
+            channel = game
         games = await listings(store)
         chosen = [
             one for one in games if (one.place.server == server if channel is None else one.place.channel == channel)

@@ -35,6 +35,10 @@ from rules.core.view import View
 from rules.errors import RuleError
 
 
+async def _always(channel: int) -> bool:
+    return True
+
+
 @dataclass(frozen=True)
 class Invocation:
     """Who used a command or a button, and where."""
@@ -51,6 +55,7 @@ class Invocation:
     direct: bool = False  # in a direct message, where no game is played
     # By key: the choices in each menu of the message that was pressed, and the fields of a submitted form.
     inputs: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+    exists: Callable[[int], Awaitable[bool]] = field(default=_always, compare=False)  # whether a channel is still there
 
     def typed(self, key: str) -> str | None:
         """The text of a field or a menu's one choice, or None if it is empty."""

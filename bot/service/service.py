@@ -20,6 +20,7 @@ from bot.service.reveal import from_journal, readable
 from bot.service.timers import TimerContext, fire, timer_invocation
 from bot.store.codec import Damaged
 from bot.store.errors import Conflict, Duplicate, StoreError, Unconfirmed
+from bot.store.links import game_in
 from bot.store.records import Stored
 from bot.store.store import Store
 from bot.store.timers import Due, claim
@@ -138,8 +139,9 @@ class Service:
 
     async def _game_of(self, invocation: Invocation, request: Request | None = None) -> int:
         """The id of the game played here. /game start is how a thread gets a game of its own."""
-        if invocation.parent is None or isinstance(request, StartGame):
-            return invocation.channel
+        game = await game_in(self.store, invocation.channel)
+        if game != invocation.channel or invocation.parent is None or isinstance(request, StartGame):
+            return game
         if (await self.store.load(invocation.channel)).revision:
             return invocation.channel
         shared = await self._shared_game(invocation, isinstance(request, ServiceRequest) and request.reaches_forum)
@@ -149,7 +151,7 @@ class Service:
         """The game that a thread plays while it has none of its own: its channel's, but for a post only an old one."""
         if invocation.parent is None:
             return None
-        shared = await self.store.load(invocation.parent)
+        shared = await self.store.load(await game_in(self.store, invocation.parent))
         if not invocation.in_forum or invocation.channel <= shared.shared_until or (reach_forum and shared.revision):
             return shared
         return None

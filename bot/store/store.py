@@ -96,11 +96,15 @@ class Store:
             async with self.database.engine.connect() as connection:
                 return (await connection.execute(statement, values)).all()
 
-    async def _game_row(self, statement: "Select[*tuple[Any, ...]]", game: int) -> Any:
-        """Read from a game's own row. This is the commonest read, so on SQLite it takes a faster path."""
+    async def look_up(self, statement: "Select[*tuple[Any, ...]]", **values: object) -> Sequence[Any]:
+        """Run a short, module-level query. These are the commonest reads, so on SQLite they take a faster path."""
         if isinstance(self.database, Sqlite):
-            return next(iter(await self.database.look_up(statement, {"game": game})), None)
-        return next(iter(await self.read(statement, game=game)), None)
+            return await self.database.look_up(statement, values)
+        return await self.read(statement, **values)
+
+    async def _game_row(self, statement: "Select[*tuple[Any, ...]]", game: int) -> Any:
+        """Read from a game's own row."""
+        return next(iter(await self.look_up(statement, game=game)), None)
 
     # Games
 

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from bot.cogs.command import Option
+from bot.features.links import ONE_CHANNEL, Channel
 from bot.service.context import Upload
 from bot.store.records import Gm
 from bot.terminal.lines import LineError
@@ -29,6 +30,8 @@ def read_value(option: Option, text: str, speakers: Speakers) -> object:
     """Convert an option's text to the type that the option takes."""
     if option.choices:
         return choose(text, option.choices, f"a choice for {option.name}")
+    if option.kind is Channel:
+        raise LineError(ONE_CHANNEL)
     if option.kind is int:
         if not re.fullmatch(r"[+-]? ?\d{1,15}", fold(text)):  # Discord's integers stop at 2**53
             raise LineError(f"{option.name} takes a whole number of at most 15 digits, not {quoted(text)}.")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.cogs import commands
 from bot.cogs.suggest import Typing, suggestions
+from bot.features.links import Channel
 from bot.render.reply import Button
 from bot.service.context import Invocation, Upload
 from bot.service.service import Service
@@ -171,6 +172,7 @@ class Walk:
                 bool: random.random() < 0.5,
                 Member: Member(other, NAMES[other]),
                 Gm: Gm(99, "Absent"),
+                Channel: Channel(98, "elsewhere"),
             }[option.kind]
         offered = []
         if option.suggest and option.name not in ("traits", "stats"):
