@@ -69,8 +69,8 @@ class Sight:
                 found = await self._from_discord(one)
                 await asyncio.sleep(_PAUSE)
             if found.in_sight is not False:
-                break
-        return found._replace(channel=place.channel)
+                return found._replace(channel=place.channel)
+        return place._replace(in_sight=False)
 
     async def _record(self, old: Place, new: Place) -> None:
         if new != old:
