@@ -53,7 +53,7 @@ async def find_member(store: Store, member: int) -> tuple[list[int], set[str]]:
     """The games that hold this member's id, and the names that they have had there."""
     found, names, whole = set(), set[str](), re.compile(rf"(?<!\d){member}(?!\d)")
     for (game,) in await read(store, select(games.c.game)):
-        for table in metadata.tables.values():
+        for table in filter(text_columns, metadata.tables.values()):
             columns = [table.c[name] for name in text_columns(table)]
             holding = or_(*(column.contains(str(member)) for column in columns))
             for row in await read(store, select(*columns).where(table.c.game == game, holding)):

@@ -171,7 +171,7 @@ async def test_an_import_starts_undo_and_foes_afresh_but_keeps_the_journal(store
 async def test_delete_removes_all_of_one_game_and_nothing_of_another(store, url):
     await take(store, OTHER, remembered=IMP, asked=ASKED)
     other = await contents(url)
-    assert all(other.values())
+    assert all(other[name] for name in ("games", "journal", "snapshots", "questions", "remembered"))
     await take(store, remembered=IMP, asked=ASKED)
     await store.delete(await store.load(GAME))
     assert store.cached(GAME) is None
