@@ -10,7 +10,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from bot.cogs import commands
 from bot.files.export import Export
 from bot.store import codec
-from bot.store.records import Asked, Gm, JournalEntry
+from bot.store.records import Asked, Gm, JournalEntry, Timer
 from rules.actions.prepared import Encounter
 from rules.core.action import REQUESTS
 from rules.core.game import Game
@@ -19,6 +19,7 @@ from rules.systems import SETTINGS, SYSTEMS
 
 PINNED = Path(__file__).with_name("format.json")
 DOCUMENTS = {
+    "timer": Timer,
     "game": Game,
     "encounter": Encounter,
     "entry": JournalEntry,

@@ -5,12 +5,14 @@ import asyncio
 import pytest
 from sqlalchemy import event, select, text
 
+from bot.discord.timers import LONGEST_SLEEP
 from bot.service.service import Service
 from bot.store.store import Store
 from bot.store.tables import timers
 from bot.store.timers import NEXT, Shards, next_due
-from rules.core.settings import SHORTEST_WAIT, TURN_TIMEOUT
+from rules.core.settings import TURN_TIMEOUT
 from rules.errors import RuleError
+from tests.table import text_of
 
 HOUR = 3600
 
@@ -73,6 +75,23 @@ async def test_one_reminder_comes_even_after_a_restart(table, pings):
     assert len(seen.messages) == 1
     assert "Still waiting for Ana." in seen
     assert (f"<@{table.ana.actor.id}>" in seen) == (pings == "on")
+
+
+async def test_the_sleeping_bot_wakes_by_itself_for_a_new_timer(table):
+    await table.env.advance_time(60)  # it has found no timers, and gone to sleep
+    await fight(table, turn_reminder="5 min")
+    table.now += 300
+    await table.env.advance_time(301)
+    assert "Still waiting for Ana." in text_of(table.channel.history()[-1])
+
+
+async def test_a_reminder_pings_the_borrower_too(cards):
+    await fight(cards, turn_reminder="1h")
+    await cards.ana("char lend", to=cards.dov)
+    seen = await cards.wait(hours=1)
+    assert f"<@{cards.ana.actor.id}>" in seen
+    assert f"<@{cards.dov.actor.id}>" in seen
+    assert f"Waiting since <t:{cards.now - HOUR}:R>" in cards.board
 
 
 @pytest.mark.parametrize("system", ["strikes", "boxes", "skill"])
@@ -141,7 +160,7 @@ async def test_ten_thousand_waiting_games_cost_one_indexed_query(table):
         columns = "epoch, revision, depth, document, gms, server"
         await connection.execute(text(f"{many} INSERT INTO games (game, {columns}) SELECT i, {columns} FROM n, games"))
     event.listen(engine.sync_engine, "before_cursor_execute", lambda *call: asked.append(call[2]))
-    assert await table.env.bot.timers.step() == SHORTEST_WAIT
+    assert await table.env.bot.timers.step() == LONGEST_SLEEP
     assert len([query for query in asked if "SELECT" in query]) == 1
     if engine.name == "sqlite":
         query = NEXT.compile(engine, compile_kwargs={"literal_binds": True})

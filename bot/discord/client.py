@@ -67,7 +67,7 @@ class Strikechain(discord.AutoShardedClient):
         self._notices = notices.Notices()
         self._boards = Boards(self, service, self._notices, board_pause)
         self._tidying = Tidying(self, service, board_pause)
-        self.timers = Timers(self, service, self._boards, self._tidying, board_pause / 2)
+        self.timers = Timers(self, service, self._boards, self._tidying, board_pause / 2, self._connected)
         self._seen: BoundedDict[int, None] = BoundedDict(5000)
         self._cards = Cards(self)
         self._busy: dict[asyncio.Task[Any], Delivery] = {}
@@ -79,9 +79,12 @@ class Strikechain(discord.AutoShardedClient):
         self._lag = Lag(guess=time.monotonic() - discord.utils.utcnow().timestamp())
         invite = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
         log.info("Invite the bot to a server with this link: %s", invite)
-        self.timers.start(lambda: self.is_ready() and not self._resuming)
+        self.timers.start()
         if not self.shard_ids or 0 in self.shard_ids:  # only the process with shard 0 registers the commands
             self._syncing = asyncio.create_task(self._sync())
+
+    def _connected(self) -> bool:
+        return self.is_ready() and not self._resuming
 
     async def _sync(self) -> None:
         guild = discord.Object(self._guild_id) if self._guild_id else None
@@ -178,6 +181,7 @@ class Strikechain(discord.AutoShardedClient):
             await delivery.send(fault(interaction.id))
         finally:
             del self._busy[task]
+            self.timers.played()
             log.debug("Interaction %d in channel %s is finished", interaction.id, interaction.channel_id)
 
     async def _in_time(self, interaction: discord.Interaction, delivery: Delivery, arrived: float) -> bool:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -19,6 +20,7 @@ from rules.core.settings import SHORTEST_WAIT
 
 log = logging.getLogger(__name__)
 
+LONGEST_SLEEP = 3600  # seconds, in case another process set a timer and then stopped
 _RETRY = 30  # seconds, while Discord or the database is out of reach
 _POST_WITHIN = 10  # seconds, so that one channel does not hold up the others
 _FINISH_WITHIN = 2  # seconds, at a stop
@@ -28,50 +30,60 @@ class Timers:
     """Fires the timers of this process's servers, one at a time and `pause` seconds apart."""
 
     def __init__(
-        self, client: discord.AutoShardedClient, service: Service, boards: Boards, tidying: Tidying, pause: float
+        self,
+        client: discord.AutoShardedClient,
+        service: Service,
+        boards: Boards,
+        tidying: Tidying,
+        pause: float,
+        connected: Callable[[], bool],
     ) -> None:
         self._client, self._service, self._pause = client, service, pause
         self._boards, self._tidying = boards, tidying
         self._up_since = service.clock()
+        self._connected, self._played, self._wakes = connected, False, 0.0
         self._task: asyncio.Task[None] | None = None
         self._firing: asyncio.Task[None] | None = None
 
-    def start(self, connected: Callable[[], bool]) -> None:
-        """Begin watching. Nothing fires unless `connected`, since nobody could answer."""
+    def start(self) -> None:
         self._up_since = self._service.clock()
-        self._task = asyncio.create_task(self._watch(connected))
+        self._task = asyncio.create_task(self._watch(_RETRY))
+
+    def played(self) -> None:
+        """A command may have set a timer. None is due sooner than `SHORTEST_WAIT`, so look again by then."""
+        self._played = True
+        if self._task and self._wakes > time.monotonic() + SHORTEST_WAIT and self._task.cancel():
+            self._task = asyncio.create_task(self._watch(SHORTEST_WAIT))
 
     async def close(self) -> None:
         """Stop watching, but let a time-out that is under way be announced."""
         if self._task:
             self._task.cancel()
+            self._task = None
         if self._firing:
             await asyncio.wait([self._firing], timeout=_FINISH_WITHIN)
             self._firing.cancel()
 
     async def step(self) -> float:
-        """Fire the first timer if it is due, and return the seconds to sleep.
-
-        No new timer is due sooner than `SHORTEST_WAIT`, so nothing has to wake the sleeper.
-        """
+        """Fire the first timer if it is due, and return the seconds to sleep."""
         ids, total = self._client.shard_ids, self._client.shard_count
         row = await next_due(self._service.store, Shards(ids, total) if ids and total else None)
         if row is None:
-            return SHORTEST_WAIT
+            return LONGEST_SLEEP
         if (left := row.due - self._service.clock()) > 0:
-            return min(left, SHORTEST_WAIT)
+            return min(left, LONGEST_SLEEP)
         self._firing = asyncio.create_task(self._fire(row))
         await asyncio.shield(self._firing)
         return self._pause
 
-    async def _watch(self, connected: Callable[[], bool]) -> None:
-        rest: float = _RETRY
+    async def _watch(self, rest: float) -> None:
         while True:
+            self._wakes = time.monotonic() + rest
             await asyncio.sleep(rest)
-            rest = _RETRY
+            rest, self._wakes, self._played = _RETRY, 0, False
             try:
-                if connected():
-                    rest = await self.step()
+                if self._connected():  # or nobody could answer
+                    rest = min(await self.step(), SHORTEST_WAIT if self._played else LONGEST_SLEEP)
             except StoreError as error:
                 log.warning("Reminders and time-outs have to wait: %s", error)
             except Exception:
