@@ -11,7 +11,6 @@ from bot.features.fix import Fix
 from bot.features.log import ShowLog
 from bot.service.undo import Undo
 from rules.core.action import Correction
-from rules.errors import RuleError
 
 
 @slash("undo")
@@ -38,9 +37,9 @@ def fix(
 @slash("log")
 def log(
     fight: Annotated[int | None, Option("The fight's number; by default the newest")] = None,
-    campaign: Annotated[bool, Option("Show a recap and the list of past fights instead")] = False,
+    campaign: Annotated[bool, Option("Show a recap and past fights instead; with fight, the list from that one back")] = False,
 ) -> ShowLog | ShowCampaign:
     """Get a fight as a file, with every die, or a recap of the campaign"""
-    if campaign and fight is not None:
-        raise RuleError("Give fight for one fight's log, or campaign for the list of them, but not both.")
-    return ShowCampaign() if campaign else ShowLog(fight=fight)
+    if campaign:
+        return ShowCampaign(before=None if fight is None else fight + 1)
+    return ShowLog(fight=fight)

@@ -52,7 +52,7 @@ class ShowCampaign(ServiceRequest):
         if older[_PAGE:]:
             reply.private.add([Button("Older fights", ShowCampaign(before=older[_PAGE - 1].fight))])
         if not reply.private:
-            raise RuleError("There are no older fights.")
+            raise RuleError("No fight that early is listed. /log campaign:True shows the newest.")
         return reply
 
 

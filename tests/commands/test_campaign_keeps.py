@@ -6,6 +6,8 @@ import pytest
 
 from bot.store import codec
 from bot.store.aliases import Alias
+from bot.store.records import JournalEntry
+from bot.store.tables import journal
 from rules.core.game import Counter, Game
 from rules.errors import RuleError
 from rules.validation import check_game
@@ -81,6 +83,8 @@ async def test_past_fights_are_listed_without_secrets_or_undone_ends(table, peop
     recap = await ana("log", campaign=True)
     assert "11 fights since" in recap
     assert "1 won and 0 lost, in 11 rounds, with 1 foe down" in recap
+    assert (await ana("log", campaign=True, fight=1)).menus == {"Get a fight's log": ["Fight 1: The Crypt"]}
+    await ana("log", campaign=True)
     assert "1 round, won" in await ana.press("Older fights")
     log = (await (await ana.choose("Get a fight's log", "Fight 1: The Crypt")).files())["fight-1.txt"].decode()
     assert log.startswith("Fight 1: The Crypt")
@@ -102,3 +106,15 @@ async def test_an_import_carries_counters_and_lists_no_replaced_fight(table, peo
     recap = await ana("log", campaign=True)
     assert recap.menus == {"Get a fight's log": ["Fight 1: Kept"]}
     assert "They share: gold 7" in recap
+
+
+async def test_a_fight_that_ended_with_no_record_is_listed_with_its_date(table, people):
+    """Release 0.1.0 kept nothing of how a fight went."""
+    gm, ana, _ = people
+    await gm("fight start")
+    await gm("fight end")
+    (row,) = await table.store.steps(table.channel.id, most=1)
+    entry = codec.encode("entry", JournalEntry, replace(row.entry, at=86_400, ended=None))
+    async with table.store.database.engine.begin() as connection:
+        await connection.execute(journal.update().where(journal.c.interaction == row.interaction).values(entry=entry))
+    assert "Fight 1 (1970-01-02)" in await ana("log", campaign=True)
