@@ -36,8 +36,10 @@ def fix(
 
 @slash("log")
 def log(
-    fight: Annotated[int | None, Option("The fight's number; by default the newest")] = None,
-    campaign: Annotated[bool, Option("Show a recap and past fights instead; with fight, the list from that one back")] = False,
+    fight: Annotated[int | None, Option("The fight's number; by default the newest", leads=True)] = None,
+    campaign: Annotated[
+        bool, Option("Show a recap and past fights instead; with fight, the list from that one back")
+    ] = False,
 ) -> ShowLog | ShowCampaign:
     """Get a fight as a file, with every die, or a recap of the campaign"""
     if campaign:
