@@ -13,7 +13,7 @@ from typing import Any
 
 from .payloads import Json
 
-DESCRIPTION = os.environ.get("DISCORD_OPENAPI")
+DESCRIPTION = os.environ.get("DISCORD_OPENAPI", "")
 _PATHS = {
     "POST callback": "/interactions/{interaction_id}/{interaction_token}/callback",
     "POST followup": "/webhooks/{webhook_id}/{webhook_token}",
