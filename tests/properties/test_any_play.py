@@ -39,6 +39,12 @@ async def test_undoing_fifty_actions_gives_back_each_earlier_state(store, system
         await walk.step()
         if (await walk.stored()).depth > start + len(earlier):
             earlier.append(before)
+            continue
+        old, new = before[1], await store.remembered(CHANNEL)
+        for key in (key for key in old.keys() | new.keys() if old.get(key) != new.get(key)):
+            for _, remembered in earlier:  # preparation outlives every undo
+                remembered.pop(key, None)
+                remembered.update({key: new[key]} if key in new else {})
     for expected in earlier[::-1][:UNDO_DEPTH]:
         await walk.run(GM, "undo")
         assert await state() == expected

@@ -39,7 +39,7 @@ async def test_commands_speakers_and_buttons_complete(complete):
 
 
 async def test_options_complete_once_each(complete):
-    assert await complete("/roll 1d20 ") == ["/roll 1d20 label:", "/roll 1d20 secret:", "/roll 1d20 rolled:"]
+    assert sorted(await complete("/roll 1d20 ")) == [f"/roll 1d20 {o}:" for o in ("label", "rolled", "secret", "show")]
     assert await complete("/roll ex") == ["/roll expression:"]
     assert await complete("/attack target:Imp 1 t") == ["/attack target:Imp 1 traits:"]
 
