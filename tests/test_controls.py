@@ -200,3 +200,10 @@ async def test_a_message_is_written_in_place_whatever_it_was(cards):
     for look in ("cards", "plain"):
         await write_one(message.edit, Message([Line(f"Now {look}", "headline")], look=look), "")
         assert (now(cards, message).content, text_of(now(cards, message))) == ("", f"Now {look}")
+
+
+async def test_a_board_whose_card_is_refused_arrives_as_text(cards):
+    await cards.ana("char set", hp=30)
+    cards.env.inject_error("POST", "/channels/*/messages", status=400, code=50035)
+    await cards.ana("fight start", rolled="20 1")
+    assert "Round 1" in cards.board_message.content

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from contextlib import suppress
+from functools import partial
 
 import discord
 
@@ -11,7 +12,7 @@ from bot.discord.budget import Budget
 from bot.discord.channels import exists
 from bot.discord.delivery import DISCORD_ERRORS
 from bot.discord.layout import card
-from bot.discord.messages import OneMessage, Payload, one_payload, payloads
+from bot.discord.messages import OneMessage, Payload, one_payload, payloads, write_one
 from bot.discord.notices import BoundedDict, Notices
 from bot.render import markdown
 from bot.render.reply import Line, Message, Reply
@@ -143,17 +144,16 @@ class Boards:
         place = await self._keep_newest_board(game, await self._service.store.board(game))
         await self._budget.wait()
         board, fighting = await self._service.board(game)
-        payload = one_payload(board, _REST)
-        if await self._left_behind(game) and await self._try_post(game, channel, payload, place):
+        if await self._left_behind(game) and await self._try_post(game, channel, board, place):
             return
-        edited = place is not None and await self._try_edit(place, payload)
+        edited = place is not None and await self._try_edit(place, one_payload(board, _REST))
         if place and not fighting:
             await self._service.store.set_board(game, None)
             await self._budget.wait()
             with suppress(discord.HTTPException):
                 await message_at(self._client, place).unpin()
         if fighting and not edited:
-            await self._try_post(game, channel, payload, place)
+            await self._try_post(game, channel, board, place)
 
     async def _left_behind(self, game: int) -> bool:
         """Note the round, and return whether it has just begun with the board out of sight."""
@@ -163,11 +163,13 @@ class Boards:
         self._rounds[game] = now
         return now > before > 0 and self._below.get(game, 0) >= OUT_OF_SIGHT
 
-    async def _try_post(self, game: int, channel: int, payload: Payload, old: MessageAddress | None) -> bool:
+    async def _try_post(self, game: int, channel: int, board: Message, old: MessageAddress | None) -> bool:
         """Post a board in place of the old one, with no notification. Return False if the bot may not."""
         await self._budget.wait()
         try:
-            posted = await self._client.get_partial_messageable(channel).send(**payload, silent=True)
+            posted = await write_one(
+                partial(self._client.get_partial_messageable(channel).send, silent=True), board, _REST
+            )
         except discord.Forbidden as error:
             self._notices.refused(game, error, notices.POST)
             return False

@@ -84,6 +84,8 @@ class AddToEncounter(ServiceRequest):
         told = Message.of(
             encounter_lines(context.view, changed, {**await _sheets(context, changed), **outcome.remembered})
         )
+        if not encounter.foes:
+            told.add([Line(f"Once it starts, the players see “{encounter.name}” as the fight's name.", "hint")])
         if old in encounter.foes:
             told.add([Line(f"It had {old.count} of {foe} already. count is how many in all.", "hint")])
         for event, _ in outcome.told:

@@ -9,7 +9,6 @@ from bot.render.presenter import Presenter, presenter
 from bot.render.reply import File, Line, Pieces
 from rules.analysis.odds import Prospect
 from rules.core.game import Combatant
-from rules.core.health import HIT_POINTS
 from rules.core.names import listed
 from rules.core.power import Power
 from rules.core.view import View
@@ -35,10 +34,7 @@ def _number(prospect: Prospect, points: float) -> str:
 
 
 def _nouns(prospect: Prospect, look: Presenter) -> tuple[str, str]:
-    one, several = look.nouns(prospect.odds.unit)
-    if not prospect.power.attacks and prospect.odds.unit == HIT_POINTS:
-        return "HP", "HP"
-    return one, several
+    return (look.nouns if prospect.power.attacks else look.health_nouns)(prospect.odds.unit)
 
 
 def _amount(prospect: Prospect, look: Presenter, points: float) -> str:

@@ -27,7 +27,9 @@ def encounter_lines(view: View, encounter: Encounter, bestiary: Bestiary) -> Pie
         if known := bestiary.get(fold(band.name)):
             yield foe_line(view, _band(band), band.arriving(known[1]))
         else:
-            yield Line(f"{_band(band)}: no longer remembered. /foe save remembers them again.", "warning")
+            yield Line(
+                f"{_band(band)}: no longer remembered. Undo that /foe remove, or /foe save them anew.", "warning"
+            )
 
 
 def encounter_list(encounters: list[Encounter]) -> Pieces:

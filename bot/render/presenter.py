@@ -8,7 +8,7 @@ from importlib import import_module
 from bot.render.phrases import written_stat
 from bot.render.reply import Bar, Button, Line, Message, Style, Symbol
 from rules.core.game import Combatant, Game
-from rules.core.health import Health
+from rules.core.health import HIT_POINTS, Health
 from rules.core.power import Power
 from rules.core.view import View
 
@@ -26,6 +26,10 @@ class Presenter(ABC):
     def nouns(self, unit: str) -> tuple[str, str]:
         """Return the singular and plural of what an attack deals."""
         return "damage", "damage"
+
+    def health_nouns(self, unit: str) -> tuple[str, str]:
+        """The same for what a heal gives."""
+        return ("HP", "HP") if unit == HIT_POINTS else self.nouns(unit)
 
     def attack(self, power: Power) -> list[str]:
         """The parts of a power that bear on an attack's odds."""

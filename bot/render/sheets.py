@@ -34,6 +34,8 @@ def _sheet(event: SheetShown, view: View) -> Pieces:
     yield from look.sheet(view, one)
     if sheet.powers:
         yield Line(f"Powers: {listed(power.name for power in sheet.powers)}")
+    if one.borrower:
+        yield Line("Lent to another player, until /char lend takes it back")
     if one.spent:
         yield Line(f"Spent: {', '.join(one.spent)}")
     if one.counters:

@@ -72,6 +72,8 @@ class Undo(ServiceRequest):
             public.add(_health_restored(context.game, players))
         if public and players.game.fight:
             public.add([turn_line(f"{heading(players).text}."), *fight_buttons(players)])
+        elif not public and players.game == context.game and not snapshot.remembered:
+            full.add([Line("That changes nothing: whatever has been prepared since stays as it is.", "hint")])
         reply = Reply(public, Message() if public else full, board="changed")
         reply.cards += presenter(players).cards(players, context.game)
         reply.cards += check_cards(players, context.game)

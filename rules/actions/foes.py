@@ -194,7 +194,11 @@ class EditFoe(_FoeEdit):
                 play.confirm("replace", text, "Replace it")
             foes = [play.update(foes[0], name=name, group=name)]
         after = rewrite(play, foes, lambda sheet: self.edited(play, sheet))
-        play.tell(SheetShown(after[0], names.listed(foe.name for foe in after)), Audience.GM)
+        title = names.listed(foe.name for foe in after)
+        alike = all(foe.health == after[0].health for foe in after)
+        play.tell(SheetShown(after[0], title if alike else f"{title}. {after[0].name}"), Audience.GM)
+        if play.remembered:
+            play.tell(Note("The remembered sheet changes too, for later fights and encounters.", "hint"), Audience.GM)
         remark(play, (("foes", old.sheet, new.sheet) for old, new in zip(before, after, strict=True)), Audience.GM)
         announce(play, [new for old, new in zip(before, after, strict=True) if old.hidden], "appears", "appear")
         for old, new in zip(before, after, strict=True):

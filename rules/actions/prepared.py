@@ -69,8 +69,8 @@ class BringIn(Action):
             known = play.bestiary.get(names.fold(band.name))
             if known is None:
                 raise RuleError(
-                    f"{band.name} is no longer remembered. /foe save remembers them again, "
-                    f"and /encounter remove takes them out of {name}."
+                    f"{band.name} is no longer remembered. Undo that /foe remove or /foe save them anew, "
+                    f"or take them out of {name} with /encounter remove."
                 )
             added += bring_in(play, known[0], band.arriving(known[1]), band.count)
         how = "as reinforcements" if fight else "and waits for initiative"

@@ -106,3 +106,18 @@ async def test_encounters_are_exported_imported_aliased_and_deleted():
     await agreed("game delete")
     assert await encounters_of(store, CHANNEL) == {}
     await store.close()
+
+
+async def test_an_undo_that_later_preparation_overrides_says_so(table):
+    await table.gm("foe save", name="Ghoul", hp=30)
+    await table.gm("foe edit", name="Ghoul", hp=77)
+    await table.gm("foe save", name="Ghoul", level=9)
+    assert "That changes nothing" in (await table.gm("undo")).private
+
+
+async def test_editing_a_group_says_whose_health_it_shows_and_what_is_remembered(table):
+    await table.gm("foe add", name="Imp", count=2, hp=20)
+    await table.gm("hp", who="Imp 1", change="=0")
+    seen = await table.gm("foe edit", name="Imp", hp=12)
+    assert "Imp 1 and Imp 2. Imp 1: 0/12" in seen.private
+    assert "remembered sheet changes too" in seen.private

@@ -138,3 +138,10 @@ async def test_a_hidden_foe_acts_from_the_gms_panel(cards):
     assert not (await cards.gm.press("Act: Lurker")).public
     panel = await cards.gm.choose("Targets", "Bryn")
     assert "Lurker comes out of hiding" in (await cards.gm.press("Attack", on=panel)).public
+
+
+async def test_a_heal_in_boxes_is_counted_in_boxes(cards):
+    await start(cards, "boxes")
+    await cards.bryn("hp", change="-1")
+    await cards.ana.press("Aim")
+    assert "Heals 1 box on average" in await cards.ana.choose("Power", "Mend")

@@ -53,6 +53,9 @@ class BoxesPresenter(Presenter):
     def nouns(self, unit: str) -> tuple[str, str]:
         return "hit", "hits"
 
+    def health_nouns(self, unit: str) -> tuple[str, str]:
+        return ("box", "boxes") if unit == UNIT else super().health_nouns(unit)
+
     def amount(self, points: int, unit: str) -> str:
         return hits(points) if unit == UNIT else super().amount(points, unit)
 
