@@ -206,4 +206,4 @@ async def test_a_board_whose_card_is_refused_arrives_as_text(cards):
     await cards.ana("char set", hp=30)
     cards.env.inject_error("POST", "/channels/*/messages", status=400, code=50035)
     await cards.ana("fight start", rolled="20 1")
-    assert "Round 1" in cards.board_message.content
+    assert "Round 1" in cards.board

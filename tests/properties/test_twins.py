@@ -330,7 +330,12 @@ def met_a_secret(move, change, twin_change):
     wounds = any(
         old[key].health != new[key].health for old, new in zip(before, after, strict=True) for key in old.keys() & new
     )
-    if any(die.player not in PLAYERS for die in dice):
+    # In Skill Combat a foe's d20 is rolled in one move, and totalled again in the move that resolves it.
+    waiting, left = (getattr(stored.game.state, "pending", ()) for stored in (change.before, change.after))
+    checked = change.after.game.round == change.before.game.round and any(
+        before[0][key].foe and key in after[0] for key in waiting if key not in left
+    )
+    if checked or any(die.player not in PLAYERS for die in dice):
         return True
     # Of two wounds in one move, the first may bloody a foe in one game and the second in the other.
     crossed = any(

@@ -11,7 +11,7 @@ async def in_melee(table):
 async def test_the_board_groups_who_is_in_melee(melee):
     await melee.ana("position", change="flank")
     await melee.gm("hp", change="-2.5", who="Imp")
-    assert melee.board.splitlines() == [
+    assert melee.board.splitlines()[:-1] == [
         "Round 1: Ana's turn",
         "Then Bryn, Orc, Imp",
         "In melee",

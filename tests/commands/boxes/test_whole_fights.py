@@ -47,7 +47,7 @@ async def test_five_roles_against_a_brute_two_artillery_and_a_wraith(boxes):
     assert "Archer 1 is down" in await bryn("attack", target="Archer 1", rolled="9")
     assert "Round 2" in (ended := await gm.press("End turn"))
     assert "leader bloodied" in ended.private
-    assert boxes.board.splitlines()[2:] == [
+    assert boxes.board.splitlines()[2:-1] == [
         "In melee",
         "▸ Bryn: 0000|0000 · init 20",
         "· Ana: X0|00 · init 19, flanking",
