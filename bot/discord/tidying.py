@@ -14,7 +14,6 @@ from bot.discord.boards import MessageAddress, message_at
 from bot.discord.budget import Budget
 from bot.discord.delivery import DISCORD_ERRORS
 from bot.discord.messages import mentions, payloads
-from bot.discord.notices import BoundedDict
 from bot.render.reply import Button, Message, Reply
 from bot.service.button_ids import button_id
 from bot.service.service import Service
@@ -27,7 +26,7 @@ log = logging.getLogger(__name__)
 # Discord allows about 5 edits in 5 seconds in a channel, and 50 requests a second in all. The boards need most of each.
 CHANNEL_PAUSES = 1.5  # board pauses between edits in one channel: 3 seconds
 EDITS_A_PAUSE = 20  # in all channels together: 10 a second
-MOST_REPLIES, MOST_TABLES = 20, 1000
+MOST_REPLIES, MOST_HELD = 20, 1000  # for a table, and in all: each costs about 5 kB
 _EDIT_WITHIN = 5  # seconds; discord.py would wait out a refusal to edit an old message, which comes as a rate limit
 
 Table = tuple[int, int]  # a game and a channel
@@ -52,7 +51,7 @@ class Tidying:
 
     def __init__(self, client: discord.Client, service: Service, pause: float) -> None:
         self._client, self._store, self._pause = client, service.store, pause
-        self._replies: BoundedDict[Table, list[_Posted]] = BoundedDict(MOST_TABLES)  # newest first
+        self._replies: dict[Table, list[_Posted]] = {}  # a table's newest first, and the quietest table first
         self._sweepers: dict[Table, asyncio.Task[None]] = {}
         self._budget = Budget(pause / EDITS_A_PAUSE)
 
@@ -66,6 +65,8 @@ class Tidying:
             return
         replies = [_Posted(place[1], message, file_limit, message.buttons), *self._replies.pop(table, ())]
         self._replies[table] = sorted(replies, key=lambda one: -one.id)[:MOST_REPLIES]
+        while sum(map(len, self._replies.values())) > MOST_HELD:
+            del self._replies[next(iter(self._replies))]
         if len(replies) > 1 and table not in self._sweepers:
             self._sweepers[table] = asyncio.create_task(self._sweep(table))
 

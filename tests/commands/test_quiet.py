@@ -108,3 +108,11 @@ async def test_the_board_follows_a_change_of_look(fight):
         await fight.gm("game settings", name="look", value=look)
         assert len(boards(fight)) == 1
         assert fight.board_message.flags.components_v2 == (look == "cards")
+
+
+async def test_the_quietest_tables_are_forgotten_once_too_many_replies_are_held(cards, monkeypatch):
+    monkeypatch.setattr("bot.discord.tidying.MOST_HELD", 2)
+    channels = [cards.guild.create_text_channel(f"table-{number}") for number in range(3)]
+    for channel in channels:
+        await cards.ana("attack", channel)
+    assert [channel for _, channel in cards.env.bot._tidying._replies] == [channel.id for channel in channels[1:]]
