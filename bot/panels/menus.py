@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from bot.render.presenter import presenter
 from bot.render.reply import MOST_OPTIONS, MenuOption
 from rules.core import targeting
-from rules.core.action import Ref
+from rules.core.action import Refs
 from rules.core.game import Combatant
 from rules.core.view import View
 from rules.errors import RuleError
@@ -35,16 +35,22 @@ def page_of(options: Sequence[MenuOption], chosen: Collection[str], page: int = 
     return tuple(option._replace(chosen=option.value in chosen) for option in options if option.value in shown)
 
 
-def named(view: View, values: Sequence[str]) -> Ref | None:
-    """What was chosen among `combatant_options`, as a command would name it."""
-    known = {str(one.id): one.name for one in view.combatants}
-    if any(value not in known and not value.startswith(_GROUP) for value in values):
-        raise RuleError("Someone whom you chose has left the game. Choose again.")
-    if len(values) == 1 and values[0] in known:
-        return int(values[0])
-    return ", ".join(known.get(value) or value.removeprefix(_GROUP) for value in values) or None
+def named(view: View, values: Sequence[str]) -> Refs | None:
+    """What was chosen among `combatant_options`, as ids. A request takes a group as it would take the typed one."""
+    chosen = tuple(_ids(view, value) for value in values)
+    return chosen[0] if len(chosen) == 1 and isinstance(chosen[0], int) else chosen or None
 
 
-def with_group(view: View, one: Combatant) -> Ref:
-    """A foe's whole group, as a command would name it. Anyone else stands alone."""
-    return one.group if one in (targeting.group(one.group, view.combatants) or ()) else one.id
+def _ids(view: View, value: str) -> int | tuple[int, ...]:
+    if value.startswith(_GROUP):
+        if members := targeting.group(value.removeprefix(_GROUP), view.combatants):
+            return tuple(one.id for one in members)
+    elif any(str(one.id) == value for one in view.combatants):
+        return int(value)
+    raise RuleError("Someone whom you chose has left the game. Choose again.")
+
+
+def with_group(view: View, one: Combatant) -> Refs:
+    """A foe's whole group. Anyone else stands alone."""
+    members = targeting.group(one.group, view.combatants) or ()
+    return (tuple(member.id for member in members),) if one in members else one.id

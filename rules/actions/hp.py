@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Literal
 
 from rules.core import targeting
-from rules.core.action import Action, Ref
+from rules.core.action import Action, Refs
 from rules.core.events import Event, HealthChanged
 from rules.core.game import Combatant, Game
 from rules.core.limits import MAX_POINTS
@@ -65,7 +65,7 @@ class ChangeHealth(Action):
     command = "/hp"
 
     change: str
-    who: Ref | None = None
+    who: Refs | None = None
     type: str | None = None
 
     def run(self, play: Play) -> None:

@@ -7,7 +7,7 @@ from random import Random
 
 from rules.actions.fight import StartFight
 from rules.core import names, targeting
-from rules.core.action import Attack, Ref
+from rules.core.action import Attack, Refs
 from rules.core.game import Caller, Combatant, Game, other
 from rules.core.health import Health
 from rules.core.limits import MAX_POINTS, within
@@ -117,10 +117,10 @@ def _seen(play: Play, target: Combatant, attacker: Combatant) -> Combatant:
     return target if known else replace(target, sheet=Sheet(level=attacker.sheet.level))
 
 
-def _mob(play: Play, ref: Ref | None) -> list[Combatant]:
+def _mob(play: Play, ref: Refs | None) -> list[Combatant]:
     """Those who would attack, if `ref` is a group or several names."""
-    seen = play.view.combatants
-    if not isinstance(ref, str) or not (targeting.split(ref, seen)[1:] or targeting.group(ref, seen)):
+    listed = [] if ref is None else targeting.parts(ref, play.view.combatants)
+    if ref is None or not (listed[1:] or listed[0][1]):
         return []
     members, system = targeting.find_all(play, ref, only=targeting.able), system_of(play.game)
     if any(one.side != members[0].side for one in members):
@@ -154,7 +154,7 @@ def _as_known(view: View) -> Game:
     return replace(view.game, combatants={key: known(one) for key, one in view.game.combatants.items()})
 
 
-def _opener(play: Play, ref: Ref | None, partners: Sequence[Combatant]) -> Combatant:
+def _opener(play: Play, ref: Refs | None, partners: Sequence[Combatant]) -> Combatant:
     if ref is not None:
         return targeting.find(play, ref)
     own = targeting.own(play)
@@ -171,13 +171,13 @@ def _armed(play: Play, attacker: Combatant, attack: Attack) -> tuple[Combatant, 
     return attacker, targeting.wield(play, attacker, attack.power, attack.damage, attack.traits, attack.bonus)
 
 
-def _targets(play: Play, attacker: Combatant, power: Power, ref: Ref | None) -> list[Combatant]:
+def _targets(play: Play, attacker: Combatant, power: Power, ref: Refs | None) -> list[Combatant]:
     if ref is None:
         default = targeting.likely_targets(play.view, attacker)
         return default if len(default) == 1 else []
-    for name in targeting.split(ref, play.view.combatants) if isinstance(ref, str) and not power.is_area else ():
-        if sum(one.able for one in targeting.group(name, play.view.combatants) or ()) > 1:
-            raise RuleError(f"{names.quoted(name)} is several, and only an area takes a group. Say which.")
+    for name, members in () if power.is_area else targeting.parts(ref, play.view.combatants):
+        if sum(one.able for one in members or ()) > 1:
+            raise RuleError(f"{names.quoted(str(name))} is several, and only an area takes a group. Say which.")
     return targeting.targets(play, attacker, ref)
 
 

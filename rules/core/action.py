@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 # A combatant or a power: as typed, or by number when a button names it.
 Ref = str | int
+# Combatants: a typed list, or what was chosen in a menu. That is ids, among which a tuple of ids is a whole group.
+Refs = Ref | tuple[int | tuple[int, ...], ...]
 
 
 class Right(Enum):
@@ -130,7 +132,7 @@ class Question(RuleError):
         self.text, self.choices, self.assumed = text, choices, assumed
 
 
-def next_action_of(actor: Ref | None, game: Game, system: System) -> object:
+def next_action_of(actor: Refs | None, game: Game, system: System) -> object:
     """The `consumes` value of an attack, which changes when the turn moves or the combatant acts."""
     combatant = game.combatants.get(actor) if isinstance(actor, int) else None
     return system.turn_key(game), combatant and combatant.actions
@@ -143,7 +145,7 @@ class Narrated(Action):
     say: str | None = None
     speaker: str | None = None  # whose words they are, once /fix has given the action to another caller
 
-    def named(self) -> tuple[Ref | None, ...]:
+    def named(self) -> tuple[Refs | None, ...]:
         """The options that name combatants."""
         raise NotImplementedError
 
@@ -155,19 +157,19 @@ class Attack(Narrated):
     tag = "attack"
     command = "/attack"
 
-    target: Ref | None = None
+    target: Refs | None = None
     power: Ref | None = None
     damage: str | None = None
     traits: str | None = None
     bonus: int | None = None
-    actor: Ref | None = None
+    actor: Refs | None = None
     choose: bool = False  # ask for the target and the power, where there is a choice
     together: Literal["group", "side"] | None = None  # a button for the actor's whole group, or for all the foes
 
     def run(self, play: Play) -> None:
         play.system.attack(play, self)
 
-    def named(self) -> tuple[Ref | None, ...]:
+    def named(self) -> tuple[Refs | None, ...]:
         return self.actor, self.target
 
     def consumes(self, game: Game, system: System) -> object:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from rules.core import targeting
-from rules.core.action import Narrated, Ref
+from rules.core.action import Narrated, Refs
 from rules.core.events import Audience, Said
 from rules.core.names import tidy
 from rules.core.play import Play
@@ -34,7 +34,7 @@ def run_narrated(play: Play, action: Narrated) -> None:
     play.told.insert(0, (said, Audience.GM if private else Audience.TABLE))
 
 
-def _is_hidden(play: Play, ref: Ref | None) -> bool:
+def _is_hidden(play: Play, ref: Refs | None) -> bool:
     with suppress(RuleError):  # a name that is off the books
         return ref is not None and any(one.hidden for one in targeting.find_all(play, ref))
     return False

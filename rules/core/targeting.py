@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from rules.core import names
-from rules.core.action import Ref, Use
+from rules.core.action import Ref, Refs, Use
 from rules.core.game import SIDES, Combatant, Side, other
 from rules.core.limits import modifier
 from rules.core.play import Play
@@ -25,10 +25,14 @@ def label(name: str, side: Side) -> Combatant:
     return Combatant(OFF_THE_BOOKS, names.new_name(name), side)
 
 
-def find(play: Play, ref: Ref, among: Sequence[Combatant] | None = None, what: str = "combatant") -> Combatant:
+def find(play: Play, ref: Refs, among: Sequence[Combatant] | None = None, what: str = "combatant") -> Combatant:
     """The one combatant that a name or id refers to, by default among those whom the caller can see."""
     among = play.view.combatants if among is None else among
-    if isinstance(ref, str) and names.fold(ref) in ME and len(names.matches(ref, among)) != 1:
+    if isinstance(ref, tuple):
+        found, *more = find_all(play, ref, among, what)
+        if more:
+            raise RuleError(f"That is for one {what}. Choose one.")
+    elif isinstance(ref, str) and names.fold(ref) in ME and len(names.matches(ref, among)) != 1:
         mine = own(play)
         if not (mine and play.caller.plays(mine) and any(one.id == mine.id for one in among)):
             raise RuleError(f"{names.quoted(ref)} means your own character, and you have none for this. Give a name.")
@@ -89,9 +93,26 @@ def split(text: str, among: Sequence[Combatant]) -> list[str]:
     return found
 
 
+def parts(refs: Refs, among: Sequence[Combatant]) -> list[tuple[Ref, list[Combatant] | None]]:
+    """Each entry of a list, typed or chosen: what it is called, and its members if it is a group."""
+    if isinstance(refs, str):
+        return [(name, group(name, among)) for name in split(refs, among) or [refs]]
+    found: list[tuple[Ref, list[Combatant] | None]] = []
+    for part in refs if isinstance(refs, tuple) else (refs,):
+        if isinstance(part, int):
+            found.append((part, None))
+        elif members := [one for one in among if one.id in part]:
+            found.append((members[0].group or members[0].side, members))
+        else:
+            raise RuleError("That group has left the game.")
+    if not found:
+        raise RuleError("Nobody was chosen. Choose someone.")
+    return found
+
+
 def find_all(
     play: Play,
-    refs: Ref,
+    refs: Refs,
     among: Sequence[Combatant] | None = None,
     what: str = "combatant",
     only: Callable[[Combatant], bool] = lambda _: True,
@@ -101,18 +122,17 @@ def find_all(
 
     A group means those whom the table can see, unless all are hidden or the command is private and says `hidden_too`.
     """
-    if isinstance(refs, int):
-        return [find(play, refs, among, what)]
     among = play.view.combatants if among is None else among
     found: dict[int, Combatant] = {}
     named: set[int] = set()
-    for name in split(refs, among) or [refs]:
-        if (members := group(name, among)) is None:
+    for ref, members in parts(refs, among):
+        name = str(ref)
+        if members is None:
             if names.fold(name) in (*EVERYONE, "allies", "enemies") and not names.matches(name, among):
                 raise RuleError(
                     f"For {names.quoted(name)}, write party, foes or a group's name, or several with commas."
                 )
-            one = find(play, name, among, what)
+            one = find(play, ref, among, what)
             if one.id in named:
                 raise RuleError(f"{one.name} is named twice. Name each once.")
             named.add(one.id)
@@ -159,7 +179,7 @@ def own(play: Play) -> Combatant | None:
     )
 
 
-def actor(play: Play, ref: Ref | None, option: str = "actor", create: bool = False) -> Combatant:
+def actor(play: Play, ref: Refs | None, option: str = "actor", create: bool = False) -> Combatant:
     """Who the caller acts for. With `create`, a player who has no character gets one."""
     if ref is not None:
         found = control(play, find(play, ref))
@@ -216,7 +236,7 @@ def _automatic(play: Play) -> Combatant:
     return play.enlist(Combatant(OFF_THE_BOOKS, name, "party", player=caller.id, automatic=True))
 
 
-def attacker(play: Play, ref: Ref | None) -> Combatant:
+def attacker(play: Play, ref: Refs | None) -> Combatant:
     """Like `actor`, but in a game with no foes the GM may attack under any name."""
     if play.caller.gm and not play.view.foes:
         if ref is None and own(play) is None:
@@ -256,7 +276,7 @@ def likely_targets(view: View, attacker: Combatant, choose: bool = False) -> lis
 
 
 def targets(
-    play: Play, attacker: Combatant, ref: Ref | None, choose: bool = False, groups: bool = True
+    play: Play, attacker: Combatant, ref: Refs | None, choose: bool = False, groups: bool = True
 ) -> list[Combatant]:
     """Those named, else the default; nobody when there is no enemy to default to.
 
@@ -264,11 +284,11 @@ def targets(
     """
     if isinstance(ref, str) and are_labels(play, ref):
         return [label(name, other(attacker.side)) for name in names.split(ref)]
-    typed = split(ref, play.view.combatants) if isinstance(ref, str) and not groups else []
-    for name in typed:
-        if len(members := [one for one in group(name, play.view.combatants) or () if one.able]) > 1:
-            if typed[1:]:
-                raise RuleError(f"{names.quoted(name)} is several, and only an area takes a group. Say which.")
+    listed = [] if ref is None or groups else parts(ref, play.view.combatants)
+    for name, several in listed:
+        if len(members := [one for one in several or () if one.able]) > 1:
+            if listed[1:]:
+                raise RuleError(f"{names.quoted(str(name))} is several, and only an area takes a group. Say which.")
             answers = ((one.name, one.id) for one in members)
             raise play.menu(f"Which of them does {attacker.name} attack?", "target", answers, "Only an area takes all.")
     if ref is not None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rules.core import names, targeting
-from rules.core.action import Attack, Ref, Use
+from rules.core.action import Attack, Ref, Refs, Use
 from rules.core.effects import warn_if_turn_is_lost
 from rules.core.events import Audience, Blow, Event
 from rules.core.game import Combatant, other
@@ -86,20 +86,20 @@ def user_of(play: Play, system: Arithmetic, action: Attack) -> Combatant:
     return targeting.attacker(play, action.actor)
 
 
-def aim(play: Play, user: Combatant, power: Power, ref: Ref | None, choose: bool = False) -> list[Combatant]:
+def aim(play: Play, user: Combatant, power: Power, ref: Refs | None, choose: bool = False) -> list[Combatant]:
     """The power's targets: those named, or else the obvious ones, or else a question."""
     if not power.attacks:
         return _helped(play, user, power, ref)
     times, area = power.number("attacks"), power.is_area
     targets = targeting.targets(play, user, ref, choose, groups=area or times > 1)
     if times > 1 and not area and len(targets) > times:
-        if len(targeting.split(str(ref), play.view.combatants)) == 1:  # a group, of which the first ones are taken
+        if ref and len(targeting.parts(ref, play.view.combatants)) == 1:  # of a group, the first ones are taken
             return targets[:times]
         raise RuleError(f"{names.counted(times, 'attack')} cannot take {len(targets)} targets. Name fewer.")
     return targets
 
 
-def _helped(play: Play, user: Combatant, power: Power, ref: Ref | None) -> list[Combatant]:
+def _helped(play: Play, user: Combatant, power: Power, ref: Refs | None) -> list[Combatant]:
     if ref is not None and not (isinstance(ref, str) and names.fold(ref) in targeting.ME):
         found = targeting.find_all(play, ref, only=lambda one: not (one.away or one.hidden))
         if "personal" in power.traits and [one.id for one in found] != [user.id]:
@@ -135,6 +135,8 @@ def _members(play: Play, action: Attack) -> list[Combatant]:
     elif action.together and action.actor is not None:
         group = targeting.find(play, action.actor).group
         found = [one for one in play.game.foes if one.able and one.group == group]
+    elif isinstance(action.actor, tuple):
+        found = targeting.find_all(play, action.actor, only=targeting.able)
     elif isinstance(action.actor, str):
         if (
             play.caller.gm

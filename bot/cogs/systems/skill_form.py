@@ -80,7 +80,7 @@ async def _open(request: DeclareForm, context: RequestContext) -> Reply:
     if request.actor is not None:
         some, group = [targeting.actor(play, request.actor)], request.group
     elif (who := named(view, context.invocation.inputs.get(WHOSE, ()))) is not None:
-        some, group = [targeting.control(play, one) for one in targeting.find_all(play, who)], isinstance(who, str)
+        some, group = [targeting.control(play, one) for one in targeting.find_all(play, who)], not isinstance(who, int)
     else:
         some, group = [one for one in spoken_for(play) if one.standing] or spoken_for(play), False
         if some[1:]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import names, targeting
-from rules.core.action import Action, Attack, Question, Ref
+from rules.core.action import Action, Attack, Question, Ref, Refs
 from rules.core.events import Audience, Event, Note
 from rules.core.game import Combatant, Game, Side
 from rules.core.play import Play
@@ -79,7 +79,7 @@ def spoken_for(play: Play) -> list[Combatant]:
     return [one for one in play.view.combatants if caller.plays(one) or (caller.gm and one.player is None)]
 
 
-def _declarers(play: Play, ref: Ref | None, power: Ref | None = None) -> list[Combatant]:
+def _declarers(play: Play, ref: Refs | None, power: Ref | None = None) -> list[Combatant]:
     if ref is not None:
         named = [targeting.control(play, one) for one in targeting.find_all(play, ref)]
         if len(named) == 1:
@@ -267,8 +267,8 @@ class MakeAttack(Action):
         old = declared.get(actor.id)
         if old is None or old.kind != "other":
             raise RuleError("That declaration has been changed since. /declare changes it again.")
-        named = [one.name for one in play.view.among(on_the_books(play.game, old))]
-        named += [ref for ref in old.targets if isinstance(ref, str)]
+        known = tuple(one.id for one in play.view.among(on_the_books(play.game, old)))
+        labels = ", ".join(ref for ref in old.targets if isinstance(ref, str))
         attack = Declare(
             text=old.text,
             kind="attack",
@@ -277,7 +277,7 @@ class MakeAttack(Action):
             traits=old.traits,
             bonus=old.bonus,
             actor=self.actor,
-            target=self.target or ", ".join(named) or None,
+            target=self.target or known or labels or None,
             power=self.power,
             choose=True,
         )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import limits, names, targeting
-from rules.core.action import Action, Ref
+from rules.core.action import Action, Ref, Refs
 from rules.core.events import Audience, Note
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
@@ -40,14 +40,14 @@ class Described(Action):
     kind: str | None = None
     stat: str | None = None
     skill: str | None = None
-    target: Ref | None = None
+    target: Refs | None = None
     power: Ref | None = None
     damage: str | None = None
     vs: str | None = None
     defence: str | None = None
     traits: str | None = None
     bonus: int | None = None
-    actor: Ref | None = None
+    actor: Refs | None = None
     choose: bool = False  # ask for the target and the power, where there is a choice
 
     def _kind(self, actor: Combatant, named: list[Combatant], otherwise: Kind) -> Kind:
@@ -122,12 +122,12 @@ def spent(actor: Combatant, power: Power) -> bool:
     return power.usage != "at-will" and spent_as(power) in actor.spent
 
 
-def find_targets(play: Play, actor: Combatant, ref: Ref) -> list[Combatant]:
+def find_targets(play: Play, actor: Combatant, ref: Refs) -> list[Combatant]:
     labels = isinstance(ref, str) and targeting.are_labels(play, ref)
     return targeting.targets(play, actor, ref) if labels else targeting.find_all(play, ref, only=targeting.able)
 
 
-def _named(play: Play, actor: Combatant, declaration: Declaration, ref: Ref | None, mob: bool) -> list[Combatant]:
+def _named(play: Play, actor: Combatant, declaration: Declaration, ref: Refs | None, mob: bool) -> list[Combatant]:
     if not declaration.power.attacks:
         return aim(play, actor, declaration.power, ref)
     if ref is None:
@@ -141,7 +141,7 @@ def _named(play: Play, actor: Combatant, declaration: Declaration, ref: Ref | No
 
 
 def aimed(
-    play: Play, actor: Combatant, declaration: Declaration, ref: Ref | None, choose: bool = False, mob: bool = False
+    play: Play, actor: Combatant, declaration: Declaration, ref: Refs | None, choose: bool = False, mob: bool = False
 ) -> Declaration:
     """Set the targets. If one is needed and none is named, keep the earlier ones, use the default, or ask."""
     named, power = _named(play, actor, declaration, ref, mob), declaration.power

@@ -89,7 +89,7 @@ class SkillCombat(PowerSystem):
                 f"In Skill Combat {action.command} only declares. Leave out rolled: the GM enters dice in /round roll."
             )
         rounds.declaring(play)
-        named = targeting.find_all(play, action.actor) if isinstance(action.actor, str) else []
+        named = targeting.find_all(play, action.actor) if isinstance(action.actor, str | tuple) else []
         if action.together or (named[1:] and not action.choose and any(one.able for one in named)):
             return super().attack(play, action)
         return Declare(

@@ -102,7 +102,7 @@ class FireTrigger(Described):
 
     def _as_readied(self, game: Game, actor: Combatant, readied: Declaration) -> "FireTrigger":
         """Return this action with its options defaulting to those that an immediate power was declared with."""
-        target = ", ".join(one.name for one in on_the_books(game, readied) if not one.hidden) or None
+        target = tuple(one.id for one in on_the_books(game, readied) if not one.hidden) or None
         return replace(
             self,
             kind=self.kind or ("attack" if readied.kind == "help" else readied.kind),
