@@ -152,6 +152,9 @@ def _order_stated(event: OrderStated, view: View) -> Pieces:
     order = ", ".join(
         one.name + (" (away)" if one.away else "") + (" (down)" if one.health.down else "") for one in event.party
     )
+    if not (view.game.fight or event.party[0].standing):  # who leads depends on who is up again by then
+        yield Line(f"The order for the next fight: {order}", keep=True)
+        return
     when = " the next fight" if event.next_fight else " the party"
     yield Line(f"{leader.name} leads{when}{f': {order}' if event.party[1:] else '.'}", keep=True)
 

@@ -1,6 +1,6 @@
 """Side turns: one side acts in its own order, then the other."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import targeting
@@ -202,13 +202,20 @@ def reorder(play: Play, turns: SideTurns) -> SideTurns:
     return replace(turns, open=False) if due and due[0].id != turns.current else turns
 
 
-def carry_over(play: Play, turns: SideTurns) -> None:
-    """At a fight's end: those who had yet to act lead the next one."""
-    party = play.game.party
-    acted = [one for one in party if one.id in turns.acted]
-    due = [one for one in party if one.able and one.id not in turns.acted]
-    skipped = [one for one in party if not one.able and one.id not in turns.acted]
-    if acted and due and turns.side == "party" and CARRY_ORDER.of(play.game):
-        play.change(order=tuple(one.id for one in due + skipped + acted))
-    if party:
+def _coming_order(game: Game, turns: SideTurns, done: Collection[int]) -> list[Combatant]:
+    """The party from whoever is about to act: those still due, then those who cannot act, then those who have."""
+    party, acted = game.party, {*turns.acted, *done}
+    if turns.side == "party":
+        party = sorted(_in_order(game, turns), key=lambda one: one.id != turns.current or one.id in acted)
+    passed = turns.side != "party" and turns.first == "party"
+    if passed or game.is_surprised("party") or not any(one.able and one.id not in acted for one in party):
+        party, acted = game.party, set()  # the party's next turns are those of a new round
+    return sorted(party, key=lambda one: (one.id in acted, one.id not in acted and not one.able))
+
+
+def carry_over(play: Play, turns: SideTurns, done: Collection[int] = ()) -> None:
+    """At a fight's end: whoever was about to act leads the next. `done` have acted, in a turn that has yet to end."""
+    if CARRY_ORDER.of(play.game):
+        play.change(order=tuple(one.id for one in _coming_order(play.game, turns, done)))
+    if play.game.party:
         play.tell(OrderStated(tuple(play.game.party), next_fight=True))

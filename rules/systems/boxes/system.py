@@ -91,8 +91,9 @@ class Boxes(PowerSystem):
             play.tell(Note(f"The foes have {total}. {standard}"), Audience.GM)
 
     def end_fight(self, play: Play) -> None:
-        if by_side := state(play.game).sides:
-            sides.carry_over(play, by_side)
+        game = play.game
+        if (by_side := state(game).sides) and house_rules.INITIATIVE.of(game) == "side":
+            sides.carry_over(play, by_side, done=[one.id for one in game.party if not turns.has_action(game, one)])
         play.change(state=None)
 
     def perform(self, play: Play, act: Act) -> None:
