@@ -56,6 +56,19 @@ def _derived(name: str) -> Callable[[Sheet], int]:
     return lambda sheet: sheet.stats[ability] + sheet.level // 2 if ability in sheet.stats else 0
 
 
+def usual_ability(sheet: Sheet) -> str | None:
+    """The ability of an attack that names none: the best given, on a sheet that has `item` in place of `attack`."""
+    if "attack" in sheet.stats or "item" not in sheet.stats:
+        return None
+    return max((name for name in ABILITIES if name in sheet.stats), key=sheet.stats.__getitem__, default=None)
+
+
+def _attack(sheet: Sheet) -> int:
+    """4e: an ability, the item bonus and half the level. Without those, a monster's usual bonus."""
+    ability = usual_ability(sheet)
+    return sheet.stats[ability] + sheet.stats["item"] + sheet.level // 2 if ability else sheet.level + 5
+
+
 def _defence(name: str, over_level: int) -> Word:
     return Word(name, ANY_BONUS, spellings(name), f"{title(name)} {{}}", default=_level_plus(over_level))
 
@@ -66,7 +79,7 @@ COMBAT_STATS = (
     _defence("fortitude", 12),
     _defence("reflex", 12),
     WILL,
-    Word("attack", ANY_BONUS, ("to hit", "attack bonus"), "attack {:+}", default=_level_plus(5)),
+    Word("attack", ANY_BONUS, ("to hit", "attack bonus"), "attack {:+}", default=_attack),
     Word("initiative", ANY_BONUS, ("init",), "initiative {:+}", default=_derived("initiative")),
     Word("regen", (0, MAX_BONUS), ("regeneration",)),
 )

@@ -5,7 +5,7 @@ from rules.core.power import Power
 from rules.core.sheet import Sheet
 from rules.core.vocabulary import Word
 from rules.dnd4e.conditions import Parts, advantage, attack_changes, defence_changes
-from rules.dnd4e.stats import ABILITIES, USUAL_ABILITY, gives, spellings, stat, title
+from rules.dnd4e.stats import ABILITIES, USUAL_ABILITY, gives, spellings, stat, title, usual_ability
 from rules.systems.skill.state import Declaration
 
 TRAINED = 2
@@ -22,6 +22,8 @@ def _swap(sheet: Sheet, usual: str, chosen: str | None) -> list[tuple[str, int]]
 
 def _for_kind(sheet: Sheet, declaration: Declaration) -> list[tuple[str, int]]:
     ability = declaration.stat or declaration.power.one_of(ABILITIES)
+    if declaration.kind == "attack":
+        ability = ability or usual_ability(sheet)
     alone = [(title(ability), stat(sheet, ability))] if ability else []
     if declaration.kind == "attack":
         if not ability:
