@@ -15,9 +15,12 @@ from rules.encounter.challenge import (
     ChallengeStated,
     CheckChallenge,
     TickChallenge,
+    dc_is_secret,
     dc_of,
+    filled,
     goal,
     lost,
+    progress,
     won,
 )
 
@@ -26,6 +29,10 @@ _TALKING = ("diplomacy", "bluff", "intimidate", "insight")
 
 def _successes(count: int) -> str:
     return counted(count, "success", "successes")
+
+
+def _against(view: View, dc: int, secret: bool) -> str:
+    return "against a secret DC" if secret and not view.gm else f"against DC {dc}"
 
 
 def _buttons(challenge: Challenge) -> Iterator[Button]:
@@ -46,7 +53,8 @@ def _challenge_started(event: ChallengeStarted, view: View) -> Pieces:
         in_all = f" ({goal(view.game, challenge)} in all)" if view.party else ""
         terms = f"{_successes(challenge.needed)} a character{in_all} before {counted(challenge.clock, 'tick')}"
     yield Line(f"{challenge.name}: {terms}", "headline")
-    yield Line(f"Each check is d20 + a skill against DC {dc_of(view.game, challenge)}. Tap, or use /challenge check.")
+    against = _against(view, dc_of(view.game, challenge), dc_is_secret(view.game, challenge))
+    yield Line(f"Each check is d20 + a skill {against}. Tap, or use /challenge check.")
     yield from _buttons(challenge)
 
 
@@ -55,7 +63,7 @@ def _challenge_checked(event: ChallengeChecked, view: View) -> Pieces:
     skill = title(event.skill)
     verdict = f"{'succeeds' if event.gained else 'fails'}{f' at {skill}' if skill else ''}"
     yield Line(
-        f"{event.roller.name} {verdict}: {event.total} against DC {event.dc}",
+        f"{event.roller.name} {verdict}: {event.total} {_against(view, event.dc, event.secret)}",
         "headline",
         symbol=passed(event.gained > 0),
     )
@@ -66,7 +74,7 @@ def _challenge_checked(event: ChallengeChecked, view: View) -> Pieces:
 
 
 def _score(game: Game, challenge: Challenge) -> str:
-    so_far = f"{challenge.successes} of {_successes(goal(game, challenge))}"
+    so_far = f"{progress(game, challenge)} of {_successes(goal(game, challenge))}"
     if challenge.kind == "tally":
         return f"{so_far}, {challenge.failures} of {FAILURES} failures"
     return f"{so_far}, clock {challenge.ticks} of {challenge.clock}"
@@ -87,4 +95,5 @@ def _challenge_stated(event: ChallengeStated, view: View) -> Pieces:
         yield Line(f"{challenge.name} {end}: {_score(game, challenge)}", "headline", keep=True)
     present = [one for one in view.party if not one.away or one.id in challenge.meters]
     if present and challenge.kind == "meters":
-        yield Line(", ".join(f"{one.name} {challenge.meters.get(one.id, 0)} of {challenge.needed}" for one in present))
+        meters = (f"{one.name} {filled(challenge, one)} of {challenge.needed}{' (away)' * one.away}" for one in present)
+        yield Line(", ".join(meters))

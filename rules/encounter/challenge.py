@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 from rules.core import names, targeting
 from rules.core.action import Action, Ref, Right
-from rules.core.events import Event
+from rules.core.events import Audience, Event, Note
 from rules.core.game import Challenge, Combatant, Game
 from rules.core.limits import MAX_BONUS, modifier, within
 from rules.core.play import Play
 from rules.core.system import System
-from rules.dnd4e.difficulty import difficulty, opposition_level
+from rules.dnd4e.difficulty import difficulty, foes_in_sight, opposition_level
 from rules.dnd4e.stats import SKILLS, stat, title
 from rules.encounter.skills import read_skill
 from rules.errors import RuleError
@@ -30,6 +30,27 @@ def dc_of(game: Game, challenge: Challenge) -> int:
     return difficulty(game, opposition_level(game)).moderate if challenge.dc is None else challenge.dc
 
 
+def dc_is_secret(game: Game, challenge: Challenge) -> bool:
+    """Whether the DC comes from a foe's level."""
+    return challenge.dc is None and foes_in_sight(game)
+
+
+def filled(challenge: Challenge, character: Combatant) -> int:
+    """The boxes of their meter that are filled. It holds `needed`."""
+    return min(challenge.meters.get(character.id, 0), challenge.needed)
+
+
+def _is_full(challenge: Challenge, character: Combatant) -> bool:
+    return challenge.kind == "meters" and filled(challenge, character) == challenge.needed
+
+
+def progress(game: Game, challenge: Challenge) -> int:
+    """The successes that count toward the goal. The meter of someone who is away waits for them."""
+    if challenge.kind == "tally":
+        return challenge.successes
+    return sum(filled(challenge, one) for one in game.party if not one.away)
+
+
 def goal(game: Game, challenge: Challenge) -> int:
     """The successes needed to win. With meters, that is `needed` for each character present."""
     if challenge.kind == "tally":
@@ -38,7 +59,7 @@ def goal(game: Game, challenge: Challenge) -> int:
 
 
 def won(game: Game, challenge: Challenge) -> bool:
-    return challenge.successes >= goal(game, challenge)
+    return progress(game, challenge) >= goal(game, challenge)
 
 
 def lost(challenge: Challenge) -> bool:
@@ -59,6 +80,7 @@ class ChallengeChecked(Event):
     bonus: int
     dc: int
     gained: int
+    secret: bool  # the DC is
 
     @property
     def total(self) -> int:
@@ -119,6 +141,9 @@ class StartChallenge(Action):
             play.confirm("replace", f"{names.quoted(old.name)} is still on. Drop it, and start this one?", "Replace it")
         play.change(challenge=new)
         play.tell(ChallengeStarted(new))
+        if dc_is_secret(play.game, new):
+            source = f"Moderate for level {opposition_level(play.game)}"
+            play.tell(Note(f"The DC is {dc_of(play.game, new)}: {source}. Players do not see it.", "hint"), Audience.GM)
 
     def consumes(self, game: Game, system: System) -> object:
         return game.fights, game.challenge and game.challenge.id
@@ -144,7 +169,9 @@ class CheckChallenge(Action):
         challenge = _running(play)
         if self.hits is not None and challenge.kind == "tally":
             raise RuleError("hits is for meters: in a tally each success counts once. Leave it out.")
-        rollers = self._rollers(play)
+        named = self._rollers(play, challenge)
+        if not (rollers := [one for one in named if not _is_full(challenge, one)]):
+            raise _all_full(play, challenge, named)
         if self.choose and self.skill is None:
             raise _which_skill(play, rollers[0])
         skill = read_skill(play, self.skill, rollers) if self.skill else ""
@@ -159,8 +186,11 @@ class CheckChallenge(Action):
             play.warn(f"{roller.name} is {'away' if roller.away else 'down'}, but acts anyway.")
         face = play.dice_of(roller).roll(20, "challenge")
         boxes = _length(self.hits, 2 if face == 20 and challenge.kind == "meters" else 1, "hits")
-        dc = dc_of(play.game, challenge)
-        checked = ChallengeChecked(roller, skill, face, stat(roller.sheet, skill), modifier(self.bonus), dc, boxes)
+        if challenge.kind == "meters":
+            boxes = min(boxes, challenge.needed - filled(challenge, roller))
+        dc, secret = dc_of(play.game, challenge), dc_is_secret(play.game, challenge)
+        trained = stat(roller.sheet, skill)
+        checked = ChallengeChecked(roller, skill, face, trained, modifier(self.bonus), dc, boxes, secret)
         if checked.total < dc:
             play.tell(replace(checked, gained=0))
             return replace(challenge, failures=challenge.failures + 1)
@@ -168,27 +198,34 @@ class CheckChallenge(Action):
         meters = {**challenge.meters, roller.id: challenge.meters.get(roller.id, 0) + boxes}
         return replace(challenge, successes=challenge.successes + boxes, meters=meters)
 
-    def _rollers(self, play: Play) -> list[Combatant]:
+    def _rollers(self, play: Play, challenge: Challenge) -> list[Combatant]:
         if self.actor is None:
-            return [self._default_roller(play)]
+            return [self._default_roller(play, challenge)]
         found = targeting.find_all(play, self.actor, play.game.party, "character", targeting.able)
         return [targeting.control(play, one) for one in found]
 
-    def _default_roller(self, play: Play) -> Combatant:
-        party = play.game.party
-        if not play.caller.gm:
-            return targeting.actor(play, None, create=True)
-        if (mine := targeting.own(play)) and not mine.foe:
+    def _default_roller(self, play: Play, challenge: Challenge) -> Combatant:
+        """The caller's character, unless that one's meter is full and they control another."""
+        mine = targeting.own(play) if play.caller.gm else targeting.actor(play, None, create=True)
+        others = [one for one in play.game.party if play.caller.controls(one) and not _is_full(challenge, one)]
+        if mine and not mine.foe and not (others and _is_full(challenge, mine)):
             return mine
-        if not party:
+        if not others:
             raise RuleError("The party is empty. A player's first /challenge check, or /char set, adds a character.")
         raise play.menu(
-            "Who checks?", "actor", ((one.name, one.id) for one in party), "Tap a name, or give it with as."
+            "Who checks?", "actor", ((one.name, one.id) for one in others), "Tap a name, or give it with as."
         )
 
     def consumes(self, game: Game, system: System) -> object:
         now = game.challenge
         return now and (now.id, self.once and now.successes + now.failures)
+
+
+def _all_full(play: Play, challenge: Challenge, rollers: list[Combatant]) -> RuleError:
+    rest = names.listed(one.name for one in play.game.party if not (one.away or _is_full(challenge, one)))
+    full = names.listed(one.name for one in rollers)
+    done = "have filled their meters" if rollers[1:] else "has a full meter"
+    return RuleError(f"{full} {done}. {f'The rest is up to {rest}.' if rest else '/char away brings someone back.'}")
 
 
 def _which_skill(play: Play, roller: Combatant) -> RuleError:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rules.core.game import Combatant, Game
 from rules.dnd4e.attacks import defence_of
 from rules.dnd4e.conditions import Parts, defence_changes
-from rules.dnd4e.difficulty import Difficulty, difficulty, opposition_level, party_level
+from rules.dnd4e.difficulty import Difficulty, difficulty, foes_in_sight, opposition_level, party_level
 from rules.dnd4e.stats import DEFENCES, stat
 from rules.systems.skill.state import Declaration
 
@@ -38,7 +38,7 @@ def dc(game: Game, actor: Combatant, declaration: Declaration, target: Combatant
     if vs == "level":
         level = target.sheet.level if target else party_level(game) if actor.foe else opposition_level(game)
         table = difficulty(game, level)
-        secret = target.foe if target else not (actor.foe or all(one.hidden for one in game.foes))
+        secret = target.foe if target else not actor.foe and foes_in_sight(game)
         return Dc(vs, table.moderate, table=table, level=level, secret=secret)
     if vs == "contest":
         skill = _OPPOSED_BY.get(declaration.skill or "", declaration.skill or "")
