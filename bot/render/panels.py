@@ -6,6 +6,8 @@ from rules.core.action import Ref, Request, Right, next_action_of
 from rules.core.game import Game
 from rules.core.system import System
 
+Values = tuple[tuple[str, tuple[str, ...]], ...]  # a form's, by field: its text, or the options chosen
+
 
 @dataclass(frozen=True, kw_only=True)
 class Open(Request):
@@ -39,9 +41,10 @@ class GmScreen(Open):
 
 @dataclass(frozen=True, kw_only=True)
 class OpenForm(Open):
-    """Opens a form. `draft` is what was typed into one that was refused, and is too long for a button's id."""
+    """Opens a form. To bring back one that was refused, it waits in a question, with more than a button's id holds."""
 
-    draft: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    draft: Values = ()  # as the refused form was filled in
+    kept: int = 0  # as in `SaveForm`, if the draft is an edit of what that form showed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,7 +71,7 @@ class PowerForm(OpenForm):
 
     def consumes(self, game: Game, system: System) -> object:
         """Someone's own button lasts until the next fight starts, so that those of set-up leave the channel."""
-        return None if self.owner is None else (game.fights, self.power_named(game))
+        return None if self.owner is None or self.draft else (game.fights, self.power_named(game))
 
     def power_named(self, game: Game) -> list[str]:
         """The name of the power that is now at `place`, if there is one."""
@@ -110,4 +113,4 @@ class DeclareForm(OpenForm):
     page: int | None = None  # of the menu that asks for whom
 
     def consumes(self, game: Game, system: System) -> object:
-        return system.turn_key(game)
+        return None if self.draft else system.turn_key(game)

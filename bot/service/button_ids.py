@@ -10,8 +10,12 @@ from rules.core.action import REQUESTS, Request
 from rules.errors import RuleError
 from rules.systems import SYSTEMS
 
-BUTTON_PREFIX, MENU_PREFIX = "sc:", "sm:"
+BUTTON_PREFIX, MENU_PREFIX, FORM_PREFIX = "sc:", "sm:", "sf:"
 OVER = "That is over: the table has moved on since this button was made. /board shows where things stand."
+
+
+class Stale(RuleError):
+    """The refusal of a button, a menu or a form whose moment has passed."""
 
 
 def encode_request(request: Request) -> str:
@@ -45,6 +49,11 @@ def menu_id(key: str, request: Request, stored: Stored) -> str:
     return f"{MENU_PREFIX}{key}:{button_id(request, stored)}"
 
 
+def form_id(request: Request, stored: Stored, interaction: int) -> str:
+    """A button's id, made different for each opening: Discord's clients refill a form that they have seen before."""
+    return f"{FORM_PREFIX}{crc32(str(interaction).encode()):08x}:{button_id(request, stored)}"
+
+
 def menu_key(text: str) -> str:
     """The name under which this menu's choices are an input."""
     return text.removeprefix(MENU_PREFIX).partition(":")[0]
@@ -52,7 +61,8 @@ def menu_key(text: str) -> str:
 
 def read_button(text: str) -> tuple[Request, str]:
     """The request and the stamp in the id of a button, a menu or a form."""
-    text = text.removeprefix(f"{MENU_PREFIX}{menu_key(text)}:")
+    if text.startswith((MENU_PREFIX, FORM_PREFIX)):
+        text = text.split(":", 2)[-1]
     stamp, _, request = text.removeprefix(BUTTON_PREFIX).partition(":")
     return decode_request(request), stamp
 
@@ -60,4 +70,4 @@ def read_button(text: str) -> tuple[Request, str]:
 def check_stamp(request: Request, stamp: str, stored: Stored) -> None:
     """Refuse a press if what the button was made for is gone."""
     if stamp != _stamp(request, stored):
-        raise RuleError(OVER)
+        raise Stale(OVER)

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import singledispatch
 from random import Random
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from bot.render.panels import Open
 from bot.render.reply import Message, Reply
@@ -220,16 +220,23 @@ class ServiceRequest(Request):
 class Submit(Request):
     """A panel's button or a form, which stands for the request that its inputs spell out."""
 
+    async def recalled(self, context: RequestContext) -> Self:
+        """This request, with whatever was stored for it because its id had no room."""
+        return self
+
     def spelled(self, context: RequestContext) -> Request:
         """That request, which is then checked and served like any other. Raises RuleError if the inputs are bad."""
         raise NotImplementedError
 
     async def finish(self, context: RequestContext, reply: Reply) -> None:
-        """Add to the reply, for example by closing or redrawing the panel."""
+        """Add to the reply of a request that was served, for example by closing the panel."""
 
     def refused(self, context: RequestContext, error: RuleError) -> RuleError:
         """The error to show. A form makes it a question, whose button brings back what was typed."""
         return error
+
+    async def redraw(self, context: RequestContext, reply: Reply) -> None:
+        """Bring the panel that it came from up to date, whether it was served or refused."""
 
 
 @singledispatch

@@ -7,7 +7,7 @@ from contextlib import suppress
 from random import Random, SystemRandom
 
 from bot.render import load_renderers
-from bot.render.panels import Open
+from bot.render.panels import Open, OpenForm
 from bot.render.reply import Button, Line, Look, Message, Reply, private
 from bot.service import button_ids
 from bot.service.boards import table_board
@@ -48,7 +48,9 @@ def fault(interaction: int) -> Reply:
 def _writes(request: Request) -> bool:
     if isinstance(request, Action):
         return request.record is not Record.READ
-    return request.writes if isinstance(request, ServiceRequest) else not isinstance(request, Open)
+    if isinstance(request, Open):
+        return isinstance(request, OpenForm)  # which may keep what it shows
+    return request.writes if isinstance(request, ServiceRequest) else True
 
 
 class Service:
@@ -209,7 +211,9 @@ class Service:
                 raise
         reply.game, reply.to_gm = context.stored.id, context.caller.gm or context.caller.no_gm
         if form := reply.form:
-            reply.form = form._replace(id=button_ids.button_id(form.request, context.stored))
+            reply.form = form._replace(
+                id=button_ids.form_id(form.request, context.stored, context.invocation.interaction)
+            )
         for message in (reply.public, reply.private, *reply.cards):
             assign_ids(message, context.stored)
         return reply
@@ -218,13 +222,13 @@ class Service:
         if context.stored.damaged and request.needs_game:
             return await offer_recovery(context)
         await self._check_thread_game(context)
+        if isinstance(request, Submit):
+            return await self._submit(context, request, stamp)
         if stamp is not None and not (isinstance(request, ServiceRequest) and request.never_stale):
             button_ids.check_stamp(request, stamp, context.stored)
         if isinstance(request, Answer):
             return await self._run(context, *await request.chosen(context))
         context.authorize(request)
-        if isinstance(request, Submit):
-            return await self._submit(context, request)
         if isinstance(request, Open):
             reply = await open_panel(request, context)
         else:
@@ -234,14 +238,19 @@ class Service:
             reply.private.add([Line(reply.form.title), Button("Open the form", request, "main")])
         return reply
 
-    async def _submit(self, context: RequestContext, submit: Submit) -> Reply:
+    async def _submit(self, context: RequestContext, submit: Submit, stamp: str | None) -> Reply:
         try:
+            if stamp is not None:
+                button_ids.check_stamp(submit, stamp, context.stored)
+            context.authorize(submit)
+            submit = await submit.recalled(context)
             reply = await self._run(context, submit.spelled(context), None)
-        except Question:
-            raise
         except RuleError as error:
-            raise submit.refused(context, error) from None
-        await submit.finish(context, reply)
+            refusal = submit.refused(context, error)
+            reply = await ask(context, refusal) if isinstance(refusal, Question) else _refusal(str(refusal))
+        else:
+            await submit.finish(context, reply)
+        await submit.redraw(context, reply)
         return reply
 
 

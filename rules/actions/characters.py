@@ -45,7 +45,7 @@ def character_named(play: Play, name: str) -> Combatant | None:
 
 @dataclass(frozen=True, kw_only=True)
 class SetCharacter(Action):
-    """Create a character, or edit the one of exactly that name."""
+    """Create a character, or edit the one of exactly that name. A form gives `who` instead."""
 
     tag = "char.set"
     command = "/char set"
@@ -54,6 +54,7 @@ class SetCharacter(Action):
     edit: SheetEdit = field(default_factory=SheetEdit)
     rename: str | None = None
     player: Member | None = None
+    who: int | None = None
 
     def run(self, play: Play) -> None:
         if self.player and self.player.id != play.caller.id and not play.caller.gm:
@@ -83,6 +84,8 @@ class SetCharacter(Action):
         return any(entry.word.name == "companion" and not entry.removed for entry in typed)
 
     def _existing(self, play: Play) -> Combatant | None:
+        if self.who is not None:
+            return play.update(targeting.control(play, _character(play, self.who)), automatic=False)
         owner = self.player.id if self.player else play.caller.id
         theirs = [one for one in play.game.party if one.player == owner]
         if self.name is None:
