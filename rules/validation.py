@@ -171,6 +171,8 @@ def _health(health: Health, game: Game) -> None:
         _counts(health, "maximum", lowest=1)
     within(health.lost, 0, health.maximum or _LARGEST, "lost")
     _counts(health, "temporary", highest=_LARGEST)
+    if health.dead and health != health.killed():
+        raise RuleError("The dead have nothing left. Make lost the maximum, and leave out temporary.")
 
 
 @_check.register
@@ -226,6 +228,9 @@ def _combatant(one: Combatant, game: Game) -> None:
     _counts(one, "id", lowest=1)
     _counts(one, "surges_spent", "actions")
     _counts(one, "death_saves", highest=3)
+    _at_most(len(one.converted), 2 * len(SYSTEMS), "converted healths")
+    if any(health.dead for health in one.converted):
+        raise RuleError("Only health says who is dead. Leave dead out of converted.")
     for name, times in one.used.items():
         _at_most(len(name), names.MAX_NAME, "characters in the name of a used power")
         within(times, 0, _MAX_COUNT, "used")

@@ -15,7 +15,7 @@ Victims = Annotated[str, Option("On whom; several are separated by commas", seve
 
 @slash("hp")
 def hp(
-    change: Annotated[str, Option("-3, +2, =5, -2d6, -0.5, surge or temp 5")],
+    change: Annotated[str, Option("-3, +2, =5, -2d6, -0.5, surge, temp 5 or revive")],
     who: Annotated[
         str | None, Option("Whose; by default your character's", several(suggest.everyone_or_groups))
     ] = None,

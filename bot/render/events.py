@@ -79,7 +79,7 @@ def _said(event: Said, view: View) -> Pieces:
 def _health_stated(event: HealthStated, view: View) -> Pieces:
     one, look = event.combatant, presenter(view)
     line = look.health_line(view, one, f"{one.name}: ", ".", "status")._replace(keep=True)
-    if not look.shows_gauge(view, one):
+    if one.health.dead or not look.shows_gauge(view, one):
         condition = one.health.condition
         yield Folded(line._replace(text=f"{one.name} is {condition}.", short=""), Standing((one.name,), condition))
     elif one.health.down:
@@ -150,7 +150,8 @@ def _surprise_stated(event: SurpriseStated, view: View) -> Pieces:
 def _order_stated(event: OrderStated, view: View) -> Pieces:
     leader = next((one for one in event.party if one.standing), event.party[0])
     order = ", ".join(
-        one.name + (" (away)" if one.away else "") + (" (down)" if one.health.down else "") for one in event.party
+        one.name + (" (away)" if one.away else "") + (f" ({one.health.condition})" if one.health.down else "")
+        for one in event.party
     )
     if not (view.game.fight or event.party[0].standing):  # who leads depends on who is up again by then
         yield Line(f"The order for the next fight: {order}", keep=True)

@@ -43,7 +43,7 @@ def forecast_reply(found: Forecast, game: Game, sizes: Mapping[Verdict, Size] | 
     yield Line(f"{verdict(found.chance).title()}{cost}: the party wins {wins} of fights", "headline")
     start = f", from here in round {game.round}" if game.fight else ""
     yield Line(f"{counted(len(party), 'character')} against {counted(len(foes), 'foe')}{start}")
-    if fallen := [one.name for one in game.party if one.health.down and not one.away]:
+    if fallen := [one.name for one in game.party if one.health.down and not (one.away or one.health.dead)]:
         yield Line(f"Down from the start, and out unless healed: {listed(fallen)}")
     for tactic, fights in zip(_TACTICS, found.tactics, strict=True):
         shortest, longest = fights.usual_rounds

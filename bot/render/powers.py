@@ -134,8 +134,8 @@ def _death_saved(event: DeathSaved, view: View) -> Pieces:
         text = f"{one.name} makes a {rolled}, spends a surge and comes round."
     elif event.face >= DEATH_SAVE_ON:
         text = f"{one.name} makes a {rolled}."
-    elif one.death_saves < FAILURES_TO_DIE:
+    elif not one.health.dead:
         text = f"{one.name} fails a {rolled}: {one.death_saves} of {FAILURES_TO_DIE}."
     else:
         text = f"{one.name} fails a third {rolled}, and dies."
-    yield Line(text, "status", keep=True, symbol="down" if one.death_saves >= FAILURES_TO_DIE else None)
+    yield Line(text, "status", keep=True, symbol="down" if one.health.dead else None)

@@ -62,7 +62,7 @@ class Presenter(ABC):
     def health(self, view: View, combatant: Combatant) -> str:
         """Health as this viewer may know it."""
         health = combatant.health
-        if not self.shows_gauge(view, combatant):
+        if health.dead or not self.shows_gauge(view, combatant):
             return health.condition
         return f"{self.gauge(health)}, {health.condition}" if health.bloodied else self.gauge(health)
 
@@ -79,7 +79,7 @@ class Presenter(ABC):
 
     def health_line(self, view: View, one: Combatant, before: str, after: str = "", style: Style = "text") -> Line:
         """A line with someone's health between two texts, and its bar, or else a symbol for their condition."""
-        health, bar = one.health, self.bar(view, one)
+        health, bar = one.health, None if one.health.dead else self.bar(view, one)
         symbol: Symbol | None = "down" if health.down else "bloodied" if health.bloodied and not bar else None
         short = f"{before}{self.figures(health) if bar else self.health(view, one)}{after.removesuffix('.')}"
         return Line(f"{before}{self.health(view, one)}{after}", style, symbol=symbol, bar=bar, short=short)

@@ -42,7 +42,9 @@ def _sheet(event: SheetShown, view: View) -> Pieces:
         yield counters_line("Counters", one.counters)
     if view.game.counters and not one.foe:
         yield counters_line("The party's counters", view.game.counters)
-    if one.death_saves:
+    if one.health.dead:
+        yield Line("Only the GM can bring them back, with /hp change:revive.", "hint")
+    elif one.death_saves:
         yield Line(f"Death saves failed: {one.death_saves}")
     if one.surges_spent:
         yield Line(f"Surges spent: {one.surges_spent}")

@@ -75,6 +75,7 @@ class Count(Action):
         if (self.change, self.maximum, self.reset) == (None, None, None):
             self._list(play)
             return
+        play.refuse_spectator("change counters")
         if self.name is None:
             raise RuleError("Say which counter, with name: gold, XP or arrows, for example.")
         typed, named = names.new_name(self.name), self._named(play)

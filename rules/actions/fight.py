@@ -110,14 +110,18 @@ class Rest(Action):
         extended = names.choose(self.kind, RESTS, "a kind of rest") == "extended"
         if play.game.fight:
             raise RuleError("Nobody can rest during a fight. /fight end finishes it.")
-        for one in play.game.party:
+        for one in (one for one in play.game.party if not one.health.dead):
             rest_powers(play, one, extended)
             if extended:
-                play.update(one, health=play.system.full_health(play.game, one), surges_spent=0, death_saves=0)
+                full = play.system.full_health(play.game, one)
+                play.update(one, health=full, converted=(), surges_spent=0, death_saves=0)
             else:
-                play.update(one, health=one.health.losing(one.health.lost, temporary=0), death_saves=0)
+                health, *converted = (old.losing(old.lost, temporary=0) for old in (one.health, *one.converted))
+                play.update(one, health=health, converted=tuple(converted), death_saves=0)
         play.say(f"The party takes {'an extended' if extended else 'a short'} rest", tone="headline")
         play.say(f"{'Health, surges and all' if extended else 'Encounter'} powers are back. Temporary points are gone.")
+        if dead := [one.name for one in play.game.party if one.health.dead]:
+            play.say(f"Still dead: {names.listed(dead)}.")
         refill(play, extended)
         offer_surges(play, play.game.party)
 
@@ -135,6 +139,8 @@ class Order(Action):
     def run(self, play: Play) -> None:
         if self.names is None and self.after is not None:
             raise RuleError("Say who moves, with names.")
+        if self.names is not None:
+            play.refuse_spectator("change the order")
         if play.system.move_in_order(play, self.names, self.after):
             return
         party = play.game.party

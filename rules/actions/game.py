@@ -8,6 +8,7 @@ from rules.core.game import Game
 from rules.core.names import choose, fold, listed
 from rules.core.play import Play
 from rules.core.system import System
+from rules.core.wounds import refit
 from rules.errors import RuleError
 from rules.systems import SYSTEMS
 
@@ -41,24 +42,23 @@ class StartGame(Action):
             old, new = play.system.glossary.settings, system.glossary.settings
             # A name that means something else in the new system goes back to its default.
             settings = {name: value for name, value in play.game.settings.items() if old[name] is new[name]}
-            play.system = system
+            old_system, play.system = play.system, system
             play.change(system=system.name, state=None, settings=settings)
-            _convert_health(play)
+            _convert_health(play, old_system)
 
     def consumes(self, game: Game, system: System) -> object:
         return game.fights
 
 
-def _convert_health(play: Play) -> None:
-    mended = []
+def _convert_health(play: Play, old_system: System) -> None:
+    unmeasured = []
     for one in play.game.combatants.values():
-        full = play.system.full_health(play.game, one)
-        play.update(one, health=one.health.scaled_to(full))
-        if one.health.lost and None in (one.health.maximum, full.maximum) and not one.foe:
-            mended.append(one.name)
-    if mended:
-        cure = "To keep them: /undo, give hit points with /char set hp, and switch again."
-        play.warn(f"With no hit points to measure them by, the wounds of {listed(mended)} are gone. {cure}")
+        before, after = one.health, refit(play, one).health
+        if before.lost and None in (before.maximum, after.maximum) and not (after.lost or after.dead or one.foe):
+            unmeasured.append(one.name)
+    if unmeasured:
+        wounds = f"The wounds of {listed(unmeasured)} cannot be converted without hit points"
+        play.say(f"{wounds}. They are kept for a return to {old_system.name}, until an extended rest.")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -27,6 +27,7 @@ _SIGNS: dict[str, How] = {"-": "damage", "+": "healing", "=": "set"}
 _CHANGE = re.compile(r"([-+=]|temp(?:orary)?\s*[:=+]?)\s*(.+)")
 _HALVES = re.compile(r"(?:([0-9]{1,7})\s*)?(?:[.,]50?|(?<![0-9])1/2)(?![0-9])\s*([a-z ]*)")
 _UNITS = ("hp", "hit points", "damage")
+REVIVE = "revive"
 _FORMS = "Write -3, +2, =5, -2d6, surge or temp 5."
 
 
@@ -59,7 +60,7 @@ def _amount(play: Play, text: str) -> tuple[Fraction, str, str]:
 
 @dataclass(frozen=True, kw_only=True)
 class ChangeHealth(Action):
-    """Damage, heal or set health: `-3`, `+2d6`, `=5`, `surge`, `temp 5`."""
+    """Damage, heal or set health: `-3`, `+2d6`, `=5`, `surge`, `temp 5`, or `revive`."""
 
     tag = "hp"
     command = "/hp"
@@ -69,18 +70,22 @@ class ChangeHealth(Action):
     type: str | None = None
 
     def run(self, play: Play) -> None:
-        surge = fold(self.change).lstrip("+ ") in ("surge", "healing surge")
+        word = fold(self.change).lstrip("+ ")
+        surge, revive = word in ("surge", "healing surge"), word == REVIVE
         how: How
-        how, text = ("healing", "") if surge else _read(self.change)
+        how, text = ("healing", "1") if surge or revive else _read(self.change)
         subjects = (
             [targeting.actor(play, None, "who")]
             if self.who is None
-            else targeting.find_all(play, self.who, only=lambda one: _reaches(how, one))
+            else targeting.find_all(play, self.who, only=lambda one: one.health.dead if revive else _reaches(how, one))
         )
+        play.refuse_spectator("change health")
         if any(one.foe for one in subjects):
             if not play.caller.gm:
                 raise RuleError("Only the GM changes a foe's health by hand. Use /attack, or ask them.")
             play.hide_options = True
+        if revive and (alive := [one.name for one in subjects if not one.health.dead]):
+            raise RuleError(f"{alive[0]} is not dead. A change such as +5 heals them.")
         if surge:
             for one in subjects:
                 _surge(play, one)
@@ -92,6 +97,8 @@ class ChangeHealth(Action):
         types = damage_types(typed, label)
         cause = ", ".join(filter(None, (working, label, *typed)))
         for one in subjects:
+            if one.health.dead and amount and how != "damage":
+                one = _revive(play, one, how, asked=revive)
             _change(play, one, how, amount, types, cause)
         if how == "temporary" and amount > 1 and (note := system_of(play.game).temporary_note):
             play.note(note, subjects[0])
@@ -99,7 +106,21 @@ class ChangeHealth(Action):
 
 def _reaches(how: How, member: Combatant) -> bool:
     """A change to a group leaves out the away and the fallen, but help still reaches a downed character."""
-    return member.standing or not (member.away or member.foe or how == "damage")
+    return member.standing or not (member.away or member.foe or member.health.dead or how == "damage")
+
+
+def _revive(play: Play, one: Combatant, how: How, asked: bool) -> Combatant:
+    """Bring back the dead, which only the GM does, and only on purpose."""
+    if how == "temporary" or not (play.caller.gm or play.caller.no_gm):
+        raise past_help(one)
+    if not asked:
+        play.confirm(f"{REVIVE} {one.id}", f"{one.name} is dead. Bring them back to life?", f"Revive {one.name}")
+    play.say(f"{one.name} is alive again.", one, tone="headline")
+    return play.update(one, health=one.health.revived(), death_saves=0)
+
+
+def past_help(dead: Combatant) -> RuleError:
+    return RuleError(f"{dead.name} is dead. Only the GM can bring them back, with /hp change:{REVIVE}.")
 
 
 def _change(play: Play, one: Combatant, how: How, amount: Fraction, types: tuple[str, ...], cause: str) -> None:
@@ -121,6 +142,8 @@ def _change(play: Play, one: Combatant, how: How, amount: Fraction, types: tuple
 
 
 def _surge(play: Play, one: Combatant, times: int = 1) -> None:
+    if one.health.dead:
+        raise past_help(one)
     _maximum(one)
     points = sum(spend_surge(play, one) for _ in range(times))
     after = play.update(one, health=one.health.healed(points))
@@ -137,7 +160,7 @@ class SurgesOffered(Event):
 
 def offer_surges(play: Play, characters: Iterable[Combatant]) -> None:
     """Offer a surge to each of these who is wounded and has one to spend."""
-    wounded = [one for one in map(play.latest, characters) if one.health.lost and not one.away]
+    wounded = [one for one in map(play.latest, characters) if one.health.lost and not (one.away or one.health.dead)]
     if able := tuple(one for one in wounded if play.system.surge(one) and _may_spend(one) > 0):
         play.tell(SurgesOffered(able))
 

@@ -85,6 +85,7 @@ class Combatant:
     borrower: int | None = None  # a member who plays the character for now, and gets its pings
     counters: tuple[Counter, ...] = ()
     imported: tuple[Power, ...] = ()  # as their file last gave them, to tell the player's changes from a new level's
+    converted: tuple[Health, ...] = ()  # their health in each unit, as of its last change of unit
 
     @property
     def foe(self) -> bool:

@@ -25,7 +25,7 @@ from rules.core.game import (
 )
 from rules.core.health import Health
 from rules.core.limits import MAX_COMBATANTS
-from rules.core.names import fold, listed
+from rules.core.names import exact, fold, listed
 from rules.core.power import Power
 from rules.core.sheet import Sheet
 from rules.core.view import View
@@ -88,6 +88,7 @@ class CombatantChanges(TypedDict, total=False):
     actions: int
     counters: tuple[Counter, ...]
     imported: tuple[Power, ...]
+    converted: tuple[Health, ...]
 
 
 class Play:
@@ -127,6 +128,14 @@ class Play:
     def latest(self, combatant: Combatant) -> Combatant:
         """The combatant's current state. One who is not in the game is returned unchanged."""
         return self.game.combatants.get(combatant.id, combatant)
+
+    def refuse_spectator(self, deed: str) -> None:
+        """Once there is a GM, refuse a member who has no character: their own, a lent one, or one with their name."""
+        caller, party = self.caller, self.game.party
+        if caller.gm or caller.no_gm or any(map(caller.plays, party)):
+            return
+        if not any(one.player is None for one in exact(caller.name, party)):
+            raise RuleError(f"Only the players and the GM can {deed}. To join the game, make a character: /char set.")
 
     # Changing
 

@@ -152,6 +152,7 @@ def pass_turn(play: Play, turns: SideTurns, who: Ref | None) -> SideTurns:
     """End a turn without acting: that of `who`, or by default the caller's."""
     caller, up = play.caller, current(play.game, turns)
     if who is None and up is None:
+        play.refuse_spectator("pass a side's turn")
         play.say(f"The {'party passes' if turns.side == 'party' else 'foes pass'}.", tone="headline")
         return _hand_over(play, turns)
     if who is not None:

@@ -64,12 +64,14 @@ def _regenerate(play: Play, system: Arithmetic, one: Combatant) -> None:
 
 
 def death_save(play: Play, character: Combatant) -> None:
-    """Under 10 is a failure, and a 20 spends a surge."""
+    """Under 10 is a failure, the third is death, and a 20 spends a surge."""
     one = play.latest(character)
-    if not DEATH_SAVES.of(play.game) or one.death_saves >= FAILURES_TO_DIE:
+    if not DEATH_SAVES.of(play.game) or one.health.dead:
         return
     face = play.dice_of(one).roll_unasked(20)
     one = play.update(one, death_saves=one.death_saves + (face < DEATH_SAVE_ON))
+    if one.death_saves >= FAILURES_TO_DIE:
+        one = play.update(one, health=one.health.killed(), death_saves=FAILURES_TO_DIE, converted=())
     play.tell(DeathSaved(one, face))
     if face == 20:
         play.tell(HealthStated(play.update(one, health=one.health.healed(max(1, spend_surge(play, one))))))

@@ -64,7 +64,7 @@ async def test_surges_run_out_and_come_back(duel):
     assert (ana.health.left, ana.surges_spent) == (40, 0)
 
 
-async def test_anyone_heals_the_party_and_only_the_gm_touches_a_foe(duel):
+async def test_any_player_heals_the_party_and_only_the_gm_touches_a_foe(duel):
     assert "17/20" in (await duel.ana("hp", change="-3", who="Bryn")).public
     assert "Only the GM" in (await duel.ana("hp", change="-3", who="Imp")).private
     seen = await duel.gm("hp", change="=25", who="Imp")
@@ -132,14 +132,6 @@ async def test_the_summary_claims_nothing_about_a_foe_hurt_by_hand(table):
     await table.gm("hp", who="Ana", change="=20")
     summary = (await table.gm("fight end")).public.splitlines()
     assert summary[1:3] == ["Ana: took 10 damage", "Boss: dealt 4 damage"]
-
-
-async def test_wounds_that_a_change_of_system_cannot_keep_are_named(table):
-    await table.gm("game start", system="boxes")
-    await table.ana("char set")
-    await table.bryn("char set", hp=40)
-    await table.gm("hp", who="Ana, Bryn", change="-2")
-    assert "the wounds of Ana are gone" in (await table.gm("game start", system="strikes")).public
 
 
 async def test_a_change_to_a_group_leaves_out_the_fallen_but_heals_downed_characters(duel):

@@ -163,7 +163,7 @@ async def test_death_saves(duel, monkeypatch, faces, news, failed):
     assert (bryn.death_saves, bryn.health.down, bryn.surges_spent) == (failed, failed == 3, int(failed < 3))
     await duel.gm("fight end")
     await duel.gm("fight rest", kind="short")
-    assert (await duel.combatant("Bryn")).death_saves == 0
+    assert (await duel.combatant("Bryn")).death_saves == (3 if failed == 3 else 0)
 
 
 async def test_the_gm_hears_of_a_foe_still_hidden_at_the_end(duel):

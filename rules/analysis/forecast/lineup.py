@@ -43,7 +43,8 @@ class Lineup:
         self.under_way, self.groups = game.fight is not None, self.system.initiative_groups(game)
         game = game if self.under_way else _started(game)
         self._play = Play(game, self.system, StartFight(), GM, None)
-        party, foes = [one for one in game.party if not one.away], [one for one in game.foes if one.standing]
+        party = [one for one in game.party if not (one.away or one.health.dead)]
+        foes = [one for one in game.foes if one.standing]
         _check(party, foes)
         self.fighters = fighters = party + foes
         self.sides = range(len(party)), range(len(party), len(fighters))

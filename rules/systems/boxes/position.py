@@ -139,6 +139,8 @@ class Position(Action):
         change = choose(self.change, CHANGES, "a change of position")
         if play.game.fight is None:
             raise RuleError("No fight is on, and positions count only in one. /fight start begins it.")
+        if change in FORCED:
+            play.refuse_spectator(f"{change} someone")
         named = (
             [targeting.actor(play, None, "who")]
             if self.who is None

@@ -35,7 +35,7 @@ def enter_fight(play: Play) -> None:
             health = health.scaled_to(full_hits(one)).shielded(as_hits(health.temporary))
             play.update(one, health=health)
         if one.health.lost:
-            entries[one.id] = OldWounds(health.lost, one.health.lost if real else 0)
+            entries[one.id] = OldWounds(health.lost, one.health.lost if real else 0, health.maximum, one.sheet.hp)
             play.tell(HealthStated(play.latest(one)))
     update_state(play, entries=entries)
 
@@ -49,15 +49,17 @@ def surges_lost(hits_lost: int, health: Health) -> int:
 
 def _share(play: Play, one: Combatant, entry: OldWounds) -> Share:
     hits, hp = one.health, one.sheet.hp
-    net = hits.lost - entry.hits_lost
+    hits_before = Health(entry.hits).losing(entry.hits_lost).resized(hits.maximum)
+    net = hits.lost - hits_before.lost
     surges = surges_lost(net, hits)
     if hp is None:  # with nothing to turn them into, the wounds stay as hits
         return Share(play.update(one, health=replace(hits, temporary=0)), net, hits.maximum or 0, surges, None)
-    before = Health(hp).losing(entry.hp_lost)
+    before = Health(entry.hp).losing(entry.hp_lost).resized(hp)
     if not entry.hp_lost:  # hit points may have been given during the fight
-        before = Health(hits.maximum).losing(entry.hits_lost).scaled_to(before)
+        before = hits_before.scaled_to(before)
     lost = hp if hits.down else min(before.lost + surges * surge_value(before), hp - 1)
-    return Share(play.update(one, health=before.losing(lost)), net, hits.maximum or 0, surges, before)
+    after = before.killed() if hits.dead else before.losing(lost)
+    return Share(play.update(one, health=after), net, hits.maximum or 0, surges, before)
 
 
 def shake_out(play: Play) -> None:

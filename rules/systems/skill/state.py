@@ -52,6 +52,8 @@ class OldWounds:
 
     hits_lost: int = 0
     hp_lost: int = 0
+    hits: int | None = None  # the maximums that those were lost of, since a sheet may change in the fight
+    hp: int | None = None
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ def check(game: Game, glossary: Glossary) -> None:
         for face in (roll.face, *roll.ties):
             limits.within(face, 1, 20, "A d20 in rolls")
     for entry in now.entries.values():
-        for lost in (entry.hits_lost, entry.hp_lost):
+        for lost in (entry.hits_lost, entry.hp_lost, entry.hits or 0, entry.hp or 0):
             limits.within(lost, 0, limits.MAX_POINTS, "A wound in entries")
 
 

@@ -188,7 +188,8 @@ def _share(view: View, share: Share) -> Iterator[Line]:
     change = one.health.lost - before.lost
     yield look.health_line(view, one, f"{one.name} {verb} {abs(change)} HP: ")
     capped = "" if change == share.surges * surge_value(before) else ", but still standing" if share.hits > 0 else ""
-    yield Line(f"{working}: {surges} of {surge_value(before)} HP{', and down' if one.health.down else capped}", "hint")
+    outcome = f", and {one.health.condition}" if one.health.down else capped
+    yield Line(f"{working}: {surges} of {surge_value(before)} HP{outcome}", "hint")
 
 
 @describe.register

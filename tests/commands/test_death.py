@@ -1,0 +1,61 @@
+"""Three failed death saves are death, until the GM says otherwise."""
+
+import pytest
+
+
+@pytest.fixture(params=["strikes", "boxes", "skill"])
+async def bereft(cards, monkeypatch, request):
+    """A fight in which Ana has just failed her third death save."""
+    await cards.gm("game start", system=request.param)
+    await cards.gm("game settings", name="death_saves", value="on")
+    await cards.ana("char set", hp=40, stats="regen 5, surges 4")
+    await cards.bryn("char set", hp=40)
+    await cards.bryn("power set", name="Mend", damage="2d6", traits="heal, surge, minor, daily")
+    await cards.gm("foe add", name="Imp", hp=50)
+    await cards.gm("fight start")
+    await cards.ana("hp", change="=0")
+    with monkeypatch.context() as patched:
+        patched.setattr(cards.random, "randrange", lambda sides: 0)
+        while "and dies" not in await cards.gm("next"):
+            assert (await cards.game()).round < 6
+    return cards
+
+
+async def is_dead(table):
+    ana = await table.combatant("Ana")
+    shown = (await table.gm("board")).public, (await table.ana("char show")).private
+    assert [ana.health.dead] * 2 == ["Ana: dead" in text for text in shown]
+    return ana.health.dead and not ana.health.left and not ana.surges_spent
+
+
+async def test_the_dead_stay_dead(bereft):
+    assert await is_dead(bereft)
+    for member, change in ((bereft.ana, "surge"), (bereft.bryn, "+5"), (bereft.bryn, "=5"), (bereft.ana, "revive")):
+        assert "Only the GM" in (await member("hp", who="Ana", change=change)).private
+    for change in ("+5", "surge", "temp 5"):
+        await bereft.gm("hp", who="party", change=change)
+    for _ in range(3):
+        assert "death save" not in await bereft.gm("next")
+    await bereft.ana("char set", hp=50, level=5)
+    assert await is_dead(bereft)
+    await bereft.gm("fight end")
+    assert "Surge: Ana" not in (await bereft.gm("fight rest", kind="short")).buttons
+    assert "Still dead: Ana" in await bereft.gm("fight rest", kind="extended")
+    for system in ("boxes", "strikes", "skill"):
+        await bereft.gm("game start", system=system)
+    await bereft.restart()
+    await bereft.gm("fight start")
+    assert await is_dead(bereft)
+
+
+async def test_the_gm_revives(bereft):
+    assert "Ana is alive again" in (await bereft.gm("hp", who="Ana", change="revive")).public
+    ana = await bereft.combatant("Ana")
+    assert (ana.standing, ana.death_saves) == (True, 0)
+    assert "is not dead" in (await bereft.gm("hp", who="Ana", change="revive")).private
+    await bereft.gm("undo")
+    await bereft.gm("fight end")
+    assert (await bereft.gm("hp", who="Ana", change="+2")).buttons == ["Revive Ana"]
+    assert await is_dead(bereft)
+    await bereft.gm.press("Revive Ana")
+    assert (await bereft.combatant("Ana")).standing
