@@ -1,13 +1,13 @@
 """A message as a card, in Discord's Components V2."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from math import ceil
 
 from discord import MediaGalleryItem, ui
 
 from bot.discord.controls import rows
-from bot.render.markdown import escape, markdown
+from bot.render.markdown import MOST_NODES, escape, markdown, nodes
 from bot.render.reply import Accent, Bar, Line, Message, Symbol
 
 MOST_COMPONENTS, MOST_CHARACTERS, LONGEST_ALT = 40, 4000, 1024
@@ -56,16 +56,29 @@ def _written(line: Line, large: bool = False) -> Iterator[str]:
         yield markdown(Line(line.small, "dice"))
 
 
-def _body(lines: Sequence[Line]) -> str:
+def _blocks(texts: Iterable[str]) -> list[str]:
+    """Join the texts into as few blocks as Discord will draw whole."""
+    blocks: list[list[str]] = []
+    room = -1
+    for text in texts:
+        if (count := nodes(text)) > room:
+            blocks.append([])
+            room = MOST_NODES
+        blocks[-1].append(text)
+        room -= count
+    return [joined for block in blocks if (joined := "\n".join(block)).strip()]
+
+
+def _body(lines: Sequence[Line]) -> list[str]:
     """The result is large, unless there are several, and comes before any warning."""
     results = [line for line in lines if line.style == "headline" and line.section is None]
     early = list(takewhile(lambda line: line.style == "warning", lines))
     if results:
         lines = [*lines[len(early) :], *early]
-    return "\n".join(text for line in lines for text in _written(line, results == [line]))
+    return _blocks("\n".join(_written(line, results == [line])) for line in lines)
 
 
-def _foot(lines: Sequence[Line], message: Message) -> str:
+def _foot(lines: Sequence[Line], message: Message) -> list[str]:
     """Whose turn it is, and what the buttons will do."""
     abouts = [button for button in message.buttons if button.about]
     texts: list[str] = []
@@ -82,7 +95,7 @@ def _foot(lines: Sequence[Line], message: Message) -> str:
         texts[-1] += f" {escape(abouts[0].label)}:\N{NO-BREAK SPACE}{escape(abouts[0].about)}"
     else:
         texts += (markdown(Line(f"{button.label}: {button.about}", "hint")) for button in abouts)
-    return "\n".join(texts)
+    return _blocks(texts)
 
 
 def _split(message: Message) -> tuple[list[Line], list[Line]]:
@@ -102,15 +115,18 @@ def card(message: Message) -> ui.LayoutView | None:
         return None
     above, below = _split(message)
     body, foot = _body(above), _foot(below, message)
-    parts: list[ui.Item[ui.LayoutView]] = [ui.TextDisplay(body)] if body else []
+    parts: list[ui.Item[ui.LayoutView]] = [ui.TextDisplay(block) for block in body]
     for file in message.files:
         url = f"attachment://{file.name}"
         picture = MediaGalleryItem(url, description=file.alt[:LONGEST_ALT])
         parts.append(ui.MediaGallery(picture) if file.alt else ui.File(url))
-    if foot:
-        parts += [ui.Separator(), ui.TextDisplay(foot)] if parts else [ui.TextDisplay(foot)]
+    if foot and parts:
+        parts.append(ui.Separator())
+    parts += (ui.TextDisplay(block) for block in foot)
     components = 1 + len(parts) + sum(1 + len(row) for row in controls)
-    if components > MOST_COMPONENTS or len((body + foot).encode("utf-16-le")) // 2 > MOST_CHARACTERS:
+    if components > MOST_COMPONENTS or len("".join(body + foot).encode("utf-16-le")) // 2 > MOST_CHARACTERS:
+        return None
+    if any(nodes(block) > MOST_NODES for block in body + foot):  # one line of a great many emoji
         return None
     parts += (ui.ActionRow(*row) for row in controls)
     view = ui.LayoutView(timeout=None)

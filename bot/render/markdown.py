@@ -8,6 +8,8 @@ from bot.render.reply import Line
 from rules.core.names import tidy
 
 LIMIT = 2000
+# Discord's clients draw 200 pieces of markup in one text, and drop the rest. How they count is not documented.
+MOST_NODES = 190
 _LONGEST_LINE = 900  # even with every character escaped, a line fits a message
 _LONGEST_KEPT = 200
 
@@ -16,6 +18,11 @@ _MARKUP = re.compile(r"[\\*_~`]|\|(?=\|)|(?<=\|)\||\[(?=.*\]\()|:(?=[\w+-]+:)|<(
 _LIVE = re.compile(r"@(?=everyone|here)|<(?=[@#:/+]|\w+:)|:(?=//)|discord(?:app)?(?=\.\w)", re.IGNORECASE)
 _BLOCK = re.compile(r"(?=[#>+]|-(?!\d))|\d+(?=\.\s)")  # ends where the backslash goes
 _STEP = re.compile(r"\d+\. ")
+_EMOJI = (
+    "\xa9\xae\u203c\u2049\u20e3\u2122\u2139\u2194-\u21aa\u231a-\u23ff\u24c2\u25aa\u25ab\u25b6\u25c0\u25fb-\u27bf"
+    "\u2934\u2935\u2b05-\u2b55\u3030\u303d\u3297\u3299\U0001f000-\U0001faff"
+)
+_NODE = re.compile(rf"[{_EMOJI}]|^(?:-#|###|\d+\.) |(?<!\\)\*\*|<(?:@|t:)", re.MULTILINE)
 _WRAP = {"headline": "**{}**", "warning": "⚠ {}", "hint": "-# {}", "dice": "-# {}"}
 
 
@@ -55,17 +62,27 @@ def _size(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
+def nodes(text: str) -> int:
+    """At most how many pieces of markup Discord finds in what `markdown` wrote. Each emoji is one."""
+    return len(_NODE.findall(text))
+
+
+def _fits(text: str) -> bool:
+    return _size(text) <= LIMIT and nodes(text) <= MOST_NODES
+
+
 def pages(lines: Sequence[Line]) -> list[str]:
     """Split the lines into as few messages as will hold them all."""
     lines = _spaced(lines)
     whole = "\n".join(map(markdown, lines))
-    if _size(whole) <= LIMIT:
+    if _fits(whole):
         return [whole]
     filled = [""]
     for line in lines:
-        for part in textwrap.wrap(line.text, _LONGEST_LINE) or [""]:  # break at spaces, never inside a number
+        width = _LONGEST_LINE if nodes(markdown(line)) <= MOST_NODES else MOST_NODES // 2
+        for part in textwrap.wrap(line.text, width) or [""]:  # break at spaces, never inside a number
             text = markdown(line._replace(text=part))
-            if _size(filled[-1]) + _size(text) >= LIMIT:
+            if not _fits(f"{filled[-1]}{text}\n"):
                 filled.append("")
             filled[-1] += text + "\n"
     return [page.strip() for page in filled if page.strip()]
@@ -75,15 +92,18 @@ def shortened(lines: Sequence[Line], rest: str) -> str:
     """Fit the lines into one message, favouring the first and those marked `keep`. `rest` says where to find more."""
     lines = _spaced(lines)
     whole = "\n".join(map(markdown, lines))
-    if _size(whole) <= LIMIT:
+    if _fits(whole):
         return whole
     note = markdown(Line(f"… {rest}", "hint"))
-    room, shown = LIMIT - _size(note), {}
+    room, nodes_left, shown = LIMIT - _size(note), MOST_NODES - nodes(note), {}
     for place in sorted(range(len(lines)), key=lambda place: not (place == 0 or lines[place].keep)):
         line = lines[place]
         text = markdown(line._replace(text=line.text[:_LONGEST_KEPT] + ("…" if len(line.text) > _LONGEST_KEPT else "")))
         room -= _size(text) + 1
         if room < 0:
             break
-        shown[place] = text
+        if nodes(text) <= nodes_left:
+            shown[place], nodes_left = text, nodes_left - nodes(text)
+        elif not (place == 0 or line.keep):
+            break
     return "\n".join([*(shown[place] for place in sorted(shown)), note])

@@ -1,6 +1,7 @@
-"""The sizes and shapes that Discord refuses."""
+"""The sizes and shapes that Discord refuses, or that its clients do not draw."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence, Sized
 from typing import Any
 
@@ -12,6 +13,13 @@ Breaches = Iterator[str]
 
 _NAME = re.compile(r"[-_a-z0-9]{1,32}")
 _MESSAGE, _UPDATE, _CHOICES, _MODAL = 4, 7, 8, 9
+_MARKUP = re.compile(r"^(?:-#|#{1,3}|\d+\.|[-*>]) |\*\*.+?\*\*|<(?:[@#]|t:)[^>]+>", re.MULTILINE)
+
+
+def drawn_whole(text: str) -> Breaches:
+    """Clients stop at 200 markdown nodes: each emoji, bold run, heading, subtext, list item, mention and time."""
+    emoji = [one for one in text if unicodedata.category(one) == "So" and one not in "■◧□"]
+    yield from _within("markdown nodes in one text", emoji + _MARKUP.findall(re.sub(r"\\.", "", text)), 200)
 
 
 def in_request(route: str, body: Any, files: Sequence[Upload], old: Json | None = None) -> Breaches:
@@ -66,6 +74,7 @@ def _message(body: Json, files: Sequence[Upload], old: Json | None) -> Breaches:
 def _plain(message: Json, files: list[str]) -> Breaches:
     text, rows = message.get("content") or "", message.get("components") or []
     yield from _within("content", text, 2000)
+    yield from drawn_whole(text)
     if not (text.strip() or files):
         yield "an empty message"
     yield from _within("rows", rows, 5)
@@ -79,6 +88,8 @@ def _card(message: Json, files: list[str]) -> Breaches:
     yield from _within("components", list(walk(message)), 40, least=1)
     texts = [text["content"] for text in of_type(message, TEXT)]
     yield from _within("the text of a card", "".join(texts), 4000)
+    for text in texts:
+        yield from drawn_whole(text)
     if not all(text.strip() for text in texts):
         yield "a blank text in a card"
     media = [one["file"] for one in of_type(message, FILE)]

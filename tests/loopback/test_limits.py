@@ -28,7 +28,8 @@ def option(name="dice", **more):
 @pytest.mark.parametrize(
     ("route", "at_the_limit", "past_it"),
     [
-        ("post", message("🐉" * 1000), message("🐉" * 1000 + ".")),
+        ("post", message("𝔸" * 1000), message("𝔸" * 1000 + ".")),
+        ("post", message("-# **🐉**\n" * 66 + "🐉🐉"), message("-# **🐉**\n" * 67)),
         ("post", message("."), message(" ")),
         ("post", message("@everyone"), {"content": "@everyone"}),
         ("followup", message("hi", ("x" * 80, "a")), message("hi", ("x" * 81, "a"))),
@@ -79,7 +80,7 @@ def modal(fields=1, title="x", label="x"):
     ("route", "allowed", "refused"),
     [
         ("post", *(card(box(*[text()] * n)) for n in (39, 40))),
-        ("post", *(card(text("🐉" * 1000), box(text("x" * n))) for n in (2000, 2001))),
+        ("post", *(card(text("𝔸" * 1000), box(text("x" * n))) for n in (2000, 2001))),
         ("post", card(text()), card(text(), content="hi")),
         ("post", card(text()), card()),
         ("post", card(text()), card(text(), flags=0, content="hi")),

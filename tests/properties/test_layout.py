@@ -7,8 +7,9 @@ from simcord.components import validate_message_state, validate_modal, walk_comp
 
 from bot.discord.controls import modal
 from bot.discord.messages import is_card, one_payload, payloads
-from bot.render.reply import Button, File, Line, Menu, MenuOption, Message
+from bot.render.reply import Bar, Button, File, Line, Menu, MenuOption, Message
 from bot.service.undo import Undo
+from tests.loopback.limits import drawn_whole
 from tests.properties.walk import CHANNEL, JUNK, TEXTS, Walk
 
 CARD, FILE_LIMIT = 1 << 15, 10 * 2**20
@@ -18,7 +19,10 @@ def accepted(payload):
     """The components of a payload that Discord would take."""
     components = payload["view"].to_components() if "view" in payload else []
     flags, content = CARD * is_card(payload), payload.get("content")
-    return list(walk_components(validate_message_state(components, flags=flags, content=content, embeds=[])))
+    parts = list(walk_components(validate_message_state(components, flags=flags, content=content, embeds=[])))
+    for block in (content or "", *(part.get("content", "") for part in parts)):
+        assert not list(drawn_whole(block))
+    return parts
 
 
 def ids(payload):
@@ -98,6 +102,27 @@ def test_a_card_that_must_stay_one_message_is_cut_and_keeps_whose_turn_it_is():
     assert is_card(payload) and payload["content"] is None and ids(payload) == {"undo"}
     assert all(part in text(payload) for part in ("Round 1", "skirmisher 90:", "/board shows everyone.", "Ana is next"))
     assert "skirmisher 399" not in text(payload)
+
+
+@pytest.mark.parametrize("count", [1, 27, 28, 40, 70, 150, 400])
+@pytest.mark.parametrize(
+    "line",
+    [
+        Line("Imp", bar=Bar(3, 6, boxes=True), small="dazed"),
+        Line("Imp", bar=Bar(3, 60), symbol="bloodied"),
+        Line("I", "hint"),
+        Line("I", "warning", section="turn"),
+        Line("🐉" * 30, "headline"),
+        Line("🐉" * 300, keep=True),
+    ],
+)
+def test_no_text_has_more_markup_than_a_client_draws(line, count):
+    message = Message([Line("Round 1", "headline"), *[line] * count, TURN], [UNDO])
+    check(message)
+    for look in ("cards", "plain"):
+        pages = payloads(replace(message, look=look), FILE_LIMIT)
+        drawn, mark = "".join(map(text, pages)), line.text[0]
+        assert "files" in pages[-1] or drawn.count(mark) == count * line.text.count(mark)
 
 
 @pytest.mark.parametrize(("limit", "cause"), [(0, "Attach Files"), (3, "too large")])
