@@ -173,7 +173,7 @@ class Person:
     async def _watching(self, channel, interaction):
         before = {message.id: _said(message) for message in self.history(channel)}
         result = await interaction
-        answer = result.response and result.response.id
+        answer = result.response.id if result.response and not result.deferred else None
         messages = [
             message
             for message in self.history(channel)

@@ -87,6 +87,13 @@ class Boards:
         home = (saved or coming or channel) if linked else channel
         return home if home == channel or await exists(self._client, home) else channel
 
+    async def is_board(self, game: int, message: int) -> bool:
+        """Whether a message is the board, and so will be deleted when that is posted anew."""
+        places = list(self._posted.get(game, ()))
+        with suppress(StoreError):
+            places += filter(None, [await self._service.store.board(game)])
+        return any(place[1] == message for place in places)
+
     async def ping(self, game: int, channel: int, pings: Message) -> None:
         """Tell a fight's channel whose turn it is, after a command in another."""
         try:

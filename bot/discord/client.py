@@ -204,6 +204,8 @@ class Strikechain(discord.AutoShardedClient):
             fit_board(reply)
         home = await self._boards.home(reply, invocation.channel)
         pings = keep_away(reply) if home != invocation.channel else None
+        if reply.public and interaction.message and not delivery.unquotable:
+            delivery.unquotable = await self._boards.is_board(reply.game, interaction.message.id)
         if not reply.form:  # which has no room for them
             self._notices.add_to(reply, invocation.member)
         if reply.public.card:

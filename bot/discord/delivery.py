@@ -38,6 +38,8 @@ class Delivery:
         self._state: Literal["waiting", "thinking", "updating", "answered", "expired"] = "waiting"
         pressed = interaction.message
         self._panel = pressed if pressed and pressed.flags.ephemeral else None
+        # Discord heads an answer to a press with the pressed message, which others must be able to load.
+        self.unquotable = self._panel is not None
         self._cards_refused = False
         self._announced: int | None = None  # a public first response that arrived, though it seemed to fail
         self._whole = False  # the public message is one page, so nothing follows that response
@@ -81,7 +83,10 @@ class Delivery:
         posted = None
         options_show = self._interaction.type is discord.InteractionType.application_command
         if reply.public and self._state == "waiting" and not (options_show and reply.hide_options):
-            posted = await self._answer_publicly(reply.public)
+            if not (self.unquotable and self._may_post()):
+                posted = await self._answer_publicly(reply.public)
+            elif not reply.private and await self._answer_with_nothing():
+                return await self.post(reply.public)
         if posted:
             if not self._whole:
                 posted = await self._follow_up(reply.public, 1, ephemeral=False) or posted
@@ -93,6 +98,10 @@ class Delivery:
             else:
                 posted = await self.post(reply.public)
         return posted
+
+    def _may_post(self) -> bool:
+        allowed, in_thread = self._interaction.app_permissions, isinstance(self._interaction.channel, discord.Thread)
+        return allowed.view_channel and (allowed.send_messages_in_threads if in_thread else allowed.send_messages)
 
     async def _open(self, form: Form) -> bool:
         """Show a form. Discord takes one only as the first response, and never in answer to another."""
@@ -155,6 +164,16 @@ class Delivery:
             except DISCORD_ERRORS as error:
                 await self._earlier_answer(error)
 
+    async def _answer_with_nothing(self) -> bool:
+        """Accept a press, and leave its message as it is."""
+        try:
+            await self._interaction.response.defer()
+        except DISCORD_ERRORS as error:
+            self._failed(error)
+            return False
+        self._state = "answered"
+        return True
+
     async def _stop_defer_timer(self) -> None:
         self._timer.cancel()
         if self._deferring:
@@ -175,6 +194,9 @@ class Delivery:
         if self._state == "answered" or not isinstance(error, discord.HTTPException) or error.status >= 500:
             with suppress(*DISCORD_ERRORS):
                 earlier = await self._interaction.original_response()
+                if (pressed := self._interaction.message) and earlier.id == pressed.id:  # it made no new message
+                    self._state = "answered"
+                    return None
                 self._state = "thinking" if earlier.flags.loading else "answered"
                 self._announced = None if earlier.flags.ephemeral else earlier.id
                 return earlier
