@@ -40,11 +40,8 @@ def rows(message: Message) -> Iterator[Row]:
     """A row for each menu, then the buttons. Those set aside start a row of their own."""
     for menu in filter(_fits, message.menus):
         options = select_options(menu.options)
-        yield [
-            ui.Select(
-                custom_id=menu.id, placeholder=menu.label, options=options, max_values=min(menu.most, len(options))
-            )
-        ]
+        least, most = 0 if menu.most > 1 else 1, min(menu.most, len(options))  # one that takes several can be cleared
+        yield [ui.Select(custom_id=menu.id, placeholder=menu.label, options=options, min_values=least, max_values=most)]
     for aside in (False, True):
         buttons: Row = [
             ui.Button(label=button.label[:LONGEST_LABEL], style=_STYLES[button.tone], custom_id=button.id)

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.panels.forms import SaveForm, looking, opened
+from bot.panels.forms import SaveForm, looking, show_form
 from bot.panels.menus import combatant_options, named, page_of
 from bot.render.board import board
 from bot.render.panels import Aim, FoeForm, GmScreen, OpenForm
 from bot.render.reply import MOST_OPTIONS, Button, Field, Form, Line, Menu, MenuOption, Message, Pieces, Reply, describe
+from bot.service.button_ids import decode_request, encode_request
 from bot.service.context import RequestContext, Submit, open_panel
+from bot.service.questions import Answer
 from bot.service.reveal import Reveal, owns_secret
 from bot.store.codec import is_large
 from bot.store.offload import offload
@@ -48,8 +50,23 @@ class _FromPanel(Submit):
     command = GmScreen.command
     right = Right.GM
 
-    async def finish(self, context: RequestContext, reply: Reply) -> None:
+    async def redraw(self, context: RequestContext, reply: Reply) -> None:
         await redraw(context, reply)
+
+
+@dataclass(frozen=True, kw_only=True)
+class OnPanel(_FromPanel):
+    """Any other request's button, such as Undo, when it is on the panel."""
+
+    tag = "gm.press"
+
+    pressed: str  # as `encode_request` writes it
+
+    def consumes(self, game: Game, system: System) -> object:
+        return decode_request(self.pressed).consumes(game, system)
+
+    def spelled(self, context: RequestContext) -> Request:
+        return decode_request(self.pressed)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,25 +132,47 @@ class RollSaves(_FromPanel):
 
 @open_panel.register
 async def _open(request: GmScreen, context: RequestContext) -> Reply:
-    return Reply(private=await _panel(context, request.page or 0), panel="" if request.page is None else "redrawn")
+    panel = await _panel(context, request.page or 0)
+    panel.buttons = _on_panel(panel.buttons)
+    return Reply(private=panel, panel="" if request.page is None else "redrawn")
 
 
 @open_panel.register
 async def _open_form(request: ChangeForm, context: RequestContext) -> Reply:
     everyone = _everyone(context.view)
-    if not everyone:
+    if not (everyone or request.draft):
         raise RuleError("Nobody is in this game.")
     some = page_of(everyone, _chosen(everyone, dict(request.draft) or context.invocation.inputs))
-    fields = (Field(_WHO, "Who", required=True, options=some, most=len(some)), *_FIELDS[request.change])
-    return opened(Form(_TITLES[request.change], fields, SaveChange(change=request.change)), request, context)
+    who = [Field(_WHO, "Who", required=True, options=some, most=len(some))] if some else []
+    form = Form(_TITLES[request.change], (*who, *_FIELDS[request.change]), SaveChange(change=request.change))
+    return await show_form(form, request, context)
 
 
 async def redraw(context: RequestContext, reply: Reply) -> None:
-    """Put the panel under whatever the reply tells the GM, in place of the old panel."""
-    panel = await _panel(context, 0)
-    panel.written[:0] = (line._replace(keep=True) for line in reply.private.written)
-    panel.add(reply.private.buttons)
-    reply.private, reply.panel = panel, "redrawn"
+    """Put the panel under whatever the reply tells the GM, in place of the old panel.
+
+    A question has the place to itself until it is answered. Another panel takes the place for good.
+    """
+    if reply.form or not context.caller.gm:
+        return
+    told, reply.panel = reply.private, "redrawn"
+    if told.menus:
+        return
+    if not any(isinstance(button.request, Answer) for button in told.buttons):
+        reply.private = await _panel(context, 0)
+        reply.private.written[:0] = (line._replace(keep=True) for line in told.written)
+        reply.private.add(told.buttons)
+    reply.private.buttons = _on_panel(reply.private.buttons)
+
+
+def _on_panel(buttons: Sequence[Button]) -> list[Button]:
+    """These buttons, each made to redraw the panel unless it does that itself or only opens a form."""
+    return [
+        button
+        if isinstance(button.request, _FromPanel | GmScreen | OpenForm)
+        else button._replace(request=OnPanel(pressed=encode_request(button.request)))
+        for button in buttons
+    ]
 
 
 async def _panel(context: RequestContext, page: int) -> Message:
@@ -156,7 +195,7 @@ def _by_hand(context: RequestContext, page: int) -> Iterator[Menu | Button]:
         return
     chosen = _chosen(everyone, context.invocation.inputs)
     some = page_of(everyone, chosen, page)
-    yield Menu(_WHO, "Who", some, GmScreen(page=page), len(some))
+    yield Menu(_WHO, "Who", some, GmScreen(page=page), MOST_OPTIONS)
     effects = [
         MenuOption(name, name, "On " + names.listed((one.name for one in bearers), most=3))
         for name, bearers in _bearers(context, chosen).items()

@@ -19,9 +19,8 @@ def combatant_options(view: View, some: Sequence[Combatant], groups: bool = Fals
     """An option for each, with their health as the viewer may know it. With `groups`, whole groups come first."""
     options = []
     if groups:
-        sizes = Counter(one.group if one.foe else _PARTY for one in some)
-        for name, size in sizes.items():
-            if name and size > 1 and targeting.group(name, view.combatants):
+        for name, size in Counter(map(_group_of, some)).items():
+            if name and size > 1:
                 options.append(MenuOption("The whole party" if name == _PARTY else f"Every {name}", _GROUP + name))
     return options + [MenuOption(one.name, str(one.id), presenter(view).health(view, one)) for one in some]
 
@@ -43,14 +42,17 @@ def named(view: View, values: Sequence[str]) -> Refs | None:
 
 def _ids(view: View, value: str) -> int | tuple[int, ...]:
     if value.startswith(_GROUP):
-        if members := targeting.group(value.removeprefix(_GROUP), view.combatants):
-            return tuple(one.id for one in members)
+        if members := tuple(one.id for one in view.combatants if _GROUP + _group_of(one) == value):
+            return members
     elif any(str(one.id) == value for one in view.combatants):
         return int(value)
     raise RuleError("Someone whom you chose has left the game. Choose again.")
 
 
+def _group_of(one: Combatant) -> str:
+    return one.group if one.foe else _PARTY
+
+
 def with_group(view: View, one: Combatant) -> Refs:
     """A foe's whole group. Anyone else stands alone."""
-    members = targeting.group(one.group, view.combatants) or ()
-    return (tuple(member.id for member in members),) if one in members else one.id
+    return (_ids(view, _GROUP + one.group),) if one.foe and one.group else one.id

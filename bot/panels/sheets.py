@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from bot.panels import gm
-from bot.panels.forms import SaveForm, Unchanged, changed, looking, opened, options, whole_number
+from bot.panels.forms import Edits, SaveForm, Unchanged, looking, options, show_form, whole_number
 from bot.render.panels import CharacterForm, FoeForm, OpenForm, PowerForm
 from bot.render.phrases import given_stats, glossary
 from bot.render.presenter import presenter
@@ -20,6 +20,7 @@ from rules.core.action import Ref, Request, Right
 from rules.core.game import Combatant
 from rules.core.sheet import Sheet
 from rules.core.view import View
+from rules.core.vocabulary import Typed
 from rules.dnd4e.stats import CHARACTER_ROLES, FOE_ROLES, RANKS, ROLES
 from rules.errors import RuleError
 
@@ -37,23 +38,28 @@ class SaveCharacter(SaveForm):
 
     who: int | None = None
 
+    @property
+    def is_edit(self) -> bool:
+        return self.who is not None
+
     def opener(self) -> OpenForm:
         return CharacterForm(who=self.who, new=self.who is None)
 
     def spelled(self, context: RequestContext) -> Request:
-        one = None if self.who is None else _character(context, self.who)
-        form, name = _character_form(context, one), names.new_name(context.invocation.typed("name") or "")
-        keys = changed(context, form)
-        if one is None:
-            return SetCharacter(name=name, edit=_edit(context, keys, Sheet()))
-        if not keys:
+        edits, name = self.edits(context), context.invocation.typed("name") or ""
+        if self.who is None:
+            return SetCharacter(name=names.new_name(name), edit=_edit(context, edits, Sheet()))
+        if not edits:
             return Unchanged()
-        edit = _edit(context, keys, one.sheet)
-        return SetCharacter(name=one.name, edit=edit, rename=name if "name" in keys else None)
+        edit = _edit(context, edits, _character(context, self.who).sheet)
+        if "name" in edits:
+            return SetCharacter(who=self.who, edit=edit, rename=name)
+        return Unchanged() if edit == SheetEdit() else SetCharacter(who=self.who, edit=edit)
 
     async def finish(self, context: RequestContext, reply: Reply) -> None:
-        (one,) = names.exact(context.invocation.typed("name") or "", context.game.party)
-        (reply.public or reply.private).add([Button(ADD_POWER.label, PowerForm(owner=one.id), "main")])
+        if context.committed:
+            owner = self.who or names.exact(context.invocation.typed("name") or "", context.game.party)[0].id
+            (reply.public or reply.private).add([Button(ADD_POWER.label, PowerForm(owner=owner), "main")])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,8 +76,7 @@ class SaveFoes(SaveForm):
         return FoeForm(panel=self.panel)
 
     def spelled(self, context: RequestContext) -> Request:
-        form, typed = _foe_form(context.view, self), context.invocation.typed
-        edit = _edit(context, changed(context, form), Sheet())
+        typed, edit = context.invocation.typed, _edit(context, self.edits(context), Sheet())
         if typed("count") is None and (numbered := re.match(r"([0-9]+)x? ", typed("name") or "")):
             raise RuleError(f"Are there {numbered[1]} of them? Put the number in How many, and one's name in Name.")
         return AddFoe(name=typed("name"), count=whole_number(typed("count"), "How many"), edit=edit)
@@ -81,26 +86,32 @@ class SaveFoes(SaveForm):
         power = Button(ADD_POWER.label, PowerForm(owner=newest))
         if self.panel:
             reply.private.add([power])
-            await gm.redraw(context, reply)
         else:
             reply.private.add([Button("Add more", FoeForm()), power])
             reply.private.add([] if context.game.fight else [START_FIGHT._replace(tone="main")])
 
+    async def redraw(self, context: RequestContext, reply: Reply) -> None:
+        if self.panel:
+            await gm.redraw(context, reply)
+
 
 @open_panel.register
 async def _open_character(request: CharacterForm, context: RequestContext) -> Reply:
-    if request.who is not None:
-        return opened(_character_form(context, _character(context, request.who)), request, context)
-    play = looking(context)
-    mine = [one for one in context.game.party if one.player == context.caller.id]
-    usual = targeting.own(play)
-    one = usual if usual in mine else next(iter(mine), None)
-    return opened(_character_form(context, None if request.new else one), request, context)
+    if request.who is None:
+        mine = [one for one in context.game.party if one.player == context.caller.id and not request.new]
+        usual = targeting.own(looking(context))
+        one = usual if usual in mine else next(iter(mine), None)
+    elif request.draft:  # what was typed comes back even if they have left
+        one = next((one for one in context.game.party if one.id == request.who), None)
+    else:
+        one = _character(context, request.who)
+    form = _character_form(context, request, one)
+    return await show_form(form, request, context, edits=form.request != SaveCharacter())
 
 
 @open_panel.register
 async def _open_foes(request: FoeForm, context: RequestContext) -> Reply:
-    return opened(_foe_form(context.view, SaveFoes(panel=request.panel)), request, context)
+    return await show_form(_foe_form(context.view, request), request, context)
 
 
 def _character(context: RequestContext, ref: Ref) -> Combatant:
@@ -108,19 +119,22 @@ def _character(context: RequestContext, ref: Ref) -> Combatant:
     return targeting.control(play, targeting.find(play, ref, context.game.party, "character"))
 
 
-def _character_form(context: RequestContext, one: Combatant | None) -> Form:
+def _character_form(context: RequestContext, request: CharacterForm, one: Combatant | None) -> Form:
     view = context.view
     name = one.name if one else "" if context.caller.gm else context.caller.name
     fields = (
         Field("name", "Name", name, "Mira", required=True),
-        *_basics(presenter(view).character_fields, one.sheet if one else None, CHARACTER_ROLES),
+        *_basics(_keys(request, presenter(view).character_fields), one.sheet if one else None, CHARACTER_ROLES),
         _stats(view, one.sheet if one else Sheet(), "stealth +5, resist 5 fire"),
     )
-    return Form("Edit the character" if one else "Join the game", fields, SaveCharacter(who=one.id if one else None))
+    who = one.id if one else request.who
+    if not isinstance(who, int):
+        return Form("Join the game", fields, SaveCharacter())
+    return Form(f"Edit {one.name if one else 'the character'}", fields, SaveCharacter(who=who))
 
 
-def _foe_form(view: View, request: SaveFoes) -> Form:
-    keys = presenter(view).foe_fields
+def _foe_form(view: View, request: FoeForm) -> Form:
+    keys = _keys(request, presenter(view).foe_fields)
     kinds = Field("role", "Role and rank", options=options((*FOE_ROLES, *RANKS), (), str.capitalize), most=2)
     fields = (
         Field("name", "Name", example="Goblin. A name used before brings back its sheet", required=True),
@@ -128,7 +142,12 @@ def _foe_form(view: View, request: SaveFoes) -> Form:
         *(kinds if field.key == "role" else field for field in _basics(keys, None, FOE_ROLES)),
         _stats(view, Sheet(), "leader, hidden" if "level" in keys else "level 3, leader, hidden"),
     )
-    return Form("Add foes", fields, request)
+    return Form("Add foes", fields, SaveFoes(panel=request.panel))
+
+
+def _keys(request: OpenForm, usual: Collection[str]) -> Collection[str]:
+    """The basics to ask for. A draft keeps its own, even after a change of system."""
+    return [key for key, _ in request.draft if key in _LABELS] or usual
 
 
 def _basics(keys: Collection[str], sheet: Sheet | None, roles: tuple[str, ...]) -> Iterator[Field]:
@@ -145,22 +164,21 @@ def _stats(view: View, sheet: Sheet, example: str) -> Field:
     return Field("stats", "Stats", ", ".join(given_stats(view, sheet)), defences + example, long=True)
 
 
-def _edit(context: RequestContext, keys: set[str], old: Sheet) -> SheetEdit:
-    """The change that the fields with these keys make to a sheet."""
+def _edit(context: RequestContext, edits: Edits, now: Sheet) -> SheetEdit:
+    """The change that these edits make to a sheet, as it is now."""
     invocation = context.invocation
     for key in ("hp", "damage", "role"):
-        if key in keys and invocation.typed(key) is None:
+        if key in edits and invocation.typed(key) is None:
             raise RuleError(f"{_LABELS[key]} can be changed, but not taken off a sheet. Fill it in again.")
-    given: dict[str, str] = {key: invocation.typed(key) or "1" for key in ("hp", "damage", "level") if key in keys}
+    given: dict[str, str] = {key: invocation.typed(key) or "1" for key in ("hp", "damage", "level") if key in edits}
 
     def give(key: str, text: str) -> None:
         if given.setdefault(key, text) != text:
             raise RuleError(f"{_LABELS[key]} is given twice: {given[key]} and {text}. Keep one.")
 
-    for word in invocation.inputs.get("role", ()) if "role" in keys else ():
+    for word in edits.added("role"):
         give("rank" if word in RANKS else "role", word)
-    before = given_stats(context.view, old)
-    items = names.split(re.sub(r"[;\n]", ",", invocation.typed("stats") or ""))
+    before, items = _items(edits.before("stats")), _items(invocation.typed("stats") or "")
     stats = []
     # A form has room for only some of the basics, so its stats take any of them too.
     for item in (item for item in items if item not in before):
@@ -171,7 +189,7 @@ def _edit(context: RequestContext, keys: set[str], old: Sheet) -> SheetEdit:
             give("rank" if word in RANKS else "role", word)
         else:
             stats.append(item)
-    stats += _taken_away(context.view, [item for item in before if item not in items], stats)
+    stats = _stat_changes(context.view, [item for item in before if item not in items], stats, now)
     edit = SheetEdit(damage=given.get("damage"), role=given.get("role"), rank=given.get("rank"))
     if _DICE.search(given.get("hp", "")):
         edit = replace(edit, hp_dice=given.pop("hp"))
@@ -179,11 +197,23 @@ def _edit(context: RequestContext, keys: set[str], old: Sheet) -> SheetEdit:
     return replace(edit, hp=hp, level=level, stats=", ".join(stats) or None)
 
 
-def _taken_away(view: View, gone: list[str], added: list[str]) -> list[str]:
-    """`no stealth`, for each stat that was deleted from the text and not just given another number."""
+def _items(text: str) -> list[str]:
+    return names.split(re.sub(r"[;\n]", ",", text))
 
-    def named(items: list[str]) -> list[str]:
-        return [typed.word.name for item in items for typed in glossary(view).stats.read(item, lambda name, near: None)]
 
-    kept = named(added)
-    return [f"no {name}" for name in named(gone) if name not in kept]
+def _stat_changes(view: View, gone: list[str], added: list[str], now: Sheet) -> list[str]:
+    """Each stat that was given another number, and `no stealth` for each that was deleted.
+
+    One that was only written another way is left out, so that it keeps any change that someone else has made to it.
+    """
+
+    def read(item: str) -> list[Typed]:
+        return glossary(view).stats.read(item, lambda name, near: None)
+
+    old = {entry.word.name: entry for item in gone for entry in read(item)}
+    changes = []
+    for item in added:
+        entries = read(item)
+        new = [entry for entry in entries if old.pop(entry.word.name, None) != entry]
+        changes += [item] if new == entries else [("no " * one.removed) + one.word.write(one.number) for one in new]
+    return changes + [f"no {name}" for name in old if name in now.stats or name in now.tags]

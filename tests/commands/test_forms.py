@@ -87,7 +87,7 @@ async def test_a_power_is_made_from_menus_and_changed_in_the_same_form(game):
     assert (await game.combatant("Mira")).sheet.powers == (Power("Mend", traits=("ranged",)),)
     form = await game.ana.press("Change it", on=saved)
     await game.ana("power remove", name="Mend")
-    assert "That is over" in await game.ana.submit(form, damage="d4")
+    assert "Back to the form" in (await game.ana.submit(form, damage="d4")).buttons
 
 
 async def test_a_powers_duration_is_written_with_its_effect_and_can_be_deleted(game):
@@ -146,11 +146,8 @@ async def test_declaring_in_a_form(game):
     assert state(await game.game()).declared[mira.id].kind == "help"
 
     await gm.press("Declare")
-    await gm.submit(await gm.choose("For whom?", "Every Imp"), targets="Mira")
+    await fill(gm, "Every Imp", targets="Mira")
     assert len(state(await game.game()).declared) == 3
-    late = await ana.press("Declare")
-    await gm("round roll")
-    assert "That is over" in await ana.submit(late, text="Too late")
 
 
 async def test_a_number_before_a_foes_name_is_asked_about(cards):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.table import labels, menus, text_of
+
 
 @pytest.fixture
 async def fight(cards):
@@ -77,3 +79,94 @@ async def test_only_a_gm_opens_it_and_a_former_gm_is_refused(fight):
     assert "Only the GM" in await fight.bryn.choose("Who", "Shade", on=panel)
     assert "Only the GM" in await fight.bryn.submit(form, who="Mira", amount="5")
     assert not any(await lost(fight))
+
+
+def panels(gm):
+    return [message for message in gm.history() if "Who" in menus(message)]
+
+
+async def is_true(gm):
+    """Whether the GM has one panel, and it says all that a new one does."""
+    (panel,) = panels(gm)
+    fresh = await gm.press("GM")
+    return text_of(panel).endswith(fresh.private) and set(fresh.buttons) <= set(labels(panel))
+
+
+async def test_undo_redraws_the_panel(fight):
+    await fight.gm.press("GM")
+    seen = await fill(fight.gm, "Damage", who="Shade", amount="7")
+    assert "48/55" in seen.private
+    (panel,) = panels(fight.gm)
+    await fight.gm.press("Undo", on=panel)
+    assert not any(await lost(fight)) and await is_true(fight.gm)
+
+
+async def test_morale_and_reveal_redraw_the_panel(fight):
+    await fight.gm("hp", who="Imp 1, Imp 2", change="-77")
+    while not (await fight.game()).fight.morale.due:
+        await fight.gm("next")
+    seen = await fight.gm.press("Morale", on=await fight.gm.press("GM"))
+    assert "Morale" not in seen.buttons and seen.buttons.count("Reveal") == 1
+    (panel,) = panels(fight.gm)
+    assert "Morale" in (await fight.gm.press("Reveal", on=panel)).public
+    assert "Reveal" not in labels(panels(fight.gm)[0]) and await is_true(fight.gm)
+
+
+@pytest.mark.parametrize("already", [False, True])
+async def test_end_fight_redraws_the_panel_even_if_it_comes_too_late(fight, already):
+    panel = await fight.gm.press("GM")
+    if already:
+        await fight.gm("fight end")
+    await fight.gm.press("End fight", on=panel)
+    (now,) = panels(fight.gm)
+    assert (await fight.game()).fight is None
+    assert "Imp" not in text_of(now) and "End fight" not in labels(now)
+
+
+async def test_acting_with_a_hidden_foe_takes_the_panels_place(fight):
+    panel = await fight.gm.press("GM")
+    aim = await fight.gm.press("Act: Shade", on=panel)
+    assert [message.id for message in aim.messages] == [panel.messages[0].id] and "Power" in aim.menus
+    assert "Shade" in (await fight.gm.press("Attack", on=aim)).public
+    assert not panels(fight.gm)
+
+
+async def test_a_refused_form_and_a_question_leave_one_true_panel(fight):
+    await fight.gm.press("GM")
+    await fill(fight.gm, "Damage", who="Imp 1", amount="lots")
+    await fill(fight.gm, "Back to the form", amount="7")
+    asked = await fight.gm.submit(await fight.gm.press("Add foes"), name="Rat", stats="stelth +2")
+    await fight.gm.press("Stealth", on=asked)
+    assert "Rat" in text_of(panels(fight.gm)[0]) and await is_true(fight.gm)
+
+
+async def test_who_can_be_cleared(fight):
+    await fight.gm("effect add", who="Imp 1, Imp 2", name="prone")
+    await fight.gm.press("GM")
+    await fight.gm.choose("Who", "Mira")
+    cleared = await fight.gm.choose("Who")
+    assert cleared.chosen["Who"] == [] and menus(cleared.messages[0])["Who"].min_values == 0
+    await fight.gm.choose("End an effect", "prone")
+    assert not any(one.effects for one in (await fight.game()).foes)
+
+
+async def test_an_effect_that_has_already_ended_leaves_the_menu(fight):
+    await fight.gm("effect add", who="Imp 1", name="prone")
+    await fight.gm.press("GM")
+    await fight.gm("effect remove", who="Imp 1", name="prone")
+    seen = await fight.gm.choose("End an effect", "prone")
+    assert "already ended" in seen.private and list(seen.menus) == ["Who"]
+
+
+async def test_a_foe_and_those_added_later_are_one_group(cards):
+    gm = cards.gm
+    await gm("foe add", name="Goblin", hp=20)
+    await gm("fight start")
+    await gm.press("GM")
+    await fill(gm, "Add foes", name="Goblin", count="2")
+    await fill(gm, "Add a power", name="Stab", damage="d4")
+    assert [len(one.sheet.powers) for one in (await cards.game()).foes] == [1, 1, 1]
+    await fill(gm, "Damage", who="Every Goblin", amount="3")
+    assert await lost(cards) == [3, 3, 3]
+    await fill(gm, "Damage", who=["Goblin", "Goblin 3"], amount="1")
+    assert await lost(cards) == [4, 3, 4]

@@ -3,6 +3,7 @@
 from dataclasses import MISSING, fields
 from typing import NamedTuple
 
+from bot.panels.gm import OnPanel
 from rules.core.action import REQUESTS
 from rules.systems import SYSTEMS
 from tests.properties.walk import GM, Walk
@@ -20,6 +21,8 @@ def every_request(game):
     numbers = range(game.last_id + 1)
     for kind in REQUESTS.values():
         if getattr(kind, "system", None) not in (None, game.system):
+            continue
+        if kind is OnPanel:  # it consumes what the request in it does
             continue
         named = [field.name for field in fields(kind) if field.name in ("actor", "who", "card")]
         required = [field.name for field in fields(kind) if field.default is field.default_factory is MISSING]

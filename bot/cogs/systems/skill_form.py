@@ -1,19 +1,23 @@
 """Skill Combat: the form behind the Declare button."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 
-from bot.panels.forms import WHOSE, SaveForm, Unchanged, ask_whose, changed, looking, opened, options
+from bot.panels.forms import SaveForm, Unchanged, looking, offer_forms, options, show_form
 from bot.panels.menus import combatant_options, named, page_of, with_group
 from bot.render.panels import DeclareForm, OpenForm
 from bot.render.reply import Field, Form, MenuOption, Reply
 from bot.service.context import RequestContext, open_panel
 from rules.core import targeting
-from rules.core.action import Request
+from rules.core.action import Choice, Refs, Request
 from rules.core.game import Combatant, Game
+from rules.core.play import Play
+from rules.core.power import BASIC
 from rules.core.system import System
 from rules.dnd4e.stats import ABILITIES, SKILLS, title
 from rules.errors import RuleError
 from rules.systems.skill.declare import Declare, spoken_for
+from rules.systems.skill.describing import on_the_books
 from rules.systems.skill.rounds import declaring
 from rules.systems.skill.state import Declaration, state
 
@@ -24,6 +28,7 @@ _KINDS = {
     "defend": "Defend",
     "other": "Something else",
 }
+_FIELDS = ("text", "action", "targets", "using", "trigger")
 _POWER = "="  # before a power's name, in the same menu as the kinds
 
 
@@ -43,73 +48,117 @@ class SaveDeclaration(SaveForm):
         return system.turn_key(game)
 
     def spelled(self, context: RequestContext) -> Request:
-        invocation, one = context.invocation, targeting.actor(looking(context), self.actor)
-        old, keys = _declared(context.game, self), changed(context, _form(context, one, self))
-        if old and not keys:
+        edits, typed, play = self.edits(context), context.invocation.typed, looking(context)
+        old = None if self.group else state(context.game).declared.get(self.actor)
+        if not self.is_edit:  # it opened on Attack, and that is no answer to a declaration made since
+            edits = replace(edits, shown=dict.fromkeys(_FIELDS, ()) | {"action": ("attack",)})
+        if not edits and (self.is_edit or old):
             return Unchanged()
-        action, chosen = invocation.typed("action") or "attack", invocation.inputs.get("using", ())
+        declaring(play)
+        one, action = targeting.actor(play, self.actor), typed("action") or "attack"
+        chosen = edits.sent.get("using", ())
         skills, abilities = ([word for word in chosen if word in words] for words in (SKILLS, ABILITIES))
         if skills[1:] or abilities[1:]:
             raise RuleError("Choose one skill, one ability, or one of each.")
         allies = {str(ally.id) for ally in context.game.on(one.side)}
-        if action == "attack" and not old and allies & set(invocation.inputs.get("targets", ())):
+        if action == "attack" and not old and allies & set(edits.sent.get("targets", ())):
             raise RuleError(
                 "That would attack an ally. Choose the power or another action; /declare allows the attack."
             )
         declare = Declare(
-            text=invocation.typed("text") or "",
+            text=typed("text") or "",
             kind=action if action in _KINDS else None,
             power=None if action in _KINDS else action.removeprefix(_POWER),
-            target=named(context.view, invocation.inputs.get("targets", ())),
             skill=next(iter(skills), None),
             stat=next(iter(abilities), None),
-            trigger=(invocation.typed("trigger") or "none") if "trigger" in keys else None,
+            trigger=(typed("trigger") or "none") if "trigger" in edits else None,
             actor=with_group(context.view, one) if self.group else one.id,
         )
-        if old is None or "action" in keys:
-            return declare
-        # The same action keeps what /declare gave it and the form has no room for.
-        kept = replace(declare, vs=old.vs, defence=old.defence, damage=old.damage, traits=old.traits, bonus=old.bonus)
-        return kept if old.kind == "help" else replace(kept, kind=old.kind)
+        if not (old and self.is_edit):
+            return replace(declare, target=named(context.view, edits.sent.get("targets", ())))
+        touched = {*edits.added("using"), *edits.removed("using")}
+        declare = replace(
+            declare,
+            text=declare.text if "text" in edits else old.text,
+            skill=declare.skill if touched & set(SKILLS) else old.skill,
+            stat=declare.stat if touched & set(ABILITIES) else old.stat,
+        )
+        if "action" not in edits:
+            declare = _same_action(declare, old)
+        if "targets" in edits:
+            return replace(declare, target=named(context.view, edits.sent["targets"]))
+        return replace(declare, target=_same_targets(play, one, old, declare if "action" in edits else None))
+
+
+def _same_action(declare: Declare, old: Declaration) -> Declare:
+    """The action as it was declared, with what /declare gave it and the form has no room for."""
+    power = old.power.name or (BASIC if old.kind == "attack" else None)
+    declare = replace(declare, kind="other" if old.kind == "help" else old.kind, power=power)
+    return replace(declare, vs=old.vs, defence=old.defence, damage=old.damage, traits=old.traits, bonus=old.bonus)
+
+
+def _same_targets(play: Play, one: Combatant, old: Declaration, new: Declare | None) -> Refs | None:
+    """The targets as declared. A `new` action keeps those that it suits; with none, the rules choose or ask."""
+    targets = play.view.among(on_the_books(play.game, old))
+    if new and (new.power is not None or new.kind in ("attack", "affect")):
+        power = targeting.wield(play, one, BASIC if new.power is None else new.power)
+        targets = [other for other in targets if (other.side != one.side) == power.attacks]
+        if not power.attacks:
+            return tuple(other.id for other in targets) or None
+    labels = [ref for ref in old.targets if isinstance(ref, str)]
+    return tuple(other.id for other in targets) or ", ".join(labels) or None
 
 
 @open_panel.register
 async def _open(request: DeclareForm, context: RequestContext) -> Reply:
-    play, view = looking(context), context.view
-    declaring(play)
-    if request.actor is not None:
-        some, group = [targeting.actor(play, request.actor)], request.group
-    elif (who := named(view, context.invocation.inputs.get(WHOSE, ()))) is not None:
-        some, group = [targeting.control(play, one) for one in targeting.find_all(play, who)], not isinstance(who, int)
+    play, one = looking(context), None
+    if request.draft:  # what was typed comes back even if the round is closed, or its actor has left
+        one = next((one for one in play.view.combatants if one.id == request.actor and play.caller.controls(one)), None)
     else:
-        some, group = [one for one in spoken_for(play) if one.standing] or spoken_for(play), False
-        if some[1:]:
-            foes = combatant_options(view, [one for one in some if one.foe], groups=True)
-            return ask_whose("For whom?", foes + combatant_options(view, [o for o in some if not o.foe]), request)
-    if not some:
-        raise RuleError("You have no character here yet. /char edit makes one.")
-    return opened(_form(context, some[0], SaveDeclaration(actor=some[0].id, group=group)), request, context)
+        declaring(play)
+        some = [one for one in spoken_for(play) if one.standing] or spoken_for(play)
+        if request.actor is None and some[1:]:
+            return offer_forms("For whom?", _choices(some), request)
+        if request.actor is None and not some:
+            raise RuleError("You have no character here yet. /char edit makes one.")
+        one = targeting.actor(play, request.actor or some[0].id)
+    # A group's members may differ, so their form opens blank.
+    old = state(context.game).declared.get(one.id) if one and not request.group else None
+    return await show_form(_form(play, request, one, old or Declaration("attack")), request, context, edits=bool(old))
 
 
-def _declared(game: Game, request: SaveDeclaration) -> Declaration | None:
-    """What the form opens with. A group's members may differ, so theirs opens blank."""
-    return None if request.group else state(game).declared.get(request.actor)
+def _choices(some: list[Combatant]) -> list[Choice]:
+    """Groups first, then the foes, then the characters."""
+    foes = [one for one in some if one.foe]
+    sizes, members = Counter(one.group for one in foes), {one.group: one.id for one in foes}
+    groups = [name for name, size in sizes.items() if name and size > 1]
+    return [Choice(f"Every {name}", DeclareForm(actor=members[name], group=True)) for name in groups] + [
+        Choice(one.name, DeclareForm(actor=one.id)) for one in sorted(some, key=lambda one: not one.foe)
+    ]
 
 
-def _form(context: RequestContext, one: Combatant, request: SaveDeclaration) -> Form:
-    view, old = context.view, _declared(context.game, request) or Declaration("attack")
+def _form(play: Play, request: DeclareForm, one: Combatant | None, old: Declaration) -> Form:
+    view, draft = play.view, dict(request.draft)
     actions = [MenuOption(label, kind) for kind, label in _KINDS.items()]
-    actions += [MenuOption(power.name, _POWER + power.name) for power in targeting.powers_of(looking(context), one)]
-    action = _POWER + old.power.name if old.power.name else old.kind
+    actions += [
+        MenuOption(power.name, _POWER + power.name) for power in (targeting.powers_of(play, one) if one else ())
+    ]
+    offered = page_of(actions, [_POWER + old.power.name if old.power.name else old.kind])
     # The hidden are left out even for the GM, since a declaration is public.
-    others = [other for other in (*view.enemies(one), *context.game.on(one.side)) if not (other.hidden or other.away)]
-    targets = page_of(combatant_options(view, others, groups=True), [str(ref) for ref in old.targets])
+    everyone = (*view.enemies(one), *play.game.on(one.side)) if one else ()
+    others = combatant_options(view, [other for other in everyone if not (other.hidden or other.away)], groups=True)
+    declared = [str(ref) for ref in old.targets if isinstance(ref, int)]
+    targets = page_of(others, [*declared, *draft.get("targets", ())])
+    targets = tuple(option._replace(chosen=option.value in declared) for option in targets)
     using = options((*SKILLS, *ABILITIES), (old.skill, old.stat), title)
     fields = (
         Field("text", "What you do", old.text, "I vault the table and swing at the ogre", long=True),
-        Field("action", "Action or power", required=True, options=page_of(actions, [action])),
+        Field(
+            "action", "Action or power", example="As declared", required=any(o.chosen for o in offered), options=offered
+        ),
         *([Field("targets", "Targets", options=targets, most=len(targets))] if targets else []),
         Field("using", "Skill and ability", example="The usual ones", options=using, most=2),
         Field("trigger", "Trigger", "; ".join(old.triggers), "If it runs, I trip it"),
     )
-    return Form(f"Declare for {one.group if request.group else one.name}", fields, request)
+    name = "Declare" if one is None else f"Declare for {one.group if request.group else one.name}"
+    return Form(name, fields, SaveDeclaration(actor=one.id if one else request.actor or 0, group=request.group))
