@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
+from rules.actions.naming import make_way
 from rules.core.action import Action, Narrated, Record
 from rules.core.events import Audience, Blow, Event
 from rules.core.game import Caller, Game
@@ -60,6 +61,7 @@ def apply(
     else:
         action.run(play)
     if play.record is Record.STEP:
+        make_way(play)
         play.system.settle(play)
         challenge.settle(play)
         if play.game.fight:

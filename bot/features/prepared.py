@@ -91,8 +91,6 @@ class AddToEncounter(ServiceRequest):
         told = Message.of(
             encounter_lines(context.view, changed, {**await sheets_of(context, changed), **outcome.remembered})
         )
-        if not encounter.foes:
-            told.add([Line(f"Once it starts, the players see “{encounter.name}” as the fight's name.", "hint")])
         if old in encounter.foes:
             told.add([Line(f"It had {old.count} of {foe} already. count is how many in all.", "hint")])
         if self.count is None and (several := LOOKS_LIKE_SEVERAL.fullmatch(foe)):
@@ -179,10 +177,32 @@ class StartEncounter(ServiceRequest):
     name: Ref
 
     async def serve(self, context: RequestContext) -> Reply:
-        reply = await play(context, BringIn(encounter=await find_encounter(context, self.name)))
+        encounter = await find_encounter(context, self.name)
+        reply = await play(context, BringIn(encounter=encounter))
         if not context.game.fight:
-            reply.private.add([Button("Start the fight", StartFight(), "main"), Button("Roll surprise", Surprise())])
+            named = Button("Start, and show its name", StartUnderItsName(encounter=number_of(encounter)))
+            reply.private.add(
+                [Button("Start the fight", StartFight(), "main"), named, Button("Roll surprise", Surprise())]
+            )
         return reply
 
     def consumes(self, game: Game, system: System) -> object:
         return game.last_id
+
+
+@dataclass(frozen=True, kw_only=True)
+class StartUnderItsName(ServiceRequest):
+    """Start the fight, and give it an encounter's name for all to see."""
+
+    tag = "encounter.fight"
+    command = "/fight start"
+    right = Right.GM
+    writes = True
+
+    encounter: int
+
+    async def serve(self, context: RequestContext) -> Reply:
+        return await play(context, StartFight(name=(await find_encounter(context, self.encounter)).name))
+
+    def consumes(self, game: Game, system: System) -> object:
+        return game.fights

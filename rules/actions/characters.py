@@ -1,7 +1,9 @@
 """The party's characters."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from rules.actions.naming import alike, confirm_name, other_meaning
 from rules.actions.sheets import SheetEdit, SheetShown, edited, free_name, remark, rewrite
 from rules.core import names, targeting
 from rules.core.action import Action, Choice, Question, Record, Ref
@@ -43,6 +45,28 @@ def character_named(play: Play, name: str) -> Combatant | None:
     return None
 
 
+def new_character_name(play: Play, text: str, keeping: Combatant | None = None) -> str:
+    """Check a name that a character is about to get."""
+    name = free_name(play, text, keeping)
+    if keeping is None or names.fold(keeping.name) != names.fold(name):
+        confirm_name(play, name, play.view.foes)
+    return name
+
+
+def maybe_meant(play: Play, name: str, renamed: Combatant | None = None) -> list[Combatant]:
+    """The characters whom a new name may be meant for, of those that the caller could change or be given."""
+    party = [one for one in play.game.party if one is not renamed]
+    return alike(name, [one for one in party if play.caller.controls(one) or one.player is None])
+
+
+def someone_new(play: Play, name: str, like: Sequence[Combatant], choices: list[Choice]) -> Question:
+    """The question of whether a name means one of those `like` it."""
+    text = f"Is {name} someone new, or do you mean {names.listed((one.name for one in like), 'or')}?"
+    if not all(map(play.caller.controls, like)):
+        text += " The GM hands over a character who has no player, with /char set and player."
+    return Question(text, choices)
+
+
 @dataclass(frozen=True, kw_only=True)
 class SetCharacter(Action):
     """Create a character, or edit the one of exactly that name. A form gives `who` instead."""
@@ -55,29 +79,41 @@ class SetCharacter(Action):
     rename: str | None = None
     player: Member | None = None
     who: int | None = None
+    new: bool = False  # `name` is meant for a new character, so a sheet that has it is not changed unasked
+    everyone: bool = False  # the change is for the whole party
 
     def run(self, play: Play) -> None:
+        if self.everyone:
+            self._change_party(play)
+            return
         if self.player and self.player.id != play.caller.id and not play.caller.gm:
             raise RuleError("Only the GM can give a character to someone else. Leave out player.")
         character = self._existing(play) or self._create(play)
         if self.rename is not None:
-            character = play.update(character, name=free_name(play, self.rename, character), automatic=False)
+            character = play.update(character, name=new_character_name(play, self.rename, character), automatic=False)
         if self.player:
             character = play.update(
                 targeting.keep(play, character, "give them away"), player=self.player.id, borrower=None
             )
         old = character.sheet
         (character,) = rewrite(play, [character], lambda sheet: self._edited(play, sheet))
-        if "hidden" in character.sheet.tags:
-            raise RuleError("Only foes can be hidden. /char away takes a character out of play.")
         targeting.played(play, character)
         play.tell(SheetShown(character))
         remark(play, [("party", old, character.sheet)], Audience.TABLE)
         if self.player:
             play.say(f"{names.tidy(self.player.name)} plays {character.name}.")
 
+    def _change_party(self, play: Play) -> None:
+        party = [targeting.control(play, one) for one in play.game.party]
+        changed = rewrite(play, party, lambda sheet: self._edited(play, sheet))
+        play.say(f"Changed {names.listed(one.name for one in changed)}", tone="headline")
+        remark(play, (("party", old.sheet, play.latest(old).sheet) for old in party), Audience.TABLE)
+
     def _edited(self, play: Play, sheet: Sheet) -> Sheet:
-        return edited(play, sheet, self.edit, lambda edit: replace(self, edit=edit))
+        sheet = edited(play, sheet, self.edit, lambda edit: replace(self, edit=edit))
+        if "hidden" in sheet.tags:
+            raise RuleError("Only foes can be hidden. /char away takes a character out of play.")
+        return sheet
 
     def _is_companion(self, play: Play) -> bool:
         typed = play.system.glossary.stats.read(self.edit.stats or "", allow_own=lambda name, near: None)
@@ -93,27 +129,64 @@ class SetCharacter(Action):
             if theirs or self.player or play.caller.gm:
                 return default if default in theirs else next(iter(theirs), None)
             return targeting.claim(play)
+        for taken in names.exact(self.name, play.game.party) if self.new else ():
+            self._ask_before_overwriting(play, taken)
         if named := character_named(play, self.name):
             return named
-        if theirs and self._is_companion(play):
-            return None
-        for automatic in theirs:
-            if automatic.automatic and (self.player or not play.caller.gm):
-                return play.update(automatic, name=free_name(play, self.name), automatic=False)
-        if theirs and not play.caller.gm and "create" not in self.agreed:
-            name, have = free_name(play, self.name), names.listed(one.name for one in theirs)
+        if theirs and not self.new and names.fold(self.name) in targeting.ME:
+            return replace(self, name=None)._existing(play)
+        renamed = None
+        if (self.player or not play.caller.gm) and not self._is_companion(play):
+            renamed = next((one for one in theirs if one.automatic and not (self.new and one.sheet != Sheet())), None)
+        if "create" not in self.agreed:
+            self._ask_if_new(play, free_name(play, self.name), theirs, renamed)
+        return renamed and play.update(renamed, name=new_character_name(play, self.name), automatic=False)
+
+    def _ask_before_overwriting(self, play: Play, taken: Combatant) -> None:
+        caller = play.caller
+        waiting = taken.player is None and not caller.gm and bool(names.exact(caller.name, [taken]))
+        if not (waiting or caller.controls(taken)):
+            raise RuleError(f"{taken.name} is already in this game. Choose another name.")
+        if (waiting or taken.player == caller.id) and (taken.sheet == Sheet() or self.edit == SheetEdit()):
+            return
+        if waiting:
+            instead = Choice(f"Play {taken.name} as they are", replace(self, new=False, edit=SheetEdit()))
+        else:
+            name = targeting.member_name(play, taken.name)
+            instead = Choice(f"Create {name}", replace(self, name=name, agreed=(*self.agreed, "create")))
+        text = f"{taken.name} is already in this game. Change their sheet to what you typed?"
+        raise Question(text, [Choice(f"Change {taken.name}", replace(self, new=False)), instead])
+
+    def _ask_if_new(self, play: Play, name: str, theirs: list[Combatant], renamed: Combatant | None) -> None:
+        """Ask before making a character where someone who is here already may be meant."""
+        caller, party = play.caller, play.game.party
+        create = replace(self, agreed=(*self.agreed, "create"))
+        if caller.gm and party and (targeting.group(name, party) or other_meaning(name) == "everyone"):
+            choices = [Choice(f"Create {name}", replace(create, agreed=(*create.agreed, f"name {names.fold(name)}")))]
+            if not (self.new or self.rename or self.player or self.edit == SheetEdit()):
+                choices.insert(0, Choice("Change everyone", replace(self, name=None, everyone=True)))
+            raise Question(f"{names.quoted(name)} means the whole party. Is it a new character's name?", choices)
+        like = [] if self._is_companion(play) else maybe_meant(play, name, renamed)
+        choices = [Choice(f"Change {one.name}", replace(self, who=one.id)) for one in like if caller.controls(one)]
+        if self.rename is not None:
+            if choices:
+                raise Question(f"No character is called {names.quoted(name)}. Whom do you mean?", choices)
+            raise RuleError(f"No character is called {names.quoted(name)}. To make one, leave out rename.")
+        choices.append(Choice(f"Create {name}", create))
+        if theirs and not (caller.gm or renamed or self._is_companion(play)):
+            have = names.listed(one.name for one in theirs)
             question = f"You already play {have}. Add {name} as well? To change a name, use rename instead."
-            create = replace(self, agreed=(*self.agreed, "create"))
             companion = replace(self.edit, stats=f"{self.edit.stats or ''}, companion")
-            choices = [Choice(f"Create {name}", create), Choice("As a companion", replace(create, edit=companion))]
+            choices.append(Choice("As a companion", replace(create, edit=companion)))
             raise Question(question, choices, "A companion is a pet, a summon or a hireling.")
-        return None
+        if like:
+            raise someone_new(play, name, like, choices)
 
     def _create(self, play: Play) -> Combatant:
         caller = play.caller
         owner = self.player or (None if caller.gm else Member(caller.id, caller.name))
         if self.name is not None:
-            name = free_name(play, self.name)
+            name = new_character_name(play, self.name)
         elif owner:
             name = targeting.member_name(play, owner.name)
         else:

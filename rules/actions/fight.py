@@ -52,9 +52,9 @@ class StartFight(Action):
         game = play.game
         if game.fight:
             raise RuleError(f"A fight is already on, in round {game.round}. /fight end finishes it.")
-        name = game.fight_name if self.name is None else names.new_name(self.name, commas=True)
+        name = "" if self.name is None else names.new_name(self.name, commas=True)
         fight = Fight(game.fights + 1, surprised=game.surprised, name=name)
-        play.change(fight=fight, fights=fight.number, surprised=(), fight_name="")
+        play.change(fight=fight, fights=fight.number, surprised=())
         play.say(f"Fight {fight.number} begins{f': {name}' if name else ''}", tone="headline")
         if game.party and not any(one.standing for one in game.party):
             play.warn("The whole party is down or away. /hp heals, and /char away brings someone back.")

@@ -1,9 +1,9 @@
 """The GM's foes, in play and remembered."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from rules.actions.naming import confirm_name, make_way, numbered
 from rules.actions.powers import PowersListed
 from rules.actions.sheets import (
     SheetEdit,
@@ -111,6 +111,8 @@ class AddFoe(_FoeEdit):
         count = within(1 if self.count is None else self.count, 1, MAX_COMBATANTS, "count")
         like = [] if self.sheet else self.maybe_meant(play)
         group, old = self.remembered(play) or (names.new_name(self.name or ""), Sheet())
+        if not self.remembered(play):
+            confirm_name(play, group)
         sheet = self.edited(play, self.sheet or old)
         added = bring_in(play, group, sheet, count)
         play.remember(group, sheet)
@@ -134,28 +136,9 @@ def bring_in(play: Play, group: str, sheet: Sheet, count: int) -> list[Combatant
     newcomer = Combatant(0, group, "foes", sheet, group=group)
     # Those whom the table will see are numbered as if nobody were hidden.
     taken = View(play.game, gm=newcomer.hidden).combatants
-    added = [play.enlist(replace(newcomer, name=name)) for name in _names(taken, group, count)]
-    _make_way(play, added)
+    added = [play.enlist(replace(newcomer, name=name)) for name in numbered(taken, group, count)]
+    make_way(play)
     return roll_hit_points(play, added)
-
-
-def _names(others: Iterable[Combatant], group: str, count: int) -> list[str]:
-    """`Imp` for a first lone one; otherwise the numbers after the highest in use."""
-    numbered = re.compile(rf"{re.escape(names.fold(group))}(?: ([0-9]{{1,9}}))?")
-    taken = [int(m[1] or 1) for one in others if (m := numbered.fullmatch(names.fold(one.name)))]
-    if count == 1 and not taken:
-        return [group]
-    first = max(taken, default=0) + 1
-    return [names.new_name(f"{group} {number}") for number in range(first, first + count)]
-
-
-def _make_way(play: Play, added: list[Combatant]) -> None:
-    """Renumber any hidden foe whose name a newcomer has taken."""
-    for newcomer in added:
-        for old in names.exact(newcomer.name, play.game.foes):
-            if old.id != newcomer.id:
-                (name,) = _names(play.game.combatants.values(), newcomer.group, 1)
-                play.say(f"The hidden {old.name} is now {name}.", play.update(old, name=name))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -181,6 +164,8 @@ class SaveFoe(_FoeEdit):
             raise Question(f"No foe is remembered as {typed}. Did you mean {names.listed(like, 'or')}?", choices)
         known = self.remembered(play)
         name, old = known or (names.new_name(self.name or ""), Sheet())
+        if not known:
+            confirm_name(play, name)
         if self.copy is not None:
             old = self._original(play, self.copy)
         sheet = self.edited(play, self.sheet or old)
@@ -227,6 +212,7 @@ class EditFoe(_FoeEdit):
             if len(foes) > 1:
                 raise RuleError(f"Rename one foe at a time: {names.listed((foe.name for foe in foes), 'or')}.")
             name = free_name(play, self.rename, foes[0])
+            confirm_name(play, name)
             known = play.bestiary.get(names.fold(name))
             if known and known[1] not in (foes[0].sheet, self.edited(play, foes[0].sheet)):
                 text = f"{known[0]} is remembered with another sheet. Replace it with {foes[0].name}'s?"

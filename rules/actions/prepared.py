@@ -55,7 +55,7 @@ class Encounter:
 
 @dataclass(frozen=True, kw_only=True)
 class BringIn(Action):
-    """Put an encounter's foes in play. It names the fight, unless all of them are hidden."""
+    """Put an encounter's foes in play. Only the GM hears its name, which may give away what is to come."""
 
     tag = "encounter.bring"
     command = "/encounter start"
@@ -82,9 +82,3 @@ class BringIn(Action):
         if hidden := [play.latest(foe).name for foe in added if foe.hidden]:
             play.tell(Note(f"Hidden: {names.listed(hidden)}."), Audience.GM)
         announce(play, added, *(("joins the fight", "join the fight") if fight else ("appears", "appear")))
-        if len(hidden) == len(added):
-            return
-        if fight:
-            play.change(fight=replace(play.fight, name=fight.name or name))
-        else:
-            play.change(fight_name=name)

@@ -59,6 +59,17 @@ def new_name(text: str, commas: bool = False) -> str:
     return name
 
 
+def unused(stem: str, taken: Iterable[str]) -> str:
+    """`Wolf 2`, or the number after the highest in use. A long stem is cut short to make room."""
+    keys = set(map(fold, taken))
+    numbers = (re.fullmatch(rf"{re.escape(fold(stem))} ([0-9]{{1,9}})", key) for key in keys)
+    number = max((int(found[1]) for found in numbers if found), default=1)
+    while True:
+        number += 1
+        if fold(name := tidy(f"{stem[: MAX_NAME - len(str(number)) - 1]} {number}")) not in keys:
+            return name
+
+
 def split(text: str) -> list[str]:
     """The names in a comma-separated list."""
     return [name for part in text.split(",") if (name := tidy(part))]

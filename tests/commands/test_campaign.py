@@ -52,7 +52,7 @@ async def test_a_campaign_of_three_evenings(cards):
     assert "d20" in (await tap(gm, dungeon, "Open")).private
     await bryn("char lend", dungeon, to=ana)
     await gm("encounter start", dungeon, name="Crypt")
-    await tap(gm, dungeon, "Start the fight")
+    await tap(gm, dungeon, "Start, and show its name")
     assert (await table.combatant("Skeleton 1")).health.maximum == 6
     await gm("encounter start", prep, name="Road")
     assert len((await table.game()).foes) == 5
@@ -77,6 +77,6 @@ async def test_a_campaign_of_three_evenings(cards):
     await gm("fight end", post)
 
     recap = (await bryn("log", campaign=True)).private
-    assert all(name in recap for name in ("Road", "Crypt", "Throne"))
+    assert [name in recap for name in ("Road", "Crypt", "Throne")] == [False, True, False]
     assert "50" in await bryn("counter", post)
     assert "977" not in seen_by(ana, table.channel, dungeon, post)

@@ -40,7 +40,7 @@ async def test_an_encounter_is_prepared_in_private_and_starts_with_a_tap(table, 
     await gm("foe edit", name="Lich", stats="no hidden")
     assert "Imp 3 and Imp 4 join the fight" in (await gm("encounter start", name="Crypt")).public
     game = await table.game()
-    assert game.fight.name == "Crypt"
+    assert game.fight.name == ""
     assert [(foe.sheet.hp, foe.hidden) for foe in game.foes[3:]] == [(11, False), (11, False), (77, True)]
 
 
