@@ -8,6 +8,8 @@ from functools import singledispatch
 from rules.actions.counters import RESETS
 from rules.actions.sheets import SheetEdit
 from rules.core import limits, names
+from rules.core.conditions import Condition, Duration, PowerEffect
+from rules.core.damage import DAMAGE_TYPES, Damage, DamagePart
 from rules.core.game import (
     Challenge,
     Combatant,
@@ -27,10 +29,11 @@ from rules.core.power import Power
 from rules.core.sheet import Sheet
 from rules.core.sides import SideTurns
 from rules.core.vocabulary import ANY_BONUS, own_stat
-from rules.dice import parse
+from rules.dice.limits import MAX_DICE
 from rules.encounter.challenge import LONGEST
 from rules.encounter.morale import TRIGGERS
 from rules.errors import RuleError, located
+from rules.powers.durations import MAX_ROUNDS
 from rules.systems import SETTINGS, SYSTEMS
 
 _LARGEST = 2**63 - 1  # a member's id
@@ -123,19 +126,55 @@ def _text(text: str, game: Game) -> None:
 
 
 @_check.register
+def _damage_part(part: DamagePart, game: Game) -> None:
+    _spelled(part.dice, part.expression.text)
+    _check_types(part.types)
+
+
+@_check.register
+def _damage(damage: Damage, game: Game) -> None:
+    if not damage.parts:
+        raise RuleError("It has no parts. Give it one, or leave it out.")
+    _at_most(damage.expression.dice_count, MAX_DICE, "dice")
+    _at_most(len(damage.label) + sum(len(part.label) for part in damage.parts), _SHORT_TEXT, "characters of labels")
+
+
+def _check_types(types: tuple[str, ...]) -> None:
+    for kind in types:
+        _spelled(kind, names.choose(kind, DAMAGE_TYPES, "a damage type"))
+
+
+@_check.register
+def _condition(condition: Condition, game: Game) -> None:
+    _check_types(condition.types)
+    within(condition.amount, -limits.MAX_POINTS, limits.MAX_POINTS, "amount")
+
+
+@_check.register
+def _duration(duration: Duration, game: Game) -> None:
+    _counts(duration, "rounds", lowest=int(duration.until == "round"), highest=MAX_ROUNDS)
+
+
+@_check.register
+def _power_effect(effect: PowerEffect, game: Game) -> None:
+    if not names.fold(effect.name):
+        raise RuleError("An effect needs a name.")
+    _at_most(max(map(len, (effect.name, effect.marker, effect.duration.name))), _SHORT_TEXT, "characters in a name")
+    _at_most(len(effect.conditions), names.MAX_NAME, "conditions")
+
+
+@_check.register
 def _power(power: Power, game: Game) -> None:
     if power.name:
         check_name(power.name)
-    if power.damage is not None:
-        parse(power.damage)
-    for option, text in (("effect", power.effect), ("until", power.until)):
-        if text is not None and not names.fold(text):
-            raise RuleError(f"Its {option} is empty. Leave it out.")
-        _at_most(len(text or ""), _SHORT_TEXT, f"characters in its {option}")
-    if power.traits:
-        _spelled(", ".join(power.traits), ", ".join(known := _glossary(game).with_traits((), ", ".join(power.traits))))
-        if known != power.traits:
-            raise RuleError("Give each trait as a text of its own.")
+    words, groups = _glossary(game).traits.words, set[str]()
+    for name, number in power.traits.items():
+        _spelled(name, names.choose(name, list(words), "a trait"))
+        if number or not (words[name].optional or words[name].bounds is None):
+            within(number, *(words[name].bounds or (0, 0)), name)
+        if (group := words[name].group or name) in groups:
+            raise RuleError(f"It has two traits for its {group}. Keep one.")
+        groups.add(group)
     within(power.bonus, -2 * limits.MAX_BONUS, 2 * limits.MAX_BONUS, "bonus")  # a saved bonus plus a typed one
 
 
@@ -149,7 +188,7 @@ def _sheet(sheet: Sheet, game: Game) -> None:
     for word, number in sheet.stats.items():
         within(number, *(_glossary(game).stats.word(word).bounds or ANY_BONUS), word)
     _at_most(len(sheet.stats.keys() - _glossary(game).stats.words.keys()), limits.MAX_OWN_STATS, "stats of its own")
-    typed = SheetEdit(sheet.hp, sheet.damage, sheet.level, sheet.role, sheet.rank).applied(Sheet(), _glossary(game))
+    typed = SheetEdit(sheet.hp, None, sheet.level, sheet.role, sheet.rank).applied(Sheet(), _glossary(game))
     _spelled(sheet.hp_dice, SheetEdit(hp_dice=sheet.hp_dice).applied(Sheet(), _glossary(game)).hp_dice)
     _spelled(sheet.role, typed.role)
     _spelled(sheet.rank, typed.rank)

@@ -8,7 +8,7 @@ from bot.cogs.options import Bonus, Rolled
 from bot.cogs.suggest import fixed, one, several
 from rules.actions.effects import AddEffect, RemoveEffect, Save
 from rules.actions.hp import ChangeHealth
-from rules.dnd4e.attacks import DAMAGE_TYPES
+from rules.core.damage import DAMAGE_TYPES
 
 Victims = Annotated[str, Option("On whom; several are separated by commas", several(suggest.everyone_or_groups))]
 

@@ -144,9 +144,8 @@ def _helps(typing: Typing) -> bool:
 def targets(typing: Typing) -> list[str]:
     """Standing enemies first."""
     side = next((one.side for one in _subjects(typing, "as")), "party")
-    return _names(
-        sorted(typing.context.view.combatants, key=lambda one: (one.side == side) != _helps(typing))
-    ) + _all_groups(typing.context.view)
+    view, helps = typing.context.view, _helps(typing)
+    return _names(sorted(view.combatants, key=lambda one: (one.side == side) != helps)) + _all_groups(view)
 
 
 def allies(typing: Typing) -> list[str]:

@@ -14,7 +14,6 @@ from bot.render.welcome import ADD_FOES, ADD_POWER, JOIN, START_FIGHT
 from bot.service.context import RequestContext, ServiceRequest
 from rules.actions.game import StartGame
 from rules.core.names import MAX_NAME, choose, fold
-from rules.core.power import trait_word
 from rules.errors import RuleError
 from rules.systems import SYSTEMS
 
@@ -44,7 +43,7 @@ def _lines(topic: str, system: str) -> Iterator[Line]:
         elif line.startswith("- "):
             glossary, (label, _, words) = SYSTEMS[system].glossary, line[2:].partition(": ")
             idle = {"stats": glossary.stats, "traits": glossary.traits}[topic].idle
-            if used := [word for word in words.split(", ") if trait_word(word) not in idle]:
+            if used := [word for word in words.split(", ") if word.strip("0123456789 ").lower() not in idle]:
                 yield Line(f"{label}: {', '.join(used)}")
         else:
             yield Line(line)

@@ -14,9 +14,10 @@ from bot.files.text import text_of
 from rules.actions.importing import ImportCharacter
 from rules.actions.sheets import SheetEdit
 from rules.core import names
+from rules.core.damage import Damage, read_damage, types_in
 from rules.core.limits import MAX_POWERS, modifier
-from rules.core.power import ACTIONS, REACHES, USAGES, Power, read_damage
-from rules.dnd4e.attacks import damage_types, split_bonuses
+from rules.core.power import ACTIONS, REACHES, USAGES, Power, plain
+from rules.dnd4e.attacks import split_bonuses
 from rules.dnd4e.stats import ABILITY_NAMES, CHARACTER_ROLES, DEFENCES, SKILLS, ability_modifier, title
 from rules.errors import RuleError, located
 from rules.powers.act import SECOND_WIND
@@ -143,13 +144,13 @@ def _power(name: str, element: Element) -> Power:
     reach = fields.get("attack type", "").partition(" ")[0] or _BASIC_REACH.get(names.fold(name), "")
     slot = () if action == "standard" else (action,)
     if names.fold(name) == names.fold(SECOND_WIND.name):
-        return replace(SECOND_WIND, traits=SECOND_WIND.traits + slot)
+        return replace(SECOND_WIND, traits={**SECOND_WIND.traits, **plain(*slot)})
     traits = [usage, *slot, *([reach] if reach in (*REACHES, "personal") else [])]
 
     # The builders work out a bonus even for a heal. Only an attack has a defence.
     defence, bonus = weapon.get("Defense"), _number({"attack bonus": weapon.get("AttackBonus", "")}, "attack bonus")
     if defence not in DEFENCES or bonus is None or fields.get("power type") == "utility":
-        return Power(name, traits=(*traits, "utility"))
+        return Power(name, traits=plain(*traits, "utility"))
     damage = _damage(weapon)
     traits = [trait for trait in traits if trait != "personal"] + [f"vs {defence}"]
     if damage is None:
@@ -158,12 +159,12 @@ def _power(name: str, element: Element) -> Power:
         traits.append("half on miss")
     if "reliable" in fields.get("keywords", ""):
         traits.append("reliable")
-    return Power(name, damage, tuple(traits), modifier(bonus))
+    return Power(name, damage, plain(*traits), modifier(bonus))
 
 
-def _damage(weapon: dict[str, str]) -> str | None:
+def _damage(weapon: dict[str, str]) -> Damage | None:
     """Dice or a number, with its types. None for nothing, and for words such as "As Above"."""
     amount = weapon.get("Damage", "").replace(" ", "").replace("+-", "-")
     if not _DAMAGE.fullmatch(amount):
         return None
-    return read_damage(" ".join((amount, *damage_types((), weapon.get("DamageType", "")))))
+    return read_damage(" ".join((amount, *types_in(weapon.get("DamageType", "")))))

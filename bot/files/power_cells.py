@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from bot.files.cells import AVERAGE, DICE
 from rules.core import names
+from rules.core.damage import Damage, read_damage
 from rules.core.limits import MAX_POWERS, modifier
-from rules.core.power import ACTIONS, FORCED_MOVES, REACHES, USAGES, Power, read_damage
+from rules.core.power import ACTIONS, FORCED_MOVES, REACHES, USAGES, Power
 from rules.core.vocabulary import MAX_TEXT
 from rules.errors import RuleError
 from rules.systems import ANY_SYSTEM
@@ -42,10 +43,11 @@ def read_power(text: str, unnamed: str) -> WrittenPower:
     damage = _take_damage(parts)
     to_hit = _take_to_hit(parts)
     name, defence = _cut(parts[0], _DEFENCE)
-    traits = ANY_SYSTEM.with_traits((), ",".join([defence, *parts[1:]]))
+    traits = ANY_SYSTEM.with_traits({}, ",".join([defence, *parts[1:]]))
     if damage is None and to_hit is None and not traits:
         raise RuleError(f"{names.quoted(text)} gives no damage, attack bonus or trait.")
-    return WrittenPower(Power(names.new_name(name.strip(" .-") or unnamed), damage, traits), to_hit)
+    power = Power(names.new_name(name.strip(" .-") or unnamed), traits=traits)
+    return WrittenPower(power.dealing(damage) if damage else power, to_hit)
 
 
 def _cut(text: str, at: re.Pattern[str]) -> tuple[str, str]:
@@ -54,7 +56,7 @@ def _cut(text: str, at: re.Pattern[str]) -> tuple[str, str]:
     return text[:start].strip(), text[start:].strip()
 
 
-def _take_damage(parts: list[str]) -> str | None:
+def _take_damage(parts: list[str]) -> Damage | None:
     """Remove the first dice from the parts, or else a plain number that is no trait's."""
     dice = any(map(DICE.search, parts))
     for place, part in enumerate(parts):

@@ -251,7 +251,9 @@ class Table:
             read.faults.append(f"{read.recruit.place}: {error}")
             return
         usual = next((power.damage for power in Sheet(powers=powers).attacks if power.usage == "at-will"), None)
-        read.recruit = replace(read.recruit, edit=replace(edit, damage=edit.damage or usual), powers=powers)
+        read.recruit = replace(
+            read.recruit, edit=replace(edit, damage=edit.damage or (str(usual) if usual else None)), powers=powers
+        )
 
     def _settle_encounters(self, read: ReadRow) -> None:
         """A count with no encounter beside it belongs to the one above. A count of 0 belongs to none."""

@@ -6,7 +6,7 @@ from textwrap import shorten
 from bot.files.stat_block.reading import read_stat_block
 from bot.panels.forms import SaveForm, opened, whole_number
 from bot.render.panels import OpenForm, PasteForm
-from bot.render.phrases import to_hit
+from bot.render.phrases import damage_and_traits, to_hit
 from bot.render.reply import Field, Form, Line, Pieces, Reply, describe
 from bot.service.context import RequestContext, ServiceRequest, open_panel
 from bot.service.questions import ask
@@ -16,7 +16,7 @@ from rules.core import names, targeting
 from rules.core.action import Choice, Question, Request, Right
 from rules.core.game import Combatant
 from rules.core.limits import MAX_COMBATANTS, within
-from rules.core.power import Power
+from rules.core.power import Power, without
 from rules.core.sheet import Sheet
 from rules.core.view import View
 from rules.dnd4e.attacks import defence_of
@@ -91,9 +91,8 @@ def _shown(view: View, name: str, sheet: Sheet) -> Pieces:
 def _attack(sheet: Sheet, power: Power) -> str:
     """A power with its whole bonus, as the stat block has it."""
     roll, defence = to_hit(sheet, power), defence_of(power) or "ac"
-    traits = (trait for trait in power.traits if trait != f"vs {defence}")
-    effect = power.effect and f"{power.effect} ({power.until})"
-    return f"{power.name}: {', '.join(filter(None, (roll, power.damage, *traits, effect)))}"
+    rest = damage_and_traits(replace(power, traits=without(power.traits, f"vs {defence}")))
+    return f"{power.name}: {', '.join(filter(None, (roll, *rest, str(power.effect or ''))))}"
 
 
 def _left_out(remarks: tuple[str, ...]) -> Pieces:

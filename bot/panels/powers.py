@@ -6,19 +6,19 @@ from typing import NamedTuple
 from bot.panels.forms import WHOSE, SaveForm, Unchanged, ask_whose, changed, looking, opened, options
 from bot.panels.menus import with_group
 from bot.render.panels import FoeForm, PowerForm
-from bot.render.phrases import glossary
+from bot.render.phrases import glossary, written_traits
 from bot.render.reply import Button, Field, Form, MenuOption, Reply
 from bot.render.welcome import ADD_POWER, START_FIGHT
 from bot.service.context import RequestContext, open_panel
-from rules.actions.powers import SetPower
+from rules.actions.powers import ATTACKS, SetPower
 from rules.core import names, targeting
 from rules.core.action import Request
 from rules.core.game import Combatant, Game
-from rules.core.power import Deed, Power, trait_word
+from rules.core.power import Deed, Power
 from rules.core.system import System
 from rules.core.view import View
 from rules.errors import RuleError
-from rules.powers.effects import split_duration
+from rules.powers.durations import split_duration
 
 
 class _Kind(NamedTuple):
@@ -81,13 +81,16 @@ class SavePower(SaveForm):
             old, keys = same[0], keys | {"kind"}  # as with /power set, what is left blank stays
         chosen = invocation.inputs.get("traits", ())
         traits = _kind_traits(invocation.typed("kind") or "melee", old) if "kind" in keys else []
-        if old and "traits" in keys:
-            traits += [f"no {trait_word(trait)}" for trait in old.traits if trait in _TRAITS and trait not in chosen]
-        traits += [trait for trait in chosen if not (old and trait in old.traits)]
+        had = dict(zip(written_traits(old.traits), old.traits, strict=True)) if old else {}
+        if "traits" in keys:
+            traits += [f"no {name}" for trait, name in had.items() if trait in _TRAITS and trait not in chosen]
+        traits += [trait for trait in chosen if trait not in had]
         damage, effect = ((invocation.typed(key) or "none") if key in keys else None for key in ("damage", "effect"))
-        until = "fight" if old and old.until and effect and split_duration(effect)[1] is None else None
+        until = "fight" if old and old.effect and effect and split_duration(effect)[1] is None else None
         words = ", ".join(traits) or None
-        return SetPower(name=name, damage=damage, traits=words, effect=effect, until=until, actor=actor)
+        return SetPower(
+            name=name, damage=damage, traits=words, effect=effect, until=until, actor=actor, agreed=(ATTACKS,)
+        )
 
     async def finish(self, context: RequestContext, reply: Reply) -> None:
         owner = _owner(context, self.owner) or targeting.actor(looking(context), None)
@@ -127,23 +130,15 @@ def _form(view: View, owner: Combatant | None, request: SavePower) -> Form:
     power = _power(owner, request.place) or Power()
     traits = [trait for trait in _TRAITS if trait not in glossary(view).traits.idle]
     kinds = options(_KINDS, [_kind_of(power)], lambda kind: _KINDS[kind].label)
-    usage = options(traits, power.traits, _TRAITS.__getitem__)
+    usage = options(traits, written_traits(power.traits), _TRAITS.__getitem__)
     fields = (
         Field("name", "Name", power.name, "Greataxe", required=True),
         Field("kind", "What it does", options=kinds, required=True),
-        Field("damage", "Damage or healing", power.damage or "", "2d6+3 fire"),
+        Field("damage", "Damage or healing", str(power.damage or ""), "2d6+3 fire"),
         Field("traits", "How often, and more", example="At will", options=usage, most=len(usage)),
-        Field("effect", "Effect that it leaves", _effect_text(power), "dazed (save ends)"),
+        Field("effect", "Effect that it leaves", str(power.effect or ""), "dazed (save ends)"),
     )
     return Form(f"A power for {owner.group or owner.name}" if owner else "A power", fields, request)
-
-
-def _effect_text(power: Power) -> str:
-    """The effect with its duration, written so that it reads back the same."""
-    if not (power.effect and power.until):
-        return power.effect or ""
-    text = f"{power.effect} ({power.until})"
-    return text if split_duration(text)[1] else f"{power.effect} (until {power.until})"
 
 
 def _kind_of(power: Power) -> str:

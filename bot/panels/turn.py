@@ -9,6 +9,7 @@ from typing import Literal
 from bot.panels.menus import combatant_options, named, page_of
 from bot.render.odds import summary
 from bot.render.panels import Aim
+from bot.render.phrases import damage_and_traits
 from bot.render.presenter import presenter
 from bot.render.reply import MOST_OPTIONS, Button, Line, Menu, MenuOption, Message, Reply
 from bot.service.context import RequestContext, Submit, open_panel
@@ -129,7 +130,9 @@ def _powers(play: Play, user: Combatant) -> dict[str, Power]:
 
 def _power_option(user: Combatant, value: str, power: Power) -> MenuOption:
     label = (power.name or BASIC) + (" (spent)" if power.name in user.spent else "")
-    return MenuOption(label, value, ", ".join(filter(None, (power.damage, *power.traits, power.effect))))
+    return MenuOption(
+        label, value, ", ".join([*damage_and_traits(power), *([power.effect.name] if power.effect else [])])
+    )
 
 
 def _together(offered: Sequence[Button], user: Combatant, power: Power, usual: bool) -> Literal["group", "side"] | None:

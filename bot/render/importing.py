@@ -41,7 +41,7 @@ def _explained(event: ImportExplained, view: View) -> Pieces:
 
 def _attack(view: View, one: Combatant, power: Power) -> str:
     roll = to_hit(one.sheet, power) if system_of(view.game).takes_bonus else None
-    return ", ".join(filter(None, (power.name, roll, power.damage)))
+    return ", ".join(filter(None, (power.name, roll, str(power.damage or ""))))
 
 
 def _read(event: ImportExplained) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from bot.render.chart import BLUE, GREY, ORANGE, Bar, Panel, chart, round_steps
+from bot.render.phrases import damage_and_traits
 from bot.render.presenter import Presenter, presenter
 from bot.render.reply import File, Line, Pieces
 from rules.analysis.odds import Prospect
@@ -53,7 +54,7 @@ def _who(look: Presenter, attacker: Combatant, power: Power) -> str:
     if power.attacks:
         weapon = ", ".join(filter(None, (power.name, *look.attack(power)))) or "basic attack"
     else:
-        weapon = power.name or ", ".join(filter(None, (power.damage, *power.traits)))
+        weapon = power.name or ", ".join(damage_and_traits(power))
     return f"{attacker.name} ({weapon})" if attacker.name else weapon
 
 

@@ -6,14 +6,14 @@ from bot.render.reply import Accent, Line, Symbol
 from rules.core.game import Combatant, Effect
 from rules.core.glossary import Glossary
 from rules.core.names import listed
-from rules.core.power import Power
+from rules.core.power import Power, Traits
 from rules.core.sheet import Sheet
 from rules.core.view import View
 from rules.dice import Die
 from rules.dice.source import UNASKED
 from rules.dnd4e.attacks import defence_of
 from rules.dnd4e.stats import ABILITIES, ability_modifier, stat, title
-from rules.systems import SYSTEMS
+from rules.systems import ANY_SYSTEM, SYSTEMS
 
 _SURPRISED = {
     frozenset(): "Nobody is surprised",
@@ -34,6 +34,15 @@ def written_stat(view: View, sheet: Sheet, name: str) -> str:
     """A stat with its number, given or default: `AC 17`, `Stealth +5`."""
     word = glossary(view).stats.word(name)
     return word.write(word.of(sheet))
+
+
+def written_traits(traits: Traits) -> list[str]:
+    """Each trait as it is typed: `daily`, `2 uses`."""
+    return ANY_SYSTEM.written(traits)
+
+
+def damage_and_traits(power: Power) -> list[str]:
+    return [*([str(power.damage)] if power.damage else []), *written_traits(power.traits)]
 
 
 def to_hit(sheet: Sheet, power: Power) -> str:

@@ -12,7 +12,7 @@ from rules.core.names import listed
 from rules.core.power import Power
 from rules.core.view import View
 from rules.dnd4e.conditions import Parts
-from rules.powers.effects import EffectAdded
+from rules.powers.effects import EffectAdded, EffectsOverlap
 from rules.powers.helping import Gain, Helped, surges_left
 from rules.powers.upkeep import DEATH_SAVE_ON, FAILURES_TO_DIE, DeathSaved
 from rules.powers.using import MobAttacked
@@ -63,7 +63,7 @@ def _gained(gain: Gain, view: View) -> str:
 def _working(event: Helped, view: View) -> Iterator[str]:
     if event.roll and event.power.damage:
         roll = event.roll
-        if roll.working != event.power.damage:
+        if roll.working != str(event.power.damage):
             yield f"{event.power.damage}: {roll.working}" + ("" if roll.simple else f" = {roll.total}")
     for gain in event.gains:
         if gain.surge is not None and view.knows(gain.target):
@@ -109,6 +109,12 @@ def _helped(event: Helped, view: View) -> Pieces:
 def _effect_added(event: EffectAdded, view: View) -> Pieces:
     whom = listed(one.name for one in event.combatants)
     yield Line(f"{whom}: {event.effect.name} ({duration(view, event.effect)})", section="consequences")
+
+
+@describe.register
+def _effects_overlap(event: EffectsOverlap, view: View) -> Pieces:
+    earlier = listed(f"{effect.name} ({duration(view, effect)})" for effect in event.effects)
+    yield Line(f"{event.combatant.name} also still has {earlier}. They do not add up.", "hint")
 
 
 @describe.register

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import import_module
 
-from bot.render.phrases import written_stat
+from bot.render.phrases import damage_and_traits, written_stat
 from bot.render.reply import Bar, Button, Line, Message, Style, Symbol
 from rules.core.game import Combatant, Game
 from rules.core.health import HIT_POINTS, Health
@@ -34,7 +34,7 @@ class Presenter(ABC):
 
     def attack(self, power: Power) -> list[str]:
         """The parts of a power that bear on an attack's odds."""
-        return [power.damage or "", *power.traits, f"{power.bonus:+} to hit" if power.bonus else ""]
+        return [*damage_and_traits(power), f"{power.bonus:+} to hit" if power.bonus else ""]
 
     def odds_hints(self, powers: Sequence[Power]) -> Iterator[str]:
         """Anything more to say about the odds of these attacks."""

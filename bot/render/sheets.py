@@ -2,7 +2,7 @@
 
 from bot.render.board import entry
 from bot.render.counters import counters_line
-from bot.render.phrases import basics, duration, given_stats, scores
+from bot.render.phrases import basics, damage_and_traits, duration, given_stats, scores
 from bot.render.presenter import presenter
 from bot.render.reply import Line, Pieces, describe
 from rules.actions.foes import FoesListed
@@ -17,8 +17,7 @@ from rules.core.view import View
 
 
 def _power(power: Power) -> str:
-    effect = f"{power.effect} ({power.until or 'until the fight ends'})" if power.effect else None
-    details = [power.damage, *power.traits, f"{power.bonus:+} to hit" if power.bonus else None, effect]
+    details = [*damage_and_traits(power), f"{power.bonus:+} to hit" if power.bonus else "", str(power.effect or "")]
     return f"{power.name}: {', '.join(filter(None, details)) or 'a basic attack'}"
 
 

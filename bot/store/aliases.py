@@ -14,7 +14,7 @@ _ALIAS_IDS = range(2**40, 2**41)  # Discord's ids are all larger
 _LINES = {"public", "sealed", "full"}
 # The fields that hold people's words. Any other string is the program's own, even if a member has it for a name.
 _WORDS = {"name", "group", "attacker", "target_label", "targets", "text", "triggers", "table", "revealed", "gm"}
-_WORDS |= {"speaker", "effect", "expression", "label"}
+_WORDS |= {"speaker", "effect", "expression", "label", "marker"}
 
 
 def names_in(document: str, member: int) -> Iterator[str]:

@@ -17,7 +17,7 @@ from rules.core.game import Game
 from rules.errors import RuleError
 from rules.systems import SYSTEMS
 
-FORMAT = 2
+FORMAT = 3
 
 
 T = TypeVar("T")

@@ -4,13 +4,22 @@ A step works on plain JSON. This is the only code that may read stored names and
 documents kept some facts nowhere else.
 """
 
+import json
+import re
 from collections.abc import Callable
-from dataclasses import asdict
+from contextlib import suppress
+from dataclasses import asdict, replace
 from typing import Any
 
+from rules.core.damage import Damage, one_part, read_damage
 from rules.core.names import MAX_NAME
-from rules.dnd4e.conditions import read_conditions
+from rules.core.power import Power
+from rules.dice import parse
+from rules.dice.hints import as_range
+from rules.dnd4e.conditions import read_conditions, read_effect
 from rules.encounter.challenge import is_negotiation
+from rules.errors import RuleError
+from rules.powers.durations import read_duration
 
 Json = dict[str, Any]
 Upgrade = Callable[[Json], Json]
@@ -71,6 +80,109 @@ def _export_to_2(export: Any) -> Any:
     return export
 
 
+# Format 2 to 3: a power's damage, traits and effect were text
+
+
+def _plain(value: object) -> Any:
+    return json.loads(json.dumps(value, default=vars))
+
+
+def _damage(text: str) -> Damage:
+    """Stored damage was all of one type, and its label could be anything: `8d6 half`."""
+    try:
+        dice = parse(text)
+    except RuleError:  # in an edited export, whose check will name the place
+        return one_part(text)
+    return one_part(f"({dice.text})" if as_range(dice.tree) else dice.text, dice.label)
+
+
+def _power_to_3(power: Json) -> None:
+    traits = power.get("traits")
+    if isinstance(traits, list):
+        written = [re.fullmatch(r"([0-9]{0,9}) ?(.*?) ?([0-9]{0,9})", str(trait), re.DOTALL) for trait in traits]
+        power["traits"] = traits = {one[2].lower(): int(one[1] or one[3] or 0) for one in written if one}
+    if isinstance(text := power.get("damage"), str) and isinstance(traits, dict | None):
+        read = Power(traits=traits or {}).dealing(_damage(text))
+        power.update(damage=_plain(read.damage), traits=read.traits)
+    until = power.pop("until", None)
+    if isinstance(name := power.get("effect"), str):
+        effect = replace(read_effect(name[: 4 * MAX_NAME]), name=name)
+        with suppress(RuleError):  # only in an edited export, where it stopped the power from being used
+            effect = replace(effect, duration=read_duration(str(until or "fight")))
+        power["effect"] = _plain(effect)
+
+
+def _sheet_to_3(sheet: Any) -> Any:
+    if isinstance(text := _field(sheet, "damage"), str):
+        sheet["damage"] = _plain(_damage(text))
+    for power in _objects(_field(sheet, "powers")):
+        _power_to_3(power)
+    return sheet
+
+
+def _declaration_to_3(declaration: Json) -> None:
+    """Same again and /fix read its damage as typed, so that is rewritten as it would be typed now."""
+    for power in _objects([declaration.get("power")]):
+        if isinstance(declaration.get("damage"), str) and isinstance(power.get("damage"), str):
+            declaration["damage"] = str(_damage(power["damage"]))
+        _power_to_3(power)
+
+
+def _game_to_3(game: Any) -> Any:
+    for combatant in _objects(_field(game, "combatants")):
+        _sheet_to_3(combatant.get("sheet"))
+        for power in _objects(combatant.get("imported")):
+            _power_to_3(power)
+    state = _field(game, "state")
+    for card in _objects(_field(state, "cards")):
+        for power in _objects([seat.get("power") for seat in _objects(card.get("seats"))]):
+            _power_to_3(power)
+    joined = _field(state, "joined")
+    lists = joined.values() if isinstance(joined, dict) else ()
+    for declarations in (_field(state, "declared"), _field(state, "previous"), *lists):
+        for declaration in _objects(declarations):
+            _declaration_to_3(declaration)
+    return game
+
+
+def _export_to_3(export: Any) -> Any:
+    _game_to_3(_field(export, "game"))
+    for sheet in _objects(_field(export, "remembered")):
+        _sheet_to_3(sheet)
+    return export
+
+
+def _remembered_to_3(remembered: Json) -> Json:
+    return {key: foe and [foe[0], _sheet_to_3(foe[1])] for key, foe in remembered.items()}
+
+
+def _request_to_3(text: str) -> str:
+    """Upgrade the sheets and powers in a request's options, and damage that is now refused when it is typed."""
+    head, brace, rest = text.partition("{")
+    if not any(f'"{field}":' in rest for field in ("sheet", "powers", "damage")):
+        return text
+    options = json.loads(brace + rest)
+    _sheet_to_3(options.get("sheet"))
+    for holder in (options, *_objects(options.get("recruits"))):
+        for power in _objects(holder.get("powers")):
+            _power_to_3(power)
+    for holder in _objects([options, options.get("edit")]):
+        if isinstance(typed := holder.get("damage"), str):
+            try:
+                read_damage(typed)
+            except RuleError:
+                holder["damage"] = str(_damage(typed))
+    return head + json.dumps(options, ensure_ascii=False, separators=(",", ":"))
+
+
+def _entry_to_3(entry: Json) -> Json:
+    return entry | {"request": _request_to_3(entry["request"])}
+
+
+def _question_to_3(question: Json) -> Json:
+    return question | {"choices": [[label, _request_to_3(button)] for label, button in question["choices"]]}
+
+
 def _field(value: object, name: str) -> object:
     return value.get(name) if isinstance(value, dict) else None
 
@@ -82,4 +194,14 @@ def _objects(values: object) -> list[Json]:
 
 
 # UPGRADES[n] turns a document of format n into one of format n + 1.
-UPGRADES: dict[int, Upgrade] = {1: _by_kind(entry=_entry_to_2, game=_game_to_2, export=_export_to_2)}
+UPGRADES: dict[int, Upgrade] = {
+    1: _by_kind(entry=_entry_to_2, game=_game_to_2, export=_export_to_2),
+    2: _by_kind(
+        entry=_entry_to_3,
+        game=_game_to_3,
+        export=_export_to_3,
+        sheet=_sheet_to_3,
+        remembered=_remembered_to_3,
+        question=_question_to_3,
+    ),
+}

@@ -3,26 +3,19 @@
 from dataclasses import dataclass, replace
 
 from rules.core import names, targeting
-from rules.core.action import Action, Ref
+from rules.core.action import Action, Ref, Refs
+from rules.core.conditions import Duration
 from rules.core.effects import SAVE_ON, may_save
 from rules.core.events import Event
 from rules.core.game import Combatant, Effect, Game
 from rules.core.limits import modifier
 from rules.core.play import Play
 from rules.core.system import System
-from rules.dnd4e.conditions import read_conditions
+from rules.dnd4e.conditions import read_conditions, read_effect
 from rules.dnd4e.stats import SAVES
 from rules.errors import RuleError
-from rules.powers.effects import (
-    conditions_in,
-    has_an_end,
-    put_effect,
-    reading,
-    remove_conditions,
-    spelled,
-    split_duration,
-    timed,
-)
+from rules.powers.durations import split_duration
+from rules.powers.effects import put_effect, reading, remove_conditions, spelled, timed, with_marker
 from rules.systems import system_of
 
 
@@ -65,33 +58,34 @@ class AddEffect(Action):
     tag = "effect.add"
     command = "/effect add"
 
-    who: Ref
+    who: Refs
     name: str
     until: str | None = None
     actor: Ref | None = None  # whom "my" and "your" mean, once that has been asked
 
     def run(self, play: Play) -> None:
-        typed, until = split_duration(self.name, self.until)
-        if self.until is None and until and not has_an_end(play, until):  # `Oath until the Duke's turn`
-            typed, until = self.name, None
-        name, victims = names.new_name(typed, commas=True), targeting.find_all(play, self.who)
+        typed, duration = split_duration(self.name, self.until)
+        stranger = duration and duration.name and not names.matches(duration.name, play.view.combatants)
+        if self.until is None and stranger:  # `Oath until the Duke's turn`
+            typed, duration = self.name, None
+        effect = replace(read_effect(names.new_name(typed, commas=True)), duration=duration or Duration("removed"))
+        victims = targeting.find_all(play, self.who)
         shown, start = min(victims, key=lambda one: one.hidden), len(play.told)
-        conditions = conditions_in(play, name, _likely_source(play, shown))
+        effect = with_marker(play, effect, _likely_source(play, shown))
         for victim in victims:
-            effect = timed(play, name, until or "removed", victim, lambda word: self._user(play, word))
-            put_effect(play, victim, replace(effect, conditions=conditions))
+            put_effect(play, victim, timed(play, effect, victim, lambda: self._user(play)))
         play.gather(start)
-        if sentences := reading(play, system_of(play.game), name, conditions, shown):
+        if sentences := reading(play, system_of(play.game), effect.name, effect.conditions, shown):
             play.say(" ".join(sentences), shown, tone="hint")
 
-    def _user(self, play: Play, word: str) -> Combatant:
+    def _user(self, play: Play) -> Combatant:
         """Whom "my" or "your" means. A power's text calls its user "you", who is usually the one acting."""
         if self.actor is not None:
             return targeting.find(play, self.actor)
         if not play.caller.gm or targeting.own(play):
             return targeting.actor(play, None)
         acting = play.system.acting(play.game)
-        if word == "your" and len(acting) == 1:
+        if "your" in names.fold(self.until or self.name).split() and len(acting) == 1:
             return acting[0]
         raise play.menu("Until whose next turn?", "actor", ((one.name, one.id) for one in play.view.combatants))
 
@@ -101,7 +95,7 @@ class RemoveEffect(Action):
     tag = "effect.remove"
     command = "/effect remove"
 
-    who: Ref
+    who: Refs
     name: str
 
     def run(self, play: Play) -> None:
@@ -127,7 +121,7 @@ class Save(Action):
     tag = "effect.save"
     command = "/effect save"
 
-    who: Ref
+    who: Refs
     name: str | None = None
     bonus: int | None = None
 

@@ -8,6 +8,7 @@ from typing import Literal
 
 from rules.core import targeting
 from rules.core.action import Action, Refs
+from rules.core.damage import DAMAGE_TYPES, types_in
 from rules.core.events import Event, HealthChanged
 from rules.core.game import Combatant, Game
 from rules.core.limits import MAX_POINTS
@@ -17,7 +18,6 @@ from rules.core.system import System
 from rules.core.view import View
 from rules.core.wounds import tally
 from rules.dice.notation import parse_typed
-from rules.dnd4e.attacks import DAMAGE_TYPES, damage_types
 from rules.errors import RuleError
 from rules.powers.helping import spend_surge, surges_left
 from rules.systems import system_of
@@ -94,7 +94,7 @@ class ChangeHealth(Action):
         typed = [choose(word, DAMAGE_TYPES, "a damage type") for word in split(self.type or "")]
         if typed and how != "damage":
             play.say("type counts only for damage, which takes a minus: -5.", *subjects, tone="hint")
-        types = damage_types(typed, label)
+        types = types_in(" ".join((*typed, label)))
         cause = ", ".join(filter(None, (working, label, *typed)))
         for one in subjects:
             if one.health.dead and amount and how != "damage":

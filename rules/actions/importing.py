@@ -12,7 +12,7 @@ from rules.core.game import Combatant
 from rules.core.glossary import Glossary
 from rules.core.limits import MAX_POWERS, modifier
 from rules.core.play import Play
-from rules.core.power import Power
+from rules.core.power import Power, Traits, plain
 from rules.core.usage import restore, update_spent
 from rules.errors import RuleError, located
 
@@ -112,30 +112,29 @@ def merged(
 
 
 def is_changed(power: Power, imported: Sequence[Power]) -> bool:
-    """Whether the player has added or changed this power. The order of its traits makes no difference."""
+    """Whether the player has added or changed this power."""
     old = _namesake(power, imported)
-    return (
-        old is None or set(old.traits) != set(power.traits) or replace(power, name=old.name, traits=old.traits) != old
-    )
+    return old is None or replace(power, name=old.name) != old
 
 
 def _as_if_imported(theirs: Power, new: Power) -> Power:
     """For a power that was typed in before any file had it: the file's numbers win, and the player's words stay."""
     if new.deed == "attack":
         return Power(damage=theirs.damage, bonus=theirs.bonus)
-    return Power(traits=(new.deed,) if theirs.damage else (), bonus=theirs.bonus if new.attacks else 0)
+    return Power(traits=plain(new.deed) if theirs.damage else {}, bonus=theirs.bonus if new.attacks else 0)
 
 
 def _with_changes(glossary: Glossary, old: Power, theirs: Power, new: Power) -> Power:
     """Field by field and trait by trait: the player's where it differs from the old one, and else the new one's."""
-    kept = tuple(trait for trait in new.traits if trait in theirs.traits or trait not in old.traits)
-    added = ", ".join(trait for trait in theirs.traits if trait not in old.traits)
-    lasting = new if (theirs.effect, theirs.until) == (old.effect, old.until) else theirs
+    removed = old.traits.items() - theirs.traits.items()
+    traits: Traits = {name: number for name, number in new.traits.items() if (name, number) not in removed}
+    for name, number in theirs.traits.items():
+        if old.traits.get(name) != number:
+            traits = glossary.with_trait(traits, name, number)
     return replace(
         theirs,
         damage=new.damage if theirs.damage == old.damage else theirs.damage,
-        traits=glossary.with_traits(kept, added),
+        traits=traits,
         bonus=new.bonus if theirs.bonus == old.bonus else theirs.bonus,
-        effect=lasting.effect,
-        until=lasting.until,
+        effect=new.effect if theirs.effect == old.effect else theirs.effect,
     )

@@ -6,26 +6,33 @@ from dataclasses import dataclass, replace
 
 from rules.actions.sheets import remembered_in_part, rewrite
 from rules.core import names, targeting
-from rules.core.action import Action, Choice, Question, Record, Ref
+from rules.core.action import Action, Choice, Question, Record, Refs
+from rules.core.conditions import Duration, PowerEffect
+from rules.core.damage import read_damage
 from rules.core.events import Audience, Event
 from rules.core.game import Combatant
 from rules.core.limits import MAX_POWERS, modifier
 from rules.core.play import Play
-from rules.core.power import Power, read_damage
+from rules.core.power import Power
 from rules.core.sheet import Sheet
 from rules.core.usage import restore, update_spent
-from rules.dnd4e.attacks import defence_of
-from rules.dnd4e.conditions import MODIFIERS, REGEN, read_conditions
+from rules.dnd4e.attacks import damage_types_of, defence_of
+from rules.dnd4e.conditions import MODIFIERS, REGEN, read_effect
 from rules.dnd4e.stats import stat
 from rules.errors import RuleError
-from rules.powers.effects import reading, split_duration
+from rules.powers.durations import read_duration, split_duration
+from rules.powers.effects import reading
 from rules.powers.helping import lacks_amount
 from rules.powers.resolving import effect_of
 from rules.powers.using import idle_traits
 from rules.systems import system_of
 
 _REMEMBERED = "remembered"
-_MAX_UNTIL = 2 * names.MAX_NAME
+ATTACKS = "attacks"  # agreed: the power is an attack, whatever its name suggests
+_SOUNDS_HEALING = re.compile(
+    r"\b(?:heal|cur(?:e|ing|a)|mend|restor|reviv|regen|rejuven|recover|remed|potion|elixir|salve|bandage|medi[ck])"
+    r"|\b(?:first aid|lay on hands|second wind|inspiring word)\b"
+)
 _TO_HIT = re.compile(r"(?<![0-9])([-+−–] ?[0-9]{1,4}) ?(?:to[ -]hit\b|(?=vs\b|versus\b|against\b))", re.IGNORECASE)
 # In `extra +2 vs ac` the number is the trait's. In `2[W] +7 vs AC` and `5 extra +7 vs AC` the trait has one.
 _WANTS_NUMBER = re.compile(r"(?i)(?:extra|ongoing|(?<![0-9])(?<![0-9] )\[w\])[\s:=_]*$")
@@ -56,7 +63,7 @@ class PowersListed(Event):
 class _PowerAction(Action):
     """`actor` may be a character, foes in play, or a foe that is only remembered."""
 
-    actor: Ref | None = None
+    actor: Refs | None = None
 
     def recalls(self) -> tuple[str, ...]:
         return (self.actor,) if isinstance(self.actor, str) else ()
@@ -135,27 +142,36 @@ class SetPower(_PowerAction):
         if old is None and len(sheet.powers) >= MAX_POWERS:
             raise RuleError(f"A sheet holds at most {MAX_POWERS} powers. /power remove makes room.")
         base = old or Power(name)
-        new = Power(
-            base.name,
-            base.damage if self.damage is None else None if _is_none(self.damage) else read_damage(self.damage),
-            play.system.glossary.with_traits(base.traits, self._words()),
-            self._bonus(sheet, base),
-            *self._effect(base),
-        )
-        if self.effect:
-            new = self._as_meant(play, new)
+        traits = play.system.glossary.with_traits(base.traits, self._words())
+        new = replace(base, traits=traits, bonus=self._bonus(sheet, base), effect=self._effect(base.effect))
+        if self.damage is not None:
+            new = replace(new, damage=None) if _is_none(self.damage) else new.dealing(read_damage(self.damage))
+        if self.effect and new.effect:
+            new = self._as_meant(play, new, new.effect)
+        if new.damage and not base.damage:
+            self._ask_if_it_heals(new)
         powers = tuple(new if power is old else power for power in sheet.powers) if old else (*sheet.powers, new)
         return replace(sheet, powers=powers)
 
-    def _as_meant(self, play: Play, power: Power) -> Power:
+    def _ask_if_it_heals(self, power: Power) -> None:
+        """Ask about an attack that is named like a heal, unless something else about it says that it harms."""
+        harms = power.bonus or defence_of(power) or any(damage_types_of(power)) or ATTACKS in self.agreed
+        if power.deed == "attack" and not harms and _SOUNDS_HEALING.search(names.fold(power.name)):
+            choices = [
+                Choice("It heals", replace(self, traits=f"{self.traits or ''}, heal")),
+                Choice("It attacks", replace(self, agreed=(*self.agreed, ATTACKS))),
+            ]
+            raise Question(f"Does {power.name} heal {power.damage}, or deal that as damage?", choices)
+
+    def _as_meant(self, play: Play, power: Power, effect: PowerEffect) -> Power:
         """A power that only helps makes no attack, unless its traits or its bonus say that it does."""
-        if (gives := _GIVES_HEALTH.fullmatch(names.fold(power.effect or ""))) and power.deed not in ("heal", "temp"):
+        if (gives := _GIVES_HEALTH.fullmatch(names.fold(effect.name))) and power.deed not in ("heal", "temp"):
             trait, what = ("temp", "temporary points") if gives["temp"] else ("heal", "health")
             raise RuleError(f"An effect gives no {what}. Write traits:{trait} instead, with the amount in damage.")
         said = {entry.word.name for entry in play.system.glossary.traits.read(self._words())}
         aimed = power.damage or power.bonus or defence_of(power) or said & {"utility", "attacks"}
         if power.deed == "attack" and _helps(power) and not aimed:
-            return replace(power, traits=(*power.traits, "utility"))
+            return replace(power, traits={**power.traits, "utility": 0})
         return power
 
     def _words(self) -> str:
@@ -176,15 +192,16 @@ class SetPower(_PowerAction):
             raise RuleError(f"The {whole:+} in traits is the whole bonus to hit. Leave out either that or bonus.")
         return modifier(whole - stat(sheet, "attack"))
 
-    def _effect(self, old: Power) -> tuple[str | None, str | None]:
-        if self.effect is not None and _is_none(self.effect):
-            return None, None
-        effect, until = (old.effect, self.until) if self.effect is None else split_duration(self.effect, self.until)
-        if effect is None and until is not None:
-            raise RuleError("until says how long the power's effect lasts, and it has none. Give effect too.")
-        if len(until or "") > _MAX_UNTIL:
-            raise RuleError(f"until holds at most {_MAX_UNTIL} characters. Shorten it.")
-        return effect and names.new_name(effect, commas=True), names.tidy(until) if until else old.until
+    def _effect(self, old: PowerEffect | None) -> PowerEffect | None:
+        if self.effect is None:
+            if old is None and self.until is not None:
+                raise RuleError("until says how long the power's effect lasts, and it has none. Give effect too.")
+            return replace(old, duration=read_duration(self.until)) if old and self.until else old
+        if _is_none(self.effect):
+            return None
+        name, duration = split_duration(self.effect, self.until)
+        effect = read_effect(names.new_name(name, commas=True))
+        return replace(effect, duration=duration or (old.duration if old else Duration()))
 
     def _notes(self, play: Play, owner: Combatant, power: Power) -> list[str]:
         """What was understood of what was typed, and which of it does nothing here."""
@@ -202,7 +219,7 @@ class SetPower(_PowerAction):
                 notes.append("It makes no attack, and works only on its user.")
             elif power.effect:
                 notes.append("It makes no attack: /use gives its effect with no roll. traits:no utility changes that.")
-        unclear = power.deed == "attack" and power.effect and not (power.damage or read_conditions(power.effect))
+        unclear = power.deed == "attack" and power.effect and not (power.damage or power.effect.conditions)
         if self.effect and power.attacks and (unclear or _helps(power)):
             notes.append("It is an attack, and its effect goes to whoever it hits. To help, add traits:utility.")
         elif self.effect and power.effect and power.deed == "attack" and not power.damage:
@@ -215,7 +232,7 @@ class SetPower(_PowerAction):
         if lacks_amount(system, power):
             notes.append("Say how much it gives with damage, such as 2d6+2.")
         if power.effect and (self.effect or self.until):
-            effect = effect_of(play, owner, power, owner)
+            effect = effect_of(play, owner, power.effect, owner)
             marks = [replace(condition, by=condition.by or -1) for condition in effect.conditions]  # its user will mark
             notes += reading(play, system, effect.name, marks, owner)
         return notes
@@ -231,7 +248,7 @@ def _find_to_hit(traits: str) -> re.Match[str] | None:
 
 def _helps(power: Power) -> bool:
     """Whether all that its effect does is good for whoever gets it."""
-    conditions = read_conditions(power.effect or "")
+    conditions = power.effect.conditions if power.effect else ()
     return bool(conditions) and all(
         one.amount > 0 if one.kind in MODIFIERS else one.kind in (REGEN, "resist", "immune") for one in conditions
     )

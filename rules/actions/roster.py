@@ -34,7 +34,7 @@ class Recruit:
         powers = {names.fold(power.name): power for power in sheet.powers}
         for power in self.powers:
             old = powers.get(names.fold(power.name), power)
-            powers[names.fold(power.name)] = replace(power, name=old.name, effect=old.effect, until=old.until)
+            powers[names.fold(power.name)] = replace(power, name=old.name, effect=old.effect)
         if len(powers) > MAX_POWERS:
             raise RuleError(f"A sheet holds at most {MAX_POWERS} powers. /power remove makes room.")
         return replace(self.edit.applied(sheet, glossary), powers=tuple(powers.values()))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from rules.core import names, targeting
 from rules.core.action import Action, Choice, Question
+from rules.core.damage import read_damage
 from rules.core.events import Audience, Event, Note
 from rules.core.game import Combatant, Side
 from rules.core.glossary import Glossary
@@ -13,11 +14,12 @@ from rules.core.health import HIT_POINTS
 from rules.core.limits import MAX_LEVEL, MAX_POINTS, within
 from rules.core.names import choose
 from rules.core.play import Play
-from rules.core.power import read_damage
+from rules.core.power import help_in
 from rules.core.sheet import Sheet
 from rules.core.vocabulary import AllowOwn
 from rules.core.wounds import refit
 from rules.dice import Roll, parse
+from rules.dice.notation import parse_typed
 from rules.dnd4e.stats import RANKS, ROLES, title
 from rules.errors import RuleError
 
@@ -43,7 +45,9 @@ class SheetEdit:
         if self.hp_dice is not None:
             sheet = replace(sheet, hp=None, hp_dice=_read_hp_dice(self.hp_dice))
         if self.damage is not None:
-            sheet = replace(sheet, damage=read_damage(self.damage))
+            if deed := help_in((damage := read_damage(self.damage)).label):
+                raise RuleError(f"A sheet's damage is for its attacks. Save a power with traits:{deed} instead.")
+            sheet = replace(sheet, damage=damage)
         if self.level is not None:
             sheet = replace(sheet, level=within(self.level, 1, MAX_LEVEL, "level"))
         if self.role is not None:
@@ -54,7 +58,7 @@ class SheetEdit:
 
 
 def _read_hp_dice(text: str) -> str:
-    dice = parse(read_damage(text))
+    dice = parse_typed(str(read_damage(text)))
     if names.fold(dice.label) not in ("", "hp", "hit points", "each", "hp each"):
         raise RuleError(f"hp_dice takes only dice, such as 2d8+2. Leave out {names.quoted(dice.label)}.")
     within(dice.maximum().total, 1, MAX_POINTS, "The most that hp_dice can roll")

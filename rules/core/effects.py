@@ -5,24 +5,10 @@ from dataclasses import replace
 
 from rules.core.events import RoundBegan
 from rules.core.game import Combatant, Effect
-from rules.core.limits import MAX_EFFECTS
-from rules.core.names import fold, listed
+from rules.core.names import listed
 from rules.core.play import Play
-from rules.errors import RuleError
 
 SAVE_ON = 10
-
-
-def afflict(play: Play, combatant: Combatant, effect: Effect, renews: Iterable[Effect] = ()) -> Effect:
-    """Add an effect under a new id, in place of any of the same name. It keeps the saves of one that it `renews`."""
-    others = tuple(old for old in play.latest(combatant).effects if fold(old.name) != fold(effect.name))
-    if len(others) >= MAX_EFFECTS:
-        raise RuleError(f"{combatant.name} has {MAX_EFFECTS} effects, which is the limit. /effect remove ends one.")
-    kept = effect = replace(effect, id=play.new_id(), since=play.game.round)
-    if old := next((old for old in renews if old.until == effect.until == "save"), None):
-        kept = replace(old, id=effect.id, name=effect.name, conditions=effect.conditions)
-    play.update(combatant, effects=(*others, kept))
-    return effect
 
 
 def _age(play: Play, aged: Callable[[Combatant, Effect], Effect | None]) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Literal
 
+from rules.core.conditions import Condition, Until
 from rules.core.health import Health
 from rules.core.power import Power
 from rules.core.sheet import Sheet
@@ -18,22 +19,12 @@ def other(side: Side) -> Side:
 
 
 @dataclass(frozen=True)
-class Condition:
-    """One thing that an effect does, as read from its name when it was added."""
-
-    kind: str
-    amount: int = 0
-    types: tuple[str, ...] = ()  # of damage
-    by: int = 0  # the combatant who caused it, if the name says
-
-
-@dataclass(frozen=True)
 class Effect:
     """Something on a combatant, and when it ends. With no `conditions` it is only a label."""
 
     id: int
     name: str
-    until: Literal["removed", "save", "round", "turn", "start", "fight"] = "removed"
+    until: Until = "removed"
     since: int = 0  # the round in which it was added; 0 before the fight
     last_round: int = 0  # until "round": its last; until "save": the last whose save was rolled before it was due
     whose: int = 0  # until the end ("turn") or the "start" of their turn

@@ -7,7 +7,7 @@ from typing import Any
 
 from rules.core.limits import MAX_ATTACKS, MAX_BONUS, MAX_OWN_STATS
 from rules.core.names import did_you_mean, quoted
-from rules.core.power import FORCED_MOVES, USAGES, trait_word
+from rules.core.power import FORCED_MOVES, USAGES, Traits, without
 from rules.core.settings import Setting
 from rules.core.sheet import Sheet
 from rules.core.vocabulary import COUNTS, AllowOwn, Vocabulary, Word
@@ -97,16 +97,21 @@ class Glossary:
             raise RuleError(f"A sheet holds at most {MAX_OWN_STATS} stats of the table's own. “no” takes one away.")
         return replace(sheet, stats=stats, tags=tuple(sorted(tags)))
 
-    def with_traits(self, traits: tuple[str, ...], text: str) -> tuple[str, ...]:
+    def with_traits(self, traits: Traits, text: str) -> Traits:
         """`traits` as changed by typed text: `daily` displaces `at-will`, and `no fire` removes `fire`."""
         chosen: dict[str, str] = {}
         for word, number, removed, _ in self.traits.read(text):
-            displaced = [word.name]
-            if word.group and not removed:
-                if (rival := chosen.setdefault(word.group, word.name)) != word.name:
-                    raise RuleError(f"A power cannot be both {rival} and {word.name}. Keep one.")
-                displaced = [name for name, other in self.traits.words.items() if other.group == word.group]
-            traits = tuple(trait for trait in traits if trait_word(trait) not in displaced)
-            if not removed:
-                traits += (word.write(number),)
+            if word.group and not removed and (rival := chosen.setdefault(word.group, word.name)) != word.name:
+                raise RuleError(f"A power cannot be both {rival} and {word.name}. Keep one.")
+            traits = without(traits, word.name) if removed else self.with_trait(traits, word.name, number or 0)
         return traits
+
+    def with_trait(self, traits: Traits, name: str, number: int = 0) -> Traits:
+        """`traits` with one more, in place of any other of its group."""
+        group = self.traits.words[name].group
+        rivals = [other for other in traits if group and self.traits.words[other].group == group]
+        return {**without(traits, name, *rivals), name: number}
+
+    def written(self, traits: Traits) -> list[str]:
+        """Each trait as it is typed and shown: `daily`, `2 uses`."""
+        return [self.traits.word(name).write(number or None) for name, number in traits.items()]

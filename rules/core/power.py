@@ -1,15 +1,12 @@
 """A power: an attack or a way to help, with its damage, traits and effect."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from rules.dice import parse
-from rules.dice.hints import as_range, dice_for
-from rules.dice.notation import parse_typed, written
-from rules.errors import RuleError
+from rules.core.conditions import PowerEffect
+from rules.core.damage import Damage
 
 BASIC = "Basic attack"  # what menus call an attack with no power
 USAGES = ("at-will", "encounter", "daily")
@@ -18,20 +15,31 @@ AREAS = ("area", "close")
 ACTIONS = ("standard", "move", "minor", "free", "immediate")
 FORCED_MOVES = ("push", "pull", "slide")
 Deed = Literal["attack", "no damage", "heal", "temp", "utility"]
+DEEDS: tuple[Deed, ...] = ("heal", "temp", "utility", "no damage")  # those that are traits
 _HELPING_WORDS = {"heal", "heals", "healing", "temp", "temporary", "hp", "hit", "points"}
-_DEEDS: tuple[Deed, ...] = ("heal", "temp", "utility", "no damage")
+
+# Each trait's name, with its number or else 0: `{"daily": 0, "uses": 2}`.
+Traits = Mapping[str, int]
+
+
+def plain(*names: str) -> dict[str, int]:
+    """Traits that have no number."""
+    return dict.fromkeys(names, 0)
+
+
+def without(traits: Traits, *names: str) -> dict[str, int]:
+    return {name: number for name, number in traits.items() if name not in names}
 
 
 @dataclass(frozen=True)
 class Power:
-    """`name` is empty for an attack made up on the spot. Each trait is kept as its `Word` writes it."""
+    """`name` is empty for an attack made up on the spot."""
 
     name: str = ""
-    damage: str | None = None
-    traits: tuple[str, ...] = ()
+    damage: Damage | None = None
+    traits: Traits = field(default_factory=dict, hash=False)
     bonus: int = 0
-    effect: str | None = None  # what it leaves on each target that it hits or helps
-    until: str | None = None
+    effect: PowerEffect | None = None
 
     def one_of(self, group: Collection[str]) -> str | None:
         """Whichever of these traits the power has."""
@@ -40,10 +48,16 @@ class Power:
                 return trait
         return None
 
+    def number(self, trait: str) -> int:
+        """The number of a trait that has one; 0 without that trait."""
+        return self.traits.get(trait, 0)
+
     @property
     def usage(self) -> str:
         """A power that recharges, or has a number of uses, is an encounter power unless it is a daily."""
-        return _usage(self.traits)
+        if "daily" in self.traits:
+            return "daily"
+        return "encounter" if self.one_of(("encounter", "recharge", "uses")) else "at-will"
 
     @property
     def reach(self) -> str:
@@ -60,7 +74,12 @@ class Power:
 
     @property
     def deed(self) -> Deed:
-        return _deed(self.traits, self.damage)
+        """What it does. A personal power never attacks."""
+        personal = "personal" in self.traits
+        for deed in DEEDS:
+            if deed in self.traits:
+                return "utility" if personal and deed == "no damage" else deed
+        return "heal" if "surge" in self.traits else "utility" if personal else "attack"
 
     @property
     def attacks(self) -> bool:
@@ -69,49 +88,20 @@ class Power:
 
     @property
     def forced_move(self) -> str | None:
-        """The trait, such as `push 2`, by which it moves a target."""
-        return next((trait for trait in self.traits if trait_word(trait) in FORCED_MOVES), None)
+        """How it moves a target: `push`, `pull` or `slide`."""
+        return self.one_of(FORCED_MOVES)
 
-    def number(self, word: str) -> int:
-        """The number of a trait that has one; 0 without that trait."""
-        return _number(self.traits, word) if self.traits else 0
-
-
-def _number(traits: tuple[str, ...], word: str) -> int:
-    return next((int(re.sub(r"\D", "", trait) or 0) for trait in traits if trait_word(trait) == word), 0)
-
-
-@lru_cache(maxsize=512)
-def _usage(traits: tuple[str, ...]) -> str:
-    limited = "encounter" in traits or _number(traits, "recharge") or _number(traits, "uses")
-    return "daily" if "daily" in traits else "encounter" if limited else "at-will"
+    def dealing(self, damage: Damage) -> "Power":
+        """This power with damage that has just been typed. `2d6 healing` makes it a heal, and `d6 temp` a shield."""
+        deed = help_in(damage.label)
+        if deed is None or self.one_of(DEEDS):
+            return replace(self, damage=damage)
+        return replace(self, damage=damage, traits={**self.traits, deed: 0})
 
 
-@lru_cache(maxsize=512)
-def _deed(traits: tuple[str, ...], damage: str | None) -> Deed:
-    """By its traits, or else by the label of its damage: `2d6+2 healing`. A personal power never attacks."""
-    personal = "personal" in traits
-    for deed in _DEEDS:
-        if deed in traits:
-            return "utility" if personal and deed == "no damage" else deed
-    words = set(re.findall(r"\w+", parse(damage).label.casefold())) if damage else set()
-    if not words <= _HELPING_WORDS:  # `d8 healing strike` is an attack
-        words = set()
-    if words & {"temp", "temporary"}:
-        return "temp"
-    if "surge" in traits or words & {"heal", "heals", "healing"}:
-        return "heal"
-    return "utility" if personal else "attack"
-
-
-def trait_word(trait: str) -> str:
-    """A trait without its number."""
-    return trait.strip("0123456789 ").lower()
-
-
-def read_damage(text: str) -> str:
-    """Typed damage, checked and in its tidy form. Stored damage goes to `parse`, which refuses less."""
-    expression = parse_typed(text)
-    if ends := as_range(expression.tree):
-        raise RuleError(f"{expression.text} is a subtraction, and would deal nothing. Write dice: {dice_for(*ends)}.")
-    return written(expression)
+def help_in(label: str) -> Literal["heal", "temp"] | None:
+    """The help that a label names, if it says nothing else: `healing strike` is an attack."""
+    words = set(re.findall(r"\w+", label.casefold()))
+    if not words <= _HELPING_WORDS:
+        return None
+    return "temp" if words & {"temp", "temporary"} else "heal" if words & {"heal", "heals", "healing"} else None

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from rules.core.damage import Damage
 from rules.core.power import Power
 
 
@@ -11,7 +12,7 @@ class Sheet:
     """`stats` holds only the numbers that were given; `tags` the stats that have no number."""
 
     hp: int | None = None
-    damage: str | None = None
+    damage: Damage | None = None
     level: int = 1
     role: str | None = None
     rank: str = "normal"

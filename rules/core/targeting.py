@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from rules.core import names
 from rules.core.action import Ref, Refs, Use
+from rules.core.damage import read_damage
 from rules.core.game import SIDES, Combatant, Side, other
 from rules.core.limits import modifier
 from rules.core.play import Play
-from rules.core.power import BASIC, Power, read_damage
+from rules.core.power import BASIC, Power
 from rules.core.usage import with_damage
 from rules.core.view import View
 from rules.errors import RuleError
@@ -385,13 +386,11 @@ def wield(
             base = Power()
     if combatant.foe and (traits or bonus is not None):
         play.hide_options = True
-    if damage is not None or traits or bonus is not None:
-        base = replace(
-            base,
-            damage=base.damage if damage is None else read_damage(damage),
-            traits=play.system.glossary.with_traits(base.traits, traits or ""),
-            bonus=base.bonus + modifier(bonus),
-        )
+    if traits or bonus is not None:
+        changed = play.system.glossary.with_traits(base.traits, traits or "")
+        base = replace(base, traits=changed, bonus=base.bonus + modifier(bonus))
+    if damage is not None:
+        base = base.dealing(read_damage(damage))
     return with_damage(combatant, base)
 
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 from rules.core.game import Combatant
 from rules.core.names import counted
 from rules.core.play import Play
-from rules.core.power import Power
+from rules.core.power import Power, plain
 
 T = TypeVar("T")
 _UNNAMED = {"encounter": "an encounter power", "daily": "a daily power"}
@@ -34,7 +34,7 @@ def spent_as(power: Power) -> str:
 
 def spent_names(combatant: Combatant) -> list[str]:
     """Their spent powers, as a sheet lists them."""
-    unnamed = {spent_as(Power(traits=(usage,))): text for usage, text in _UNNAMED.items()}
+    unnamed = {spent_as(Power(traits=plain(usage))): text for usage, text in _UNNAMED.items()}
     return [unnamed.get(key, key) for key in combatant.spent]
 
 

@@ -3,6 +3,7 @@
 import re
 import string
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 
 from rules.dice.grammar import read
@@ -85,17 +86,9 @@ def parse_typed(text: str) -> Expression:
         raise RuleError(f"Cannot read the roll at ▶: {marked}. {fault.advice}") from None
 
 
-def written(expression: Expression) -> str:
-    """The tidy notation with its label, in a form that reads back the same."""
-    plain = f"{expression.text} {expression.label}".strip()
-    with suppress(RuleError):
-        if parse_typed(plain) == parse(plain) == expression:
-            return plain
-    return clean(f"{expression.text} # {expression.label}")
-
-
 def _read_typed(typed: str, folded: str) -> Expression:
-    text, marked, comment = _without_marked_labels(typed, folded)
+    text, heading, brackets, comment = _without_marked_labels(typed, folded)
+    marked = (heading, *(words for _, words in brackets))
     if word := advantage_asked(text):
         text = _without_advantage(text, word)
     start = label_start(text, TOKENS)
@@ -119,8 +112,15 @@ def _read_typed(typed: str, folded: str) -> Expression:
     notes += [f"“{words}” is only a label here." for words in doubtful if looks_like_notation(fold(words))]
     if fold(label) in _AVRAE_OPTIONS:
         notes.append(f"“{label}” is only a label here. {_AVRAE_OPTIONS[fold(label)]}")
-    label = ", ".join(dict.fromkeys(filter(None, (*marked, label, comment))))
-    return _expression(notation, label, tree, " ".join(dict.fromkeys(notes)))
+    expression = _expression(notation, _joined(*marked, label, comment), tree, " ".join(dict.fromkeys(notes)))
+    if word or not brackets:  # advantage has moved the places
+        return expression
+    placed = tuple((len(_tidy(notation[:place])), words) for place, words in brackets)
+    return replace(expression, notes=placed, plain_label=_joined(heading, label, comment))
+
+
+def _joined(*labels: str) -> str:
+    return ", ".join(dict.fromkeys(filter(None, labels)))
 
 
 def _expression(notation: str, label: str, tree: Node, hint: str) -> Expression:
@@ -135,12 +135,12 @@ def _blank(text: str, start: int, end: int) -> str:
     return text[:start] + " " * (end - start) + text[end:]
 
 
-def _without_marked_labels(typed: str, folded: str) -> tuple[str, list[str], str]:
-    """The roll with any plain label; then the labels marked before or within it, and the comment after it."""
-    text, marked, comment = _COMMAND.sub(lambda match: " " * len(match[0]), folded), [], ""
+def _without_marked_labels(typed: str, folded: str) -> tuple[str, str, list[tuple[int, str]], str]:
+    """The roll with any plain label; then its heading, its square brackets with their places, and its comment."""
+    text, title, brackets, comment = _COMMAND.sub(lambda match: " " * len(match[0]), folded), "", [], ""
     text = _INLINE.sub(r"  \1  ", text)
     if heading := _HEADING.match(text):
-        marked.append(typed[slice(*heading.span(heading.lastindex or 0))].strip())
+        title = typed[slice(*heading.span(heading.lastindex or 0))].strip()
         text = _blank(text, 0, heading.end())
     for note in _ANNOTATION.finditer(text):
         blanked = _blank(text, *note.span())
@@ -153,13 +153,13 @@ def _without_marked_labels(typed: str, folded: str) -> tuple[str, list[str], str
             )
         if not in_roll or any(weapons.span(1) == note.span() for weapons in _WEAPONS.finditer(text)):
             break
-        marked.append(typed[slice(*note.span(1))].strip())
+        brackets.append((note.start(), typed[slice(*note.span(1))].strip()))
         text = blanked
     if (mark := _COMMENT.search(text)) and (
         mark[0] == "# " or label_start(text[: mark.start()], TOKENS) == mark.start()
     ):
         text, comment = text[: mark.start()], typed[mark.end() :].strip()
-    return text, marked, comment
+    return text, title, brackets, comment
 
 
 def _advantage_refused(word: re.Match[str], count: int = 1, sides: int = 20) -> Unreadable:

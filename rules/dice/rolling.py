@@ -126,6 +126,9 @@ class Expression:
     tree: Node = field(repr=False, compare=False)
     spare_dice: int = field(repr=False, compare=False)  # how many rerolls and explosions may follow
     hint: str = field(default="", repr=False, compare=False)  # for whoever may have meant something else
+    # The label in its pieces: the words of each square bracket, with its place in `text`, and all the others.
+    notes: tuple[tuple[int, str], ...] = field(default=(), repr=False, compare=False)
+    plain_label: str = field(default="", repr=False, compare=False)
 
     @property
     def counts_successes(self) -> bool:

@@ -1,24 +1,22 @@
 """4e's attack roll, and the traits that describe an attack."""
 
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from rules.core.names import fold
+from rules.core.damage import DAMAGE_TYPES, Types, one_part
 from rules.core.power import Power
 from rules.core.sheet import Sheet
 from rules.core.vocabulary import Word
-from rules.dice import parse
 from rules.dnd4e.stats import DEFENCES, spellings
 
 COMBAT_ADVANTAGE = 2
-DAMAGE_TYPES = ("acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder")
 # Stat blocks list these, and no system acts on them.
 KEYWORDS = (
     *("arcane", "divine", "martial", "primal", "psionic", "shadow", "weapon", "implement"),
     *("charm", "conjuration", "disease", "fear", "gaze", "illusion", "polymorph", "sleep", "teleportation", "zone"),
 )
 ANY_AMOUNT = (1, 999_999_999)
+_UNGIVEN = one_part("0")
 _VERSUS = {f"vs {defence}": defence for defence in DEFENCES}
 _AGAINST = ("vs", "vs.", "versus", "against")
 
@@ -60,11 +58,6 @@ def split_bonuses(powers: Sequence[Power]) -> tuple[dict[str, int], tuple[Power,
     return {"attack": usual}, tuple(replace(one, bonus=one.bonus - usual) if one.attacks else one for one in powers)
 
 
-def damage_types(named: Collection[str], label: str) -> tuple[str, ...]:
-    """Those named outright, and those among the words after an amount: `2d6 (fire)`."""
-    words = re.findall(r"\w+", fold(label)) if label else []
-    return tuple(kind for kind in DAMAGE_TYPES if kind in named or kind in words)
-
-
-def damage_types_of(power: Power) -> tuple[str, ...]:
-    return damage_types(power.traits, parse(power.damage).label if power.damage else "")
+def damage_types_of(power: Power) -> list[Types]:
+    """The types of each part of the power's damage. With no damage given, it is one part of its traits' types."""
+    return (power.damage or _UNGIVEN).types(power.traits)

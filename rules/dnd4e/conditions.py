@@ -1,13 +1,14 @@
 """4e's conditions: reading them from an effect's name, and what they do to a roll."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
-from rules.core.game import Combatant, Condition, Game
+from rules.core.conditions import Condition, PowerEffect
+from rules.core.damage import DAMAGE_TYPES, types_in
+from rules.core.game import Combatant, Game
 from rules.core.names import fold
 from rules.core.power import Power
-from rules.dnd4e.attacks import COMBAT_ADVANTAGE, DAMAGE_TYPES, damage_types
+from rules.dnd4e.attacks import COMBAT_ADVANTAGE
 from rules.dnd4e.stats import DEFENCE_NAMES, DEFENCES
 
 Parts = tuple[tuple[str, int], ...]  # changes to a number, each with its reason
@@ -76,9 +77,9 @@ def _condition(text: str, note: str) -> Condition | None:
         return Condition(kind)
     amount = int(number[0]) if (number := re.search("[0-9]{1,6}", text)) else 0
     if _ONGOING.fullmatch(text):
-        return Condition(ONGOING, amount, damage_types((), f"{text} {note}"))
+        return Condition(ONGOING, amount, types_in(f"{text} {note}"))
     if ward := _WARD.fullmatch(text):
-        kind, types = _SPELLINGS.get(ward[1], ward[1]), damage_types((), text)
+        kind, types = _SPELLINGS.get(ward[1], ward[1]), types_in(text)
         whole = bool(types) if kind == "immune" else bool(amount or types)
         return Condition(kind, amount, types) if whole else None
     for pattern in _MODIFIER:
@@ -87,11 +88,14 @@ def _condition(text: str, note: str) -> Condition | None:
     return None
 
 
-def read_conditions(name: str, marker: Callable[[str | None], int] = lambda _: 0) -> tuple[Condition, ...]:
-    """The conditions in `dazed/prone`, `marked by Bryn` or `badly dazed`, but none in `immune to dazed`.
+def read_conditions(name: str) -> tuple[Condition, ...]:
+    """The conditions in `dazed/prone`, `marked by Bryn` or `badly dazed`, but none in `immune to dazed`."""
+    return read_effect(name).conditions
 
-    `marker` gives the id of whoever marks, from the name after `by` if there is one.
-    """
+
+def read_effect(name: str) -> PowerEffect:
+    """An effect's conditions, and whom its name gives as the marker."""
+    marker = ""
     text = fold(name)
     found: list[Condition] = []
     note = " ".join(_NOTE.findall(text))
@@ -102,12 +106,13 @@ def read_conditions(name: str, marker: Callable[[str | None], int] = lambda _: 0
         if not condition and found and found[-1].kind in MODIFIERS:  # "+2 ac and reflex"
             condition = _condition(f"{found[-1].amount:+} {named[1]}", note)
         if condition and condition.kind == MARKED:
-            condition = replace(condition, by=marker(named[2] or note.strip("()[]").removeprefix("by ") or None))
+            marker = named[2] or note.strip("()[]").removeprefix("by ")
         if condition:
             found.append(condition)
         elif " " in named[1]:
             break
-    return tuple(dict.fromkeys(found + _among_words(text, {condition.kind for condition in found})))
+    found += _among_words(text, {condition.kind for condition in found})
+    return PowerEffect(name, tuple(dict.fromkeys(found)), marker="" if marker in ("me", "you") else marker)
 
 
 def _among_words(text: str, known: set[str]) -> list[Condition]:
@@ -127,10 +132,10 @@ def written(condition: Condition) -> str:
     return " ".join(filter(None, (condition.kind, str(condition.amount or ""), " and ".join(condition.types))))
 
 
-def supersedes(new: Condition, old: Condition) -> bool:
-    """A new mark replaces the old, and so does another number. A bonus leaves a penalty alone."""
-    alike = (new.kind, new.types) == (old.kind, old.types)
-    return alike and (new.kind == MARKED or new.amount * old.amount > 0)
+def strongest(combatant: Combatant, kind: str) -> Parts:
+    """What modifiers of one kind add. Only the largest bonus counts, and the largest penalty."""
+    amounts = [0, *(condition.amount for condition in combatant.conditions(kind))]
+    return tuple(("effect", amount) for amount in (max(amounts), min(amounts)) if amount)
 
 
 def _kinds(combatant: Combatant) -> set[str]:
@@ -162,14 +167,14 @@ def attack_changes(game: Game, attacker: Combatant, power: Power, targets: Seque
         if marker and marker.able and marker.id not in targets:
             kinds.add(MARKED)
     penalties = tuple((kind, change) for kind, change in _ATTACK_PENALTIES.items() if kind in kinds)
-    return penalties + tuple(("effect", condition.amount) for condition in attacker.conditions("attack"))
+    return penalties + strongest(attacker, "attack")
 
 
 def defence_changes(target: Combatant, power: Power, defence: str) -> Parts:
     """What the target's conditions add to this defence."""
     if not target.effects:
         return ()
-    kinds, changes = _kinds(target), [("effect", one.amount) for one in target.conditions("defences", defence)]
+    kinds, changes = _kinds(target), [*strongest(target, "defences"), *strongest(target, defence)]
     if "prone" in kinds and power.reach == "ranged":
         changes.append(("prone", 2))
     if "unconscious" in kinds:
@@ -179,7 +184,7 @@ def defence_changes(target: Combatant, power: Power, defence: str) -> Parts:
 
 def extra_damage(attacker: Combatant) -> int:
     """What effects such as `+2 damage` add, once an attack."""
-    return sum(condition.amount for condition in attacker.conditions("damage"))
+    return sum(amount for _, amount in strongest(attacker, "damage"))
 
 
 def screwed(combatant: Combatant) -> bool:

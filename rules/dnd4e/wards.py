@@ -1,12 +1,14 @@
 """Resistance, vulnerability and immunity, from a sheet or from an effect."""
 
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 
-from rules.core.game import Combatant, Condition
+from rules.core.conditions import Condition
+from rules.core.damage import DAMAGE_TYPES, Types
+from rules.core.game import Combatant
 from rules.core.limits import MAX_BONUS
 from rules.core.vocabulary import Word
-from rules.dnd4e.attacks import DAMAGE_TYPES
 from rules.dnd4e.conditions import Parts, written
 
 USUAL_AMOUNT = 5  # where a sheet gives no number
@@ -52,21 +54,49 @@ def _wards(target: Combatant, kind: str, types: tuple[str, ...]) -> list[Conditi
     return found
 
 
-def ward_changes(target: Combatant, points: int, types: tuple[str, ...], scaled: Callable[[int], int]) -> Parts:
-    """What the target's wards add to this damage. `scaled` turns hit points into the unit that `points` is in.
+# The wards that an attack's earlier parts have met, each with what is left of it.
+Met = frozenset[tuple[Condition, int]]
 
-    Only the largest resistance counts, and the largest vulnerability. Immunity has to cover every type.
+
+def meet_wards(
+    target: Combatant, points: int, types: Types, scaled: Callable[[int], int], met: Met = frozenset()
+) -> tuple[Parts, Met]:
+    """What the target's wards add to one part of an attack. `scaled` turns hit points into the unit of `points`.
+
+    Only the largest resistance counts, and the largest vulnerability, each once an attack. Immunity has to cover every
+    type of the part.
     """
     if points <= 0 or not (target.effects or target.sheet.tags or target.sheet.stats):
-        return ()
+        return (), met
     immunities = _wards(target, "immune", types)
     if immunities and set(types) <= {kind for one in immunities for kind in one.types or types}:
-        return ((written(immunities[0]), -points),)
+        return ((written(immunities[0]), -points),), met
+    left = dict(met)
     changes = []
-    for kind, sign in (("vulnerable", 1), ("resist", -1)):
-        if ward := max(_wards(target, kind, types), key=lambda one: one.amount or USUAL_AMOUNT, default=None):
-            changes.append((written(ward), sign * scaled(ward.amount or USUAL_AMOUNT)))
-    return tuple(changes)
+    for kind in ("vulnerable", "resist"):
+        amounts = {one: left.get(one, scaled(one.amount or USUAL_AMOUNT)) for one in _wards(target, kind, types)}
+        if any(amounts.values()):
+            ward = max(amounts, key=lambda one: (amounts[one], one.amount))
+            change = amounts[ward] if kind == "vulnerable" else -min(points, amounts[ward])
+            changes.append((written(ward), change))
+            points, left[ward] = points + change, amounts[ward] - abs(change)
+    return tuple(changes), frozenset(left.items())
+
+
+def wards_by_part(target: Combatant, parts: Iterable[tuple[int, Types]], scaled: Callable[[int], int]) -> Parts:
+    """What the target's wards add to damage whose parts each have their own points."""
+    total = Counter[str]()
+    met: Met = frozenset()
+    for points, types in parts:
+        changes, met = meet_wards(target, points, types, scaled, met)
+        total.update(dict(changes))
+    return tuple(total.items())
+
+
+def wards_on_hits(target: Combatant, hits: int, parts: Sequence[Types], scaled: Callable[[int], int]) -> Parts:
+    """The same for hits, which belong to no one part. They count as the part that the target is weakest against."""
+    each = (meet_wards(target, hits, types, scaled)[0] for types in parts)
+    return max(each, key=lambda changes: changed(hits, changes))
 
 
 def changed(points: int, changes: Parts) -> int:

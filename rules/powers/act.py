@@ -6,18 +6,20 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from rules.core.action import Attack
+from rules.core.conditions import Condition, Duration, PowerEffect
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
-from rules.core.power import Power
+from rules.core.power import Power, plain
 from rules.core.system import Odds, System
 from rules.dnd4e.conditions import DAMAGE_CONDITIONS, LOSES_TURN
-from rules.dnd4e.wards import changed, ward_changes
+from rules.dnd4e.wards import changed, wards_by_part
 
 _MOVED = {"push": "pushed", "pull": "pulled", "slide": "slid"}
 
 NOBODY = Combatant(0, "", "foes")  # whom an attack with no target hits
-SECOND_WIND = Power("Second Wind", None, ("encounter", "personal", "surge"), 0, "+2 defences", "start of my next turn")
-ACTION_POINT = Power("Action Point", None, ("encounter", "personal", "free", "utility", "extra action"))
+_GUARDED = PowerEffect("+2 defences", (Condition("defences", 2),), Duration("start", whose="user"))
+SECOND_WIND = Power("Second Wind", None, plain("encounter", "personal", "surge"), effect=_GUARDED)
+ACTION_POINT = Power("Action Point", None, plain("encounter", "personal", "free", "utility", "extra action"))
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,9 @@ class Arithmetic(System):
         """With no damage type, the number given is the number taken."""
         if not damage_types:
             return points
-        return changed(points, ward_changes(combatant, points, damage_types, lambda hp: self.scaled(combatant, hp)))
+        return changed(
+            points, wards_by_part(combatant, [(points, damage_types)], lambda hp: self.scaled(combatant, hp))
+        )
 
     def loses_turn(self, combatant: Combatant) -> str | None:
         return next((one.kind for one in combatant.conditions(*LOSES_TURN)), None) if combatant.effects else None

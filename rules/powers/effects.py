@@ -1,31 +1,17 @@
-"""Putting an effect on someone, by hand or through a power: its conditions, its duration, and what it replaces."""
+"""Putting an effect on someone, by hand or through a power: its conditions, its end, and those that it overlaps."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
 
 from rules.core import names, targeting
-from rules.core.effects import afflict
+from rules.core.conditions import Condition, PowerEffect
 from rules.core.events import Event
-from rules.core.game import Combatant, Condition, Effect, Game
-from rules.core.limits import within
+from rules.core.game import Combatant, Effect, Game
+from rules.core.limits import MAX_EFFECTS
 from rules.core.play import Play
-from rules.core.vocabulary import COUNTS
-from rules.dnd4e.conditions import MARKED, ONGOING, REGEN, SHAKING, read_conditions, supersedes, written
+from rules.dnd4e.conditions import MARKED, ONGOING, REGEN, SHAKING, written
 from rules.errors import RuleError
 from rules.powers.act import Arithmetic
-
-MAX_ROUNDS = 1000
-_SAVE = re.compile(r"save[sd]?(?: ends| against)?(?: both| all)?|saving throw")
-_COUNTS = {"a": 1, **COUNTS}
-_COUNT = "|".join(("[0-9]{1,9}", *(rf"{word}\b" for word in _COUNTS)))
-_ROUNDS = re.compile(rf"(?:for )?({_COUNT})\s*(?:rounds?|r|(?<=[0-9]))")
-_TURNS = re.compile(rf"(?:for |next |end of )?({_COUNT})\s*(?:more |full )?turns?")
-_FIGHT = re.compile(r"(?:end of )?(?:the )?(?:fight|encounter|combat)(?: ends)?")
-_TURN = re.compile(r"(?:(start|beginning|end) of )?(?:(.+?)(?:'s|')? )??(?:the )?(?:next )?turn")
-_TRAILING = re.compile(r"(?i)(.+?)[\s,;:–-]*\(?\b(save ends(?: both| all)?|until [^()]+|for \w+ (?:round|turn)s?)\)?")
-_VICTIM, _USER = (None, "their", "its", "his", "her", "target", "the target"), ("my", "your")
 
 
 @dataclass(frozen=True)
@@ -41,79 +27,34 @@ class EffectAdded(Event):
         return EffectAdded(tuple(everyone.values()), self.effect)
 
 
-class Duration(NamedTuple):
-    until: Literal["removed", "save", "round", "turn", "start", "fight"]
-    rounds: int = 0
-    whose: str | None = None
+@dataclass(frozen=True)
+class EffectsOverlap(Event):
+    """These earlier effects stay beside the one that was just added."""
+
+    combatant: Combatant
+    effects: tuple[Effect, ...]
 
 
-def _count(typed: str) -> int:
-    return _COUNTS.get(typed) or int(typed)
-
-
-def _duration(typed: str) -> Duration | None:
-    text = re.sub(r"^(?:until )?(?:the (?=end of|start of|beginning of|sav))?", "", names.fold(typed).strip("()"))
-    if text in ("removed", ""):
-        return Duration("removed")
-    if _SAVE.fullmatch(text):
-        return Duration("save")
-    if _FIGHT.fullmatch(text):
-        return Duration("fight")
-    if rounds := _ROUNDS.fullmatch(text):
-        return Duration("round", within(_count(rounds[1]), 1, MAX_ROUNDS, "The number of rounds"))
-    if turns := _TURNS.fullmatch(text):
-        return Duration("turn") if _count(turns[1]) == 1 else None
-    if len(text) < 2 * names.MAX_NAME and (turn := _TURN.fullmatch(text)):
-        return Duration("turn" if turn[1] in (None, "end") else "start", whose=turn[2])
-    return None
-
-
-def split_duration(name: str, until: str | None = None) -> tuple[str, str | None]:
-    """People also write the duration into the name: `dazed (save ends)`."""
-    if until is None and len(name) < 3 * names.MAX_NAME:
-        found = _TRAILING.fullmatch(names.tidy(name))
-        if found and _duration(found[2]):
-            return found[1], found[2]
-    return name, until
-
-
-def has_an_end(play: Play, until: str) -> bool:
-    """Whether anyone whose turn a duration names is in the game."""
-    whose = (_duration(until) or Duration("removed")).whose
-    return whose is None or whose in (*_VICTIM, *_USER) or bool(names.matches(whose, play.view.combatants))
-
-
-def timed(play: Play, name: str, until: str, victim: Combatant, user: Callable[[str], Combatant]) -> Effect:
-    """An effect that lasts as `until` says. `user` gives whom "my" or "your" means."""
-    if (duration := _duration(until)) is None:
-        cure = "Write save, 3 rounds, end of Bryn's turn, start of my turn or fight."
-        if turns := _TURNS.fullmatch(names.fold(until)):
-            cure = f"Longer than one turn is counted in rounds: write {max(_count(turns[1]), 2)} rounds."
-        raise RuleError(f"Cannot read {names.quoted(until)} as a duration. {cure}")
+def timed(play: Play, effect: PowerEffect, victim: Combatant, user: Callable[[], Combatant]) -> Effect:
+    """The effect with its end on this victim. `user` gives whom "my" or "your" means."""
+    duration, new = effect.duration, Effect(0, effect.name, effect.duration.until, conditions=effect.conditions)
     if duration.until == "round":
-        return Effect(0, name, "round", last_round=max(play.game.round, 1) + duration.rounds - 1)
+        return replace(new, last_round=max(play.game.round, 1) + duration.rounds - 1)
     if duration.until not in ("turn", "start"):
-        return Effect(0, name, duration.until)
-    if (named := duration.whose) is None or named in _VICTIM:
-        whose = victim
-    elif named in _USER:
-        whose = user(named)
+        return new
+    if duration.whose == "named":
+        whose = targeting.find(play, duration.name)
     else:
-        whose = targeting.find(play, named)
+        whose = user() if duration.whose == "user" else victim
     under_way = duration.until == "turn" and play.system.turn_is_under_way(play, whose)
-    return Effect(0, name, duration.until, whose=whose.id, turns_left=2 if under_way else 1)
+    return replace(new, whose=whose.id, turns_left=2 if under_way else 1)
 
 
-def conditions_in(play: Play, name: str, source: Combatant | None) -> tuple[Condition, ...]:
-    """A mark is by whoever its name says, or else by `source`."""
-
-    def marker(named: str | None) -> int:
-        if named is None or named in ("me", "you"):
-            return source.id if source else 0
-        found = names.matches(named, play.view.combatants)
-        return found[0].id if len(found) == 1 else 0
-
-    return read_conditions(name, marker)
+def with_marker(play: Play, effect: PowerEffect, source: Combatant | None) -> PowerEffect:
+    """The effect with any mark made by whoever it names, or else by `source`."""
+    found = names.matches(effect.marker, play.view.combatants) if effect.marker else [source] if source else []
+    by = found[0].id if len(found) == 1 else 0
+    return replace(effect, conditions=tuple(replace(c, by=by) if c.kind == MARKED else c for c in effect.conditions))
 
 
 def spelled(game: Game, conditions: Sequence[Condition]) -> str:
@@ -138,27 +79,41 @@ def remove_conditions(play: Play, victim: Combatant, goes: Callable[[Condition],
     play.update(victim, effects=tuple(effects))
 
 
+def _repeats(new: Effect, old: Effect) -> bool:
+    """Whether they do the same and end in the same way, so that one can stand for both."""
+    alike = set(new.conditions) == set(old.conditions) and names.fold(new.name) == names.fold(old.name)
+    return alike and (new.until, new.whose) == (old.until, old.whose)
+
+
+def has_room(victim: Combatant, effect: Effect) -> bool:
+    return len(victim.effects) < MAX_EFFECTS or any(_repeats(effect, old) for old in victim.effects)
+
+
 def put_effect(play: Play, victim: Combatant, effect: Effect) -> None:
-    """Add an effect in place of whatever it renews or supersedes, and say so."""
-
-    def goes(old: Condition) -> bool:
-        return any(supersedes(new, old) for new in effect.conditions)
-
-    def renewed(old: Effect) -> bool:
-        """It has the same name, or all that would be left of it is in the new one, and ends the same way."""
-        left = {condition for condition in old.conditions if not goes(condition)}
-        alike = old.until == effect.until and old.until in ("save", "fight", "removed")
-        repeated = alike and len(left) < len(old.conditions) and left <= set(effect.conditions)
-        return repeated or names.fold(old.name) == names.fold(effect.name)
-
+    """Add an effect, and say so. Those that it overlaps stay, each to its own end; only a new mark replaces the old."""
     held = play.latest(victim).effects
-    ousted = [old.name for old in held if old.name != effect.name and old.conditions and all(map(goes, old.conditions))]
-    play.update(victim, effects=tuple(old for old in held if not renewed(old)))
-    remove_conditions(play, victim, goes)
-    effect = afflict(play, victim, effect, filter(renewed, held))
-    play.tell(EffectAdded((play.latest(victim),), effect))
-    if ousted:
-        play.say(f"It takes the place of {names.listed(ousted)}.", victim, tone="hint")
+    if not has_room(play.latest(victim), effect):
+        raise RuleError(f"{victim.name} has {MAX_EFFECTS} effects, which is the limit. /effect remove ends one.")
+    kept = effect = replace(effect, id=play.new_id(), since=play.game.round)
+    repeated = next((old for old in held if _repeats(effect, old)), None)
+    if repeated and (effect.until == "save" or repeated.last_round > effect.last_round):
+        kept = replace(repeated, id=effect.id)  # with its later end, or the saves that were coming against it
+    play.update(victim, effects=tuple(old for old in held if old is not repeated))
+    ousted = play.latest(victim).conditions(MARKED) if any(c.kind == MARKED for c in effect.conditions) else []
+    remove_conditions(play, victim, ousted.__contains__)
+    others = play.latest(victim).effects
+    play.update(victim, effects=(*others, kept))
+    play.tell(EffectAdded((play.latest(victim),), effect if effect.until == "save" else kept))
+    if ousted := [mark for mark in ousted if mark not in effect.conditions]:
+        play.say(f"It takes the place of {spelled(play.game, ousted)}.", victim, tone="hint")
+    if overlapped := tuple(old for old in others if _overlaps(effect, old)):
+        play.tell(EffectsOverlap(play.latest(victim), overlapped))
+
+
+def _overlaps(new: Effect, old: Effect) -> bool:
+    """Whether they have one name, or a condition of which only the stronger counts."""
+    ours, theirs = ({(one.kind, one.types, one.amount < 0) for one in each.conditions} for each in (new, old))
+    return bool(ours & theirs) or names.fold(new.name) == names.fold(old.name)
 
 
 def reading(play: Play, system: Arithmetic, name: str, conditions: Sequence[Condition], victim: Combatant) -> list[str]:

@@ -8,7 +8,7 @@ from rules.core.limits import MAX_POINTS
 from rules.core.play import Play
 from rules.core.power import Power
 from rules.core.targeting import OFF_THE_BOOKS
-from rules.dice import Roll, parse
+from rules.dice import Roll
 from rules.errors import RuleError
 from rules.powers.act import Act, Arithmetic
 
@@ -61,7 +61,7 @@ def help_targets(play: Play, system: Arithmetic, act: Act) -> None:
     check_amount(system, power)
     roll = None
     if power.damage and power.deed != "utility" and system.rolls_healing:
-        roll = parse(power.damage).roll(play.dice_of(act.user), "healing")
+        roll = power.damage.expression.roll(play.dice_of(act.user), "healing")
     amount = min(max(0, roll.total), MAX_POINTS) if roll else None
     gains = [gain_of(play, system, power, play.latest(target), amount) for target in act.targets]
     play.tell_of(gains, lambda gain: gain.target, lambda some: Helped(act.user, power, roll, some))

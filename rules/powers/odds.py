@@ -12,7 +12,6 @@ from rules.core.limits import MAX_POINTS
 from rules.core.play import Play
 from rules.core.power import Power
 from rules.core.system import Odds
-from rules.dice import parse
 from rules.dice.chances import Distribution, too_large
 from rules.dice.distribution import distribution, explosion_cutoff
 from rules.powers.act import Arithmetic
@@ -37,7 +36,7 @@ def in_a_row(attacks: Sequence[Odds]) -> Odds:
 
 def help_odds(play: Play, system: Arithmetic, power: Power, target: Combatant) -> Odds:
     """The healing or temporary points on offer, however little the target needs."""
-    dice = parse(power.damage) if power.damage and power.deed != "utility" and system.rolls_healing else None
+    dice = power.damage.expression if power.damage and power.deed != "utility" and system.rolls_healing else None
     totals = distribution(dice).floored(0) if dice else Distribution.constant(0)
     if totals.highest - totals.lowest > _MOST_TOTALS:
         raise too_large()

@@ -4,16 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from rules.core import names
-from rules.core.game import Combatant, Condition, Effect
+from rules.core.conditions import Condition, PowerEffect
+from rules.core.damage import DAMAGE_TYPES
+from rules.core.game import Combatant, Effect
 from rules.core.limits import MAX_EFFECTS, MAX_POINTS
 from rules.core.play import Play
-from rules.core.power import Power, trait_word
 from rules.core.targeting import OFF_THE_BOOKS
 from rules.core.usage import spend
 from rules.dnd4e.attacks import damage_types_of
 from rules.dnd4e.conditions import MARKED, ONGOING, written
 from rules.powers.act import Act, Arithmetic
-from rules.powers.effects import conditions_in, put_effect, spelled, timed
+from rules.powers.effects import has_room, put_effect, spelled, timed, with_marker
 from rules.powers.helping import help_targets
 
 # A system's arithmetic: roll one attack at these targets, tell of it, deal its damage, and return those it hit.
@@ -55,20 +56,20 @@ def planned_effects(play: Play, system: Arithmetic, act: Act) -> dict[int, list[
     planned: dict[int, list[Effect]] = {target.id: [] for target in act.targets}
     for target in act.targets:
         if power.effect:
-            planned[target.id].append(effect_of(play, act.user, power, target))
+            planned[target.id].append(effect_of(play, act.user, power.effect, target))
         if power.attacks and system.leaves_ongoing and (amount := power.number(ONGOING)):
-            ongoing = Condition(ONGOING, min(amount, MAX_POINTS), damage_types_of(power))
+            types = tuple(kind for kind in DAMAGE_TYPES if any(kind in part for part in damage_types_of(power)))
+            ongoing = Condition(ONGOING, min(amount, MAX_POINTS), types)
             planned[target.id].append(Effect(0, written(ongoing)[: names.MAX_NAME], "save", conditions=(ongoing,)))
     return planned
 
 
-def effect_of(play: Play, user: Combatant, power: Power, target: Combatant) -> Effect:
-    """A power's own effect. Unless it says otherwise, it lasts until the fight ends."""
-    name = power.effect or ""
-    conditions = conditions_in(play, name, user)
-    if names.fold(name) == MARKED and not play.latest(user).hidden:
-        name = spelled(play.game, conditions)[: names.MAX_NAME].strip()
-    return replace(timed(play, name, power.until or "fight", target, lambda _: user), conditions=conditions)
+def effect_of(play: Play, user: Combatant, effect: PowerEffect, target: Combatant) -> Effect:
+    """A power's effect, as this target would get it. One that is called just `marked` comes to say whose mark it is."""
+    effect = with_marker(play, effect, user)
+    if names.fold(effect.name) == MARKED and not play.latest(user).hidden:
+        effect = replace(effect, name=spelled(play.game, effect.conditions)[: names.MAX_NAME].strip())
+    return timed(play, effect, target, lambda: user)
 
 
 def follow_up(
@@ -82,13 +83,12 @@ def follow_up(
         if target.health.down and power.attacks:
             continue
         for effect in effects[target.id]:
-            if len(play.latest(target).effects) < MAX_EFFECTS:
+            if has_room(play.latest(target), effect):
                 put_effect(play, target, effect)
             else:  # a refusal now would throw the dice away
                 limit = f"{target.name} has {MAX_EFFECTS} effects, which is the limit"
                 play.warn(f"{limit}, so {effect.name} was not added.", target)
-        if force := power.forced_move:
-            kind = trait_word(force)
+        if kind := power.forced_move:
             system.force_move(play, play.latest(target), kind, power.number(kind))
     if reached or "reliable" not in power.traits:
         spend(play, act.user, power)

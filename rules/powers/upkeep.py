@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from rules.core.conditions import Condition
 from rules.core.events import Event, HealthChanged, HealthStated
-from rules.core.game import Combatant, Condition
+from rules.core.game import Combatant
 from rules.core.play import Play
 from rules.core.settings import DEATH_SAVES
 from rules.core.usage import recharge

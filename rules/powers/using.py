@@ -11,7 +11,7 @@ from rules.core.events import Audience, Blow, Event
 from rules.core.game import Combatant, other
 from rules.core.glossary import CORE_TRAITS
 from rules.core.play import Play
-from rules.core.power import Power, trait_word
+from rules.core.power import Power
 from rules.errors import RuleError
 from rules.powers.act import Act, Arithmetic
 from rules.powers.resolving import next_standing
@@ -54,10 +54,11 @@ def idle_traits(system: Arithmetic, typed: str, power: Power) -> list[str]:
     """Sentences that say which of the typed traits do nothing, in this system or on this power."""
     vocabulary = system.glossary.traits
     entries = [entry for entry in vocabulary.read(typed) if not entry.removed]
-    idle = [trait for trait in system.glossary.with_traits((), typed) if trait_word(trait) in vocabulary.idle]
-    if not power.attacks:
-        of_attacks = (entry for entry in entries if entry.word.name not in _OF_HELP)
-        idle = list(dict.fromkeys([*idle, *(entry.word.write(entry.number) for entry in of_attacks)]))
+    idle = [
+        word.write(number)
+        for word, number, _, _ in entries
+        if word.name in vocabulary.idle or not (power.attacks or word.name in _OF_HELP)
+    ]
     notes = []
     if idle:
         where = f"In {system.name}" if power.attacks else "On a power that makes no attack"

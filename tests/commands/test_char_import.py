@@ -7,6 +7,7 @@ from bot.store import codec
 from bot.store.aliases import Alias
 from rules.core.game import Game
 from tests.files.builders import BASIC, DART, GLARE, KIND_WORD, OFFLINE, ONLINE, STORM, dnd4e, power, weapon
+from tests.powers import traits_of
 
 BOTH = pytest.mark.parametrize("powers", [OFFLINE, ONLINE], ids=["offline", "online"])
 
@@ -149,9 +150,9 @@ async def test_a_new_level_keeps_the_players_own(table):
     assert after.spent == {"Hail Crown": "daily"}
     assert set(powers) == {"Ember Dart", "Hail Crown", "Dread Glare", "New Trick", "Kind Word", "Kick"}
     storm, dart = powers["Hail Crown"], powers["Ember Dart"]
-    assert (storm.damage, storm.effect, storm.until, storm.reach) == ("5d6", "dazed", "save", "area")
+    assert (str(storm.damage), str(storm.effect), storm.reach) == ("5d6", "dazed (save ends)", "area")
     assert after.sheet.stats["attack"] + storm.bonus == 12
-    assert (dart.damage, dart.traits) == ("d12", ("at-will", "vs will"))
+    assert (str(dart.damage), traits_of(dart)) == ("d12", ("at-will", "vs will"))
 
     await table.ana("char import", file=newer)
     assert (await table.combatant("Maren")).sheet == after.sheet
@@ -162,7 +163,7 @@ async def test_powers_typed_before_the_first_import(table):
     await table.ana("power set", name="Kind Word", damage="d6 healing")
     await table.ana("char import", file=file((DART, KIND_WORD)))
     dart, word = (await powers_of(table)).values()
-    assert (dart.damage, dart.bonus, dart.reach, dart.effect) == ("1d8+6 fire", 0, "ranged", "prone")
+    assert (str(dart.damage), dart.bonus, dart.reach, dart.effect.name) == ("1d8+6 fire", 0, "ranged", "prone")
     assert (word.deed, word.action) == ("heal", "minor")
 
 

@@ -195,7 +195,7 @@ async def test_a_roster_asks_before_changing_sheets_and_can_be_undone(table):
     assert await held(table) == before
     assert (await table.gm.press("Replace")).public == "Elvae has a new sheet."
     elvae, known = await table.combatant("Elvae"), (await held(table))[1]
-    assert (elvae.health.left, elvae.sheet.damage, len(elvae.sheet.powers)) == (40, "d8+2", 1)
+    assert (elvae.health.left, str(elvae.sheet.damage), len(elvae.sheet.powers)) == (40, "d8+2", 1)
     assert (known["kobold"][1].hp, known["kobold"][1].rank, known["bat"]) == (3, "minion", ("Bat", Sheet()))
     await table.gm("undo")
     assert await held(table) == before

@@ -2,8 +2,8 @@
 
 import pytest
 
-from rules.core.power import Power
 from rules.systems.skill.state import state
+from tests.powers import made
 
 
 @pytest.fixture
@@ -79,12 +79,12 @@ async def test_a_power_is_made_from_menus_and_changed_in_the_same_form(game):
         form, name="Mend", kind="Heal several", damage="2D6 + 2", traits=["Once a day"], effect="regen 2 (save ends)"
     )
     (power,) = (await game.combatant("Mira")).sheet.powers
-    assert (power.deed, power.reach, power.usage, power.effect) == ("heal", "close", "daily", "regen 2")
+    assert (power.deed, power.reach, power.usage, power.effect.name) == ("heal", "close", "daily", "regen 2")
     assert "Nothing was changed" in await fill(game.ana, "Change it", saved)
     saved = await fill(game.ana, "Change it", saved, effect="regen 3 until save")
-    assert (await game.combatant("Mira")).sheet.powers[0].effect == "regen 3"
+    assert (await game.combatant("Mira")).sheet.powers[0].effect.name == "regen 3"
     saved = await fill(game.ana, "Change it", saved, kind="Ranged attack", damage="", traits=[], effect="")
-    assert (await game.combatant("Mira")).sheet.powers == (Power("Mend", traits=("ranged",)),)
+    assert (await game.combatant("Mira")).sheet.powers == (made("Mend", traits=("ranged",)),)
     form = await game.ana.press("Change it", on=saved)
     await game.ana("power remove", name="Mend")
     assert "Back to the form" in (await game.ana.submit(form, damage="d4")).buttons
@@ -96,7 +96,7 @@ async def test_a_powers_duration_is_written_with_its_effect_and_can_be_deleted(g
     assert form.form["effect"] == "dazed (for 3 rounds)"
     await game.ana.submit(form, effect="dazed")
     (power,) = (await game.combatant("Mira")).sheet.powers
-    assert (power.effect, power.until) == ("dazed", "fight")
+    assert (power.effect.name, power.effect.duration.until) == ("dazed", "fight")
 
 
 async def test_foes_and_their_powers_stay_secret(game):

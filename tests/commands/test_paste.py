@@ -3,6 +3,7 @@
 import pytest
 
 from tests.files.stat_blocks import NEWER, OLDER
+from tests.powers import traits_of
 
 
 async def paste(table, text, **typed):
@@ -104,7 +105,7 @@ async def test_a_power_takes_a_stat_blocks_words(table):
     await table.ana("char set", name="Mira", stats="attack +6")
     saved = await table.ana("power set", name="Arc", traits="Arcane, Implement; Reach 2; +9 vs. AC; two attacks")
     (power,) = (await table.combatant("Mira")).sheet.powers
-    assert (power.bonus, power.traits) == (3, ("arcane", "implement", "melee", "vs ac", "2 attacks"))
+    assert (power.bonus, traits_of(power)) == (3, ("arcane", "implement", "melee", "vs ac", "2 attacks"))
     assert "arcane and implement are only a note" in saved and "It rolls +9 in all" in saved
     assert "Leave out either" in await table.ana("power set", name="Arc", traits="+9 vs AC", bonus=1)
 

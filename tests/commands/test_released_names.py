@@ -3,6 +3,7 @@
 import pytest
 
 from rules.dnd4e.stats import stat
+from tests.powers import traits_of
 from tests.script import play_script
 
 DAILY = "ana: /power set name:Big damage:d8 traits:daily"
@@ -114,7 +115,10 @@ async def test_a_power_goes_to_the_foe_in_play_unless_the_remembered_one_is_chos
 async def test_a_trait_keeps_its_signed_number(table, gm, typed, traits, bonus):
     await table.ana("power set", name="Zap", traits=typed)
     sheet = (await table.game()).party[0].sheet
-    assert (set(sheet.powers[0].traits), sheet.powers[0].bonus and sheet.powers[0].bonus + stat(sheet, "attack")) == (
+    assert (
+        set(traits_of(sheet.powers[0])),
+        sheet.powers[0].bonus and sheet.powers[0].bonus + stat(sheet, "attack"),
+    ) == (
         traits,
         bonus,
     )

@@ -33,7 +33,7 @@ async def test_an_encounter_is_prepared_with_a_tap_and_can_be_played(table):
     assert not (await table.gm.press("Prepare 2 encounters")).public
     await table.gm("encounter start", name="Ford")
     drake, *mudlings = (await table.game()).foes
-    assert (drake.name, drake.sheet.hp, drake.sheet.powers[0].damage) == ("Drake Young", 26, "1d6+2")
+    assert (drake.name, drake.sheet.hp, str(drake.sheet.powers[0].damage)) == ("Drake Young", 26, "1d6+2")
     assert len(mudlings) == 4 and all(4 <= one.sheet.hp <= 18 for one in mudlings)
 
 

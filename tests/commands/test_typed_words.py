@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.powers import traits_of
+
 
 @pytest.fixture
 async def gm(table):
@@ -86,11 +88,11 @@ async def test_traits_and_stats_in_everyday_words(table, gm):
         "3 times a day aoe": ("daily", "3 uses", "area"),
     }.items():
         await table.ana("power set", name="Blast", traits=typed)
-        assert (await table.combatant("Ana")).sheet.powers[0].traits == traits
+        assert traits_of((await table.combatant("Ana")).sheet.powers[0]) == traits
     await table.ana("char set", stats="ac 17 +9 to hit")
     await table.ana("power set", name="Jab", traits="+11 to hit, fire")
     sheet = (await table.combatant("Ana")).sheet
-    assert (sheet.stats, sheet.powers[1].bonus, sheet.powers[1].traits) == ({"ac": 17, "attack": 9}, 2, ("fire",))
+    assert (sheet.stats, sheet.powers[1].bonus, traits_of(sheet.powers[1])) == ({"ac": 17, "attack": 9}, 2, ("fire",))
 
 
 async def test_advice_fits_what_was_typed(table, gm):
@@ -199,7 +201,7 @@ async def test_traits_and_stats_in_the_words_of_other_games(table, gm):
         }.items()
     ):
         await table.ana("power set", name=f"Power {number}", traits=typed)
-        assert (await table.combatant("Ana")).sheet.powers[number].traits == traits
+        assert traits_of((await table.combatant("Ana")).sheet.powers[number]) == traits
     for typed, advice in {
         "2 targets": "write area",
         "two targets": "write area",

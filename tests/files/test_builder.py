@@ -8,6 +8,7 @@ from rules.errors import RuleError
 from rules.powers.act import SECOND_WIND
 from rules.validation import check_game
 from tests.files.builders import BASIC, DART, GLARE, KIND_WORD, ONLINE, dnd4e, power, weapon
+from tests.powers import made, traits_of
 
 
 def sheet_of(data):
@@ -46,16 +47,16 @@ def test_the_numbers(aliases):
 
 def test_the_offline_builders_powers():
     assert sheet_of(dnd4e()).powers == (
-        Power("Ember Dart", "1d8+6 fire", ("at-will", "vs reflex")),
-        Power("Melee Basic Attack", "1d4-1", ("at-will", "melee", "vs ac"), -7),
-        Power("Hail Crown", "2d6+2d6+16 cold", ("daily", "vs fortitude"), 2),
-        Power("Kind Word", None, ("encounter", "minor", "utility")),
-        Power("Dread Glare", None, ("encounter", "vs will", "no damage"), -2),
+        made("Ember Dart", "1d8+6 fire", ("at-will", "vs reflex")),
+        made("Melee Basic Attack", "1d4-1", ("at-will", "melee", "vs ac"), -7),
+        made("Hail Crown", "2d6+2d6+16 cold", ("daily", "vs fortitude"), 2),
+        made("Kind Word", None, ("encounter", "minor", "utility")),
+        made("Dread Glare", None, ("encounter", "vs will", "no damage"), -2),
     )
 
 
 def test_the_online_builder_adds_reach_and_misses():
-    assert {one.name: one.traits for one in sheet_of(dnd4e(ONLINE)).powers} == {
+    assert {one.name: traits_of(one) for one in sheet_of(dnd4e(ONLINE)).powers} == {
         "Ember Dart": ("at-will", "ranged", "vs reflex"),
         "Melee Basic Attack": ("at-will", "melee", "vs ac"),
         "Hail Crown": ("daily", "close", "vs fortitude", "half on miss"),
@@ -78,7 +79,7 @@ def test_the_online_builder_adds_reach_and_misses():
 )
 def test_damage(written, kind, defence, damage, deed):
     read = read_power(power("Odd", weapon(3, written, defence, kind)))
-    assert (read.damage, read.deed) == (damage, deed)
+    assert (read.damage and str(read.damage), read.deed) == (damage, deed)
 
 
 @pytest.mark.parametrize(

@@ -15,12 +15,12 @@ from rules.actions.foes import AddFoe
 from rules.actions.game import StartGame
 from rules.actions.sheets import SheetEdit
 from rules.core.game import Caller, Game
-from rules.core.power import Power
 from rules.core.sheet import Sheet
 from rules.engine import apply
 from rules.errors import RuleError
 from rules.systems import SYSTEMS
 from tests.files.samples import ROSTER, edited
+from tests.powers import made
 
 
 def fight(system="strikes"):
@@ -182,7 +182,7 @@ def test_an_older_format_is_upgraded(monkeypatch):
 
 
 def test_a_large_export_gives_up_its_layout_to_stay_importable():
-    sheet = Sheet(powers=tuple(Power(f"Power {n}", "d6", ("daily",)) for n in range(50)))
+    sheet = Sheet(powers=tuple(made(f"Power {n}", "d6", ("daily",)) for n in range(50)))
     assert len(write_export(Export(Game(), {f"Imp {n}": sheet for n in range(1000)}))) <= MAX_BYTES
 
 

@@ -5,11 +5,12 @@ import pytest
 
 from bot.files.reading import read_file
 from bot.files.roster import WhichColumn
-from rules.core.power import Power
+from rules.core.damage import read_damage
 from rules.core.sheet import Sheet
 from rules.errors import RuleError
 from rules.systems import ANY_SYSTEM
 from tests.files.samples import ROWS, TEXT, as_csv, as_xlsx, repacked
+from tests.powers import made
 
 HEADINGS, *BODY = ROWS
 
@@ -182,14 +183,14 @@ def test_hit_point_dice_are_taken_where_there_is_no_number(text, sheet):
 @pytest.mark.parametrize(
     ("cell", "power"),
     [
-        ("Gore 1d6+2", Power("Gore", "1d6+2")),
-        ("Gore: 5 (1d6+2) fire damage", Power("Gore", "1d6+2 fire")),
-        ("Gore 5", Power("Gore", "5")),
-        ("1d6+2", Power("Attack 1", "1d6+2")),
-        ("Gore +7 vs. Reflex, 1d6+2", Power("Gore", "1d6+2", ("vs reflex",), bonus=2)),
-        ("Gust (recharge 5): 3d6 cold", Power("Gust", "3d6 cold", ("recharge 5",))),
-        ("Gust recharge 5", Power("Gust", None, ("recharge 5",))),
-        ("Gust 3d6 cold daily", Power("Gust", "3d6 cold", ("daily",))),
+        ("Gore 1d6+2", made("Gore", "1d6+2")),
+        ("Gore: 5 (1d6+2) fire damage", made("Gore", "1d6+2 fire")),
+        ("Gore 5", made("Gore", "5")),
+        ("1d6+2", made("Attack 1", "1d6+2")),
+        ("Gore +7 vs. Reflex, 1d6+2", made("Gore", "1d6+2", ("vs reflex",), bonus=2)),
+        ("Gust (recharge 5): 3d6 cold", made("Gust", "3d6 cold", ("recharge 5",))),
+        ("Gust recharge 5", made("Gust", None, ("recharge 5",))),
+        ("Gust 3d6 cold daily", made("Gust", "3d6 cold", ("daily",))),
     ],
 )
 def test_a_power_is_read_from_its_cell(cell, power):
@@ -198,7 +199,9 @@ def test_a_power_is_read_from_its_cell(cell, power):
 
 def test_a_power_may_have_a_column_for_each_part():
     ((*_, sheet),) = sheets("Name,Attack 1 name,Attack 1 to hit,Attack 1 damage,Attack 2 Damage\nA,Gore,6,d8+1,2d4")
-    assert sheet == Sheet(damage="d8+1", stats={"attack": 6}, powers=(Power("Gore", "d8+1"), Power("Attack 2", "2d4")))
+    assert sheet == Sheet(
+        damage=read_damage("d8+1"), stats={"attack": 6}, powers=(made("Gore", "d8+1"), made("Attack 2", "2d4"))
+    )
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,10 @@ import textwrap
 import pytest
 
 from bot.files.stat_block.reading import MAX_BLOCK, read_stat_block
-from rules.core.power import Power
 from rules.errors import RuleError
 from rules.systems import SYSTEMS
 from tests.files.stat_blocks import NEWER, OLDER
+from tests.powers import made, traits_of
 
 TOP = "Burr Hog Level 3 Brute\nInitiative +2\nHP 50\nAC 15; Fortitude 16, Reflex 14, Will 13\nSpeed 6\n"
 TUSK = "m Tusk (standard; at-will)\n+6 vs. AC; 1d8 + 2 damage.\n"
@@ -35,10 +35,10 @@ def test_the_older_layout():
     mark = ("marked", "until the end of my next turn")
     venom = ("ongoing 5 poison, slowed", "save ends")
     assert sheet.powers == (
-        Power("Gaff", "1d10+4", ("melee", "vs ac"), 0, *mark),
-        Power("Barbed Reed", "1d6+2", ("ranged", "vs fortitude", "minor", "encounter"), -2, *venom),
-        Power("Fen Fire", "2d8+3 fire", ("close", "vs reflex", "half on miss", "recharge 5"), -4),
-        Power("Hook and Haul", "1d10+4", ("melee", "vs ac", "2 attacks"), 0, *mark),
+        made("Gaff", "1d10+4", ("melee", "vs ac"), 0, *mark),
+        made("Barbed Reed", "1d6+2", ("ranged", "vs fortitude", "minor", "encounter"), -2, *venom),
+        made("Fen Fire", "2d8+3 fire", ("close", "vs reflex", "half on miss", "recharge 5"), -4),
+        made("Hook and Haul", "1d10+4", ("melee", "vs ac", "2 attacks"), 0, *mark),
     )
     assert not block.doubts
     assert all(name in block.left_out[0] for name in ("Slip Under", "Reek of the Fen", "Mud Sense"))
@@ -56,11 +56,11 @@ def test_the_newer_layout():
     shards = ("area", "vs reflex", "half on miss", "recharge 4")
     glare = ("-2 attack rolls", "until the end of the target's next turn")
     assert sheet.powers == (
-        Power("Tongs", "2d8+6", ("melee", "vs ac", "push 1")),
-        Power("Shower of Shards", "2d6+5 fire and thunder", shards, -2, "dazed", "save ends"),
-        Power("Glare of Coals", None, ("ranged", "vs will", "no damage", "minor"), -4, *glare),
-        Power("Crack Open", "1d10+4", ("close", "vs fortitude", "free", "encounter"), -2, "prone", "until removed"),
-        Power("Stoke", "2d8+6", ("melee", "vs ac", "push 1", "encounter", "2 attacks")),
+        made("Tongs", "2d8+6", ("melee", "vs ac", "push 1")),
+        made("Shower of Shards", "2d6+5 fire and thunder", shards, -2, "dazed", "save ends"),
+        made("Glare of Coals", None, ("ranged", "vs will", "no damage", "minor"), -4, *glare),
+        made("Crack Open", "1d10+4", ("close", "vs fortitude", "free", "encounter"), -2, "prone", "until removed"),
+        made("Stoke", "2d8+6", ("melee", "vs ac", "push 1", "encounter", "2 attacks")),
     )
     assert "Of Crack Open: Trigger: The warden drops to 0 hit points" in block.left_out
 
@@ -102,7 +102,7 @@ def test_a_web_pages_title_and_a_minion():
         "Str 9 (-1)\nDescription: Its Will 3 is legend."
     )
     assert (block.name, block.sheet.rank, block.sheet.stats) == ("Reed Sprig", "minion", {"str": -1, "attack": 5})
-    assert block.sheet.powers == (Power("Thorn", "4", ("melee", "vs ac")),)
+    assert block.sheet.powers == (made("Thorn", "4", ("melee", "vs ac")),)
     assert "Of Thorn: (5 when flanking)" in block.left_out and "AC, Fortitude" in block.doubts[0]
 
 
@@ -122,7 +122,7 @@ def test_a_web_pages_title_and_a_minion():
 )
 def test_what_is_no_plain_attack_is_named_and_never_made_one(entry):
     block = read(TOP + TUSK + entry)
-    assert block.sheet.powers == (Power("Tusk", "1d8+2", ("melee", "vs ac")),)
+    assert block.sheet.powers == (made("Tusk", "1d8+2", ("melee", "vs ac")),)
     assert "Root" in " ".join(block.left_out)
 
 
@@ -138,7 +138,7 @@ def test_what_is_no_plain_attack_is_named_and_never_made_one(entry):
 )
 def test_a_rider_that_is_not_plain_is_quoted(rest):
     block = read(f"{TOP}{TUSK[:-2]}, and {rest}.")
-    assert block.sheet.powers == (Power("Tusk", "1d8+2", ("melee", "vs ac")),)
+    assert block.sheet.powers == (made("Tusk", "1d8+2", ("melee", "vs ac")),)
     assert f"Of Tusk: {rest}" in block.left_out
 
 
@@ -155,7 +155,7 @@ def test_a_rider_that_is_not_plain_is_quoted(rest):
     ],
 )
 def test_actions_and_usages(use, traits):
-    assert read(f"{TOP}Gore {use} +6 vs. AC; 1d8 damage").sheet.powers[0].traits == ("melee", "vs ac", *traits)
+    assert traits_of(read(f"{TOP}Gore {use} +6 vs. AC; 1d8 damage").sheet.powers[0]) == ("melee", "vs ac", *traits)
 
 
 def test_numbers_with_a_condition_are_left_out():
@@ -190,7 +190,7 @@ def test_an_attack_with_no_heading_is_quoted():
 
 def test_skill_combat_takes_ongoing_damage_as_a_trait():
     reed = read(OLDER, "skill").sheet.powers[1]
-    assert (reed.number("ongoing"), reed.effect) == (5, "slowed")
+    assert (reed.number("ongoing"), reed.effect.name) == (5, "slowed")
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,9 @@ from bot.cogs import commands
 from bot.terminal.lines import find_command, read_options, split_speaker
 from bot.terminal.speakers import Speakers
 from bot.terminal.values import read_value
+from rules.core.damage import read_damage
 from rules.core.game import Game
-from rules.core.power import Power, read_damage
+from rules.core.power import Power
 from rules.core.sheet import Sheet
 from rules.dice import Dice, faces, parse, parse_all
 from rules.dice.notation import parse_typed
@@ -31,7 +32,9 @@ def test_dice(text):
     if expression := attempt(parse, text):
         attempt(expression.roll, Dice(Random(1)), "roll")
         stored = attempt(read_damage, text)
-        assert stored is None or (read_damage(stored) == stored and parse(stored) == parse_typed(text))
+        assert stored is None or (
+            read_damage(str(stored)) == stored and stored.expression.tree == parse_typed(text).tree
+        )
 
 
 @runs(150)
@@ -59,7 +62,7 @@ def test_stats(text):
     soup(*ANY_SYSTEM.traits.plain[::3], *ANY_SYSTEM.traits.numbered, "2[W]", "w", "vs.", "will", "no", ",", "+", "-")
 )
 def test_traits(text):
-    if traits := attempt(ANY_SYSTEM.with_traits, ("daily", "ongoing 5"), text):
+    if traits := attempt(ANY_SYSTEM.with_traits, {"daily": 0, "ongoing": 5}, text):
         check_part(Power(traits=traits), Game(), "power")
 
 

@@ -10,8 +10,8 @@ from bot.render import load_renderers
 from bot.render.reply import Message, describe
 from rules import Caller, Game, RuleError, apply
 from rules.core.action import Question
+from rules.core.damage import DAMAGE_TYPES
 from rules.core.view import View
-from rules.dnd4e.attacks import DAMAGE_TYPES
 from rules.dnd4e.conditions import MODIFIERS, STATES
 from rules.dnd4e.stats import ABILITIES, DEFENCES, SKILLS
 from rules.systems import ANY_SYSTEM, SYSTEMS

@@ -23,16 +23,16 @@ from rules.actions.sheets import SheetEdit
 from rules.core.action import Attack, Correction
 from rules.core.game import Combatant, Effect, Game
 from rules.core.limits import MAX_GAME_BYTES
-from rules.core.power import Power
 from rules.core.sheet import Sheet
 from rules.dice import Dice, Die
 from rules.dice.limits import MAX_ACTION_DICE
 from rules.errors import RuleError
 from rules.systems.strikes.combo import Combo
+from tests.powers import made
 from tests.store.saving import ENTRY, GAME, call, history, said, take
 
 GM, PLAYER = 7, 8
-POWERS = tuple(Power(f"Power {number}".ljust(60, "x"), "2d8 + 3", ("ranged", "fire")) for number in range(49))
+POWERS = tuple(made(f"Power {number}".ljust(60, "x"), "2d8 + 3", ("ranged", "fire")) for number in range(49))
 
 
 @pytest.fixture
@@ -88,7 +88,7 @@ async def test_secrets_do_not_fill_the_game_for_a_player(do, overfull, monkeypat
 
 def test_two_hundred_ordinary_combatants_fill_half_a_game():
     powers = tuple(
-        Power(f"Tide of Iron {n}", "2d8 + 5 fire", ("encounter", "ranged", "vs reflex"), 2) for n in range(12)
+        made(f"Tide of Iron {n}", "2d8 + 5 fire", ("encounter", "ranged", "vs reflex"), 2) for n in range(12)
     )
     sheet = Sheet(88, "d10 + 4", 11, "defender", stats={f"statistic {n}": 15 for n in range(20)}, powers=powers)
     effects = tuple(Effect(n, "ongoing 5 fire", "save", 2) for n in range(4))

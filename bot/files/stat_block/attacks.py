@@ -8,11 +8,14 @@ from typing import NamedTuple
 from bot.files.stat_block.cleaning import GLYPH, trimmed
 from bot.files.stat_block.entries import ROLL, Entry
 from bot.files.stat_block.hits import read_hit
+from rules.core.damage import DAMAGE_TYPES, read_damage
 from rules.core.names import exact, new_name
-from rules.core.power import ACTIONS, USAGES, Power, read_damage, trait_word
+from rules.core.power import ACTIONS, USAGES, Power, without
 from rules.core.vocabulary import COUNTS
-from rules.dnd4e.attacks import DAMAGE_TYPES, KEYWORDS
+from rules.dnd4e.attacks import KEYWORDS
+from rules.dnd4e.conditions import read_effect
 from rules.errors import RuleError
+from rules.powers.durations import read_duration
 from rules.powers.system import PowerSystem
 
 _TO_HIT = re.compile(r"(?i)( ?\([^()]*\))?(?:(.*?)\bhit: ?|[;:,. -]*)")
@@ -63,7 +66,7 @@ def read_attack(entry: Entry, system: PowerSystem, others: Sequence[Power] = ())
         power, rest = _rolled(text, roll, system)
     elif repeats and (repeated := _repeated(repeats["what"] or repeats["used"] or "", others)):
         own = (*USAGES, *ACTIONS, "recharge", "uses", "attacks")
-        power = replace(repeated, traits=tuple(trait for trait in repeated.traits if trait_word(trait) not in own))
+        power = replace(repeated, traits=without(repeated.traits, *own))
         use.append(_times(repeats))
         rest = [_LABEL.sub("", text[: repeats.start()]), text[repeats.end() :]]
     else:
@@ -120,11 +123,12 @@ def _rolled(text: str, roll: re.Match[str], system: PowerSystem) -> tuple[Power,
     traits += [] if hit.damage else ["no damage"]
     power = Power(
         damage=read_damage(f"{hit.damage.lower()} {' and '.join(hit.types)}") if hit.damage else None,
-        traits=system.glossary.with_traits((), ", ".join(traits)),
+        traits=system.glossary.with_traits({}, ", ".join(traits)),
         bonus=int(roll[1].replace(" ", "")),
-        effect=new_name(", ".join(hit.conditions), commas=True) if hit.conditions else None,
-        until=hit.until,
     )
+    if hit.until:
+        effect = read_effect(new_name(", ".join(hit.conditions), commas=True))
+        power = replace(power, effect=replace(effect, duration=read_duration(hit.until)))
     return power, [before, gap[1] or "", gap[2] or "", *hit.unread[:-1], f"{hit.unread[-1]} {after[cut:]}"]
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from rules.dnd4e.attacks import DAMAGE_TYPES, damage_types
+from rules.core.damage import DAMAGE_TYPES, types_in
 from rules.dnd4e.conditions import STATES
 
 _TYPE = f"(?:{'|'.join(DAMAGE_TYPES)})"
@@ -42,13 +42,13 @@ def read_hit(text: str, leaves_ongoing: bool) -> Hit:
     """Read from the start for as long as the words are plain. Without `leaves_ongoing`, ongoing damage is a trait."""
     hit, at = Hit(), 0
     if (found := _DAMAGE.match(text)) and ("d" in found[1].lower() or not found[0].isdigit()):
-        hit.damage, hit.types, at = found[1], damage_types((), found[2]), found.end()
+        hit.damage, hit.types, at = found[1], types_in(found[2]), found.end()
         if aside := _ASIDE.match(text, at):
             hit.unread.append(aside[0])
             at = aside.end()
         if more := _MORE_DAMAGE.match(text, at):
             hit.damage, at = f"{hit.damage}+{more[1]}", more.end()
-            if damage_types((), more[2]) != hit.types:
+            if types_in(more[2]) != hit.types:
                 hit.unread.append(f"the type of the added {more[1]}{more[2]} damage")
     waiting: list[re.Match[str]] = []  # for the duration that follows them
     prone = False

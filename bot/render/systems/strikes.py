@@ -14,7 +14,6 @@ from rules.core.names import listed
 from rules.core.power import Power
 from rules.core.sides import current, waiting
 from rules.core.view import View
-from rules.dnd4e.wards import changed
 from rules.systems import SYSTEMS
 from rules.systems.strikes.attack import Part, Share, Struck, damage_of
 from rules.systems.strikes.combo import (
@@ -39,7 +38,7 @@ class StrikesPresenter(Presenter):
     rolls_to_hit = False
 
     def attack(self, power: Power) -> list[str]:
-        return ["no damage" if power.deed == "no damage" else power.damage or DEFAULT_DAMAGE]
+        return ["no damage" if power.deed == "no damage" else str(damage_of(power))]
 
     def odds_hints(self, powers: Sequence[Power]) -> Iterator[str]:
         if any(power.bonus and not power.name for power in powers):
@@ -89,17 +88,22 @@ PRESENTER = StrikesPresenter()
 
 
 def _weapon(power: Power) -> str:
-    damage = damage_of(power)
-    return ", ".join(filter(None, (power.name, f"{damage.text} {damage.label}".strip())))
+    return ", ".join(filter(None, (power.name, str(damage_of(power)))))
+
+
+def _working(strike: Strike, alone: bool) -> str:
+    """A strike's dice, in brackets unless they are one number or stand alone."""
+    rolls = strike.rolls
+    texts = [roll.working + (", counts as 0" if roll.total < 0 else "") for roll in rolls]
+    if rolls[1:]:
+        texts = [f"({text})" if roll.total < 0 else text for roll, text in zip(rolls, texts, strict=True)]
+    simple = not rolls[1:] and rolls[0].simple and rolls[0].total >= 0
+    return " + ".join(texts) if alone or simple else f"({' + '.join(texts)})"
 
 
 def _term(strike: Strike, alone: bool) -> str:
     """A strike in the sum of them all. A crit's dice are on the chain's line."""
-    roll = strike.roll
-    if strike.critical:
-        return str(strike.damage)
-    text = roll.working + (", counts as 0" if roll.total < 0 else "")
-    return text if alone or (roll.simple and roll.total >= 0) else f"({text})"
+    return str(strike.damage) if strike.critical else _working(strike, alone)
 
 
 def _sum(part: Part) -> str:
@@ -113,8 +117,7 @@ def _chain(part: Part, multiplier: int) -> str:
     for strike in part.flurry.strikes:
         chain = "" if strike.chain is None else f"chain {strike.chain}, "
         if strike.critical:
-            working = strike.roll.working if strike.roll.simple else f"({strike.roll.working})"
-            links.append(f"{chain}crit {working} x {multiplier} = {strike.damage}")
+            links.append(f"{chain}crit {_working(strike, alone=False)} x {multiplier} = {strike.damage}")
         elif chain:
             links.append(f"{chain}broken")
     return "; ".join(links)
@@ -141,11 +144,11 @@ def _adjustments(part: Part, view: View) -> Iterator[str]:
     """How effects and wards changed the damage. A foe's wards are its secret, so players see only their result."""
     for share in part.shares:
         known = share.wards if share.target and view.knows(share.target) else ()
-        shown = changed(changed(share.rolled, share.effects), known)
-        text = f"{share.rolled}{changes(share.effects + known)} = {shown}" if share.effects or known else str(shown)
+        shown, steps = share.after(known), share.effects + known + share.halving(known)
+        text = f"{share.rolled}{changes(steps)} = {shown}" if steps else str(shown)
         if share.target and shown != share.damage:
             yield f"{text}, but {share.target.name} takes {share.damage}"
-        elif share.effects or known:
+        elif steps:
             yield f"{share.target.name}: {text}" if share.target and part.shares[1:] else text
 
 
@@ -178,7 +181,7 @@ def _briefly(event: Struck, view: View, symbol: Symbol | None) -> Line:
     (part,) = event.parts
     dice = [f"d10: {part.flurry.face}" + (f", then {event.miss.face}" if event.miss else "")]
     if part.flurry.strikes:
-        dice += [f"{damage_of(part.power).text}: {_sum(part)}", _chain(part, event.rules.crit_multiplier)]
+        dice += [f"{damage_of(part.power).expression.text}: {_sum(part)}", _chain(part, event.rules.crit_multiplier)]
     working = " · ".join(filter(None, (*dice, *_adjustments(part, view))))
     return with_dice(f"{part.attacker.name} →{_outcome(event)}", working, symbol)
 

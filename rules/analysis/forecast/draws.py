@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rules.core.action import Attack
+from rules.core.conditions import Duration
 from rules.core.game import Caller, Combatant, Game
 from rules.core.play import Play
 from rules.core.power import Power
@@ -92,7 +93,9 @@ class Draws:
         return draw
 
     def _worked_out(self, game: Game, user: Combatant, move: Move, target: Combatant) -> Draw:
-        system, power = system_of(game), replace(move.power, until=None)  # it may name someone who has left
+        system, power = system_of(game), move.power
+        if power.effect:  # its duration may name someone who has left
+            power = replace(power, effect=replace(power.effect, duration=Duration()))
         play = Play(game, system, Attack(), GM, None)
         if not power.attacks:
             return Draw(len(self.all), -_results(help_odds(play, system, power, target)), 0, {})

@@ -110,7 +110,7 @@ def _as_opportunity(play: Play, act: Act) -> tuple[Act, bool]:
         act = replace(act, power=_basic_attack(play, act.user, action))
     if not _is_opportunity(play.game, action, act.user, act.power, act.targets):
         return act, False
-    if act.power.usage not in ("at-will", *play.system.glossary.with_traits((), action.traits or "")):
+    if act.power.usage not in ("at-will", *play.system.glossary.with_traits({}, action.traits or "")):
         act = replace(act, power=_basic_attack(play, act.user, action))
     return act, True
 

@@ -1,14 +1,16 @@
 """How many boxes a combatant has, and how many an attack ticks. Both are counted in halves of a box."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from rules.core.damage import Types
 from rules.core.game import Combatant
 from rules.core.health import Health
 from rules.core.names import counted
 from rules.core.power import Power
 from rules.core.sheet import Sheet
 from rules.core.vocabulary import Word
-from rules.dnd4e.wards import changed, ward_changes
+from rules.dnd4e.wards import changed, wards_on_hits
 from rules.errors import RuleError
 
 UNIT = "half boxes"
@@ -90,10 +92,10 @@ def on_a_miss(power: Power, target: Sheet) -> tuple[Term, ...]:
     return (Term("half on miss", SOFT_HIT),) if "half on miss" in power.traits and target.rank != "minion" else ()
 
 
-def against(target: Combatant, dealt: tuple[Term, ...], damage_types: tuple[str, ...], weakened: bool = False) -> Count:
+def against(target: Combatant, dealt: tuple[Term, ...], parts: Sequence[Types], weakened: bool = False) -> Count:
     """Apply the target's wards, then halve the hits for a weakened attacker and for an insubstantial target."""
     halves = sum(term.halves for term in dealt)
-    wards = ward_changes(target, halves, damage_types, lambda _: HIT)
+    wards = wards_on_hits(target, halves, parts, lambda _: HIT)
     halves, halved = changed(halves, wards), []
     for reason, applies in (("weakened", weakened), ("insubstantial", "insubstantial" in target.sheet.tags)):
         if applies and halves > SOFT_HIT:

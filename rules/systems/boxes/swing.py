@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rules.core.game import Combatant, Game
 from rules.core.power import Power
-from rules.dice import Dice, Expression, Roll, parse
+from rules.dice import Dice, Expression, Roll
 from rules.dnd4e.attacks import COMBAT_ADVANTAGE, attack_roll, damage_types_of, defence_of
 from rules.dnd4e.conditions import (
     CANNOT_FLANK,
@@ -81,7 +81,7 @@ class Aim(NamedTuple):
     def _base(self, damage: int) -> Term:
         if self.damage:
             return hits.damage_hits(damage + self.damage.extra, self.damage.threshold, self.damage.multiples)
-        if self.power.damage and not parse(self.power.damage).pools:
+        if self.power.damage and not self.power.damage.expression.pools:
             return Term("flat damage", SOFT_HIT)
         return hits.power_hits(self.power, self.split)
 
@@ -108,7 +108,7 @@ def take_aim(
     modifiers += attack_changes(game, attacker, power, aimed_at or (target.id,))
     damage = None
     rolled = power.damage and DAMAGE_DICE.of(game) and "static" not in power.traits and power.deed == "attack"
-    if power.damage and rolled and (expression := parse(power.damage)).pools:
+    if power.damage and rolled and (expression := power.damage.expression).pools:
         threshold = attacker.sheet.level + DAMAGE_THRESHOLD.of(game)
         # Multiples on every target of a split would multiply the power.
         damage = DamageDice(expression, threshold, DAMAGE_MULTIPLES.of(game) and not split, extra_damage(attacker))

@@ -59,7 +59,7 @@ class Boxes(PowerSystem):
         """Apply the target's resistances and the like to damage dealt by hand, if it has a damage type."""
         if not damage_types:
             return hits.felling(combatant, points)
-        return hits.against(combatant, (hits.Term("by hand", points),), damage_types).halves
+        return hits.against(combatant, (hits.Term("by hand", points),), [damage_types]).halves
 
     def scaled(self, target: Combatant, hit_points: int) -> int:
         return HIT

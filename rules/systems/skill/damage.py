@@ -8,10 +8,9 @@ from typing import NamedTuple
 from rules.core.game import Combatant
 from rules.core.power import Power
 from rules.core.vocabulary import Word
-from rules.dice import parse
 from rules.dnd4e.attacks import ANY_AMOUNT, damage_types_of
 from rules.dnd4e.conditions import Parts, extra_damage
-from rules.dnd4e.wards import changed, ward_changes
+from rules.dnd4e.wards import changed, wards_on_hits
 from rules.systems.skill.hits import as_hits, base_damage
 
 TABLE_TRAITS = (
@@ -41,7 +40,7 @@ class Damage:
 
 
 def _dice_rows(power: Power) -> Iterator[tuple[str, int]]:
-    written = parse(power.damage) if power.damage else None
+    written = power.damage.expression if power.damage else None
     weapons = power.number("[w]")
     if "static" in power.traits or (written and not written.pools and not weapons):
         yield "no dice", -1
@@ -76,13 +75,21 @@ def damage(level: int, power: Power, critical: bool = False, effects: int = 0) -
 
 
 class Dealt(NamedTuple):
-    """From the table to the target: `sent` is after a miss and weakness have halved it, and `hits` after `wards`."""
+    """From the table to the target: `sent` is after a miss has halved it. Then come `wards`, and last weakness."""
 
     table: Damage
     weakened: bool = False
     sent: int = 0
     wards: Parts = ()
-    hits: int = 0
+
+    def after(self, wards: Parts) -> int:
+        """The hits, if the target had these wards."""
+        hits = changed(self.sent, wards)
+        return (hits + 1) // 2 if self.weakened else hits
+
+    @property
+    def hits(self) -> int:
+        return self.after(self.wards)
 
 
 def dealt(attacker: Combatant, power: Power, target: Combatant | None, hit: bool, critical: bool = False) -> Dealt:
@@ -92,7 +99,6 @@ def dealt(attacker: Combatant, power: Power, target: Combatant | None, hit: bool
     if power.deed == "no damage" or not (hit or grazes):
         return Dealt(table)
     sent = table.full if hit else table.half
-    if weakened := bool(attacker.effects and attacker.conditions("weakened")):
-        sent = (sent + 1) // 2
-    wards = ward_changes(target, sent, damage_types_of(power), as_hits) if target else ()
-    return Dealt(table, weakened, sent, wards, changed(sent, wards))
+    weakened = bool(attacker.effects and attacker.conditions("weakened"))
+    wards = wards_on_hits(target, sent, damage_types_of(power), as_hits) if target else ()
+    return Dealt(table, weakened, sent, wards)

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 from rules.core import limits, names, targeting
 from rules.core.action import Action, Ref, Refs
+from rules.core.damage import read_damage
 from rules.core.events import Audience, Note
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
-from rules.core.power import FORCED_MOVES, REACHES, Power, read_damage, trait_word
+from rules.core.power import FORCED_MOVES, REACHES, Power
 from rules.core.usage import spent_as, with_damage
 from rules.dnd4e.attacks import DAMAGE_TRAITS
 from rules.dnd4e.conditions import HELD
@@ -108,8 +109,9 @@ def armed(play: Play, actor: Combatant, declaration: Declaration, power: Ref | N
     if power is not None:
         return _holding(play, actor, declaration, targeting.wield(play, actor, power, damage, traits, bonus))
     play.hide_options = play.hide_options or (actor.foe and (traits is not None or bonus is not None))
-    written = None if damage is None else read_damage(damage)
-    blank = Power("", written, play.system.glossary.with_traits((), traits or ""), limits.modifier(bonus))
+    blank = Power("", None, play.system.glossary.with_traits({}, traits or ""), limits.modifier(bonus))
+    if damage is not None:
+        blank = blank.dealing(read_damage(damage))
     return _holding(play, actor, declaration, with_damage(actor, blank))
 
 
@@ -188,8 +190,9 @@ def note_idle_traits(play: Play, actor: Combatant, declaration: Declaration, typ
         return
     notes = idle_traits(arithmetic(play), typed, declaration.power)
     if declaration.kind != "attack" and declaration.power.attacks:
+        glossary = play.system.glossary
         words = _OF_DAMAGE if declaration.targets else (*_OF_DAMAGE, *REACHES, *FORCED_MOVES)
-        if idle := [trait for trait in play.system.glossary.with_traits((), typed) if trait_word(trait) in words]:
+        if idle := glossary.written({name: n for name, n in glossary.with_traits({}, typed).items() if name in words}):
             notes.append(
                 f"With kind:{declaration.kind}, {names.listed(idle)} {'are' if idle[1:] else 'is'} only a note."
             )

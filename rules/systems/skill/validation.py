@@ -1,10 +1,10 @@
 """Whether an imported game's Skill Combat state is one that play could have led to."""
 
 from rules.core import limits, names
+from rules.core.damage import read_damage
 from rules.core.game import Game
 from rules.core.glossary import Glossary
 from rules.core.limits import check_issued, check_once, check_present
-from rules.dice import parse
 from rules.dnd4e.stats import ABILITIES, DEFENCES, SKILLS
 from rules.errors import RuleError, located
 from rules.systems.skill.dc import VERSUS
@@ -70,6 +70,6 @@ def _check_declaration(game: Game, glossary: Glossary, declared: Declaration) ->
         else:
             check_issued(game, target)
     if declared.damage is not None:
-        parse(declared.damage)
-    glossary.with_traits((), declared.traits or "")
+        read_damage(declared.damage)
+    glossary.with_traits({}, declared.traits or "")
     limits.modifier(declared.bonus)

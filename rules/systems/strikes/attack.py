@@ -4,36 +4,45 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import sides, targeting
+from rules.core.damage import Damage
 from rules.core.effects import warn_if_turn_is_lost
 from rules.core.events import HealthStated, Result
 from rules.core.game import Combatant
 from rules.core.play import Play
 from rules.core.power import Power
 from rules.core.wounds import land
-from rules.dice import Expression, parse
 from rules.dnd4e.attacks import damage_types_of
 from rules.dnd4e.conditions import Parts, extra_damage
-from rules.dnd4e.wards import changed, ward_changes
+from rules.dnd4e.wards import changed, wards_by_part
 from rules.powers.act import NOBODY, Act, Arithmetic
 from rules.powers.resolving import follow_up, planned_effects, resolve
 from rules.systems.strikes.house_rules import DEFAULT_DAMAGE, HouseRules
 from rules.systems.strikes.state import state, update_state
-from rules.systems.strikes.strike import Flurry, MissCheck, flurry, miss_check
+from rules.systems.strikes.strike import Flurry, MissCheck, Strike, flurry, miss_check
 
 
 @dataclass(frozen=True)
 class Share:
-    """What one attacker deals to one target: the strikes, then the attacker's effects, then the target's wards."""
+    """What one attacker deals to one target: the strikes, the attacker's effects, the target's wards, weakness."""
 
     target: Combatant | None
     hit: bool
     rolled: int = 0
     effects: Parts = ()
     wards: Parts = ()
+    weakened: bool = False
+
+    def halving(self, wards: Parts) -> Parts:
+        """What weakness takes off the damage, if the target had these wards."""
+        whole = changed(changed(self.rolled, self.effects), wards)
+        return (("weakened", whole // 2 - whole),) if self.weakened else ()
+
+    def after(self, wards: Parts) -> int:
+        return changed(changed(self.rolled, self.effects), wards + self.halving(wards))
 
     @property
     def damage(self) -> int:
-        return changed(changed(self.rolled, self.effects), self.wards)
+        return self.after(self.wards)
 
 
 @dataclass(frozen=True)
@@ -64,21 +73,32 @@ class Struck(Result):
         return sum(part.damage for part in self.parts)
 
 
-def damage_of(power: Power) -> Expression:
-    return parse(power.damage or DEFAULT_DAMAGE)
+def damage_of(power: Power) -> Damage:
+    return power.damage or DEFAULT_DAMAGE
 
 
-def share(attacker: Combatant, power: Power, target: Combatant | None, rolled: int, first: bool = True) -> Share:
-    """What strikes that come to `rolled` deal. A damage modifier counts once an attack: for the `first` target."""
-    effects: Parts = ()
-    if attacker.effects:
-        if first and (extra := extra_damage(attacker)):
-            effects += (("effect", extra),)
-        if attacker.conditions("weakened"):
-            whole = changed(rolled, effects)
-            effects += (("weakened", whole // 2 - whole),)
-    wards = ward_changes(target, changed(rolled, effects), damage_types_of(power), int) if target else ()
-    return Share(target, True, rolled, effects, wards)
+def with_extra(amount: int, extra: int) -> tuple[int, int]:
+    """A part's damage with a modifier, and what is left of a penalty for the next part."""
+    return max(0, amount + extra), min(0, amount + extra)
+
+
+def share(
+    attacker: Combatant, power: Power, target: Combatant | None, strikes: Sequence[Strike], first: bool = True
+) -> Share:
+    """What these strikes deal. A damage modifier counts once an attack: for the `first` target's first part."""
+    left = extra = extra_damage(attacker) if first and attacker.effects else 0
+    parts = []
+    for place, types in enumerate(damage_types_of(power)):
+        amount, left = with_extra(sum(strike.amounts[place] for strike in strikes), left)
+        parts.append((amount, types))
+    return Share(
+        target,
+        hit=True,
+        rolled=sum(strike.damage for strike in strikes),
+        effects=(("effect", extra),) if extra else (),
+        wards=wards_by_part(target, parts, int) if target else (),
+        weakened=bool(attacker.effects and attacker.conditions("weakened")),
+    )
 
 
 def _shares(attacker: Combatant, power: Power, rolled: Flurry, targets: Sequence[Combatant]) -> tuple[Share, ...]:
@@ -92,7 +112,7 @@ def _shares(attacker: Combatant, power: Power, rolled: Flurry, targets: Sequence
             shares.append(Share(target, hit=True))
         else:
             strikes = rolled.strikes if area else rolled.strikes[place :: len(aimed)]
-            shares.append(share(attacker, power, target, sum(one.damage for one in strikes), area or not place))
+            shares.append(share(attacker, power, target, strikes, area or not place))
     return tuple(shares)
 
 

@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass
 
 from rules.core import settings
+from rules.core.damage import one_part
 from rules.core.game import Game
 from rules.errors import RuleError
 
 MAX_STRIKES = 20
-DEFAULT_DAMAGE = "d6"
+DEFAULT_DAMAGE = one_part("d6")
 
 
 def _read_table(text: str) -> tuple[int, ...]:

@@ -2,16 +2,21 @@
 
 from dataclasses import dataclass
 
-from rules.dice import Dice, Expression, Roll
+from rules.core.damage import Damage
+from rules.dice import Dice, Roll
 from rules.systems.strikes.house_rules import HouseRules
 
 
 @dataclass(frozen=True)
 class Strike:
-    roll: Roll
+    rolls: tuple[Roll, ...]  # one for each part of the damage
     critical: bool
     chain: int | None  # the chain d10 rolled before it
-    damage: int
+    amounts: tuple[int, ...]  # what each part deals
+
+    @property
+    def damage(self) -> int:
+        return sum(self.amounts)
 
 
 @dataclass(frozen=True)
@@ -38,17 +43,19 @@ class MissCheck:
 
 
 def flurry(
-    face: int, damage: Expression | None, dice: Dice, rules: HouseRules, maximum: bool = False, seat: int = 1
+    face: int, damage: Damage | None, dice: Dice, rules: HouseRules, maximum: bool = False, seat: int = 1
 ) -> Flurry:
     """Roll the strikes for a d10 face. `seat` labels this attacker's dice, so a /fix leaves the others' alone."""
     strikes: list[Strike] = []
     critical = face == 10
     count = rules.strike_table[face - 1]
-    while damage and len(strikes) < count:
+    expressions = [part.expression for part in damage.parts] if damage else []
+    while expressions and len(strikes) < count:
         chain = dice.roll(10, f"chain {seat}") if critical and strikes else None
         critical = critical and (chain is None or chain >= rules.sweet_spot)
-        roll = damage.maximum() if maximum else damage.roll(dice, f"damage {seat}")
-        strikes.append(Strike(roll, critical, chain, max(0, roll.total) * (rules.crit_multiplier if critical else 1)))
+        rolls = tuple(one.maximum() if maximum else one.roll(dice, f"damage {seat}") for one in expressions)
+        times = rules.crit_multiplier if critical else 1
+        strikes.append(Strike(rolls, critical, chain, tuple(max(0, roll.total) * times for roll in rolls)))
     return Flurry(face, tuple(strikes), count)
 
 

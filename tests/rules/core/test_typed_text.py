@@ -56,7 +56,7 @@ def test_unclear_stats_name_the_cause(text, cause):
     "text", ["daily, ranged, vs reflex, wis, 2[W], ongoing 5, fire", "FIRE ongoing:5 2w Wisdom vs. Ref ranged Daily"]
 )
 def test_traits_as_people_type_them(text):
-    power = Power(traits=ANY_SYSTEM.with_traits((), text))
+    power = Power(traits=ANY_SYSTEM.with_traits({}, text))
     assert (power.usage, power.reach, defence_of(power), power.one_of(ABILITIES)) == (
         "daily",
         "ranged",
@@ -67,12 +67,16 @@ def test_traits_as_people_type_them(text):
 
 
 def test_typed_traits_displace_their_rivals():
-    assert ANY_SYSTEM.with_traits(("at-will", "ongoing 5", "fire"), "daily, ongoing 10, no fire") == (
+    assert tuple(
+        ANY_SYSTEM.written(
+            ANY_SYSTEM.with_traits({"at-will": 0, "ongoing": 5, "fire": 0}, "daily, ongoing 10, no fire")
+        )
+    ) == (
         "daily",
         "ongoing 10",
     )
     with pytest.raises(RuleError, match="both melee and ranged"):
-        ANY_SYSTEM.with_traits((), "melee, ranged")
+        ANY_SYSTEM.with_traits({}, "melee, ranged")
 
 
 def noise(vocabulary):
@@ -91,7 +95,7 @@ def test_any_stats_are_read_or_refused(text):
 @given(noise(ANY_SYSTEM.traits))
 def test_any_traits_are_refused_or_read_back_the_same(text):
     try:
-        traits = ANY_SYSTEM.with_traits((), text)
+        traits = ANY_SYSTEM.with_traits({}, text)
     except RuleError:
         return
-    assert ANY_SYSTEM.with_traits((), ", ".join(traits)) == traits
+    assert ANY_SYSTEM.with_traits({}, ", ".join(ANY_SYSTEM.written(traits))) == traits

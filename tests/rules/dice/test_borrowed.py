@@ -4,7 +4,8 @@ from random import Random
 
 import pytest
 
-from rules.core.power import Power, read_damage
+from rules.core.damage import read_damage
+from rules.core.power import Power
 from rules.dice import Dice, parse, parse_all
 from rules.dice.distribution import distribution
 from rules.dice.notation import parse_typed
@@ -35,7 +36,7 @@ from rules.errors import RuleError
     ],
 )
 def test_worked_examples(text, faces, working, total):
-    for expression in (*parse_all(text), parse(read_damage(text))):
+    for expression in (*parse_all(text), read_damage(text).expression):
         dice = Dice(entered=faces)
         roll = expression.roll(dice)
         dice.finish()
@@ -61,7 +62,7 @@ def test_only_a_roll_whose_dice_all_have_targets_counts_successes():
 )
 def test_labels(typed, text, label):
     assert [(one.text, one.label) for one in parse_all(typed)] == [(text, label)]
-    stored = parse(read_damage(typed))
+    stored = parse(str(read_damage(typed)))
     assert (stored.text, stored.label) == (text, label)
 
 
@@ -118,7 +119,7 @@ def test_rerolls_of_several_rolls_share_the_limit():
 
 
 def test_bracket_labels_give_damage_its_types():
-    assert damage_types_of(Power(damage=read_damage("1d8[cold]+1d6[fire]"))) == ("cold", "fire")
+    assert damage_types_of(Power(damage=read_damage("1d8[cold]+1d6[fire]"))) == [("cold",), ("fire",)]
 
 
 @pytest.mark.parametrize(
@@ -141,7 +142,7 @@ def test_damage_that_a_release_stored_is_refused_only_when_typed(damage, advice,
 
 @pytest.mark.parametrize("label", ["e", "ie6", "t5", "ir2", "t5 f1"])
 def test_a_stored_label_never_becomes_notation(label):
-    assert parse(f"2d6 {label}").tree == parse("2d6").tree != parse(read_damage(f"2d6 {label}")).tree
+    assert parse(f"2d6 {label}").tree == parse("2d6").tree != read_damage(f"2d6 {label}").expression.tree
 
 
 @pytest.mark.parametrize("text", ["4d6=3kh2", "4d6!3kh2"])

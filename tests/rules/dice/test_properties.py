@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from rules.dice import Dice, Expression, faces, parse
 from rules.dice.distribution import distribution
-from rules.dice.notation import parse_typed, written
+from rules.dice.notation import parse_typed
 from rules.errors import RuleError
 
 quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
@@ -74,12 +74,10 @@ def answer_or_refusal(text: str) -> Expression | None:
         expression = parse(text)
         assert expression.roll(Dice(Random(0))).working
         assert expression.maximum().working
-        written(expression)
     except RuleError as refusal:
         assert len(str(refusal).splitlines()) == 1
         return None
     assert parse_typed(expression.text).tree == expression.tree
-    assert parse(stored := written(expression)) == expression, stored
     return expression
 
 

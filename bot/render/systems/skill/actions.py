@@ -8,6 +8,7 @@ from bot.render.reply import Line, Pieces, describe, with_dice
 from bot.render.systems.skill.phrases import arithmetic, brief, hits, rows, who
 from rules.core.view import View
 from rules.dnd4e.stats import title
+from rules.dnd4e.wards import changed
 from rules.systems.skill.acting import AttackChecked, Checked
 from rules.systems.skill.dc import CONTEST_BASE, outcome
 from rules.systems.skill.hits import HITS, LAST_PRINTED_LEVEL
@@ -72,17 +73,18 @@ def _damage(event: AttackChecked) -> str:
     text += ", and at least 1" if total < 1 else ""
     text += f", halved to {worked.half}" if event.verdict == "miss" else ""
     text += ", extrapolated" if event.actor.sheet.level > LAST_PRINTED_LEVEL else ""
-    return f"{', '.join(filter(None, (power.name, power.damage))) or 'Basic attack'}: {text}"
+    return f"{', '.join(filter(None, (power.name, str(power.damage or '')))) or 'Basic attack'}: {text}"
 
 
 def _lessened(event: AttackChecked, view: View) -> Iterator[str]:
     """What weakness and wards made of the damage. A foe's wards are its secret."""
     dealt = event.dealt
+    known = dealt.wards if event.target and view.knows(event.target) else ()
+    if known:
+        yield f"{dealt.sent}{changes(known)} = {changed(dealt.sent, known)}"
     if dealt.weakened:
-        yield f"Weakened: halved to {dealt.sent}"
-    if dealt.wards and event.target and view.knows(event.target):
-        yield f"{dealt.sent}{changes(dealt.wards)} = {dealt.hits}"
-    elif dealt.hits != dealt.sent and view.knows(event.actor):
+        yield f"Weakened: halved to {dealt.after(known)}"
+    if dealt.hits != dealt.after(known) and view.knows(event.actor):
         yield f"But {_target(event)} takes {dealt.hits}"
 
 

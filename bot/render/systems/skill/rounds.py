@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from bot.render.phrases import plus
+from bot.render.phrases import plus, written_traits
 from bot.render.powers import several
 from bot.render.presenter import presenter
 from bot.render.reply import Button, Line, Pieces, Title, describe
@@ -12,7 +12,7 @@ from bot.render.systems.skill.board import in_sight, waiting_lines
 from bot.render.systems.skill.phrases import added, brief, deed, hits, plan, targets, who
 from rules.core.game import Combatant
 from rules.core.names import counted, listed
-from rules.core.power import Power
+from rules.core.power import FORCED_MOVES, Power
 from rules.core.settings import TURN_PINGS
 from rules.core.view import View
 from rules.dnd4e.stats import title
@@ -63,8 +63,9 @@ def _gift(power: Power) -> str:
     """What a power that makes no attack gives."""
     dice = power.damage if power.deed != "utility" else None
     more = "one more action" if "extra action" in power.traits else None
-    gifts = (dice, "a surge" if "surge" in power.traits else None, power.effect, power.forced_move, more)
-    return listed(filter(None, gifts))
+    moves = written_traits({name: power.number(name) for name in FORCED_MOVES if name in power.traits})
+    gifts = (dice, "a surge" if "surge" in power.traits else None, power.effect and power.effect.name, *moves, more)
+    return listed(map(str, filter(None, gifts)))
 
 
 def _verb(event: Declared, several: bool) -> str:

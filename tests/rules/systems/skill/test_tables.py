@@ -4,11 +4,11 @@ from rules.actions.hp import ChangeHealth
 from rules.actions.sheets import SheetEdit
 from rules.core.action import Next
 from rules.core.game import Combatant
-from rules.core.power import Power
 from rules.core.sheet import Sheet
 from rules.systems import ANY_SYSTEM
 from rules.systems.skill.damage import damage
 from rules.systems.skill.hits import base_damage, full_hits
+from tests.powers import made
 from tests.rules.systems.skill.fight import Fight
 
 # Minion, normal, elite, solo; class_hp 4, 5 and 6; base damage.
@@ -25,7 +25,7 @@ def hits(side, **sheet):
 
 
 def dealt(written=None, traits="", level=1, critical=False):
-    return damage(level, Power("", written, ANY_SYSTEM.with_traits((), traits)), critical).full
+    return damage(level, made("", written, [traits]), critical).full
 
 
 @pytest.mark.parametrize(

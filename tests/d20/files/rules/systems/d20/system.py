@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from rules.core import settings, sides, targeting
 from rules.core.action import Next
+from rules.core.damage import one_part
 from rules.core.events import HealthStated, Result
 from rules.core.game import Combatant, Game
 from rules.core.health import HIT_POINTS
@@ -13,12 +14,12 @@ from rules.core.power import Power
 from rules.core.system import InitiativeGroup, Odds
 from rules.core.vocabulary import ANY_BONUS, Word
 from rules.core.wounds import land
-from rules.dice import parse
 from rules.errors import RuleError
 from rules.powers.act import Act
 from rules.powers.resolving import resolve
 from rules.powers.system import PowerSystem
 
+D6 = one_part("d6")
 ARMOUR = Word("armour", ANY_BONUS, spellings=("armor",), default=lambda sheet: 10)
 # Hit boxes has a setting of this name too. Each system gets its own.
 INITIATIVE = settings.choice("initiative", ("rolled", "party"), "whether the party always goes first")
@@ -59,7 +60,7 @@ def strike(play: Play, act: Act, targets: Sequence[Combatant]) -> list[Combatant
     for target in targets:
         # Both are rolled, hit or miss, so that no refusal of entered dice depends on a secret.
         dice = play.dice_of(act.user, target)
-        face, damage = dice.roll(20, "attack"), max(0, parse(act.power.damage or "d6").roll(dice, "damage").total)
+        face, damage = dice.roll(20, "attack"), max(0, (act.power.damage or D6).expression.roll(dice, "damage").total)
         swings.append(Swing(target, face, damage if hits(face, act.power, target) else None))
     play.tell_of(swings, lambda swing: swing.target, lambda some: Swung(act.user, some))
     for swing in swings:
@@ -125,7 +126,7 @@ class PlainD20(PowerSystem):
 
         ((_, power),) = attackers
         chance = sum(hits(face, power, target) for face in range(1, 21)) / 20
-        damage = distribution(parse(power.damage or "d6")).floored(0)
+        damage = distribution((power.damage or D6).expression).floored(0)
         points = Distribution.mix([(chance, damage), (1 - chance, Distribution.constant(0))])
         return Odds(points, HIT_POINTS, miss=1 - chance, crit=0)
 
