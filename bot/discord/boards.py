@@ -9,7 +9,7 @@ import discord
 
 from bot.discord import notices
 from bot.discord.budget import Budget
-from bot.discord.channels import exists
+from bot.discord.channels import Channels
 from bot.discord.delivery import DISCORD_ERRORS
 from bot.discord.layout import card
 from bot.discord.messages import OneMessage, Payload, one_payload, payloads, write_one
@@ -52,7 +52,7 @@ def keep_away(reply: Reply) -> Message:
     public.written = [line._replace(ping=None) for line in public.written]
     if reply.board == "this":
         reply.board = ""
-        public.add([Line("This is a copy. The board that is kept up to date is where the fight began.", "hint")])
+        public.add([Line("This is a copy. The board that is kept up to date is in another channel.", "hint")])
     return pings
 
 
@@ -62,8 +62,11 @@ class Boards:
     When a round begins, a board that has scrolled away is posted anew.
     """
 
-    def __init__(self, client: discord.Client, service: Service, warnings: Notices, pause: float) -> None:
+    def __init__(
+        self, client: discord.Client, service: Service, channels: Channels, warnings: Notices, pause: float
+    ) -> None:
         self._client, self._service, self._notices, self._pause = client, service, warnings, pause
+        self._viewers = channels
         self.budget = Budget(pause / REQUESTS_A_PAUSE)
         self._changed: dict[int, int] = {}  # a game, and the channel where it was last played
         self._posted: dict[int, list[MessageAddress]] = {}  # new boards that are not in the store yet
@@ -75,17 +78,33 @@ class Boards:
         self._below: BoundedDict[int, int] = BoundedDict(10_000)  # how many replies have come after it
 
     async def home(self, reply: Reply, channel: int) -> int:
-        """Where a reply's board and pings belong: in a linked game where the fight began, and otherwise here."""
-        game = reply.game
-        if not reply.board or self._channels.get(game) == channel:
+        """Where a reply's board and pings belong: in a linked game where the fight began, and otherwise here.
+
+        A GM's /board in the game's own channel brings them there.
+        """
+        game, fetched = reply.game, reply.board == "this" and reply.to_gm
+        if not reply.board or (game == channel and (fetched or self._channels.get(game) == channel)):
             return channel
         coming = self._drawing.get(game) or self._changed.get(game)  # for a board that is not saved yet
         try:
             linked, saved = await linked_board(self._service.store, game)
         except StoreError:  # the action is saved, so its reply must go out
             return channel
-        home = (saved or coming or channel) if linked else channel
-        return home if home == channel or await exists(self._client, home) else channel
+        if not linked:
+            return channel
+        home = saved or coming or channel
+        if home != channel and not await self._viewers.exists(home):
+            home = channel
+        return home if await self._viewers.may_show(game, home) else game
+
+    async def allowed(self, game: int, channel: int) -> int:
+        """This channel, or the game's own if what the bot posts here could reach someone who cannot see that."""
+        try:
+            if channel == game or not (await linked_board(self._service.store, game))[0]:
+                return channel
+        except StoreError:
+            return game
+        return channel if await self._viewers.may_show(game, channel) else game
 
     async def is_board(self, game: int, message: int) -> bool:
         """Whether a message is the board, and so will be deleted when that is posted anew."""
@@ -165,7 +184,11 @@ class Boards:
         saved = await self._service.store.board(game)
         self._note_saved(game, saved)
         place = await self._keep_newest_board(game, saved)
-        if await self._write(game, channel, place):
+        if place and await self.allowed(game, place[0]) != place[0]:  # its channel has been opened to others
+            await self._forget(game)
+            await self.take_down(place)
+            place = None
+        if await self._write(game, await self.allowed(game, channel), place):
             await self._keep_newest_board(game, place)
 
     async def _write(self, game: int, channel: int, place: MessageAddress | None) -> bool:
@@ -179,8 +202,7 @@ class Boards:
             return fighting and await self._try_post(game, channel, board)
         edited = await self._try_edit(place, one_payload(board, _REST))
         if not fighting:
-            await self._service.store.set_board(game, None)
-            self._note_saved(game, None)
+            await self._forget(game)
             await self.budget.wait()
             with suppress(discord.HTTPException):
                 await message_at(self._client, place).unpin()
@@ -208,6 +230,10 @@ class Boards:
             return False
         self._note_posted(game, (channel, posted.id))
         return True
+
+    async def _forget(self, game: int) -> None:
+        await self._service.store.set_board(game, None)
+        self._note_saved(game, None)
 
     def _note_saved(self, game: int, place: MessageAddress | None) -> None:
         self._channels.pop(game, None)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import discord
 
-from bot.discord.boards import MessageAddress, message_at
+from bot.discord.boards import Boards, MessageAddress, message_at
 from bot.discord.delivery import DISCORD_ERRORS, Delivery
 from bot.discord.messages import without_controls, write_one
 from bot.discord.notices import BoundedDict
@@ -18,8 +18,8 @@ _REST = "and more."
 class Cards:
     """Posts and edits cards. A card that cannot be found or edited is posted again."""
 
-    def __init__(self, client: discord.Client) -> None:
-        self._client = client
+    def __init__(self, client: discord.Client, boards: Boards) -> None:
+        self._client, self._boards = client, boards
         self._places: BoundedDict[tuple[int, int], MessageAddress] = BoundedDict(1000)
         self._shown: BoundedDict[MessageAddress, Message] = BoundedDict(1000)
         self._sources: BoundedDict[int, int] = BoundedDict(1000)  # a press, and the public message that it goes back to
@@ -44,7 +44,7 @@ class Cards:
         async with self._games.turn(reply.game):
             key, channel = (reply.game, card.id), interaction.channel_id or 0
             source = self._sources.get(interaction.id)
-            place = self._places.pop(key, (channel, source) if source else None)
+            place = await self._take(key, channel) or ((channel, source) if source else None)
             if card.state == "closed":  # the result is news, so it goes to the foot of the channel
                 posted = await delivery.send(reply)
                 await self._close(place)
@@ -63,7 +63,7 @@ class Cards:
             for message in reply.cards:
                 assert message.card
                 key = reply.game, message.card.id
-                place = self._places.pop(key, None)
+                place = await self._take(key, channel)
                 if message.card.state == "closed":
                     await self._close(place)
                 elif place and await self._edit(place, message):
@@ -71,6 +71,14 @@ class Cards:
                 elif again := await delivery.post(message):
                     self._keep(key, (channel, again), message)
             return posted
+
+    async def _take(self, key: tuple[int, int], channel: int) -> MessageAddress | None:
+        """Where a card is. One in a linked channel is closed, if it would show outsiders what is played elsewhere."""
+        place = self._places.pop(key, None)
+        if place and place[0] != channel and await self._boards.allowed(key[0], place[0]) != place[0]:
+            await self._close(place)
+            return None
+        return place
 
     def _keep(self, key: tuple[int, int], place: MessageAddress, message: Message) -> None:
         self._places[key], self._shown[place] = place, message

@@ -1,78 +1,99 @@
 """What the bot can tell about a server's channels: whether one is still there, and who can see it."""
 
-from collections.abc import Iterable
-from itertools import combinations_with_replacement
-from typing import NamedTuple
+import asyncio
+from typing import Literal
 
 import discord
+from discord.abc import GuildChannel
 from discord.app_commands import AppCommandChannel, AppCommandThread
 
 from bot.discord.delivery import DISCORD_ERRORS
+from bot.discord.notices import BoundedDict
 from bot.features.links import Channel
+from bot.service.context import Access
 
 FORUMS = (discord.ChannelType.forum, discord.ChannelType.media)
+FETCH_WITHIN = 5  # seconds
+
+Unjudged = Literal["unknown", "gone"]
 
 
-async def exists(client: discord.Client, channel: int) -> bool:
-    """Whether the bot still finds a channel. An archived thread is in no cache, so Discord is asked."""
-    try:
-        client.get_channel(channel) or await client.fetch_channel(channel)
-    except (discord.NotFound, discord.Forbidden):
-        return False
-    except DISCORD_ERRORS:  # an outage says nothing about the channel
-        pass
-    return True
+class Channels:
+    """Answers from the permissions as they are now, which the gateway keeps up to date."""
 
+    def __init__(self, client: discord.Client) -> None:
+        self._client = client
+        self._fetched: BoundedDict[int, discord.Thread | Literal["gone"]] = BoundedDict(1000)
 
-class _Viewing(NamedTuple):
-    """Whom a channel's overwrites allow or deny View Channel, by the id of a role or a member."""
+    async def exists(self, channel: int) -> bool:
+        """Whether the bot still finds a channel. An archived thread is in no cache, so Discord is asked."""
+        try:
+            self._client.get_channel(channel) or await self._client.fetch_channel(channel)
+        except (discord.NotFound, discord.Forbidden):
+            return False
+        except DISCORD_ERRORS:  # an outage says nothing about the channel
+            pass
+        return True
 
-    overwrites: dict[int, bool | None]
-    everyone: discord.Role
+    async def access(self, member: discord.Member | discord.User, channel: int) -> Access:
+        """Whether a member can see a channel."""
+        there = await self._deciding(channel)
+        if isinstance(there, str):
+            return there
+        if isinstance(member, discord.Member) and there.permissions_for(member).view_channel:
+            return "seen"
+        return "unseen" if _in_view(there) else "unknown"
 
-    @classmethod
-    def of(cls, channel: discord.abc.GuildChannel) -> "_Viewing":
-        return cls({who.id: one.view_channel for who, one in channel.overwrites.items()}, channel.guild.default_role)
+    async def may_show(self, game: int, channel: int) -> bool:
+        """Whether the bot may show a game in this channel unasked: all who see it must see the game's own.
 
-    def lets(self, member: int, roles: Iterable[discord.Role]) -> bool:
-        """Whether a member with these roles sees the channel, in Discord's order of precedence."""
-        held = [role for role in roles if role != self.everyone]
-        if any(role.permissions.administrator for role in (self.everyone, *held)):
+        The bot has no list of members, so that is sure only if the game's channel is open to all, or both have the
+        same permissions. Once the game's channel is gone, the others are all that it has.
+        """
+        if channel == game or (there := await self._deciding(game)) == "gone":
             return True
-        for ids in ([member], [role.id for role in held], [self.everyone.id]):
-            if said := [self.overwrites[one] for one in ids if self.overwrites.get(one) is not None]:
-                return any(said)
-        return any(role.permissions.view_channel for role in (self.everyone, *held))
+        here = await self._deciding(channel, or_wider=True)
+        if isinstance(here, str) or isinstance(there, str) or not _in_view(there):
+            return False
+        viewers = _viewers(there)
+        open_to_all = there.guild.default_role.permissions.view_channel and all(viewers.values())
+        return open_to_all or (_in_view(here) and _viewers(here) == viewers)
+
+    async def _deciding(self, channel: int, or_wider: bool = False) -> GuildChannel | Unjudged:
+        """The channel whose permissions say who sees this one. A private thread has only a wider one."""
+        found = self._client.get_channel(channel) or await self._fetch_thread(channel)
+        if isinstance(found, discord.Thread) and (or_wider or not found.is_private()):
+            found = self._client.get_channel(found.parent_id) or "unknown"
+        return found if isinstance(found, GuildChannel | str) else "unknown"
+
+    async def _fetch_thread(self, channel: int) -> discord.Thread | Unjudged:
+        if channel not in self._fetched:
+            try:
+                async with asyncio.timeout(FETCH_WITHIN):
+                    found = await self._client.fetch_channel(channel)
+                if isinstance(found, discord.Thread):
+                    self._fetched[channel] = found
+            except discord.NotFound:
+                self._fetched[channel] = "gone"
+            except (*DISCORD_ERRORS, discord.InvalidData):
+                pass
+        return self._fetched.get(channel, "unknown")
 
 
-def _sees_no_more(here: discord.abc.GuildChannel, there: discord.abc.GuildChannel, caller: discord.Member) -> bool:
-    """Whether everyone who can see `here` can see `there`.
+def _in_view(channel: GuildChannel) -> bool:
+    """Whether the bot can view a channel. If not, Discord sends made-up permissions, which shut everyone out."""
+    return channel.guild.me is not None and channel.permissions_for(channel.guild.me).view_channel
 
-    The bot has no list of members, so it tries every kind that there could be. Two roles are enough for any
-    exception: one that shows `here`, and one that hides `there`.
-    """
-    guild, near, far = here.guild, _Viewing.of(here), _Viewing.of(there)
-    if caller.id != guild.owner_id and not far.lets(caller.id, caller.roles):
-        return False
-    kinds = {
-        (role.permissions.view_channel, near.overwrites.get(role.id), far.overwrites.get(role.id)): role
-        for role in guild.roles
-        if not (role.is_default() or role.is_bot_managed() or role.permissions.administrator)
-    }
-    pairs = list(combinations_with_replacement([guild.default_role, *kinds.values()], 2))
-    settled = {caller.id, guild.owner_id, guild.me.id, *(role.id for role in guild.roles)}
-    members = {0, *near.overwrites, *far.overwrites} - settled  # 0 stands for those with no overwrite
-    return all(far.lets(member, roles) for member in members for roles in pairs if near.lets(member, roles))
+
+def _viewers(channel: GuildChannel) -> dict[int, bool]:
+    """The roles and members whom a channel lets in or shuts out, apart from the bot."""
+    own = {one.id for one in (channel.guild.me, channel.guild.self_role) if one}
+    said = {who.id: overwrite.view_channel for who, overwrite in channel.overwrites.items() if who.id not in own}
+    return {who: sees for who, sees in said.items() if sees is not None}
 
 
 def named_channel(interaction: discord.Interaction, named: AppCommandChannel | AppCommandThread) -> Channel:
-    """A channel option's value. A thread is seen by those who see its channel; who is in a private one is not known."""
-    guild, used, caller = interaction.guild, interaction.channel, interaction.user
-    if guild is None or used is None or not isinstance(caller, discord.Member):
-        return Channel(named.id, named.name)
-    parent = named.parent_id if isinstance(named, AppCommandThread) else None
-    here = guild.get_channel(used.parent_id if isinstance(used, discord.Thread) else used.id)
-    there = guild.get_channel(parent or named.id)
-    if here is None or there is None or named.type is discord.ChannelType.private_thread:
-        return Channel(named.id, named.name)
-    return Channel(named.id, named.name, None if there.type in FORUMS else parent, _sees_no_more(here, there, caller))
+    """A channel option's value. Discord says whether the caller can see it, even if the bot cannot."""
+    parent = interaction.client.get_channel(named.parent_id) if isinstance(named, AppCommandThread) else None
+    follows = parent.id if isinstance(parent, GuildChannel) and parent.type not in FORUMS else None
+    return Channel(named.id, named.name, follows, seen=named.permissions.view_channel)

@@ -14,6 +14,7 @@ from bot.cogs.suggest import Suggest, Typing, suggestions
 from bot.discord import notices
 from bot.discord.boards import Boards, fit_board, keep_away
 from bot.discord.cards import Cards
+from bot.discord.channels import Channels
 from bot.discord.delivery import DISCORD_ERRORS, Delivery
 from bot.discord.invocations import Invocations
 from bot.discord.lag import Lag
@@ -26,6 +27,7 @@ from bot.service.context import Invocation, ServiceRequest
 from bot.service.service import Service, fault
 from bot.store.errors import StoreError
 from rules.core.action import Request
+from rules.errors import RuleError
 
 log = logging.getLogger(__name__)
 
@@ -62,14 +64,15 @@ class Strikechain(discord.AutoShardedClient):
         super().__init__(intents=discord.Intents(guilds=True), allowed_mentions=mentions, max_messages=None, **shards)
         self.service, self._guild_id = service, guild_id
         self.tree = Tree(self, self._run, self._refuse, self._complete)
-        self._invocations = Invocations(self, service.store)
+        channels = Channels(self)
+        self._invocations = Invocations(self, service.store, channels)
         self._resuming: set[int] = set()  # shards that were cut off, whose missed events Discord replays
         self._notices = notices.Notices()
-        self._boards = Boards(self, service, self._notices, board_pause)
+        self._boards = Boards(self, service, channels, self._notices, board_pause)
         self._tidying = Tidying(self, service, board_pause)
         self.timers = Timers(self, service, self._boards, self._tidying, board_pause / 2, self._connected)
         self._seen: BoundedDict[int, None] = BoundedDict(5000)
-        self._cards = Cards(self)
+        self._cards = Cards(self, self._boards)
         self._busy: dict[asyncio.Task[Any], Delivery] = {}
         self._syncing: asyncio.Task[None] | None = None
         self._stopping = False
@@ -152,6 +155,8 @@ class Strikechain(discord.AutoShardedClient):
                 if suggest:
                     context = await self.service.look(await self._invocations.read(interaction))
                     found = await suggestions(suggest, Typing(context, text, dict(iter(interaction.namespace))))
+        except RuleError:  # the command itself will say why
+            pass
         except (StoreError, TimeoutError) as error:
             log.warning("Interaction %d got no suggestions: %r", interaction.id, error)
         except Exception:

@@ -6,7 +6,7 @@ from typing import Any
 
 import discord
 
-from bot.discord.channels import FORUMS, exists
+from bot.discord.channels import FETCH_WITHIN, FORUMS, Channels
 from bot.discord.delivery import DISCORD_ERRORS
 from bot.discord.messages import menus_in
 from bot.discord.notices import BoundedDict
@@ -15,8 +15,6 @@ from bot.service.context import Invocation
 from bot.store.errors import StoreError
 from bot.store.links import game_in
 from bot.store.store import Store
-
-_FETCH_WITHIN = 5  # seconds
 
 
 def role_ids(member: discord.Member) -> frozenset[int]:
@@ -46,8 +44,8 @@ def inputs(interaction: discord.Interaction) -> dict[str, tuple[str, ...]]:
 class Invocations:
     """Reads interactions. One from a thread does not say whether its parent is a forum, so that is looked up."""
 
-    def __init__(self, client: discord.Client, store: Store) -> None:
-        self._client, self._store = client, store
+    def __init__(self, client: discord.Client, store: Store, channels: Channels) -> None:
+        self._client, self._store, self._channels = client, store, channels
         self._is_forum: BoundedDict[int, bool] = BoundedDict(10_000)
 
     async def read(self, interaction: discord.Interaction) -> Invocation:
@@ -65,7 +63,8 @@ class Invocations:
             direct=interaction.guild_id is None,
             in_forum=thread is not None and await self._is_post(thread),
             inputs=inputs(interaction),
-            exists=partial(exists, self._client),
+            exists=self._channels.exists,
+            access=partial(self._channels.access, user),
         )
 
     async def _is_post(self, thread: discord.Thread) -> bool:
@@ -73,7 +72,7 @@ class Invocations:
             return False
         if thread.parent_id not in self._is_forum:
             try:
-                async with asyncio.timeout(_FETCH_WITHIN):
+                async with asyncio.timeout(FETCH_WITHIN):
                     parent = thread.parent or await self._client.fetch_channel(thread.parent_id)
             except DISCORD_ERRORS:
                 # Share a game that is there, but start none under what may be a forum, where no post would find it.

@@ -92,7 +92,7 @@ class Timers:
     async def _fire(self, row: Due) -> None:
         board = await self._service.store.board(row.game)
         if reply := await self._service.fire(row, self._up_since):
-            await self._announce(reply, board[0] if board else row.game)
+            await self._announce(reply, await self._boards.allowed(row.game, board[0]) if board else row.game)
 
     async def _announce(self, reply: Reply, channel: int) -> None:
         try:

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
+from bot.features.gms import check_trial
 from bot.features.roster import AskForNames, ImportRoster
 from bot.features.uploads import read_upload
 from bot.files import MAX_BYTES, MAX_MEGABYTES
@@ -144,6 +145,7 @@ class ReplaceGame(_Irreversible):
         known = len(await context.store.remembered_names(context.stored.id))
         prepared = len(await encounters_of(context.store, context.stored.id))
         if known or prepared or context.stored.damaged or old != Game(old.system):
+            await check_trial(context, "replace it")
             question = (
                 f"Replace {await _this_game(context)} ({_held(context, known, prepared)}) with the file's ({contents})?"
             )
@@ -174,6 +176,7 @@ class DeleteGame(_Irreversible):
     right = Right.GM
 
     async def serve(self, context: RequestContext) -> Reply:
+        await check_trial(context, "delete it")
         store, game = context.store, context.stored.id
         contents = _held(context, len(await store.remembered_names(game)), len(await encounters_of(store, game)))
         self.confirm(f"Delete {await _this_game(context)} ({contents}), with its log, settings and GMs?", "Delete")

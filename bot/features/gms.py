@@ -1,14 +1,23 @@
 """Who runs the game."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import ceil
 
 from bot.render.reply import Line, Reply, public
 from bot.service.context import RequestContext, ServiceRequest
 from bot.store.records import LOST_GMS, Gm
-from rules.core.names import listed
+from rules.core.names import counted, listed
 from rules.errors import RuleError
 
 MAX_GMS = 25
+
+
+async def check_trial(context: RequestContext, deed: str) -> None:
+    """Refuse a GM who has only just taken over what others were playing."""
+    if ends := await context.trial_ends():
+        hours = counted(ceil((ends - context.clock()) / 3600), "hour")
+        wait = f"You can in {hours}." if context.stored.gms else "/game start makes you its GM."
+        raise RuleError(f"Others played this game first. To {deed}, you need Manage Server or a day as GM. {wait}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +45,11 @@ class ChangeGms(ServiceRequest):
             raise RuleError(f"{name} is the last GM. Add another with /game gm first.")
         if len(others) >= MAX_GMS:
             raise RuleError(f"A game has at most {MAX_GMS} GMs. Remove one, or add a role instead.")
-        context.gms = known if self.remove else (*known, self.who)
+        ends = await context.trial_ends()
+        if any(gm.trial_ends < ends for gm in context.gms if gm not in others):
+            await check_trial(context, "remove that GM")
+        # A new GM shares the trial of whoever adds them, or a friend could do the deleting.
+        context.gms = known if self.remove else (*known, replace(self.who, trial_ends=ends))
         reply = public(
             Line(f"{name} is {'no longer' if self.remove else 'now'} a GM", "headline"),
             Line(f"Changed by {context.invocation.name}. GMs: {listed(gm.name for gm in context.gms)}."),

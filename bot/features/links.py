@@ -20,7 +20,7 @@ class Channel:
     id: int
     name: str
     parent: int | None = None  # for a thread that plays its channel's game unless it has another
-    open_to_here: bool = False  # everyone who can see the command's channel can see this one
+    seen: bool = True  # by the caller
 
 
 def _server_of(invocation: Invocation) -> int:
@@ -43,11 +43,8 @@ class LinkGame(ServiceRequest):
         store, invocation, name = context.store, context.invocation, f"#{self.channel.name}"
         server = _server_of(invocation)
         await self._check_here(context)
-        if not self.channel.open_to_here:
-            raise RuleError(
-                f"Someone who can see this channel may be unable to see {name}, so they were not linked. Keep the game "
-                "in the channel that most people see, and run /game link in the more private one."
-            )
+        if not self.channel.seen:
+            raise RuleError("You cannot see that channel, so you cannot link to it.")
         target = await self._target(context)
         # One refusal for all of these, so that it tells nobody whether there is a game.
         if target.server not in (server, None) or not replace(context, stored=target).caller.gm:
@@ -61,10 +58,14 @@ class LinkGame(ServiceRequest):
         except Conflict:
             raise RuleError(f"The game of {name} has just been deleted or replaced. Try again.") from None
         context.committed = True
+        players = {
+            "unknown": "Only GMs can play here, as the bot cannot tell who sees the game's own channel.",
+            "gone": "Its GMs and players can play here.",
+        }.get(await invocation.access(target.id), "GMs can play here, and so can whoever sees the game's own channel.")
         return public(
             Line(f"This channel now plays the game of {name}", "headline"),
             Line(f"Linked by {invocation.name}. The party, log, GMs and undo are the same in both."),
-            Line("A fight's board and pings stay where it began. /game unlink ends the link.", "hint"),
+            Line(f"{players} Everyone here reads the replies. /game unlink ends the link.", "hint"),
         )
 
     async def _check_here(self, context: RequestContext) -> None:
@@ -98,6 +99,7 @@ class UnlinkGame(ServiceRequest):
     """Stop playing another channel's game here. The game itself is left as it is."""
 
     command = "/game unlink"
+    for_outsiders = True
     needs_game = False
     writes = True
 

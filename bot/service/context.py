@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import singledispatch
 from random import Random
-from typing import ClassVar, Self
+from typing import ClassVar, Literal, Self
 
 from bot.render.panels import Open
 from bot.render.reply import Message, Reply
@@ -34,9 +34,16 @@ from rules.core.play import Bestiary
 from rules.core.view import View
 from rules.errors import RuleError
 
+Access = Literal["seen", "unseen", "unknown", "gone"]  # a channel, by a member
+TRIAL = 86_400  # seconds
+
 
 async def _always(channel: int) -> bool:
     return True
+
+
+async def _seen(channel: int) -> Access:
+    return "seen"
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,11 @@ class Invocation:
     # By key: the choices in each menu of the message that was pressed, and the fields of a submitted form.
     inputs: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
     exists: Callable[[int], Awaitable[bool]] = field(default=_always, compare=False)  # whether a channel is still there
+    access: Callable[[int], Awaitable[Access]] = field(default=_seen, compare=False)  # whether the member sees one
+
+    def matches(self, gm: Gm) -> bool:
+        """Whether the member is this GM, or has this role."""
+        return gm.id in self.roles if gm.role else gm.id == self.member
 
     def typed(self, key: str) -> str | None:
         """The text of a field or a menu's one choice, or None if it is empty."""
@@ -97,8 +109,7 @@ class RequestContext:
     def caller(self) -> Caller:
         """The member who is asking, as the rules know them."""
         invocation = self.invocation
-        gm = any(gm.id in invocation.roles if gm.role else gm.id == invocation.member for gm in self.gms)
-        return Caller(invocation.member, invocation.name, gm, no_gm=not self.gms)
+        return Caller(invocation.member, invocation.name, any(map(invocation.matches, self.gms)), no_gm=not self.gms)
 
     @property
     def view(self) -> View:
@@ -112,6 +123,22 @@ class RequestContext:
         request.right.check(self.caller, request.command)
         if request.right is Right.FOUNDER and not self.gms:
             self.gms = (Gm(self.invocation.member, self.invocation.name),)
+
+    async def trial_ends(self) -> int:
+        """When the trial of this GM, or of one who is about to be the first, ends. 0 if they are on none.
+
+        Anyone can make themselves GM of a game that has none. If others were playing it, that begins a trial.
+        """
+        stored, invocation, now = self.stored, self.invocation, int(self.clock())
+        if invocation.manager or not stored.revision:
+            return 0
+        if stored.gms:
+            ends = min((gm.trial_ends for gm in stored.gms if invocation.matches(gm)), default=0)
+            return ends if ends > now else 0
+        async for row in self.store.history(stored.id, dice=False):
+            if row.entry.caller.id != invocation.member:
+                return now + TRIAL
+        return 0
 
     def journal_entry(
         self, request: Request, public: Message, *, sealed: Message | None = None, full: Message | None = None
@@ -149,6 +176,9 @@ class RequestContext:
     ) -> None:
         """Save the entry and the new game in one transaction. Call it at most once. `Change` explains the options."""
         before, replaced = self.stored, entry is not None and entry.imported
+        if self.gms and not before.gms:
+            ends = await self.trial_ends()
+            self.gms = tuple(replace(gm, trial_ends=ends) for gm in self.gms)
         depth = before.depth + (1 if snapshot else 0) - len(undone)
         after = replace(
             self.next_revision(new_epoch=replaced),
@@ -205,6 +235,7 @@ class ServiceRequest(Request):
     slow: ClassVar[bool] = False  # show at once that the bot is working
     heavy: ClassVar[bool] = False  # a game runs one such request at a time
     reaches_forum: ClassVar[bool] = False  # from any post without a game, it finds the one kept under the forum
+    for_outsiders: ClassVar[bool] = False  # in a linked channel, it needs no sight of the game's own
     never_stale: ClassVar[bool] = False  # its button works whatever has happened to the game
 
     async def prepared(self) -> Request:

@@ -10,6 +10,7 @@ from bot.render import load_renderers
 from bot.render.panels import Open, OpenForm
 from bot.render.reply import Button, Line, Look, Message, Reply, private
 from bot.service import button_ids
+from bot.service.access import check_access
 from bot.service.boards import table_board
 from bot.service.context import Invocation, RequestContext, ServiceRequest, Submit, open_panel
 from bot.service.playing import play
@@ -104,7 +105,7 @@ class Service:
             return await self._write(invocation, game, request, stamp)
 
     async def look(self, invocation: Invocation) -> RequestContext:
-        """A context for reading the game as it stands, which suggestions use."""
+        """A context for reading the game as it stands, which suggestions use. It may refuse, as `serve` does."""
         return self._context(invocation, await self.store.load(await self._game_of(invocation)))
 
     async def board(self, game: int) -> tuple[Message, bool]:
@@ -140,7 +141,15 @@ class Service:
         return RequestContext(self.store, self._random, invocation, stored, clock=self.clock)
 
     async def _game_of(self, invocation: Invocation, request: Request | None = None) -> int:
-        """The id of the game played here. /game start is how a thread gets a game of its own."""
+        """The id of the game played here. Refuses a caller whom a link would show more than Discord does."""
+        game = await self._played_here(invocation, request)
+        linked = game not in (invocation.channel, invocation.parent)
+        if linked and not (isinstance(request, ServiceRequest) and request.for_outsiders):
+            await check_access(self._context(invocation, await self.store.load(game)))
+        return game
+
+    async def _played_here(self, invocation: Invocation, request: Request | None) -> int:
+        """A thread plays its channel's game. /game start is how it gets one of its own."""
         game = await game_in(self.store, invocation.channel)
         if game != invocation.channel or invocation.parent is None or isinstance(request, StartGame):
             return game

@@ -22,6 +22,7 @@ class Gm:
     id: int
     name: str
     role: bool = False
+    trial_ends: int = 0  # Unix time; until then they cannot delete or replace what others were playing
 
 
 # Stands for a list of GMs that cannot be read, so that nobody can claim the game and its secrets.

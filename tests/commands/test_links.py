@@ -14,13 +14,6 @@ from bot.store.store import Store
 from bot.store.upkeep import places
 from tests.table import is_board, text_of
 
-SEE, BLIND = discord.PermissionOverwrite(view_channel=True), discord.PermissionOverwrite(view_channel=False)
-
-
-def private_channel(table, name, *viewers):
-    overwrites = {table.guild.default_role: BLIND} | dict.fromkeys(viewers, SEE)
-    return table.guild.create_text_channel(name, overwrites=overwrites)
-
 
 async def link(table, here, there=None, who=None):
     await table.env.settle()
@@ -70,18 +63,6 @@ async def test_a_refusal_does_not_tell_whether_there_is_a_game(table):
     before = await link(table, here, who=table.ana)
     await table.gm("game start")
     assert "takes a GM" in before.private == (await link(table, here, who=table.ana)).private
-
-
-async def test_a_link_shows_the_game_to_nobody_new(table):
-    players = table.guild.create_role("Players")
-    gm = table.gm = table.person("Gil", roles=[players])
-    club, prep = private_channel(table, "club", players), private_channel(table, "prep", gm.actor)
-    guest = private_channel(table, "guest", players, table.dov.actor)
-    await table.env.settle()
-    await gm("game start", club)
-    for wider in (table.channel, guest):
-        assert "may be unable to see #club" in (await link(table, wider, club)).private
-    assert "now plays" in await link(table, prep, club)
 
 
 async def test_a_link_replaces_nothing_and_unlinking_loses_nothing(table, dungeon):

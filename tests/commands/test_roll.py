@@ -155,8 +155,8 @@ async def test_none_alone_says_how_to_forget_a_roll(table):
 
 
 async def test_saved_rolls_travel_in_an_export(table):
-    await table.ana("char set", hp=9)
     await table.gm("game start")
+    await table.ana("char set", hp=9)
     await table.ana("roll", expression="1d20+5", save="Sword")
     ((name, data),) = (await (await table.gm("game export")).files()).items()
     await table.ana("roll", expression="none", save="Sword")
