@@ -6,7 +6,7 @@ from rules.errors import RuleError
 _REFUSALS = {
     "unseen": "This channel plays the game of another, which you cannot see. Only its GMs and those who can may play.",
     "unknown": (
-        "This channel plays the game of another, and the bot cannot tell who sees that one. So only GMs can play "
+        "This channel plays the game of another, and the bot cannot tell who sees that one. Only GMs can play "
         "here. Play in the game's own channel, or ask an admin to give the bot View Channel there."
     ),
     "gone": (

@@ -229,9 +229,9 @@ async def test_help_buttons_outlive_a_games_founding_and_deletion(table):
     second = await table.ana("help")
     dice = (await table.ana("help", topic="dice")).private
     assert (await table.ana.press("dice", on=first)).private == dice
-    await table.gm("game start")
-    await table.gm("game delete")
-    await table.gm.press("Delete")
+    await table.ana("game start")
+    await table.ana("game delete")
+    await table.ana.press("Delete")
     assert (await table.ana.press("dice", on=second)).private == dice
 
 
