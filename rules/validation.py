@@ -34,6 +34,7 @@ from rules.encounter.challenge import LONGEST
 from rules.encounter.morale import TRIGGERS
 from rules.errors import RuleError, located
 from rules.powers.durations import MAX_ROUNDS
+from rules.powers.upkeep import FAILURES_TO_DIE
 from rules.systems import SETTINGS, SYSTEMS
 
 _LARGEST = 2**63 - 1  # a member's id
@@ -246,11 +247,6 @@ def _check_counters(counters: tuple[Counter, ...]) -> None:
     check_distinct([counter.name for counter in counters], "counters")
 
 
-def _check_fight_name(name: str) -> None:
-    if name:
-        _spelled(name, names.new_name(name, commas=True))
-
-
 @_check.register
 def _combatant(one: Combatant, game: Game) -> None:
     check_name(one.name)
@@ -266,7 +262,9 @@ def _combatant(one: Combatant, game: Game) -> None:
             check_name(one.group)
     _counts(one, "id", lowest=1)
     _counts(one, "surges_spent", "actions")
-    _counts(one, "death_saves", highest=3)
+    _counts(one, "death_saves", highest=FAILURES_TO_DIE)
+    if one.death_saves == FAILURES_TO_DIE and not one.health.dead:
+        raise RuleError("Three failed death saves are death. Lower death_saves, or mark the health as dead.")
     _at_most(len(one.converted), 2 * len(SYSTEMS), "converted healths")
     if any(health.dead for health in one.converted):
         raise RuleError("Only health says who is dead. Leave dead out of converted.")
@@ -305,7 +303,8 @@ def _morale(watch: MoraleWatch, game: Game) -> None:
 @_check.register
 def _fight(fight: Fight, game: Game) -> None:
     _counts(fight, "number", "round", lowest=1)
-    _check_fight_name(fight.name)
+    if fight.name:
+        _spelled(fight.name, names.new_name(fight.name, commas=True))
     if fight.number != game.fights:
         raise RuleError(f"Its number is {fight.number}, but the game's fights is {game.fights}. Make the two agree.")
     check_issued(game, *fight.tallies)
@@ -363,8 +362,6 @@ def _game(game: Game, _: Game) -> None:
     _counts(game, "fights", "last_id")
     _check_counters(game.counters)
     _at_most(len(game.rolls), limits.MAX_GAME_ROLLS, "saved rolls")
-    with located("fight_name"):
-        _check_fight_name(game.fight_name)
     for name, value in game.settings.items():
         with located("settings"):
             _spelled(name, names.choose(name, list(SETTINGS), "a setting"))
@@ -381,6 +378,6 @@ def _game(game: Game, _: Game) -> None:
             raise RuleError("It must hold the id of every character once, and of no foe.")
     with located("last_played"):
         check_present(game, *game.last_played.values())
-    # Across the sides a name may repeat: a player cannot be told that a hidden foe has it.
     check_distinct([one.name for one in game.party], "characters")
     check_distinct([one.name for one in game.foes], "foes")
+    check_distinct([one.name for one in game.combatants.values()], "combatants")

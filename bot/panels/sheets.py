@@ -48,7 +48,7 @@ class SaveCharacter(SaveForm):
     def spelled(self, context: RequestContext) -> Request:
         edits, name = self.edits(context), context.invocation.typed("name") or ""
         if self.who is None:
-            return SetCharacter(name=names.new_name(name), edit=_edit(context, edits, Sheet()))
+            return SetCharacter(name=names.new_name(name), edit=_edit(context, edits, Sheet()), new=True)
         if not edits:
             return Unchanged()
         edit = _edit(context, edits, _character(context, self.who).sheet)

@@ -85,7 +85,7 @@ class Alias:
         if field == "request" and not typed:
             tag, colon, options = value.partition(":")
             return f"{tag}{colon}{_dump(self._value(json.loads(options), typed=True))}"
-        if field in ("name", "group", "fight_name"):
+        if field in ("name", "group"):
             return self.name(value)
         return self.words(value) if typed or field in _WORDS else value
 

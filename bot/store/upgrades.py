@@ -12,7 +12,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from rules.core.damage import Damage, one_part, read_damage
-from rules.core.names import MAX_NAME
+from rules.core.names import MAX_NAME, fold, unused
 from rules.core.power import Power
 from rules.dice import parse
 from rules.dice.hints import as_range
@@ -20,6 +20,7 @@ from rules.dnd4e.conditions import read_conditions, read_effect
 from rules.encounter.challenge import is_negotiation
 from rules.errors import RuleError
 from rules.powers.durations import read_duration
+from rules.powers.upkeep import FAILURES_TO_DIE
 
 Json = dict[str, Any]
 Upgrade = Callable[[Json], Json]
@@ -128,8 +129,31 @@ def _declaration_to_3(declaration: Json) -> None:
         _power_to_3(power)
 
 
+def _death_to_3(combatant: Json) -> None:
+    """Three failed death saves were only counted. Whoever has been healed since was brought back, and stays so."""
+    health = combatant.get("health")
+    if combatant.get("death_saves") != FAILURES_TO_DIE:
+        return
+    if isinstance(health, dict) and health.get("lost", 0) == health.get("maximum"):
+        health.update(dead=True, temporary=0)
+    else:
+        del combatant["death_saves"]
+
+
+def _names_to_3(combatants: list[Json]) -> None:
+    """Number any foe who shares a character's name, as one could by hiding."""
+    party = {fold(str(one.get("name"))) for one in combatants if one.get("side") == "party"}
+    for foe in combatants:
+        if foe.get("side") == "foes" and fold(str(foe.get("name"))) in party:
+            foe["name"] = unused(str(foe.get("group"))[:MAX_NAME], (str(one.get("name")) for one in combatants))
+
+
 def _game_to_3(game: Any) -> Any:
+    if isinstance(game, dict):
+        game.pop("fight_name", None)  # an encounter's, which is the GM's secret
+    _names_to_3(_objects(_field(game, "combatants")))
     for combatant in _objects(_field(game, "combatants")):
+        _death_to_3(combatant)
         _sheet_to_3(combatant.get("sheet"))
         for power in _objects(combatant.get("imported")):
             _power_to_3(power)

@@ -146,7 +146,7 @@ class SetCharacter(Action):
         caller = play.caller
         waiting = taken.player is None and not caller.gm and bool(names.exact(caller.name, [taken]))
         if not (waiting or caller.controls(taken)):
-            raise RuleError(f"{taken.name} is already in this game. Choose another name.")
+            raise RuleError(f"{taken.name} is already in this game, and is not your character. Choose another name.")
         if (waiting or taken.player == caller.id) and (taken.sheet == Sheet() or self.edit == SheetEdit()):
             return
         if waiting:
@@ -176,6 +176,8 @@ class SetCharacter(Action):
         if theirs and not (caller.gm or renamed or self._is_companion(play)):
             have = names.listed(one.name for one in theirs)
             question = f"You already play {have}. Add {name} as well? To change a name, use rename instead."
+            if any(one in theirs for one in like):
+                question = someone_new(play, name, like, choices).text
             companion = replace(self.edit, stats=f"{self.edit.stats or ''}, companion")
             choices.append(Choice("As a companion", replace(create, edit=companion)))
             raise Question(question, choices, "A companion is a pet, a summon or a hireling.")

@@ -64,6 +64,7 @@ class AddEffect(Action):
     actor: Ref | None = None  # whom "my" and "your" mean, once that has been asked
 
     def run(self, play: Play) -> None:
+        play.refuse_spectator("add an effect")
         typed, duration = split_duration(self.name, self.until)
         stranger = duration and duration.name and not names.matches(duration.name, play.view.combatants)
         if self.until is None and stranger:  # `Oath until the Duke's turn`

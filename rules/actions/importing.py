@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rules.actions.characters import character_named
+from rules.actions.characters import character_named, maybe_meant, new_character_name, someone_new
 from rules.actions.sheets import SheetEdit, free_name, rewrite
 from rules.core import names, targeting
 from rules.core.action import Action, Choice, Question
@@ -79,18 +79,24 @@ class ImportCharacter(Action):
             name = free_name(play, self.name)
         except RuleError as error:
             raise RuleError(f"{error} To import the file under another name, give name.") from None
-        if caller.gm:
-            return play.enlist(Combatant(0, name, "party"))
-        theirs = [one for one in play.game.party if one.player == caller.id]
-        for one in theirs:
-            if one.automatic:
-                return play.update(one, name=name, automatic=False)
-        if theirs and "create" not in self.agreed:
-            choices = [Choice(f"Update {one.name}", replace(self, name=one.name)) for one in theirs]
-            choices.append(Choice(f"Create {name}", replace(self, agreed=(*self.agreed, "create"))))
+        theirs = [] if caller.gm else [one for one in play.game.party if one.player == caller.id]
+        renamed = next((one for one in theirs if one.automatic), None)
+        if "create" not in self.agreed:
+            self._ask_if_new(play, name, [] if renamed else theirs, maybe_meant(play, name, renamed))
+        name = new_character_name(play, name)
+        if renamed:
+            return play.update(renamed, name=name, automatic=False)
+        return play.enlist(Combatant(0, name, "party", player=None if caller.gm else caller.id))
+
+    def _ask_if_new(self, play: Play, name: str, theirs: list[Combatant], like: list[Combatant]) -> None:
+        meant = like if play.caller.gm else theirs
+        choices = [Choice(f"Update {one.name}", replace(self, name=one.name)) for one in meant]
+        choices.append(Choice(f"Create {name}", replace(self, agreed=(*self.agreed, "create"))))
+        if theirs:
             have = names.listed(one.name for one in theirs)
             raise Question(f"You already play {have}. Is the file for them, or is {name} someone new?", choices)
-        return play.enlist(Combatant(0, name, "party", player=caller.id))
+        if like:
+            raise someone_new(play, name, like, choices)
 
 
 def _namesake(power: Power, among: Sequence[Power]) -> Power | None:

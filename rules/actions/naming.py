@@ -55,5 +55,5 @@ def other_meaning(name: str, foes: Sequence[Combatant] = ()) -> str | None:
 def confirm_name(play: Play, name: str, foes: Sequence[Combatant] = ()) -> None:
     """Ask before a word such as `party` becomes someone's name, since commands would then mean them by it."""
     if meaning := other_meaning(name, foes):
-        text = f"In commands, {names.quoted(name)} means {meaning}. As a name, it would mean only its bearer."
+        text = f"In commands, {names.quoted(name)} means {meaning}. It stops meaning that if it is someone's name."
         play.confirm(f"name {names.fold(name)}", text, "Use it as a name")

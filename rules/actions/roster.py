@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from rules.actions.naming import alike, confirm_name
 from rules.actions.prepared import Encounter
 from rules.actions.sheets import SheetEdit, free_name, remark, rewrite
 from rules.core import names
@@ -88,6 +89,7 @@ class Enrol(Action):
 
     def run(self, play: Play) -> None:
         play.hide_options = True
+        self._ask_about_names(play)
         before = play.game.party
         taken: dict[Side, list[tuple[str, Sheet]]] = {"party": [], "foes": []}
         changed, unconverted = [], []
@@ -126,6 +128,31 @@ class Enrol(Action):
             play.say(f"{names.listed(joined)} {'joins' if len(joined) == 1 else 'join'} the party.")
         if edited := [old.name for old in before if old.sheet != play.latest(old).sheet]:
             play.say(f"{names.listed(edited)} {'has a new sheet' if len(edited) == 1 else 'have new sheets'}.")
+
+    def _ask_about_names(self, play: Play) -> None:
+        """Ask about each new name that is a word of the commands, or may mean a character whom no row names."""
+        rows = {names.fold(recruit.name) for recruit in self.recruits if recruit.side == "party"}
+        seated = {names.fold(one.name) for one in play.game.party}
+        unnamed = [one for one in play.game.party if names.fold(one.name) not in rows]
+        for recruit in self.recruits:
+            key = names.fold(recruit.name)
+            if key in seated if recruit.side == "party" else play.bestiary.get(key):
+                continue
+            confirm_name(play, recruit.name)
+            if recruit.side == "foes" or "create" in self.agreed or f"create {key}" in self.agreed:
+                continue
+            if like := alike(recruit.name, unnamed):
+                choices = [Choice(f"Update {one.name}", self._renamed(recruit, one.name)) for one in like]
+                name = names.tidy(recruit.name)[: names.MAX_NAME]
+                choices.append(Choice(f"Create {name}", replace(self, agreed=(*self.agreed, f"create {key}"))))
+                choices.append(Choice("All such are new", replace(self, agreed=(*self.agreed, "create"))))
+                meant = names.listed((one.name for one in like), "or")
+                raise Question(f"Is the roster's {name} someone new, or is it {meant}?", choices)
+
+    def _renamed(self, recruit: Recruit, name: str) -> "Enrol":
+        return replace(
+            self, recruits=tuple(replace(one, name=name) if one is recruit else one for one in self.recruits)
+        )
 
 
 def _remember(play: Play, recruit: Recruit) -> tuple[str, Sheet | None, Sheet]:

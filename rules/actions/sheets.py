@@ -16,6 +16,7 @@ from rules.core.names import choose
 from rules.core.play import Play
 from rules.core.power import help_in
 from rules.core.sheet import Sheet
+from rules.core.view import View
 from rules.core.vocabulary import AllowOwn
 from rules.core.wounds import refit
 from rules.dice import Roll, parse
@@ -166,9 +167,9 @@ class SheetShown(Event):
 
 
 def free_name(play: Play, text: str, keeping: Combatant | None = None) -> str:
-    """Check that a new name is free. Only visible combatants count, so a clash cannot reveal a hidden foe."""
+    """Check that a new name is free. For a character, hidden foes do not count: they make way."""
     name = names.new_name(text)
-    for holder in names.exact(name, play.view.combatants):
+    for holder in names.exact(name, View(play.game, gm=keeping is not None and keeping.foe).combatants):
         if keeping is None or holder.id != keeping.id:
             raise RuleError(f"{holder.name} is already in this game. Choose another name.")
     return name

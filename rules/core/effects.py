@@ -75,7 +75,7 @@ def close_turn(play: Play, combatant: Combatant) -> None:
 
 def may_save(combatant: Combatant) -> bool:
     """A downed character still saves, and a fallen foe does not."""
-    return combatant.standing or not (combatant.away or combatant.foe)
+    return combatant.standing or not (combatant.away or combatant.foe or combatant.health.dead)
 
 
 def saves_due(some: Iterable[Combatant]) -> list[Combatant]:

@@ -205,7 +205,6 @@ class Game:
     fight: Fight | None = None
     fights: int = 0
     surprised: tuple[Side, ...] = ()  # in the coming fight
-    fight_name: str = ""  # of the coming fight, from its encounter
     challenge: Challenge | None = None
     group_check: GroupCheck | None = None
     last_id: int = 0

@@ -55,7 +55,6 @@ class GameChanges(TypedDict, total=False):
     fight: Fight | None
     fights: int
     surprised: tuple[Side, ...]
-    fight_name: str
     challenge: Challenge | None
     group_check: GroupCheck | None
     last_id: int

@@ -215,7 +215,7 @@ def member_name(play: Play, display_name: str) -> str:
     stem = names.tidy(display_name.replace(",", " "))[: names.MAX_NAME - 4]
     name = stem = stem if names.fold(stem) else "Player"
     number = 1
-    while names.exact(name, play.view.combatants):
+    while names.exact(name, View(play.game, gm=False).combatants):  # a number would give a hidden foe away
         number += 1
         name = f"{stem} {number}"
     return names.tidy(name)

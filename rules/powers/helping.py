@@ -44,6 +44,10 @@ def spend_surge(play: Play, combatant: Combatant) -> int:
     return play.system.surge(one)
 
 
+def past_help(dead: Combatant) -> RuleError:
+    return RuleError(f"{dead.name} is dead. Only the GM can bring them back, with /hp change:revive.")
+
+
 def lacks_amount(system: Arithmetic, power: Power) -> bool:
     """Whether it should heal or shield, but says nothing of how much."""
     surge = power.deed == "heal" and "surge" in power.traits
@@ -79,6 +83,8 @@ def help_targets(play: Play, system: Arithmetic, act: Act) -> None:
 
 
 def gain_of(play: Play, system: Arithmetic, power: Power, target: Combatant, amount: int | None) -> Gain:
+    if target.health.dead:
+        return Gain(target)
     unrolled = power.deed != "utility" and not system.rolls_healing
     points = system.scaled(target, amount or 0) if amount or unrolled else 0
     surge = spend_surge(play, target) if "surge" in power.traits else None

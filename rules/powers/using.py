@@ -14,6 +14,7 @@ from rules.core.play import Play
 from rules.core.power import Power
 from rules.errors import RuleError
 from rules.powers.act import Act, Arithmetic
+from rules.powers.helping import past_help
 from rules.powers.resolving import next_standing
 
 # The traits that mean something on a power that makes no attack.
@@ -90,7 +91,10 @@ def user_of(play: Play, system: Arithmetic, action: Attack) -> Combatant:
 def aim(play: Play, user: Combatant, power: Power, ref: Refs | None, choose: bool = False) -> list[Combatant]:
     """The power's targets: those named, or else the obvious ones, or else a question."""
     if not power.attacks:
-        return _helped(play, user, power, ref)
+        helped = _helped(play, user, power, ref)
+        if power.deed != "utility" and (dead := [one for one in helped if one.health.dead]):
+            raise past_help(dead[0])
+        return helped
     times, area = power.number("attacks"), power.is_area
     targets = targeting.targets(play, user, ref, choose, groups=area or times > 1)
     if times > 1 and not area and len(targets) > times:
@@ -100,9 +104,13 @@ def aim(play: Play, user: Combatant, power: Power, ref: Refs | None, choose: boo
     return targets
 
 
+def _within_help(one: Combatant) -> bool:
+    return not (one.away or one.hidden or one.health.dead)
+
+
 def _helped(play: Play, user: Combatant, power: Power, ref: Refs | None) -> list[Combatant]:
     if ref is not None and not (isinstance(ref, str) and names.fold(ref) in targeting.ME):
-        found = targeting.find_all(play, ref, only=lambda one: not (one.away or one.hidden))
+        found = targeting.find_all(play, ref, only=_within_help)
         if "personal" in power.traits and [one.id for one in found] != [user.id]:
             raise RuleError(f"{power.name or 'That'} is personal: it works only on {user.name}. Leave out target.")
         for one in found:
@@ -111,7 +119,7 @@ def _helped(play: Play, user: Combatant, power: Power, ref: Refs | None) -> list
         return found
     if ref is not None or "personal" in power.traits or user.id == targeting.OFF_THE_BOOKS:
         return [user]
-    allies = [one for one in play.game.on(user.side) if not (one.away or one.hidden) or one.id == user.id]
+    allies = [one for one in play.game.on(user.side) if _within_help(one) or one.id == user.id]
     if power.deed == "utility":
         if not (power.effect or power.forced_move):
             return [user]

@@ -8,7 +8,7 @@ from bot.store import codec
 from bot.store.aliases import Alias
 from bot.store.records import JournalEntry
 from bot.store.tables import journal
-from rules.core.game import Counter, Game
+from rules.core.game import Counter, Fight, Game
 from rules.errors import RuleError
 from rules.validation import check_game
 
@@ -62,7 +62,7 @@ def test_an_import_refuses_unsound_counters(counters):
 
 
 def test_forgetting_a_member_reaches_counters_and_the_name_of_a_fight():
-    game = replace(Game(), counters=(Counter("Owed to Bryn"),), fight_name="Saving Bryn")
+    game = replace(Game(), counters=(Counter("Owed to Bryn"),), fight=Fight(1, name="Saving Bryn"))
     assert "Bryn" not in Alias(10**17, ["Bryn"]).document(codec.encode_game(game))
 
 

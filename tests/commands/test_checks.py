@@ -160,7 +160,9 @@ async def test_a_stat_that_does_nothing_is_called_a_note(table, system):
     for command, side in (("char set", "party"), ("foe add", "foes")):
         unused = [word for name, word in stats.words.items() if name in stats.idle or word.side not in (None, side)]
         for word in unused[:2] + unused[-2:]:
-            seen = await table.gm(command, name=side, stats=f"{word.name} {2 if word.bounds else ''}")
+            seen = await table.gm(
+                command, name="Vex" if side == "party" else "Imp", stats=f"{word.name} {2 if word.bounds else ''}"
+            )
             note = (seen.public if side == "party" else seen.private).splitlines()[-1]
             assert note.startswith("Only a note")
             assert note.endswith(f": {word.name}.")

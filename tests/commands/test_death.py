@@ -59,3 +59,14 @@ async def test_the_gm_revives(bereft):
     assert await is_dead(bereft)
     await bereft.gm.press("Revive Ana")
     assert (await bereft.combatant("Ana")).standing
+
+
+async def test_a_heal_is_not_spent_on_the_dead(bereft):
+    await bereft.gm("fight end")
+    for member, options in ((bereft.bryn, {}), (bereft.gm, {"as_": "Bryn"})):
+        assert "Ana is dead" in (await member("use", power="Mend", target="Ana", **options)).private
+    assert not (await bereft.combatant("Bryn")).spent
+    await bereft.bryn("hp", change="-9")
+    await bereft.bryn("use", power="Mend", target="party")
+    assert (await bereft.combatant("Bryn")).spent
+    assert await is_dead(bereft)

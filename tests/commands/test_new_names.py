@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.files.builders import dnd4e
+
 
 @pytest.fixture
 async def party(cards):
@@ -101,8 +103,70 @@ async def test_a_hidden_foe_makes_way_for_a_character(party, system, how):
     assert [(one.side, one.effects[0].name) for one in wolves] == [("party", "slowed"), ("foes", "dazed")]
 
 
+async def test_a_character_whom_the_gm_makes_gives_no_hidden_foe_away(party):
+    for name in ("Wolf", "Dov"):
+        await party.gm("foe add", name=name, stats="hidden")
+    seen = [await party.gm("char set", name="Wolf"), await party.gm("char set", player=party.dov)]
+    assert [one.name for one in (await party.game()).party[2:]] == ["Wolf", "Dov"]
+    assert [(" 2" in one.public, " 2" in one.private) for one in seen] == [(False, True)] * 2
+
+
 async def test_even_the_longest_name_makes_way(party):
     name = "W" * 64
     await party.gm("foe add", name=name, stats="hidden")
     assert (await party.bryn("char set", name=name)).public
     assert len(await sheets(party)) == 4
+
+
+async def join(member, **typed):
+    return await member.submit(await member.press("Join"), **typed)
+
+
+async def test_the_join_form_overwrites_no_sheet_unasked(party):
+    asked = await join(party.gm, name="ana", hp="70")
+    assert (asked.buttons[:2], await sheets(party)) == (["Change Ana", "Create Ana 2"], BEFORE)
+    await party.gm.press("Create Ana 2")
+    assert await sheets(party) == BEFORE | {"Ana 2": 70}
+    await party.gm.press("Change Ana", on=await join(party.gm, name="Ana", hp="5"))
+    assert "Choose another name" in (await join(party.bryn, name="Ana", hp="1")).private
+    assert await sheets(party) == BEFORE | {"Ana": 5, "Ana 2": 70}
+
+
+async def test_a_join_form_left_open_overwrites_nothing_made_since(party):
+    form = await party.bryn.press("Join")
+    await party.bryn("char set", hp=44)
+    assert "Change Bryn" in (await party.bryn.submit(form, hp="1")).buttons
+    assert (await sheets(party))["Bryn"] == 44
+
+
+async def test_joining_as_a_character_whom_the_gm_prepared(party):
+    await party.gm("char set", name="Bryn", hp=44)
+    await party.bryn.press("Play Bryn as they are", on=await join(party.bryn, hp="1"))
+    bryn = await party.combatant("Bryn")
+    assert (bryn.player, bryn.sheet.hp) == (party.bryn.actor.id, 44)
+
+
+@pytest.mark.parametrize(
+    ("command", "file"),
+    [
+        ("char import", ("hero.dnd4e", dnd4e(name="Elvae"))),
+        ("game import", ("party.csv", b"Character,Level\nElvae,3\n")),
+    ],
+    ids=["builder", "roster"],
+)
+@pytest.mark.parametrize(("tap", "levels"), [("Update Elvae Windcrush", [3, 1]), ("Create Elvae", [1, 1, 3])])
+async def test_an_import_asks_about_a_like_name(party, command, file, tap, levels):
+    await party.gm(command, file=file)
+    assert await sheets(party) == BEFORE
+    if "Replace" in (await party.gm.press(tap)).buttons:
+        await party.gm.press("Replace")
+    assert [one.sheet.level for one in (await party.game()).party] == levels
+
+
+async def test_an_import_asks_about_a_word_that_commands_use(party):
+    for command, file in (
+        ("char import", ("hero.dnd4e", dnd4e(name="Party"))),
+        ("game import", ("party.csv", b"Character,HP\nParty,120\n")),
+    ):
+        assert (await party.gm(command, file=file)).buttons == ["Use it as a name"]
+    assert await sheets(party) == BEFORE

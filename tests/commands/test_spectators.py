@@ -5,6 +5,8 @@ import pytest
 MEDDLING = [
     ("hp", {"who": "Ana", "change": "-3"}),
     ("hp", {"who": "party", "change": "surge"}),
+    ("effect add", {"who": "Ana", "name": "stunned"}),
+    ("effect add", {"who": "Imp", "name": "stunned"}),
     ("effect remove", {"who": "Ana", "name": "dazed"}),
     ("effect save", {"who": "Ana"}),
     ("order", {"names": "Bryn"}),
