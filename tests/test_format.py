@@ -72,7 +72,8 @@ def test_the_stored_format_is_as_pinned():
 def test_defaults_are_pinned_even_from_a_factory():
     found = pins()
     assert found["type Sheet.level"]["default"] == 1
-    assert found["type Combatant.health"]["default"] == {"maximum": None, "lost": 0, "temporary": 0, "unit": "hp"}
+    unhurt = {"maximum": None, "lost": 0, "temporary": 0, "unit": "hp", "dead": False}
+    assert found["type Combatant.health"]["default"] == unhurt
 
 
 if __name__ == "__main__":
