@@ -9,9 +9,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from bot.panels.menus import page_of
 from bot.render.panels import DeclareForm, OpenForm, PowerForm, Values
-from bot.render.reply import MOST_OPTIONS, Button, Field, Form, Line, Menu, MenuOption, Message, Reply, private
+from bot.render.reply import MOST_OPTIONS, Button, Field, Form, Line, MenuOption, Message, Reply, private
 from bot.service.button_ids import Stale, button_id, read_button
 from bot.service.context import RequestContext, ServiceRequest, Submit
 from bot.service.questions import PAGE, Answer
@@ -22,7 +21,6 @@ from rules.core.play import Play
 from rules.errors import RuleError
 from rules.systems import system_of
 
-WHOSE = "whose"
 _STALE = "The table has moved on since this form opened, so nothing was saved. Check it, and send it again."
 _NUMBER = re.compile(r"(?:hp|level|lvl?|x)? ?[:=]? ?([-+]?[0-9]{1,9}) ?(?:/ ?\1)? ?(?:hp|hit points|x)? ?(?:each)?\.?")
 _THOUSANDS = re.compile(r"(?<=[0-9])[, ](?=[0-9]{3}\b)")
@@ -156,24 +154,6 @@ def _filled(field: Field, draft: Mapping[str, tuple[str, ...]]) -> Field:
     return field._replace(value="".join(values))
 
 
-def opened(form: Form, request: OpenForm, context: RequestContext) -> Reply:
-    reply = Reply(form=form._replace(fields=tuple(_filled(field, dict(request.draft)) for field in form.fields)))
-    if context.answering is not None:
-        reply.private.add([Line(form.title), Button("Open the form", Answer(question=context.answering, choice=0))])
-    return reply
-
-
-def changed(context: RequestContext, form: Form) -> set[str]:
-    """The keys of the fields that differ from how the form opens."""
-
-    def differs(field: Field) -> bool:
-        if field.options:
-            return set(context.invocation.inputs.get(field.key, ())) != {o.value for o in field.options if o.chosen}
-        return tidy(context.invocation.typed(field.key) or "") != tidy(field.value)
-
-    return {field.key for field in form.fields if differs(field)}
-
-
 def options(values: Iterable[str], chosen: Iterable[str | None], label: Callable[[str], str]) -> tuple[MenuOption, ...]:
     on = set(chosen)
     return tuple(MenuOption(label(value), value, chosen=value in on) for value in values)
@@ -194,15 +174,5 @@ def offer_forms(question: str, choices: Sequence[Choice], request: PowerForm | D
     start = page % -(-len(choices) // PAGE) * PAGE
     panel = Message.of([Line(question, "headline"), *(Button(*one, "main") for one in choices[start : start + PAGE])])
     if choices[PAGE:]:
-        panel.add([Button("More", replace(request, page=page + 1))])
-    return Reply(private=panel, panel="" if request.page is None else "redrawn")
-
-
-def ask_whose(label: str, some: Sequence[MenuOption], request: PowerForm | DeclareForm) -> Reply:
-    """A menu that opens the form for whoever is chosen, for a caller who plays several."""
-    page = request.page or 0
-    menu = Menu(WHOSE, label, page_of(some, (), page), replace(request, page=None))
-    panel = Message.of([Line(label, "headline"), menu])
-    if len(some) > MOST_OPTIONS:
         panel.add([Button("More", replace(request, page=page + 1))])
     return Reply(private=panel, panel="" if request.page is None else "redrawn")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from textwrap import shorten
 
 from bot.files.stat_block.reading import read_stat_block
-from bot.panels.forms import SaveForm, opened, whole_number
+from bot.panels.forms import SaveForm, show_form, whole_number
 from bot.render.panels import OpenForm, PasteForm
 from bot.render.phrases import damage_and_traits, to_hit
 from bot.render.reply import Field, Form, Line, Pieces, Reply, describe
@@ -48,7 +48,7 @@ async def _open(request: PasteForm, context: RequestContext) -> Reply:
         Field("name", "Name, if not the block's own"),
         Field("count", "How many, if you bring it in now", example="1"),
     )
-    return opened(Form("Paste a stat block", fields, SubmitBlock()), request, context)
+    return await show_form(Form("Paste a stat block", fields, SubmitBlock()), request, context)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,21 +1,20 @@
 """The form for a power. Its menus stand in for the usual traits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from bot.panels.forms import WHOSE, SaveForm, Unchanged, ask_whose, changed, looking, opened, options
+from bot.panels.forms import Edits, SaveForm, Unchanged, looking, offer_forms, options, show_form
 from bot.panels.menus import with_group
 from bot.render.panels import FoeForm, PowerForm
-from bot.render.phrases import glossary, written_traits
-from bot.render.reply import Button, Field, Form, MenuOption, Reply
+from bot.render.phrases import glossary
+from bot.render.reply import Button, Field, Form, Reply
 from bot.render.welcome import ADD_POWER, START_FIGHT
 from bot.service.context import RequestContext, open_panel
 from rules.actions.powers import ATTACKS, SetPower
 from rules.core import names, targeting
-from rules.core.action import Request
-from rules.core.game import Combatant, Game
-from rules.core.power import Deed, Power
-from rules.core.system import System
+from rules.core.action import Choice, Request
+from rules.core.game import Combatant
+from rules.core.power import DEEDS, Deed, Power, plain
 from rules.core.view import View
 from rules.errors import RuleError
 from rules.powers.durations import split_duration
@@ -25,6 +24,12 @@ class _Kind(NamedTuple):
     label: str
     deed: Deed
     reach: str | None = None
+
+
+class _Trait(NamedTuple):
+    label: str
+    name: str
+    number: int = 0
 
 
 _KINDS = {
@@ -39,60 +44,76 @@ _KINDS = {
     "utility": _Kind("Effect with no roll", "utility"),
 }
 _TRAITS = {
-    "encounter": "Once an encounter",
-    "daily": "Once a day",
-    "2 uses": "Twice an encounter",
-    "recharge 5": "Recharges on a 5 or 6",
-    "minor": "A minor action",
-    "surge": "Spends a healing surge",
-    "2 attacks": "Two attacks",
-    "vs fortitude": "Against Fortitude",
-    "vs reflex": "Against Reflex",
-    "vs will": "Against Will",
-    "half on miss": "Half on a miss",
+    "encounter": _Trait("Once an encounter", "encounter"),
+    "daily": _Trait("Once a day", "daily"),
+    "2 uses": _Trait("Twice an encounter", "uses", 2),
+    "recharge 5": _Trait("Recharges on a 5 or 6", "recharge", 5),
+    "minor": _Trait("A minor action", "minor"),
+    "surge": _Trait("Spends a healing surge", "surge"),
+    "2 attacks": _Trait("Two attacks", "attacks", 2),
+    "vs fortitude": _Trait("Against Fortitude", "vs fortitude"),
+    "vs reflex": _Trait("Against Reflex", "vs reflex"),
+    "vs will": _Trait("Against Will", "vs will"),
+    "half on miss": _Trait("Half on a miss", "half on miss"),
 }
 
 
 @dataclass(frozen=True, kw_only=True)
 class SavePower(SaveForm):
-    """The power form. With no `owner` it is for a player who has no character yet, and makes them one."""
+    """The power form. With no `owner` it is for a player who has no character yet, and makes them one.
+
+    With a `place` it edits the power whose name it showed. Without, a saved power of the typed name keeps whatever
+    is left blank, as with /power set.
+    """
 
     tag = "power.save"
 
     owner: int | None = None
     place: int | None = None
 
+    @property
+    def is_edit(self) -> bool:
+        return self.place is not None
+
     def opener(self) -> PowerForm:
         return PowerForm(owner=self.owner, place=self.place)
 
-    def consumes(self, game: Game, system: System) -> object:
-        return self.opener().power_named(game)
-
     def spelled(self, context: RequestContext) -> Request:
-        invocation, owner = context.invocation, _owner(context, self.owner)
-        name, old = invocation.typed("name") or "", _power(owner, self.place)
-        keys = changed(context, _form(context.view, owner, self))
-        if old and not keys:
+        edits, typed = self.edits(context), context.invocation.typed
+        if self.is_edit and not edits:
             return Unchanged()
+        owner, name = _owner(context, self.owner), edits.before("name") or typed("name") or ""
+        old = _named(owner, name)
+        if self.is_edit and old is None:
+            raise RuleError(f"{name} has been removed since this form opened. Send it again to add the power anew.")
+        if self.is_edit and names.fold(typed("name") or "") != names.fold(name):
+            raise RuleError(f"A power keeps its name. Put back {name}, or add another power.")
         actor = with_group(context.view, owner) if owner else None
-        if old and not names.exact(name, [old]):
-            raise RuleError(f"A power keeps its name. Put back {old.name}, or add another power.")
-        if old is None and owner and (same := names.exact(name, owner.sheet.powers)):
-            old, keys = same[0], keys | {"kind"}  # as with /power set, what is left blank stays
-        chosen = invocation.inputs.get("traits", ())
-        traits = _kind_traits(invocation.typed("kind") or "melee", old) if "kind" in keys else []
-        had = dict(zip(written_traits(old.traits), old.traits, strict=True)) if old else {}
-        if "traits" in keys:
-            traits += [f"no {name}" for trait, name in had.items() if trait in _TRAITS and trait not in chosen]
-        traits += [trait for trait in chosen if trait not in had]
-        damage, effect = ((invocation.typed(key) or "none") if key in keys else None for key in ("damage", "effect"))
-        until = "fight" if old and old.effect and effect and split_duration(effect)[1] is None else None
-        words = ", ".join(traits) or None
+        if actor and self.is_edit:  # an edit is only a part of the power, so it skips those who lack the rest
+            members = targeting.find_all(looking(context), actor, hidden_too=True)
+            actor = tuple(one.id for one in members if _named(one, name))
+        damage, effect = ((typed(key) or "none") if key in edits else None for key in ("damage", "effect"))
+        chosen, dropped = _trait_changes(edits, old or Power())
         return SetPower(
-            name=name, damage=damage, traits=words, effect=effect, until=until, actor=actor, agreed=(ATTACKS,)
+            name=name,
+            damage=damage,
+            effect=effect,
+            until="fight" if effect and split_duration(effect)[1] is None else None,
+            chosen=chosen,
+            dropped=dropped,
+            actor=actor,
+            agreed=(ATTACKS,) if typed("kind") else (),
         )
 
+    def refused(self, context: RequestContext, error: RuleError) -> RuleError:
+        owner, name = context.game.combatants.get(self.owner or 0), self.edits(context).before("name")
+        if owner and name and _named(owner, name) is None:  # it comes back as a new power
+            return replace(self, place=None, shown=()).refused(context, error)
+        return super().refused(context, error)
+
     async def finish(self, context: RequestContext, reply: Reply) -> None:
+        if not context.committed:
+            return
         owner = _owner(context, self.owner) or targeting.actor(looking(context), None)
         (power,) = names.exact(context.invocation.typed("name") or "", owner.sheet.powers)
         message = reply.public or reply.private
@@ -102,57 +123,77 @@ class SavePower(SaveForm):
             message.add([Button("Add more foes", FoeForm()), START_FIGHT._replace(tone="main")])
 
 
+def _trait_changes(edits: Edits, now: Power) -> tuple[dict[str, int], tuple[str, ...]]:
+    """The traits that the two menus put on the power, and the names of those that they take off."""
+    chosen = {_TRAITS[key].name: _TRAITS[key].number for key in edits.added("traits")}
+    cleared = (_TRAITS[key] for key in edits.removed("traits"))
+    dropped = [trait.name for trait in cleared if now.traits.get(trait.name) == trait.number]
+    for key in edits.added("kind"):
+        kind = _KINDS[key]
+        if kind.deed == "attack" and "surge" in chosen:
+            raise RuleError("A power that spends a healing surge is a heal. Choose Heal, or leave the surge out.")
+        if key == _kind_of(now):
+            continue
+        chosen |= plain(*(word for word in (kind.deed, kind.reach) if word and word != "attack"))
+        dropped += [*DEEDS, "surge"] if kind.deed == "attack" else ["personal"] if kind.deed == "no damage" else []
+        dropped += [now.reach] if now.is_area else []
+    return chosen, tuple(name for name in dropped if name in now.traits)
+
+
 @open_panel.register
 async def _open(request: PowerForm, context: RequestContext) -> Reply:
-    chosen = context.invocation.typed(WHOSE)
-    key = int(chosen) if chosen else request.owner
-    if key is None:
-        mine = (one for one in context.view.combatants if context.caller.controls(one))
+    view, key, place = context.view, request.owner, request.place
+    mine = [one for one in view.combatants if context.caller.controls(one)]
+    if key is None and not request.draft:
         owners = list({one.group or one.id: one for one in mine}.values())
         if owners[1:]:
-            return ask_whose("Whose power?", [MenuOption(o.group or o.name, str(o.id)) for o in owners], request)
+            choices = [Choice(_whose(view, one, "Every"), PowerForm(owner=one.id)) for one in owners]
+            return offer_forms("Whose power?", choices, request)
         if context.caller.gm and not owners:
             raise RuleError("Nobody is in this game yet. Tap Join or Add foes first.")
         key = owners[0].id if owners else None
-    form = _form(context.view, _owner(context, key), SavePower(owner=key, place=request.place))
-    return opened(form, request, context)
+    if request.draft:  # what was typed comes back even if the owner has left, or the power has moved
+        owner = next((one for one in mine if one.id == key), None)
+        power = None if place is None else _named(owner, "".join(dict(request.draft)["name"]))
+        place = place if power or request.kept else None
+    else:
+        owner = _owner(context, key)
+        power = None if owner is None or place is None else owner.sheet.powers[place]
+    title = f"A power for {_whose(view, owner, 'every')}" if owner else "A power"
+    form = Form(title, _fields(view, request, power), SavePower(owner=key, place=place))
+    return await show_form(form, request, context, edits=place is not None)
 
 
 def _owner(context: RequestContext, key: int | None) -> Combatant | None:
     return None if key is None else targeting.actor(looking(context), key)
 
 
-def _power(owner: Combatant | None, place: int | None) -> Power | None:
-    return None if owner is None or place is None else owner.sheet.powers[place]
+def _named(owner: Combatant | None, name: str) -> Power | None:
+    return next(iter(names.exact(name, owner.sheet.powers if owner else ())), None)
 
 
-def _form(view: View, owner: Combatant | None, request: SavePower) -> Form:
-    power = _power(owner, request.place) or Power()
-    traits = [trait for trait in _TRAITS if trait not in glossary(view).traits.idle]
-    kinds = options(_KINDS, [_kind_of(power)], lambda kind: _KINDS[kind].label)
-    usage = options(traits, written_traits(power.traits), _TRAITS.__getitem__)
-    fields = (
+def _whose(view: View, one: Combatant, every: str) -> str:
+    several = one.group and sum(foe.group == one.group for foe in view.foes) > 1
+    return f"{every} {one.group}" if several else one.name
+
+
+def _fields(view: View, request: PowerForm, saved: Power | None) -> tuple[Field, ...]:
+    """A new power's kind starts unchosen, so that a choice there is an answer and never a default."""
+    power, drafted = saved or Power(), dict(request.draft).get("traits", ())
+    offered = [key for key, trait in _TRAITS.items() if trait.name not in glossary(view).traits.idle or key in drafted]
+    held = [key for key, trait in _TRAITS.items() if power.traits.get(trait.name) == trait.number]
+    kinds = options(_KINDS, [_kind_of(saved)] if saved else [], lambda kind: _KINDS[kind].label)
+    usage = options(offered, held, lambda key: _TRAITS[key].label)
+    return (
         Field("name", "Name", power.name, "Greataxe", required=True),
-        Field("kind", "What it does", options=kinds, required=True),
+        Field("kind", "What it does", example=_KINDS["melee"].label, options=kinds, required=bool(saved)),
         Field("damage", "Damage or healing", str(power.damage or ""), "2d6+3 fire"),
         Field("traits", "How often, and more", example="At will", options=usage, most=len(usage)),
         Field("effect", "Effect that it leaves", str(power.effect or ""), "dazed (save ends)"),
     )
-    return Form(f"A power for {owner.group or owner.name}" if owner else "A power", fields, request)
 
 
 def _kind_of(power: Power) -> str:
     if power.deed == "attack":
         return power.reach
     return "heal area" if power.deed == "heal" and power.is_area else power.deed
-
-
-def _kind_traits(key: str, old: Power | None) -> list[str]:
-    """The traits that make a power of this kind, and those to take off one that was of another."""
-    kind = _KINDS[key]
-    traits = [word for word in (kind.deed, kind.reach) if word and word != "attack"]
-    if old and kind.deed == "attack" and old.deed in old.traits:
-        traits.append(f"no {old.deed}")
-    if old and kind.reach is None and old.is_area:
-        traits.append(f"no {old.reach}")
-    return traits

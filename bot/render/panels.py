@@ -67,18 +67,15 @@ class PowerForm(OpenForm):
 
     owner: int | None = None
     place: int | None = None
-    page: int | None = None  # of the menu that asks whose
+    page: int | None = None  # of the buttons that ask whose
 
     def consumes(self, game: Game, system: System) -> object:
         """Someone's own button lasts until the next fight starts, so that those of set-up leave the channel."""
-        return None if self.owner is None or self.draft else (game.fights, self.power_named(game))
-
-    def power_named(self, game: Game) -> list[str]:
-        """The name of the power that is now at `place`, if there is one."""
-        owner = game.combatants.get(self.owner or 0)
-        if owner is None or self.place is None:
-            return []
-        return [power.name for power in owner.sheet.powers[self.place : self.place + 1]]
+        if self.owner is None or self.draft:
+            return None
+        owner = game.combatants.get(self.owner)
+        there = owner.sheet.powers[self.place : self.place + 1] if owner and self.place is not None else ()
+        return game.fights, [power.name for power in there]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,7 +107,7 @@ class DeclareForm(OpenForm):
 
     actor: int | None = None
     group: bool = False  # for all of the actor's kind
-    page: int | None = None  # of the menu that asks for whom
+    page: int | None = None  # of the buttons that ask for whom
 
     def consumes(self, game: Game, system: System) -> object:
         return None if self.draft else system.turn_key(game)

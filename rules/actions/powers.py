@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from rules.actions.sheets import remembered_in_part, rewrite
 from rules.core import names, targeting
@@ -11,9 +11,10 @@ from rules.core.conditions import Duration, PowerEffect
 from rules.core.damage import read_damage
 from rules.core.events import Audience, Event
 from rules.core.game import Combatant
+from rules.core.glossary import Glossary
 from rules.core.limits import MAX_POWERS, modifier
 from rules.core.play import Play
-from rules.core.power import Power
+from rules.core.power import Power, Traits, without
 from rules.core.sheet import Sheet
 from rules.core.usage import restore, update_spent
 from rules.dnd4e.attacks import damage_types_of, defence_of
@@ -113,7 +114,7 @@ def _audience(owners: list[Combatant]) -> Audience:
 
 @dataclass(frozen=True, kw_only=True)
 class SetPower(_PowerAction):
-    """Save a power, or change the one of exactly that name."""
+    """Save a power, or change the one of exactly that name. A form's menus give `chosen` and `dropped` traits."""
 
     tag = "power.set"
     command = "/power set"
@@ -124,6 +125,8 @@ class SetPower(_PowerAction):
     bonus: int | None = None
     effect: str | None = None
     until: str | None = None
+    chosen: Traits = field(default_factory=dict, hash=False)
+    dropped: tuple[str, ...] = ()
 
     def run(self, play: Play) -> None:
         owners = _rewrite(play, self.owners(play, create=True), lambda sheet: self._saved(play, sheet))
@@ -142,7 +145,7 @@ class SetPower(_PowerAction):
         if old is None and len(sheet.powers) >= MAX_POWERS:
             raise RuleError(f"A sheet holds at most {MAX_POWERS} powers. /power remove makes room.")
         base = old or Power(name)
-        traits = play.system.glossary.with_traits(base.traits, self._words())
+        traits = self._traits(play.system.glossary, base)
         new = replace(base, traits=traits, bonus=self._bonus(sheet, base), effect=self._effect(base.effect))
         if self.damage is not None:
             new = replace(new, damage=None) if _is_none(self.damage) else new.dealing(read_damage(self.damage))
@@ -153,12 +156,20 @@ class SetPower(_PowerAction):
         powers = tuple(new if power is old else power for power in sheet.powers) if old else (*sheet.powers, new)
         return replace(sheet, powers=powers)
 
+    def _traits(self, glossary: Glossary, old: Power) -> Traits:
+        traits: Traits = without(old.traits, *self.dropped)
+        for name, number in self.chosen.items():
+            before, traits = traits, glossary.with_trait(traits, name, number)
+            if rivals := [rival for rival in before if rival in self.chosen and rival not in traits]:
+                raise RuleError(f"A power cannot be both {rivals[0]} and {name}. Keep one.")
+        return glossary.with_traits(traits, self._words())
+
     def _ask_if_it_heals(self, power: Power) -> None:
         """Ask about an attack that is named like a heal, unless something else about it says that it harms."""
         harms = power.bonus or defence_of(power) or any(damage_types_of(power)) or ATTACKS in self.agreed
         if power.deed == "attack" and not harms and _SOUNDS_HEALING.search(names.fold(power.name)):
             choices = [
-                Choice("It heals", replace(self, traits=f"{self.traits or ''}, heal")),
+                Choice("It heals", replace(self, chosen={**self.chosen, "heal": 0})),
                 Choice("It attacks", replace(self, agreed=(*self.agreed, ATTACKS))),
             ]
             raise Question(f"Does {power.name} heal {power.damage}, or deal that as damage?", choices)
@@ -168,8 +179,9 @@ class SetPower(_PowerAction):
         if (gives := _GIVES_HEALTH.fullmatch(names.fold(effect.name))) and power.deed not in ("heal", "temp"):
             trait, what = ("temp", "temporary points") if gives["temp"] else ("heal", "health")
             raise RuleError(f"An effect gives no {what}. Write traits:{trait} instead, with the amount in damage.")
-        said = {entry.word.name for entry in play.system.glossary.traits.read(self._words())}
+        said = {entry.word.name for entry in play.system.glossary.traits.read(self._words())}.union(self.chosen)
         aimed = power.damage or power.bonus or defence_of(power) or said & {"utility", "attacks"}
+        aimed = aimed or ATTACKS in self.agreed
         if power.deed == "attack" and _helps(power) and not aimed:
             return replace(power, traits={**power.traits, "utility": 0})
         return power
@@ -206,7 +218,7 @@ class SetPower(_PowerAction):
     def _notes(self, play: Play, owner: Combatant, power: Power) -> list[str]:
         """What was understood of what was typed, and which of it does nothing here."""
         system = system_of(play.game)
-        notes = idle_traits(system, self._words(), power) if self.traits else []
+        notes = idle_traits(system, ", ".join([self._words(), *system.glossary.written(self.chosen)]), power)
         whole = self._to_hit()
         if (self.bonus or whole is not None) and not (power.attacks and system.takes_bonus):
             notes.append("Its bonus is only a note: it is added to no roll here.")

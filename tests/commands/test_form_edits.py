@@ -45,7 +45,7 @@ async def test_a_character_form_leaves_the_gms_change(game, restart):
         await game.restart()
     await game.ana.submit(form, damage="d12")
     now = await sheet(game)
-    assert (now.hp, now.damage, now.stats) == (44, "d12", theirs.stats)
+    assert (now.hp, str(now.damage), now.stats) == (44, "d12", theirs.stats)
 
 
 async def test_stats_change_one_by_one(game):
@@ -81,7 +81,7 @@ async def test_a_form_that_comes_back_still_knows_what_it_showed(game):
     await game.gm("char set", name="Mira", level=4)
     await game.ana.submit(again, damage="d12")
     now = await sheet(game)
-    assert (now.hp, now.level, now.damage) == (44, 4, "d12")
+    assert (now.hp, now.level, str(now.damage)) == (44, 4, "d12")
 
 
 async def test_a_question_about_a_form_also_offers_it_back(game):

@@ -107,8 +107,8 @@ async def test_foes_and_their_powers_stay_secret(game):
     assert [(len(one.sheet.powers), one.sheet.rank) for one in (await game.game()).foes] == [(1, "elite")] * 3
     assert not (await fill(game.gm, "Add more", added, name="Shade", stats="hidden")).public
     whose = await game.gm.press("Add a power", on=await game.gm("help"))
-    assert whose.menus == {"Whose power?": ["Mira", "Imp", "Shade"]}
-    assert not (await game.gm.submit(await game.gm.choose("Whose power?", "Shade"), name="Chill")).public
+    assert whose.buttons == ["Mira", "Every Imp", "Shade"]
+    assert not (await fill(game.gm, "Shade", whose, name="Chill")).public
     assert (await game.combatant("Shade")).sheet.powers[0].name == "Chill"
     seen = str([(message.content, [part.to_dict() for part in message.components]) for message in game.ana.history()])
     assert not [secret for secret in ("77 HP", "/77", "Sting", "Shade", "elite") if secret in seen]
