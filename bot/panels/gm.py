@@ -8,6 +8,7 @@ from bot.panels.forms import SaveForm, looking, show_form
 from bot.panels.menus import combatant_options, named, page_of
 from bot.render.board import board
 from bot.render.panels import Aim, FoeForm, GmScreen, OpenForm
+from bot.render.presenter import presenter
 from bot.render.reply import MOST_OPTIONS, Button, Field, Form, Line, Menu, MenuOption, Message, Pieces, Reply, describe
 from bot.service.button_ids import decode_request, encode_request
 from bot.service.context import RequestContext, Submit, open_panel
@@ -22,6 +23,7 @@ from rules.core import names, targeting
 from rules.core.action import Request, Right
 from rules.core.effects import saves_due
 from rules.core.game import Combatant, Game
+from rules.core.health import HIT_POINTS
 from rules.core.system import System
 from rules.core.view import View, lurking
 from rules.encounter.morale import MoraleDue
@@ -33,14 +35,10 @@ _WHO, _ENDING = "who", "ending"
 
 Change = Literal["damage", "heal", "effect"]
 _TITLES: dict[Change, str] = {"damage": "Damage", "heal": "Heal", "effect": "Add an effect"}
-_FIELDS: dict[Change, tuple[Field, ...]] = {
-    "damage": (Field("amount", "How much", example="7, or 2d6 fire", required=True),),
-    "heal": (Field("amount", "How much", example="7, 2d6+2, surge or temp 5", required=True),),
-    "effect": (
-        Field("effect", "Effect", example="dazed, or ongoing 5 fire", required=True),
-        Field("until", "Until", example="save, 3 rounds, end of Bryn's turn. Blank: until you end it"),
-    ),
-}
+_EFFECT_FIELDS = (
+    Field("effect", "Effect", example="dazed, or ongoing 5 fire", required=True),
+    Field("until", "Until", example="save, 3 rounds, end of Bryn's turn. Blank: until you end it"),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,6 +87,10 @@ class SaveChange(_FromPanel, SaveForm):
     def opener(self) -> OpenForm:
         return ChangeForm(change=self.change)
 
+    def consumes(self, game: Game, system: System) -> object:
+        """An amount is in the unit that the form named, which the start or the end of a fight may change."""
+        return None if self.change == "effect" else _units(game)
+
     def spelled(self, context: RequestContext) -> Request:
         typed, who = context.invocation.typed, named(context.view, context.invocation.inputs.get(_WHO, ()))
         if who is None:
@@ -99,8 +101,7 @@ class SaveChange(_FromPanel, SaveForm):
         word, (sign, opposite) = names.fold(amount), ("-", "+") if self.change == "damage" else ("+", "-")
         if word.startswith(opposite):
             raise RuleError(f"A {opposite} would do the opposite of {_TITLES[self.change]}. Leave it out.")
-        whole = word.startswith((sign, "=")) or (self.change == "heal" and word.startswith("temp"))
-        return ChangeHealth(change=amount if whole else sign + amount, who=who)
+        return ChangeHealth(change=amount if word.startswith((sign, "=")) else sign + amount, who=who)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -144,8 +145,25 @@ async def _open_form(request: ChangeForm, context: RequestContext) -> Reply:
         raise RuleError("Nobody is in this game.")
     some = page_of(everyone, _chosen(everyone, dict(request.draft) or context.invocation.inputs))
     who = [Field(_WHO, "Who", required=True, options=some, most=len(some))] if some else []
-    form = Form(_TITLES[request.change], (*who, *_FIELDS[request.change]), SaveChange(change=request.change))
+    form = Form(
+        _TITLES[request.change], (*who, *_fields(context.view, request.change)), SaveChange(change=request.change)
+    )
     return await show_form(form, request, context)
+
+
+def _units(game: Game) -> list[str]:
+    """The units of everyone's health, the party's first."""
+    return list(dict.fromkeys(one.health.unit for one in game.party + game.foes)) or [HIT_POINTS]
+
+
+def _fields(view: View, change: Change) -> tuple[Field, ...]:
+    if change == "effect":
+        return _EFFECT_FIELDS
+    units = _units(view.game)
+    nouns = [presenter(view).health_nouns(unit)[1] for unit in units]
+    label = f"How many {nouns[0]}" + (f" (for foes, {nouns[-1]})" if nouns[1:] else "")
+    damage, healing = presenter(view).examples(units[-1])
+    return (Field("amount", label, example=damage if change == "damage" else healing, required=True),)
 
 
 async def redraw(context: RequestContext, reply: Reply) -> None:

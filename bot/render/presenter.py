@@ -32,6 +32,10 @@ class Presenter(ABC):
         """The same for what a heal gives."""
         return ("HP", "HP") if unit == HIT_POINTS else self.nouns(unit)
 
+    def examples(self, unit: str) -> tuple[str, str]:
+        """What the GM's forms suggest for damage and for healing, in this unit of health."""
+        return "7, or 2d6 fire", "7, 2d6+2, surge or 5 temp"
+
     def attack(self, power: Power) -> list[str]:
         """The parts of a power that bear on an attack's odds."""
         return [*damage_and_traits(power), f"{power.bonus:+} to hit" if power.bonus else ""]

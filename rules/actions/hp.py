@@ -1,5 +1,6 @@
 """Changing health by hand."""
 
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from rules.core.action import Action, Refs
 from rules.core.damage import DAMAGE_TYPES, types_in
 from rules.core.events import Event, HealthChanged
 from rules.core.game import Combatant, Game
+from rules.core.health import HIT_POINTS
 from rules.core.limits import MAX_POINTS
 from rules.core.names import choose, fold, quoted, split
 from rules.core.play import Play
@@ -24,17 +26,28 @@ from rules.systems import system_of
 
 How = Literal["damage", "healing", "temporary", "set"]
 _SIGNS: dict[str, How] = {"-": "damage", "+": "healing", "=": "set"}
-_CHANGE = re.compile(r"([-+=]|temp(?:orary)?\s*[:=+]?)\s*(.+)")
+_CHANGE = re.compile(r"([-+=])\s*(.+)")
+_TEMP = r"(?:thp|temp(?:orary)?)(?![a-z])"
+_UNIT = r"hp|hit points?|points?|health|hits?|box(?:es)?"
+_TEMPORARY = (  # `temp 5`, `temp hp: 5`; `5 temp`, `2d6 temporary hit points`, `5 hp temp`
+    re.compile(rf"(?P<sign>[-+=]?)\s*{_TEMP}\s*(?P<unit>{_UNIT})?\s*[:=+]?\s*(?P<amount>.+)"),
+    re.compile(rf"(?P<sign>[-+=]?)\s*(?P<amount>.+?)\s*\(?(?<![a-z]){_TEMP}\s*(?P<unit>{_UNIT})?\)?"),
+)
+_SURGES = re.compile(r"\+?\s*(?:([1-9][0-9]?) ?|an? )?(?:healing )?surges?")
 _HALVES = re.compile(r"(?:([0-9]{1,7})\s*)?(?:[.,]50?|(?<![0-9])1/2)(?![0-9])\s*([a-z ]*)")
-_UNITS = ("hp", "hit points", "damage")
+_HIT_POINTS, _HITS = ("hp", "hit point", "hit points"), ("hit", "hits", "box", "boxes")
 REVIVE = "revive"
 _FORMS = "Write -3, +2, =5, -2d6, surge or temp 5."
 
 
 def _read(text: str) -> tuple[How, str]:
     change = fold(text.replace("½", " 1/2"))
+    if found := _TEMPORARY[0].fullmatch(change) or _TEMPORARY[1].fullmatch(change):
+        if found["sign"] in ("-", "="):
+            raise RuleError("temp 5 gives temporary points, and temp 0 clears them. Damage takes them first.")
+        return "temporary", f"{found['amount']} {found['unit'] or ('hp' if 'thp' in change else '')}".strip()
     if found := _CHANGE.fullmatch(change):
-        return _SIGNS.get(found[1], "temporary"), found[2]
+        return _SIGNS[found[1]], found[2]
     if re.fullmatch(r"[0-9d][0-9d.,/ ]{0,12}", change):
         raise RuleError(f"Is that -{change} (damage), +{change} (healing) or ={change} (what is left)? Add the sign.")
     raise RuleError(f"Cannot read {quoted(text)} as a change of health. {_FORMS}")
@@ -51,11 +64,17 @@ def _amount(play: Play, text: str) -> tuple[Fraction, str, str]:
     if not 0 <= roll.total <= MAX_POINTS and not expression.pools:
         raise RuleError(f"A change of health must come to between 0 and {MAX_POINTS:,}. {_FORMS}")
     working = f"{expression.text}: {roll.working}" if expression.pools else ""
-    return (
-        Fraction(min(max(0, roll.total), MAX_POINTS)),
-        working,
-        "" if fold(expression.label) in _UNITS else expression.label,
-    )
+    return Fraction(min(max(0, roll.total), MAX_POINTS)), working, expression.label
+
+
+def _points(play: Play, one: Combatant, how: How, amount: Fraction, unit: str) -> int:
+    """The amount in the unit of their health. Refuses one that was typed in another unit."""
+    system, in_hp = system_of(play.game), one.health.unit == HIT_POINTS
+    if how == "temporary" and unit in _HIT_POINTS and not in_hp:
+        return system.scaled(one, math.ceil(amount)) if amount else 0
+    if unit in (_HITS if in_hp else _HIT_POINTS):
+        raise RuleError(f"{one.name}'s health is {'counted' if in_hp else 'not'} in hit points now. Leave out {unit}.")
+    return system.temporary(one, amount) if how == "temporary" and unit not in _HITS else system.points(one, amount)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +90,7 @@ class ChangeHealth(Action):
 
     def run(self, play: Play) -> None:
         word = fold(self.change).lstrip("+ ")
-        surge, revive = word in ("surge", "healing surge"), word == REVIVE
+        surge, revive = _SURGES.fullmatch(word), word == REVIVE
         how: How
         how, text = ("healing", "1") if surge or revive else _read(self.change)
         subjects = (
@@ -88,9 +107,11 @@ class ChangeHealth(Action):
             raise RuleError(f"{alive[0]} is not dead. A change such as +5 heals them.")
         if surge:
             for one in subjects:
-                _surge(play, one)
+                _surge(play, one, int(surge[1] or 1))
             return
         amount, working, label = _amount(play, text)
+        unit = label if label in (*_HIT_POINTS, *_HITS) else ""
+        label = "" if unit or label in ("damage", "point", "points", "health") else label
         typed = [choose(word, DAMAGE_TYPES, "a damage type") for word in split(self.type or "")]
         if typed and how != "damage":
             play.say("type counts only for damage, which takes a minus: -5.", *subjects, tone="hint")
@@ -99,8 +120,8 @@ class ChangeHealth(Action):
         for one in subjects:
             if one.health.dead and amount and how != "damage":
                 one = _revive(play, one, how, asked=revive)
-            _change(play, one, how, amount, types, cause)
-        if how == "temporary" and amount > 1 and (note := system_of(play.game).temporary_note):
+            _change(play, one, how, _points(play, one, how, amount, unit), types, cause)
+        if how == "temporary" and amount > 1 and not unit and (note := system_of(play.game).temporary_note):
             play.note(note, subjects[0])
 
 
@@ -123,9 +144,8 @@ def past_help(dead: Combatant) -> RuleError:
     return RuleError(f"{dead.name} is dead. Only the GM can bring them back, with /hp change:{REVIVE}.")
 
 
-def _change(play: Play, one: Combatant, how: How, amount: Fraction, types: tuple[str, ...], cause: str) -> None:
+def _change(play: Play, one: Combatant, how: How, points: int, types: tuple[str, ...], cause: str) -> None:
     system, before = play.system, one.health
-    points = system.temporary(one, amount) if how == "temporary" else system.points(one, amount)
     if how == "damage":
         points = system.harm(one, points, types)
         after = before.hurt(points)

@@ -60,6 +60,9 @@ class BoxesPresenter(Presenter):
     def health_nouns(self, unit: str) -> tuple[str, str]:
         return ("box", "boxes") if unit == UNIT else super().health_nouns(unit)
 
+    def examples(self, unit: str) -> tuple[str, str]:
+        return ("1, 0.5 or 1 fire", "1, 0.5, surge or 1 temp") if unit == UNIT else super().examples(unit)
+
     def amount(self, points: int, unit: str) -> str:
         return hits(points) if unit == UNIT else super().amount(points, unit)
 

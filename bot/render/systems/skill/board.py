@@ -87,6 +87,9 @@ class SkillPresenter(Presenter):
     def nouns(self, unit: str) -> tuple[str, str]:
         return "hit", "hits"
 
+    def examples(self, unit: str) -> tuple[str, str]:
+        return ("2", "1, surge, or 5 temp HP, which make 1 hit") if unit == HITS else super().examples(unit)
+
     def amount(self, points: int, unit: str) -> str:
         return hits(points) if unit == HITS else super().amount(points, unit)
 
