@@ -33,11 +33,12 @@ OLD_ROWS = 100  # of 2 MB each
 def export(size: int) -> Upload:
     """A game with all the combatants that it may have, and as many powers as fit in this many bytes."""
     each = size * 0.95 // MAX_COMBATANTS
-    count = int(min(MAX_POWERS, each // 80))
-    spare = max(0, int(each // count) - 80)
+    count = int(min(MAX_POWERS, each // 112))
+    spare = max(0, int(each // count) - 112)
     padding, label = "x" * min(55, spare), "é" * max(0, min(190, (spare - 55) // 2))
+    damage = {"parts": [{"dice": "2d8+3"}], "label": label}
     powers = [
-        {"name": f"Power {n}{padding}", "damage": f"2d8 + 3 {label}".strip(), "traits": ["ranged", "fire"], "bonus": 2}
+        {"name": f"Power {n}{padding}", "damage": damage, "traits": {"ranged": 0, "fire": 0}, "bonus": 2}
         for n in range(count)
     ]
     foe = {"side": "foes", "group": "Imp", "sheet": {"hp": HIT_POINTS, "powers": powers}}

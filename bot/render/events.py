@@ -4,7 +4,6 @@ from bot.render.folding import News, Standing, Summary
 from bot.render.phrases import glossary, passed, summed, surprise_text
 from bot.render.presenter import presenter
 from bot.render.reply import Accent, Folded, Line, Pieces, describe, turn_line
-from rules.actions.effects import SaveRolled
 from rules.actions.fight import FightEnded
 from rules.actions.game import SettingsListed
 from rules.actions.roll import Rolled
@@ -18,6 +17,7 @@ from rules.core.events import (
     OrderStated,
     RoundBegan,
     Said,
+    SavesDue,
     SurpriseStated,
     TurnBegan,
 )
@@ -27,6 +27,7 @@ from rules.core.settings import TURN_PINGS
 from rules.core.sides import SideInitiative
 from rules.core.view import View
 from rules.dnd4e.stats import SAVES
+from rules.powers.saves import SaveRolled
 
 _MOST_OTHERS = 3  # lines of a fight's summary, after the party's
 
@@ -200,9 +201,22 @@ def _fight_ended(event: FightEnded, view: View) -> Pieces:
 @describe.register
 def _save_rolled(event: SaveRolled, view: View) -> Pieces:
     verdict = "saves" if event.saved else "fails to save"
-    yield Line(f"{event.combatant.name} {verdict} against {event.name}", "headline", symbol=passed(event.saved))
+    text, symbol = f"{event.combatant.name} {verdict} against {event.name}", passed(event.saved)
     secret = not view.knows(event.combatant) and SAVES.of(event.combatant.sheet)
-    yield Line(f"d20: {event.face}" if secret else f"d20: {summed(event.face, event.bonus)}, needing {SAVE_ON}", "dice")
+    die = f"d20: {event.face if secret else summed(event.face, event.bonus)}"
+    if event.unasked:
+        yield Line(f"{text} ({die}).", "status", symbol=symbol)
+    else:
+        yield Line(text, "headline", symbol=symbol)
+        yield Line(die if secret else f"{die}, needing {SAVE_ON}", "dice")
+
+
+@describe.register
+def _saves_due(event: SavesDue, view: View) -> Pieces:
+    """Only those that the bot has not had to roll since."""
+    one = view.game.combatants.get(event.combatant.id)
+    if one and (due := [effect.name for effect in one.effects if effect.save_due]):
+        yield Folded(Line(f"{one.name} may save against {listed(due)}.", "status"), News())
 
 
 @describe.register

@@ -12,10 +12,11 @@ from bot.store.store import Store
 from bot.store.tables import encounters, games, journal, questions, remembered, snapshots
 from bot.store.upkeep import read, rows_of
 from rules.actions.prepared import Encounter
+from rules.core.game import Game
 from rules.core.play import Bestiary
 from rules.core.sheet import Sheet
 from rules.errors import RuleError
-from rules.validation import check_game
+from rules.validation import check_game, check_part
 
 _DOCUMENTS: dict[Table, dict[str, Any]] = {
     journal: {"entry": JournalEntry},
@@ -67,11 +68,16 @@ async def game_damage(store: Store, game: int) -> AsyncIterator[str]:
 def _readable(table: Table, row: Any) -> bool:
     try:
         for column, kind in _DOCUMENTS[table].items():
-            codec.decode(column, kind, getattr(row, column))
+            document = codec.decode(column, kind, getattr(row, column))
         if table is snapshots:
             codec.decode_game(row.document)
     except codec.Damaged:
         return False
+    if table is remembered:
+        try:
+            check_part(document, Game(), "sheet")  # or the game's export would not import
+        except RuleError:
+            return False
     return True
 
 

@@ -5,45 +5,39 @@ from dataclasses import dataclass, replace
 from rules.core import names, targeting
 from rules.core.action import Action, Ref, Refs
 from rules.core.conditions import Duration
-from rules.core.effects import SAVE_ON, may_save
-from rules.core.events import Event
+from rules.core.effects import may_save
 from rules.core.game import Combatant, Effect, Game
 from rules.core.limits import modifier
 from rules.core.play import Play
 from rules.core.system import System
 from rules.dnd4e.conditions import read_conditions, read_effect
-from rules.dnd4e.stats import SAVES
 from rules.errors import RuleError
 from rules.powers.durations import split_duration
 from rules.powers.effects import put_effect, reading, remove_conditions, spelled, timed, with_marker
+from rules.powers.saves import roll_save
 from rules.systems import system_of
-
-
-@dataclass(frozen=True)
-class SaveRolled(Event):
-    combatant: Combatant
-    name: str
-    face: int
-    bonus: int
-
-    @property
-    def saved(self) -> bool:
-        return self.face + self.bonus >= SAVE_ON
 
 
 def _called(victim: Combatant, name: str) -> list[Effect]:
     """The effects that a name fits, if need be without its duration, or with `ongoing fire` for `ongoing 5 fire`."""
-    if found := names.matches(name, victim.effects) or names.matches(split_duration(name)[0], victim.effects):
+    if found := names.matches(name, victim.effects):
         return found
+    short, duration = split_duration(name)
+    if found := names.matches(short, victim.effects):
+        return [one for one in found if duration and one.until == duration.until] or found
     bare = set(read_conditions(name))
     return [one for one in victim.effects if bare and bare <= {replace(part, amount=0) for part in one.conditions}]
 
 
-def _effect_on(victim: Combatant, name: str) -> Effect:
+def _effects_on(victim: Combatant, name: str) -> list[Effect]:
+    """The effects of the one name that is meant. There may be several, with different ends."""
     if not victim.effects:
         raise RuleError(f"{victim.name} is under no effect. If {names.quoted(name)} was there, it has ended.")
     found = _called(victim, name)
-    return found[0] if len(found) == 1 else names.pick(name, victim.effects, f"effect on {victim.name}")
+    if len({names.fold(one.name) for one in found}) != 1:
+        distinct = {names.fold(one.name): one for one in found or victim.effects}
+        found = names.exact(names.pick(name, list(distinct.values()), f"effect on {victim.name}").name, victim.effects)
+    return found
 
 
 def _likely_source(play: Play, victim: Combatant) -> Combatant | None:
@@ -104,15 +98,23 @@ class RemoveEffect(Action):
         for victim in [one for one in named if _called(one, self.name)] or named:
             if not play.caller.no_gm:
                 targeting.control(play, victim)
-            effect = _effect_on(victim, self.name)
-            kinds = {condition.kind for condition in read_conditions(self.name)}
-            part = [condition for condition in effect.conditions if condition.kind in kinds]
-            if 0 < len(part) < len(effect.conditions):  # standing up from dazed/prone leaves the daze
-                remove_conditions(play, victim, part.__contains__)
-                play.say(f"{spelled(play.game, part)} on {victim.name} ends.", victim)
-            else:
-                play.update(victim, effects=tuple(old for old in victim.effects if old is not effect))
-                play.say(f"{effect.name} on {victim.name} ends.", victim)
+            self._end(play, victim)
+
+    def _end(self, play: Play, victim: Combatant) -> None:
+        """A condition ends in every effect that has it, and leaves the rest: standing up leaves a daze."""
+        typed, duration = split_duration(self.name)
+        named = read_conditions(typed)
+        held = victim.conditions(*(one.kind for one in named))
+        ending = [one for one in dict.fromkeys(held) if replace(one, by=0) in named]
+        if duration or not ending or names.fold(typed) != names.fold(spelled(play.game, named)):
+            effects = _effects_on(victim, self.name)
+            ending = [one for one in effects[0].conditions if one in held]
+            if len(ending) in (0, len(effects[0].conditions)):
+                play.update(victim, effects=tuple(old for old in victim.effects if old not in effects))
+                play.say(f"{effects[0].name} on {victim.name} ends.", victim)
+                return
+        remove_conditions(play, victim, ending.__contains__)
+        play.say(f"{spelled(play.game, ending)} on {victim.name} ends.", victim)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -138,22 +140,15 @@ class Save(Action):
         return [e for e in victim.effects if e.save_due] or [e for e in victim.effects if e.until == "save"]
 
     def _save(self, play: Play, victim: Combatant) -> None:
-        bonus = modifier(self.bonus) + SAVES.of(victim.sheet)
         play.hide_options = play.hide_options or (victim.foe and self.bonus is not None)
-        effects = [_effect_on(victim, self.name)] if self.name is not None else self._effects(victim)
+        effects = self._effects(victim) if self.name is None else _effects_on(victim, self.name)
         if not effects:
             raise RuleError(f"{victim.name} has no effect that a save ends. Name one to roll against it anyway.")
-        kept = {effect.id: effect for effect in victim.effects}
         coming, counted = play.system.save_is_coming(play, victim), False
-        for effect in effects:
-            roll = SaveRolled(victim, effect.name, play.dice_of(victim).roll(20, "save"), bonus)
-            play.tell(roll)
-            kept[effect.id] = replace(effect, save_due=False, saves=effect.saves + 1)
-            if roll.saved:
-                del kept[effect.id]
-            elif coming and effect.until == "save" and not effect.save_due and effect.last_round != play.game.round:
-                kept[effect.id], counted = replace(kept[effect.id], last_round=play.game.round), True
-        play.update(victim, effects=tuple(kept.values()))
+        for effect in [one for one in effects if one.until == "save"] or effects[:1]:
+            early = coming and effect.until == "save" and not effect.save_due and effect.last_round != play.game.round
+            tried = replace(effect, last_round=play.game.round) if early else effect
+            counted = (not roll_save(play, victim, tried, modifier(self.bonus)) and early) or counted
         if counted:
             play.say(f"That counts as {victim.name}'s save for this round.", victim, tone="hint")
 

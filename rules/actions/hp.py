@@ -2,14 +2,14 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
 from rules.core import targeting
 from rules.core.action import Action, Refs
-from rules.core.damage import DAMAGE_TYPES, types_in
+from rules.core.damage import DAMAGE_TYPES, Damage, Types, in_parts, one_part
 from rules.core.events import Event, HealthChanged
 from rules.core.game import Combatant, Game
 from rules.core.health import HIT_POINTS
@@ -53,18 +53,18 @@ def _read(text: str) -> tuple[How, str]:
     raise RuleError(f"Cannot read {quoted(text)} as a change of health. {_FORMS}")
 
 
-def _amount(play: Play, text: str) -> tuple[Fraction, str, str]:
-    """The amount, the working of any dice in it, and the words after it."""
+def _amounts(play: Play, text: str) -> tuple[list[Fraction], Damage, str]:
+    """The amount of each part of what was typed, those parts, and the working of any dice in them."""
     if half := _HALVES.fullmatch(text):
-        return int(half[1] or 0) + Fraction(1, 2), "", half[2]
+        return [int(half[1] or 0) + Fraction(1, 2)], one_part(half[1] or "0", half[2]), ""
     if re.match(r"[0-9]*[.,][0-9]", text):
         raise RuleError("Health changes by whole numbers, or by halves in boxes. Round it.")
-    expression = parse_typed(text)
-    roll = expression.roll(play.dice_of(None), "health")
-    if not 0 <= roll.total <= MAX_POINTS and not expression.pools:
+    typed = in_parts(expression := parse_typed(text))
+    rolls = [part.expression.roll(play.dice_of(None), "health") for part in typed.parts]
+    if not 0 <= sum(roll.total for roll in rolls) <= MAX_POINTS and not expression.pools:
         raise RuleError(f"A change of health must come to between 0 and {MAX_POINTS:,}. {_FORMS}")
-    working = f"{expression.text}: {roll.working}" if expression.pools else ""
-    return Fraction(min(max(0, roll.total), MAX_POINTS)), working, expression.label
+    working = f"{expression.text}: {' + '.join(roll.working for roll in rolls)}" if expression.pools else ""
+    return [Fraction(min(max(0, roll.total), MAX_POINTS)) for roll in rolls], typed, working
 
 
 def _points(play: Play, one: Combatant, how: How, amount: Fraction, unit: str) -> int:
@@ -109,18 +109,19 @@ class ChangeHealth(Action):
             for one in subjects:
                 _surge(play, one, int(surge[1] or 1))
             return
-        amount, working, label = _amount(play, text)
+        amounts, given, working = _amounts(play, text)
+        amount, label = sum(amounts), given.label
         unit = label if label in (*_HIT_POINTS, *_HITS) else ""
         label = "" if unit or label in ("damage", "point", "points", "health") else label
         typed = [choose(word, DAMAGE_TYPES, "a damage type") for word in split(self.type or "")]
         if typed and how != "damage":
             play.say("type counts only for damage, which takes a minus: -5.", *subjects, tone="hint")
-        types = types_in(" ".join((*typed, label)))
-        cause = ", ".join(filter(None, (working, label, *typed)))
+        cause = ", ".join(filter(None, (working, *(part.label for part in given.parts), label, *typed)))
         for one in subjects:
             if one.health.dead and amount and how != "damage":
                 one = _revive(play, one, how, asked=revive)
-            _change(play, one, how, _points(play, one, how, amount, unit), types, cause)
+            points = [_points(play, one, how, each, unit) for each in amounts]
+            _change(play, one, how, list(zip(points, given.types(typed), strict=True)), cause)
         if how == "temporary" and amount > 1 and not unit and (note := system_of(play.game).temporary_note):
             play.note(note, subjects[0])
 
@@ -144,10 +145,10 @@ def past_help(dead: Combatant) -> RuleError:
     return RuleError(f"{dead.name} is dead. Only the GM can bring them back, with /hp change:{REVIVE}.")
 
 
-def _change(play: Play, one: Combatant, how: How, points: int, types: tuple[str, ...], cause: str) -> None:
-    system, before = play.system, one.health
+def _change(play: Play, one: Combatant, how: How, parts: Sequence[tuple[int, Types]], cause: str) -> None:
+    system, before, points = play.system, one.health, sum(points for points, _ in parts)
     if how == "damage":
-        points = system.harm(one, points, types)
+        points = system.harm(one, parts)
         after = before.hurt(points)
     elif how == "set":
         after = before.losing(_maximum(one) - points)

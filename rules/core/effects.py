@@ -1,9 +1,9 @@
-"""Effects over time: adding them, saving against them, and when they end."""
+"""Effects over time: when saves against them fall due, and when they end."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from rules.core.events import RoundBegan
+from rules.core.events import RoundBegan, SavesDue
 from rules.core.game import Combatant, Effect
 from rules.core.names import listed
 from rules.core.play import Play
@@ -47,8 +47,8 @@ def skip_turn(play: Play, key: int) -> None:
     _age(play, lambda _, e: _turn_over(e) if e.until == "turn" and e.whose == key else e)
     one = play.game.combatants.get(key)
     if one and one.health.down and not one.away and not one.foe:
-        call_for_saves(play, one)
         play.system.turn_while_down(play, one)
+        call_for_saves(play, play.latest(one))
 
 
 def turn_is_lost(play: Play, combatant: Combatant) -> bool:
@@ -89,7 +89,7 @@ def call_for_saves(play: Play, combatant: Combatant, against: Callable[[Effect],
     due = [e for e in effects if e.until == "save" and e.last_round != play.game.round and against(e)]
     if due and may_save(combatant):
         play.update(combatant, effects=tuple(replace(e, save_due=True) if e in due else e for e in effects))
-        play.say(f"{combatant.name} may save against {listed(effect.name for effect in due)}.", combatant)
+        play.tell(SavesDue(combatant))
 
 
 def close_round(play: Play, had_turns: tuple[int, ...]) -> None:

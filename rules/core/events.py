@@ -110,6 +110,11 @@ class HealthChanged(Event):
 
 
 @dataclass(frozen=True)
+class SavesDue(Event):
+    combatant: Combatant
+
+
+@dataclass(frozen=True)
 class RoundBegan(Event):
     round: int
 

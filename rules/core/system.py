@@ -9,6 +9,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from rules.core.action import Attack, Next
+from rules.core.damage import Types
 from rules.core.game import Combatant, Game
 from rules.core.glossary import Glossary
 from rules.core.health import Health
@@ -78,9 +79,9 @@ class System(ABC):
             raise RuleError("Health is counted in whole numbers here. Round it.")
         return int(amount)
 
-    def harm(self, combatant: Combatant, points: int, damage_types: tuple[str, ...]) -> int:
-        """The damage that this combatant really takes from an amount typed into /hp."""
-        return points
+    def harm(self, combatant: Combatant, parts: Sequence[tuple[int, Types]]) -> int:
+        """The damage that this combatant really takes from so many points of each type, with no attack."""
+        return sum(points for points, _ in parts)
 
     def temporary(self, combatant: Combatant, amount: Fraction) -> int:
         """An amount of temporary health typed into /hp, in the unit of the combatant's health."""

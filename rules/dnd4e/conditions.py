@@ -31,6 +31,10 @@ _ATTACK_PENALTIES = {"blinded": -5, "prone": -2, "restrained": -2, MARKED: -2}
 # What changes damage and turns, which every system has; and all that a system with a d20 and defences acts on.
 DAMAGE_CONDITIONS = frozenset({*LOSES_TURN, "weakened", "damage", ONGOING, REGEN, "resist", "vulnerable", "immune"})
 D20_CONDITIONS = DAMAGE_CONDITIONS | {*STATES, *MODIFIERS} - {"screwed", "slowed"}
+# Those that bear on an attack, by whom they are on.
+WARDS = frozenset({"resist", "vulnerable", "immune"})
+AS_TARGET = WARDS | {*_GRANTS_ADVANTAGE, "prone", "defences", *DEFENCES}
+AS_ATTACKER = frozenset({*_ATTACK_PENALTIES, *CANNOT_FLANK, "attack", "damage", "weakened"})
 
 _SPELLINGS = {
     "blind": "blinded",

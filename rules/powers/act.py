@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from rules.core.action import Attack
 from rules.core.conditions import Condition, Duration, PowerEffect
+from rules.core.damage import Types
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
 from rules.core.power import Power, plain
@@ -64,13 +65,12 @@ class Arithmetic(System):
     def healing(self, from_dice: int, from_surge: int) -> int:
         return from_dice + from_surge
 
-    def harm(self, combatant: Combatant, points: int, damage_types: tuple[str, ...]) -> int:
+    def harm(self, combatant: Combatant, parts: Sequence[tuple[int, Types]]) -> int:
         """With no damage type, the number given is the number taken."""
-        if not damage_types:
+        points = sum(points for points, _ in parts)
+        if not any(types for _, types in parts):
             return points
-        return changed(
-            points, wards_by_part(combatant, [(points, damage_types)], lambda hp: self.scaled(combatant, hp))
-        )
+        return changed(points, wards_by_part(combatant, parts, lambda hp: self.scaled(combatant, hp)))
 
     def loses_turn(self, combatant: Combatant) -> str | None:
         return next((one.kind for one in combatant.conditions(*LOSES_TURN)), None) if combatant.effects else None

@@ -16,6 +16,7 @@ from rules.dnd4e.conditions import MARKED, ONGOING, written
 from rules.powers.act import Act, Arithmetic
 from rules.powers.effects import has_room, put_effect, spelled, timed, with_marker
 from rules.powers.helping import help_targets
+from rules.powers.saves import roll_saves_before
 
 # A system's arithmetic: roll one attack at these targets, tell of it, deal its damage, and return those it hit.
 Strike = Callable[[Sequence[Combatant]], Sequence[Combatant]]
@@ -25,6 +26,7 @@ def resolve(play: Play, system: Arithmetic, act: Act, strike: Strike) -> None:
     """Play an act out, whatever its power."""
     power, start = act.power, len(play.told)
     effects = planned_effects(play, system, act)
+    roll_saves_before(play, system, [act])
     times = power.number("attacks") or 1
     reached: list[Combatant] = []
     if not power.attacks:

@@ -5,6 +5,7 @@ from rules.core.game import Combatant
 from rules.core.play import Play
 from rules.powers import upkeep
 from rules.powers.act import Arithmetic
+from rules.powers.saves import roll_due_saves
 from rules.powers.using import use
 
 
@@ -15,7 +16,9 @@ class PowerSystem(Arithmetic):
         use(play, self, action)
 
     def open_turn(self, play: Play, combatant: Combatant) -> None:
-        upkeep.start_of_turn(play, self, combatant)
+        roll_due_saves(play, combatant)
+        upkeep.start_of_turn(play, self, play.latest(combatant))
 
     def turn_while_down(self, play: Play, combatant: Combatant) -> None:
+        roll_due_saves(play, combatant)
         upkeep.death_save(play, combatant)

@@ -41,7 +41,7 @@ def ongoing_damage(
         if condition.kind == ONGOING:
             amounts[condition.types] = max(condition.amount, amounts.get(condition.types, 0))
     scaled = {types: system.ongoing(victim, amount) for types, amount in amounts.items()}
-    return {types: system.harm(victim, points, types) for types, points in scaled.items() if points}
+    return {types: system.harm(victim, [(points, types)]) for types, points in scaled.items() if points}
 
 
 def _suffer_ongoing(play: Play, system: Arithmetic, victim: Combatant) -> None:

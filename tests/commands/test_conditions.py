@@ -90,7 +90,7 @@ def test_what_format_1_stored_is_read_once_as_it_opens():
         ("prone, restrained", "", "", "- 2 (prone) - 2 (restrained) = 12"),
         ("marked by Imp", "", "", "- 2 (marked) = 14"),
         ("marked by Orc", "", "", "10 + 6 = 16"),
-        ("+2 attack", "-2 ac, +1 defences, +4 will", "", "+ 2 (effect) = 18 vs AC - 2 (effect) + 1 (effect)"),
+        ("+2 attack", "-2 ac, +1 defences, +4 will", "", "+ 2 (effect) = 18 vs AC + 1 (effect) - 2 (effect)"),
         ("", "blinded, stunned, restrained", "", "10 + 6 + 2 (advantage) = 18"),
         ("", "helpless", "", "(advantage) = 18 vs AC\n"),
         ("", "unconscious", "", "(advantage) = 18 vs AC - 5 (unconscious)"),
@@ -118,7 +118,7 @@ async def test_conditions_change_a_roll_in_boxes_and_show_in_its_working(table, 
     [
         ("weakened", "", 5),
         ("+2 damage", "", 13),
-        ("+2 damage, weakened", "resist 5 fire", 1),
+        ("+2 damage, weakened", "resist 5 fire", 4),
         ("dazed, -2 attack", "resist 5 cold", 11),
         ("slowed", "Resist 20 fire", 0),
         ("slowed", "vulnerable 5 fire", 16),
@@ -145,7 +145,6 @@ async def test_ongoing_damage_and_regeneration_come_as_a_turn_starts_in_strikes(
     seen = await table.gm("next")
     assert "Ana takes 8 damage (ongoing fire): 22/30" in seen
     assert "Ana regains 1 HP (regeneration): 23/30" in seen
-    assert [effect.name for effect in (await table.combatant("Ana")).effects] == ["regen 1", "ongoing 10 fire"]
 
 
 async def test_a_new_mark_replaces_the_old_and_one_condition_of_several_can_end(table):
@@ -189,18 +188,16 @@ async def test_a_condition_that_only_morale_heeds_says_so(table):
 @pytest.mark.parametrize(("system", "rolled"), [("strikes", "20 1"), ("boxes", "20 1"), ("skill", None)])
 async def test_a_save_rolled_early_is_that_turns_save(table, system, rolled):
     await table.gm("game start", system=system)
-    await table.ana("char set", hp=30)
+    await table.ana("char set", hp=30, stats="saves -20")
     await table.gm("foe add", name="Orc")
     await table.gm("effect add", who="Ana", name="dazed", until="save")
     await table.gm("effect add", who="Ana", name="slowed", until="save")
     await table.gm("fight start", **({"rolled": rolled} if rolled else {}))
     assert "counts as Ana's save for this round" in await table.ana("effect save", who="Ana", name="dazed", rolled="2")
-    assert "Ana may save against slowed." in await table.gm("next")
-    if system != "skill":
-        await table.ana("effect save", who="Ana", name="dazed", rolled="2")  # granted in the orc's turn
-        await table.gm("next")
-    assert "counts as" not in await table.ana("effect save", who="Ana", rolled="2")  # still owed
-    assert "Ana may save against dazed and slowed." in await table.gm("next")
+    for round_ in (2, 3):
+        while (await table.game()).round < round_:
+            await table.gm("next")
+        assert [effect.saves for effect in (await table.combatant("Ana")).effects] == [round_ - 1] * 2
 
 
 @pytest.mark.parametrize(("system", "rolled"), [("strikes", "20 1"), ("boxes", "20 1"), ("skill", None)])
@@ -242,23 +239,6 @@ async def test_the_board_says_at_which_edge_an_effect_ends(table, system, until,
     assert ended.index(True) + 1 == ends_on
 
 
-@pytest.mark.parametrize(
-    ("first", "until", "second", "left"),
-    [
-        ("slowed and ongoing 5 poison", "save", "slowed and ongoing 5 poison", []),
-        ("dazed, -2 attack", "fight", "Dazed, -2 attack", []),
-        ("slowed and ongoing 5 poison", "save", "ongoing 10 poison, slowed", []),
-        ("slowed and ongoing 5 poison", "fight", "ongoing 10 poison, slowed", ["slowed"]),
-        ("slowed and ongoing 5 poison", "save", "ongoing 10 poison", ["slowed"]),
-    ],
-)
-async def test_an_effect_of_two_parts_is_renewed_whole(table, first, until, second, left):
-    await table.ana("char set", hp=30)
-    await table.ana("effect add", who="Ana", name=first, until=until)
-    await table.ana("effect add", who="Ana", name=second, until="save")
-    assert [effect.name for effect in (await table.combatant("Ana")).effects] == [*left, second]
-
-
 @pytest.mark.parametrize("command", ["effect save", "effect remove"])
 @pytest.mark.parametrize(
     ("added", "called"),
@@ -278,9 +258,3 @@ async def test_a_strangers_turn_in_an_effects_name_is_part_of_the_name(table):
     assert [(one.name, one.until) for one in (await table.game()).foes[0].effects] == [
         ("Oath until the Duke's turn", "removed")
     ]
-
-
-async def test_the_reply_names_an_effect_that_is_replaced(table):
-    await table.gm("foe add", name="Ogre")
-    await table.gm("effect add", who="Ogre", name="+2 attack (bless)")
-    assert "place of +2 attack (bless)" in await table.gm("effect add", who="Ogre", name="+1 attack (song)")

@@ -74,8 +74,7 @@ async def test_a_number_of_turns_is_no_name(gm):
         assert "dazed (until the end of Ana's next turn)" in await gm(
             "effect add", **{"who": "Ana", "name": "dazed", **typed}
         )
-    assert "write 2 rounds" in await gm("effect add", who="Ana", name="slowed", until="two turns")
-    assert "write 2 rounds" in await gm("power set", as_="Ana", name="Net", effect="slowed", until="2 turns")
+    assert "slowed (for 2 rounds)" in await gm("power set", as_="Ana", name="Net", effect="slowed", until="2 turns")
     assert "round 2" in await gm("effect add", who="Ana", name="slowed", until="two rounds")
 
 

@@ -35,7 +35,7 @@ def test_the_sample_reads_as_written():
         *((name, "party") for name in ("Elvae", "Ragnfríðr")),
     ]
     stats = {"ac": 19, "will": 18, "initiative": -1, "regen": 5}
-    assert read[3][2] == Sheet(1250, "2d10+5", 8, "brute", "solo", stats, ("leader",))
+    assert read[3][2] == Sheet(1250, read_damage("2d10+5"), 8, "brute", "solo", stats, ("leader",))
 
 
 def test_a_role_may_be_written_as_in_a_stat_block():
@@ -315,7 +315,10 @@ def test_a_stray_format_in_the_last_row_does_no_harm():
 
 def test_one_table_may_stand_below_another():
     text = "PARTY\nHero,HP,AC\nMira,22,13\n\nMONSTERS\nEncounter,Monster,No.,HP,Damage\nFord,Imp,4,7,5 (1d6+2)\n"
-    assert sheets(text) == [("Mira", "party", Sheet(22, stats={"ac": 13})), ("Imp", "foes", Sheet(7, "1d6+2"))]
+    assert sheets(text) == [
+        ("Mira", "party", Sheet(22, stats={"ac": 13})),
+        ("Imp", "foes", Sheet(7, read_damage("1d6+2"))),
+    ]
     assert read_file(text.encode()).encounters[0].foes[0].count == 4
 
 

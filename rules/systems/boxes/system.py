@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from rules.core import sides, targeting
 from rules.core.action import Next, Record
+from rules.core.damage import Types
 from rules.core.events import Audience, Note
 from rules.core.game import Combatant, Game
 from rules.core.health import Health
@@ -55,11 +56,12 @@ class Boxes(PowerSystem):
     def points(self, combatant: Combatant, amount: Fraction) -> int:
         return int(amount * HIT)
 
-    def harm(self, combatant: Combatant, points: int, damage_types: tuple[str, ...]) -> int:
+    def harm(self, combatant: Combatant, parts: Sequence[tuple[int, Types]]) -> int:
         """Apply the target's resistances and the like to damage dealt by hand, if it has a damage type."""
-        if not damage_types:
+        points, types = sum(points for points, _ in parts), [types for _, types in parts]
+        if not any(types):
             return hits.felling(combatant, points)
-        return hits.against(combatant, (hits.Term("by hand", points),), [damage_types]).halves
+        return hits.against(combatant, (hits.Term("by hand", points),), types).halves
 
     def scaled(self, target: Combatant, hit_points: int) -> int:
         return HIT

@@ -16,6 +16,7 @@ from rules.dnd4e.conditions import Parts, extra_damage
 from rules.dnd4e.wards import changed, wards_by_part
 from rules.powers.act import NOBODY, Act, Arithmetic
 from rules.powers.resolving import follow_up, planned_effects, resolve
+from rules.powers.saves import roll_saves_before
 from rules.systems.strikes.house_rules import DEFAULT_DAMAGE, HouseRules
 from rules.systems.strikes.state import state, update_state
 from rules.systems.strikes.strike import Flurry, MissCheck, Strike, flurry, miss_check
@@ -124,7 +125,7 @@ def _strike(play: Play, acts: Sequence[Act], targets: Sequence[Combatant]) -> li
     for seat, (act, face) in enumerate(zip(acts, faces, strict=True), 1):
         damage = None if act.power.deed == "no damage" else damage_of(act.power)
         rolled = flurry(face, damage, play.dice_of(act.user, unseen), rules, maximum, seat)
-        parts.append(Part(act.user, act.power, rolled, _shares(act.user, act.power, rolled, targets)))
+        parts.append(Part(act.user, act.power, rolled, _shares(play.latest(act.user), act.power, rolled, targets)))
     miss = miss_check([part.flurry for part in parts], play.dice_of(acts[0].user, unseen), rules)
 
     def struck(places: tuple[int, ...]) -> Struck:
@@ -176,7 +177,9 @@ def combo(play: Play, system: Arithmetic, ready: Sequence[tuple[Combatant, Power
         warn_if_turn_is_lost(play, one)
     acts = _begin(play, [Act(one, power, targets) for one, power in ready])
     effects = [planned_effects(play, system, act) for act in acts]
-    for act, planned, part in zip(acts, effects, _strike(play, acts, targets), strict=True):
+    roll_saves_before(play, system, acts)
+    parts = _strike(play, acts, [play.latest(one) for one in targets])
+    for act, planned, part in zip(acts, effects, parts, strict=True):
         follow_up(play, system, act, planned, _hit(part))
         if act.power.number("attacks") > 1:
             play.note(f"In a combo, {act.user.name} makes one attack.", act.user)

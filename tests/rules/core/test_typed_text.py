@@ -63,7 +63,7 @@ def test_traits_as_people_type_them(text):
         "reflex",
         "wis",
     )
-    assert (power.number("[w]"), power.number("ongoing"), damage_types_of(power)) == (2, 5, ("fire",))
+    assert (power.number("[w]"), power.number("ongoing"), damage_types_of(power)) == (2, 5, [("fire",)])
 
 
 def test_typed_traits_displace_their_rivals():

@@ -1,0 +1,90 @@
+"""Text that 0.1.0 took, and that is now refused when it is typed, still loads and rolls as it did."""
+
+import json
+
+import pytest
+
+from bot.store import codec
+from bot.store.checking import game_damage
+from tests.store.saving import sql
+
+# With the dice of one strike, and what they deal.
+STORED = pytest.mark.parametrize(
+    ("damage", "rolled", "dealt"),
+    [("8d6 half", "2 1 1 1 1 1 1 1 2", 9), ("1d12 brutal 2", "2 1", 1), ("2-12", "2", 0)],
+)
+
+
+def document(**body):
+    return json.dumps({"format": 1, **body})
+
+
+def game_with(sheet, **more):
+    ana = {"id": 1, "name": "Ana", "side": "party", "sheet": sheet}
+    return {"combatants": {"1": ana}, "order": [1], "last_id": 1, **more}
+
+
+async def import_file(table, data):
+    seen = await table.gm("game import", file=("game.json", data))
+    return await table.gm.press("Replace") if "Replace" in seen.buttons else seen
+
+
+async def rolls_as_it_did(table, rolled, dealt):
+    await table.gm("foe add", name="Imp")
+    for attacker, target in (("Ana", "Imp"), ("Imp", "Ana")):
+        await table.gm("attack", as_=attacker, target=target, rolled=rolled)
+        assert (await table.combatant(target)).health.lost == dealt
+        assert (await table.combatant(attacker)).actions == 1
+
+
+@STORED
+async def test_its_export_imports(cards, damage, rolled, dealt):
+    sheet = {"damage": damage}
+    await import_file(cards, document(export={"game": game_with(sheet), "remembered": {"Imp": sheet}}).encode())
+    await rolls_as_it_did(cards, rolled, dealt)
+
+
+@STORED
+async def test_its_database_checks_clean_and_exports_a_file_that_imports(cards, damage, rolled, dealt):
+    await cards.gm("foe save", name="Imp")
+    await sql(cards.url, "UPDATE games SET document = :old", old=document(game=game_with({"damage": damage})))
+    await sql(cards.url, "UPDATE remembered SET sheet = :old", old=document(sheet={"damage": damage}))
+    await cards.restart()
+    assert [fault async for fault in game_damage(cards.store, cards.channel.id)] == []
+    (data,) = (await (await cards.gm("game export")).files()).values()
+    assert "Imported" in await import_file(cards, data)
+    await rolls_as_it_did(cards, rolled, dealt)
+
+
+async def test_check_finds_a_remembered_foe_that_would_not_import(cards):
+    await cards.gm("foe save", name="Imp")
+    await sql(cards.url, "UPDATE remembered SET sheet = :old", old=document(sheet={"damage": "d0"}))
+    (fault,) = [fault async for fault in game_damage(cards.store, cards.channel.id)]
+    assert "remembered foe 'Imp'" in fault
+
+
+async def test_same_again_plays_its_declaration(cards):
+    damage = "2d6 reroll ones"
+    previous = {"1": {"kind": "attack", "text": "Hack", "damage": damage, "power": {"damage": damage}}}
+    await cards.gm("game start", system="skill")
+    await cards.ana("char set")
+    await cards.gm("foe add", name="Imp")
+    await cards.gm("fight start")
+    ((stored,),) = await sql(cards.url, "SELECT document FROM games")
+    game = json.loads(stored)["game"]
+    game["state"]["previous"] = previous
+    await sql(cards.url, "UPDATE games SET document = :old", old=document(game=game))
+    await cards.restart()
+    await cards.gm("board")
+    await cards.ana.press("Same again")
+    assert (await cards.game()).state.declared[1].power.damage.expression.text == "2d6"
+
+
+async def test_an_attack_in_its_log_can_be_fixed(cards):
+    await cards.gm("foe add", name="Imp", count=2)
+    await cards.ana("attack", target="Imp 1", damage="d6 sword", rolled="2 5")
+    older = "UPDATE journal SET entry = replace(replace(entry, 'sword', 'half'), :now, :then)"
+    await sql(cards.url, older, now=f'"format":{codec.FORMAT}', then='"format":2')
+    await cards.restart()
+    await cards.ana("fix", target="Imp 2")
+    assert [foe.health.lost for foe in (await cards.game()).foes] == [0, 5]
