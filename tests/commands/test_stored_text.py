@@ -86,5 +86,5 @@ async def test_an_attack_in_its_log_can_be_fixed(cards):
     older = "UPDATE journal SET entry = replace(replace(entry, 'sword', 'half'), :now, :then)"
     await sql(cards.url, older, now=f'"format":{codec.FORMAT}', then='"format":2')
     await cards.restart()
-    await cards.ana("fix", target="Imp 2")
+    await cards.gm("fix", target="Imp 2")
     assert [foe.health.lost for foe in (await cards.game()).foes] == [0, 5]
