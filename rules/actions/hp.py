@@ -21,7 +21,7 @@ from rules.core.view import View
 from rules.core.wounds import tally
 from rules.dice.notation import parse_typed
 from rules.errors import RuleError
-from rules.powers.helping import spend_surge, surges_left
+from rules.powers.helping import past_help, spend_surge, surges_left
 from rules.systems import system_of
 
 How = Literal["damage", "healing", "temporary", "set"]
@@ -93,11 +93,12 @@ class ChangeHealth(Action):
         surge, revive = _SURGES.fullmatch(word), word == REVIVE
         how: How
         how, text = ("healing", "1") if surge or revive else _read(self.change)
-        subjects = (
-            [targeting.actor(play, None, "who")]
-            if self.who is None
-            else targeting.find_all(play, self.who, only=lambda one: one.health.dead if revive else _reaches(how, one))
-        )
+        if self.who is None:
+            subjects = [_only_dead(play) if revive else targeting.actor(play, None, "who")]
+        else:
+            subjects = targeting.find_all(
+                play, self.who, only=lambda one: one.health.dead if revive else _reaches(how, one)
+            )
         play.refuse_spectator("change health")
         if any(one.foe for one in subjects):
             if not play.caller.gm:
@@ -131,6 +132,15 @@ def _reaches(how: How, member: Combatant) -> bool:
     return member.standing or not (member.away or member.foe or member.health.dead or how == "damage")
 
 
+def _only_dead(play: Play) -> Combatant:
+    dead = [one for one in play.game.party if one.health.dead]
+    if not dead:
+        raise RuleError("Nobody is dead. A change such as +5 heals someone who is down.")
+    if dead[1:]:
+        raise play.menu("Who comes back to life?", "who", ((one.name, one.id) for one in dead))
+    return dead[0]
+
+
 def _revive(play: Play, one: Combatant, how: How, asked: bool) -> Combatant:
     """Bring back the dead, which only the GM does, and only on purpose."""
     if how == "temporary" or not (play.caller.gm or play.caller.no_gm):
@@ -139,10 +149,6 @@ def _revive(play: Play, one: Combatant, how: How, asked: bool) -> Combatant:
         play.confirm(f"{REVIVE} {one.id}", f"{one.name} is dead. Bring them back to life?", f"Revive {one.name}")
     play.say(f"{one.name} is alive again.", one, tone="headline")
     return play.update(one, health=one.health.revived(), death_saves=0)
-
-
-def past_help(dead: Combatant) -> RuleError:
-    return RuleError(f"{dead.name} is dead. Only the GM can bring them back, with /hp change:{REVIVE}.")
 
 
 def _change(play: Play, one: Combatant, how: How, parts: Sequence[tuple[int, Types]], cause: str) -> None:

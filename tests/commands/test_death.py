@@ -49,7 +49,7 @@ async def test_the_dead_stay_dead(bereft):
 
 
 async def test_the_gm_revives(bereft):
-    assert "Ana is alive again" in (await bereft.gm("hp", who="Ana", change="revive")).public
+    assert "Ana is alive again" in (await bereft.gm("hp", change="revive")).public
     ana = await bereft.combatant("Ana")
     assert (ana.standing, ana.death_saves) == (True, 0)
     assert "is not dead" in (await bereft.gm("hp", who="Ana", change="revive")).private
