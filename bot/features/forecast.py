@@ -1,25 +1,28 @@
 """Forecasting a fight, and changing an encounter to the size that a forecast offers."""
 
 import asyncio
-import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from random import Random
 from zlib import crc32
 
-from bot.features.prepared import find_encounter, number_of, sheets_of, staged, start_button
+from bot.features.prepared import find_encounter, number_of, sheets_of, start_button
+from bot.features.time_limit import time_limit
 from bot.render.forecast import forecast_reply
 from bot.render.prepared import encounter_lines
 from bot.render.reply import Button, Line, Message, Reply
 from bot.service.context import RequestContext, ServiceRequest
 from bot.service.preparing import Preparation, prepare
 from bot.store.encounters import encounters_of
-from rules.actions.prepared import Encounter
+from rules.actions.fight import EndFight
+from rules.actions.prepared import BringIn, Encounter
 from rules.core.action import Ref, Right
-from rules.core.game import Game
+from rules.core.game import Caller, Game
 from rules.core.names import counted, fold
+from rules.core.play import Bestiary
+from rules.dice.deadline import OutOfTime
+from rules.engine import apply
 from rules.errors import RuleError
-
-SECONDS = 5  # of work on one forecast, after which it stops
 
 # Its own, so that no chart waits for a forecast. Only one, since each competes with the event loop for the interpreter.
 _THREAD = ThreadPoolExecutor(1, "forecast")
@@ -30,20 +33,30 @@ def _stamp(encounter: Encounter) -> int:
     return crc32(repr([fold(encounter.name), *(fold(band.name) for band in encounter.foes)]).encode())
 
 
-def _forecast(game: Game, encounter: Encounter | None, seed: int) -> Message:
-    from rules.analysis.forecast.draws import OutOfTime  # numpy loads on first use
-    from rules.analysis.forecast.forecaster import Forecaster, with_average_hit_points
+def _staged(game: Game, caller: Caller, encounter: Encounter, sheets: Bestiary) -> Game:
+    """The game as it would be with no fight on, and this encounter's foes in place of any in play."""
+    if game.fight:
+        game = apply(game, EndFight(agreed=("drop",)), caller).game
+    game = replace(game, combatants={key: one for key, one in game.combatants.items() if not one.foe})
+    return apply(game, BringIn(encounter=encounter), caller, Random(0), bestiary=sheets).game
 
-    deadline = time.thread_time() + SECONDS
-    game = with_average_hit_points(game) if encounter else game
-    forecaster = Forecaster(game, seed, lambda: time.thread_time() > deadline)
-    found = forecaster.forecast()
-    try:
-        sizes = {} if game.fight else forecaster.sizes()
-    except OutOfTime:
-        return Message.of(forecast_reply(found, game, None))
+
+def _forecast(context: RequestContext, encounter: Encounter | None, sheets: Bestiary) -> Message:
+    from rules.analysis.forecast.forecaster import Forecaster, with_average_hit_points  # numpy loads on first use
+
+    game = context.game
+    seed = crc32(context.stored.document.encode())  # so as to take nothing from the table's own dice
+    with time_limit("This fight is too big or too long to forecast in time. Try it with fewer foes."):
+        if encounter:
+            game = with_average_hit_points(_staged(game, context.caller, encounter, sheets))
+        forecaster = Forecaster(game, seed)
+        found = forecaster.forecast()
+        try:
+            sizes = {} if game.fight else forecaster.sizes()
+        except OutOfTime:
+            sizes = None
     message = Message.of(forecast_reply(found, game, sizes))
-    if encounter:
+    if encounter and sizes:
         for word, size in sizes.items():
             counts = tuple(size.counts.values())
             if counts != tuple(band.count for band in encounter.foes):
@@ -66,10 +79,9 @@ class ShowForecast(ServiceRequest):
 
     async def serve(self, context: RequestContext) -> Reply:
         encounter = None if self.encounter is None else await find_encounter(context, self.encounter)
-        game = await staged(context, encounter) if encounter else context.game
-        seed = crc32(context.stored.document.encode())  # so as to take nothing from the table's own dice
+        sheets = await sheets_of(context, encounter) if encounter else {}
         return Reply(
-            private=await asyncio.get_running_loop().run_in_executor(_THREAD, _forecast, game, encounter, seed)
+            private=await asyncio.get_running_loop().run_in_executor(_THREAD, _forecast, context, encounter, sheets)
         )
 
 

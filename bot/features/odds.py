@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bot.features.time_limit import time_limit
 from bot.render.odds import odds_reply
 from bot.render.reply import Pieces, Reply
 from bot.service.context import RequestContext, ServiceRequest
@@ -24,7 +25,8 @@ class ShowOdds(ServiceRequest):
 
     async def serve(self, context: RequestContext) -> Reply:
         def pieces() -> Pieces:
-            prospect = weigh(context.game, context.caller, self.attack, self.partners or (), self.at_least)
+            with time_limit("That is too much to work out in time. Use fewer dice, attackers or targets."):
+                prospect = weigh(context.game, context.caller, self.attack, self.partners or (), self.at_least)
             return odds_reply(prospect, context.view)
 
         return Reply(private=await render_in_thread(pieces))

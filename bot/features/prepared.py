@@ -1,7 +1,6 @@
 """Preparing, showing and starting encounters."""
 
 from dataclasses import dataclass, replace
-from random import Random
 from zlib import crc32
 
 from bot.render.prepared import DAMAGED, encounter_lines, encounter_list
@@ -10,7 +9,7 @@ from bot.service.context import RequestContext, ServiceRequest
 from bot.service.playing import play
 from bot.service.preparing import Preparation, prepare, recalled
 from bot.store.encounters import encounters_of
-from rules.actions.fight import EndFight, StartFight
+from rules.actions.fight import StartFight
 from rules.actions.foes import LOOKS_LIKE_SEVERAL, SaveFoe
 from rules.actions.prepared import Band, BringIn, Encounter
 from rules.core import names
@@ -48,17 +47,6 @@ async def find_encounter(context: RequestContext, name: Ref, damaged_too: bool =
 
 async def sheets_of(context: RequestContext, encounter: Encounter) -> Bestiary:
     return await context.store.remembered(context.stored.id, [names.fold(band.name) for band in encounter.foes])
-
-
-async def staged(context: RequestContext, encounter: Encounter) -> Game:
-    """The game as it would be with no fight on, and this encounter's foes in place of any in play."""
-    game, caller = context.game, context.caller
-    if game.fight:
-        game = apply(game, EndFight(agreed=("drop",)), caller).game
-    game = replace(game, combatants={key: one for key, one in game.combatants.items() if not one.foe})
-    return apply(
-        game, BringIn(encounter=encounter), caller, Random(0), bestiary=await sheets_of(context, encounter)
-    ).game
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from rules.dice.deadline import check_time
 from rules.errors import RuleError
 
 Chances = NDArray[np.float64]
@@ -42,6 +43,7 @@ class Distribution:
     __slots__ = ("chances", "lowest")
 
     def __init__(self, lowest: int, chances: Chances) -> None:
+        check_time()  # every step of any odds comes through here
         chances.flags.writeable = False
         self.lowest = lowest
         self.chances = chances

@@ -9,9 +9,9 @@ from bot.features.forecast import ResizeEncounter
 from bot.render.forecast import forecast_reply
 from bot.render.reply import Message
 from bot.service.button_ids import encode_request
-from rules.analysis.forecast.draws import Draws, OutOfTime
 from rules.analysis.forecast.forecaster import Forecaster
 from rules.analysis.forecast.results import Fights, Forecast
+from rules.dice.deadline import OutOfTime
 from rules.systems import SYSTEMS
 from tests.rules.analysis.games import game_of
 
@@ -19,7 +19,7 @@ from tests.rules.analysis.games import game_of
 @pytest.fixture
 def table(table, monkeypatch):
     """However busy the machine, time does not run out."""
-    monkeypatch.setattr(Draws, "check_time", lambda _: None)
+    monkeypatch.setattr("bot.features.time_limit.thread_time", lambda: 0)
     table.env.settle_timeout = 20
     return table
 

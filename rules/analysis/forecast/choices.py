@@ -60,7 +60,6 @@ class Choices:
                 self.draws[:, number, target] = opening.place, later.place
                 if move.plain:
                     self.finishes[user, target] = later.usual_hit
-            lineup.draws.check_time()
 
     def best(self, users: Values, usable: Bits) -> Values:
         """The number of each user's best move among the usable."""

@@ -1,6 +1,6 @@
 """What each power does to each target, as tables made from the system's exact odds."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from rules.core.play import Play
 from rules.core.power import Power
 from rules.core.system import Odds
 from rules.dice.chances import Values
+from rules.dice.deadline import OutOfTime, check_time
 from rules.errors import RuleError
 from rules.powers.act import Act
 from rules.powers.odds import help_odds, in_a_row
@@ -23,10 +24,6 @@ from rules.systems import system_of
 ROLLS = 1000  # equally likely results in a table. A multiple of 20, so that a d20's faces come out exactly
 GM = Caller(0, "The forecast", gm=True)
 _ONGOING_TURNS = 2  # about how often it bites before a save ends it
-
-
-class OutOfTime(RuleError):
-    """The forecast has passed its deadline."""
 
 
 class Move(NamedTuple):
@@ -70,23 +67,20 @@ class Draw:
 
 
 class Draws:
-    """Works out each table once, for all the lineups of one forecast. It also keeps the forecast's deadline."""
+    """Works out each table once, for all the lineups of one forecast."""
 
-    def __init__(self, out_of_time: Callable[[], bool]) -> None:
+    def __init__(self) -> None:
         self.all = [Draw(0, np.zeros(ROLLS, np.int64), ROLLS, {})]
         self._known: dict[Hashable, Draw] = {}
-        self._out_of_time = out_of_time
-
-    def check_time(self) -> None:
-        if self._out_of_time():
-            raise OutOfTime("This fight is too big or too long to forecast in time. Try it with fewer foes.")
 
     def of(self, key: Hashable, game: Game, user: Combatant, move: Move, target: Combatant) -> Draw:
         """`key` must be the same only where the result is."""
+        check_time()
         if (draw := self._known.get(key)) is None:
-            self.check_time()
             try:
                 draw = self._known[key] = self._worked_out(game, user, move, target)
+            except OutOfTime:
+                raise
             except RuleError as refusal:
                 raise RuleError(f"{user.name}'s {move.power.name or 'attack'} cannot be forecast. {refusal}") from None
             self.all.append(draw)

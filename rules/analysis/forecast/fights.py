@@ -14,6 +14,7 @@ from rules.analysis.forecast.draws import ROLLS
 from rules.analysis.forecast.lineup import LATER, OPENING, Lineup
 from rules.analysis.forecast.results import MAX_ROUNDS, Fights, Forecast
 from rules.dice.chances import Values
+from rules.dice.deadline import check_time
 
 T = TypeVar("T", bound=np.generic)
 
@@ -148,7 +149,7 @@ class _Simulation:
         return _where((_at(self.left, users, fights) > 0) & self.going[fights])
 
     def _turn(self, users: Values, fights: Values) -> None:
-        self.lineup.draws.check_time()
+        check_time()
         able = self._able(users, fights)
         users, fights = self._start_turn(users[able], fights[able])
         sides = self.side_of[users]
@@ -188,7 +189,7 @@ class _Simulation:
             for action in self.actions
         }
         for user, there in enumerate(declaring):
-            lineup.draws.check_time()
+            check_time()
             there = there[(self.left[user, there] > 0) & self.going[there]]
             for action in reversed(self.actions):
                 due = there[self._has_move(action, self.side_of[user], np.full(len(there), user), there)]

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import cycle, islice
 
@@ -25,10 +25,10 @@ _STRAGGLERS = 0.05  # the share of trial fights that is not played to the end
 
 
 class Forecaster:
-    """The same game and seed give the same answers. Once `out_of_time` says so, it raises `OutOfTime`."""
+    """The same game and seed give the same answers. It stops at any `deadline` that it is run under."""
 
-    def __init__(self, game: Game, seed: int, out_of_time: Callable[[], bool] = lambda: False) -> None:
-        self._game, self._seed, self._draws = game, seed, Draws(out_of_time)
+    def __init__(self, game: Game, seed: int) -> None:
+        self._game, self._seed, self._draws = game, seed, Draws()
         self._kinds: dict[str, list[Combatant]] = {}
         for foe in game.foes:
             if foe.standing:
@@ -103,9 +103,10 @@ class Forecaster:
 def with_average_hit_points(game: Game) -> Game:
     """For foes who have yet to come in, and so to roll for their hit points."""
     combatants = dict(game.combatants)
+    kinds = {foe.sheet.hp_dice for foe in game.foes}
+    means = {dice: distribution(parse(dice)).floored(1).mean for dice in kinds if dice}
     for foe in game.foes:
         if foe.sheet.hp_dice:
-            mean = distribution(parse(foe.sheet.hp_dice)).floored(1).mean
-            foe = replace(foe, sheet=replace(foe.sheet, hp=min(round(mean), MAX_POINTS)))
+            foe = replace(foe, sheet=replace(foe.sheet, hp=min(round(means[foe.sheet.hp_dice]), MAX_POINTS)))
             combatants[foe.id] = replace(foe, health=system_of(game).full_health(game, foe))
     return replace(game, combatants=combatants)

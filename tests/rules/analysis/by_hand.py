@@ -26,7 +26,7 @@ def left(one):
 class ByHand:
     def __init__(self, game, focus, random):
         self.start, self.focus, self.random, self.system = game, focus, random, SYSTEMS[game.system]
-        self.lineup = Lineup(game, Draws(lambda: False))
+        self.lineup = Lineup(game, Draws())
         self.places = {one.id: place for place, one in enumerate(self.lineup.fighters)}
         self.moves = {
             (key, standard): self.lineup.moves(place, standard)

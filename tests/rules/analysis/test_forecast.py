@@ -6,10 +6,11 @@ import pytest
 from icepool import d
 
 from rules import RuleError
-from rules.analysis.forecast.draws import Draws, OutOfTime
+from rules.analysis.forecast.draws import Draws
 from rules.analysis.forecast.forecaster import MOST_FOES, Forecaster, with_average_hit_points
 from rules.analysis.forecast.lineup import LATER, Lineup
 from rules.analysis.forecast.results import MAX_ROUNDS, verdict
+from rules.dice.deadline import OutOfTime, deadline
 from rules.systems import SYSTEMS
 from tests.rules.analysis.games import after, forecast, game_of, with_powers
 from tests.rules.systems.strikes import peer
@@ -99,7 +100,7 @@ def test_equal_characters_run_the_same_risk_whoever_joined_first(system):
 
 
 def preferred(game, standard=True):
-    return [(move.power.name, move.targets) for move in Lineup(game, Draws(lambda: False)).moves(0, standard)]
+    return [(move.power.name, move.targets) for move in Lineup(game, Draws()).moves(0, standard)]
 
 
 def test_in_boxes_a_striker_splits_unless_there_is_one_foe_and_nothing_follows_the_best_at_will():
@@ -139,7 +140,7 @@ def test_ongoing_damage_is_not_dealt_before_the_fight(system):
     game = game_of(*party, foes=[{"name": "Imp", "hp": 30}], system=system)
     game = after(game, "effect add", who="Ana, Cy, Imp", name="ongoing 5", until="save")
     calm = after(game, "effect remove", who="Ana, Cy, Imp", name="ongoing 5")
-    with_it, without = (Lineup(one, Draws(lambda: False)) for one in (game, calm))
+    with_it, without = (Lineup(one, Draws()) for one in (game, calm))
     assert list(with_it.left) == list(without.left)
     assert forecast(game, 100).spread.downs[game.party[0].id] > 50
 
@@ -152,7 +153,7 @@ def test_whoever_is_up_saves_against_ongoing_damage_before_it_bites_again():
 
 def test_a_mark_tells_two_foes_of_a_kind_apart():
     game = game_of({"name": "Ana"}, foes=[{"name": "Orc", "count": 2}], system="boxes")
-    lineup = Lineup(after(game, "effect add", who="Ana", name="marked by Orc 2", until="fight"), Draws(lambda: False))
+    lineup = Lineup(after(game, "effect add", who="Ana", name="marked by Orc 2", until="fight"), Draws())
     plain = next(move for move in lineup.moves(0, True) if move.plain)
     assert lineup.draw(LATER, 0, plain, 1).misses - lineup.draw(LATER, 0, plain, 2).misses == 100
 
@@ -201,8 +202,8 @@ def test_a_fight_that_cannot_end_is_undecided():
 
 def test_the_same_seed_gives_the_same_forecast_and_a_deadline_refuses(strikes_duel):
     assert forecast(strikes_duel[0]) == forecast(strikes_duel[0])
-    with pytest.raises(OutOfTime, match="too big or too long"):
-        Forecaster(strikes_duel[0], 1, lambda: True).forecast()
+    with pytest.raises(OutOfTime, match="Late"), deadline(lambda: True, "Late"):
+        Forecaster(strikes_duel[0], 1).forecast()
 
 
 @pytest.mark.parametrize("system", SYSTEMS)

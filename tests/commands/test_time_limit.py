@@ -1,0 +1,61 @@
+"""/forecast and /odds stop at their limit, whatever the work is. Here the clock counts work, and not time."""
+
+from collections import Counter
+
+import pytest
+
+from rules.analysis.forecast.draws import Draws
+from rules.dice import distribution
+
+
+@pytest.fixture
+def work(cards, monkeypatch):
+    """Counts pools of kept dice and look-ups of a forecast's draws. Each takes the seconds in `work.cost`."""
+    done = Counter()
+    done.cost = Counter()
+
+    def count(owner, name, kind):
+        real = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *given: done.update([kind]) or real(*given))
+
+    count(distribution, "_placing", "pool")
+    count(Draws, "of", "draw")
+    monkeypatch.setattr("bot.features.time_limit.thread_time", lambda: sum(done[k] * done.cost[k] for k in done))
+    cards.env.settle_timeout = 60
+    return done
+
+
+async def test_a_crowds_hit_dice_are_averaged_once(cards, work):
+    await cards.gm("encounter add", name="Horde", foe="Imp", count=120, hp_dice="100d100kh50")
+    await cards.ana("char set", hp=1)
+    work.cost.update(pool=1, draw=1)
+    assert "in time" in await cards.gm("forecast", encounter="Horde")
+    assert work["pool"] == 1
+
+
+async def test_averaging_hit_dice_is_within_the_limit(cards, work):
+    for kept in range(1, 11):
+        await cards.gm("encounter add", name="Zoo", foe=f"Imp{kept}x", hp_dice=f"12d6kh{kept}")
+    await cards.ana("char set", hp=30)
+    work.cost["pool"] = 2
+    assert "in time" in await cards.gm("forecast", encounter="Zoo")
+    assert work == {"pool": 3}
+
+
+@pytest.mark.parametrize("system", ["strikes", "boxes", "skill"])
+async def test_so_is_looking_up_what_is_already_known(cards, work, system):
+    await cards.gm("game start", system=system)
+    await cards.gm("foe add", name="Imp", count=120, hp=9)
+    await cards.ana("char set", hp=30)
+    work.cost["draw"] = 1 / 8
+    assert "in time" in await cards.gm("forecast")
+    assert work["draw"] == 41
+
+
+async def test_odds_share_one_limit_among_their_targets(cards, work):
+    await cards.gm("foe add", name="Imp", count=20, hp=9)
+    await cards.ana("char set", hp=30, damage="4d6kh3")
+    work.cost["pool"] = 2
+    assert "in time" in await cards.ana("odds", target="Imp", traits="area")
+    assert work["pool"] == 3
+    assert await (await cards.ana("odds", target="Imp 1")).files()
