@@ -169,14 +169,16 @@ def _fields(view: View, change: Change) -> tuple[Field, ...]:
 async def redraw(context: RequestContext, reply: Reply) -> None:
     """Put the panel under whatever the reply tells the GM, in place of the old panel.
 
-    A question has the place to itself until it is answered. Another panel takes the place for good.
+    A question has the place to itself until it is answered or cancelled. Another panel takes the place for good.
     """
     if reply.form or not context.caller.gm:
         return
     told, reply.panel = reply.private, "redrawn"
     if told.menus:
         return
-    if not any(isinstance(button.request, Answer) for button in told.buttons):
+    if any(isinstance(button.request, Answer) for button in told.buttons):
+        told.add([Button("Cancel", GmScreen(page=0))])
+    else:
         reply.private = await _panel(context, 0)
         reply.private.written[:0] = (line._replace(keep=True) for line in told.written)
         reply.private.add(told.buttons)

@@ -170,3 +170,9 @@ async def test_a_foe_and_those_added_later_are_one_group(cards):
     assert await lost(cards) == [3, 3, 3]
     await fill(gm, "Damage", who=["Goblin", "Goblin 3"], amount="1")
     assert await lost(cards) == [4, 3, 4]
+
+
+async def test_cancelling_a_question_brings_the_panel_back(fight):
+    await fight.gm.press("GM")
+    await fight.gm.press("Cancel", on=await fill(fight.gm, "Damage", who="Imp 1", amount="lots"))
+    assert await is_true(fight.gm)

@@ -160,5 +160,5 @@ def _form(play: Play, request: DeclareForm, one: Combatant | None, old: Declarat
         Field("using", "Skill and ability", example="The usual ones", options=using, most=2),
         Field("trigger", "Trigger", "; ".join(old.triggers), "If it runs, I trip it"),
     )
-    name = "Declare" if one is None else f"Declare for {one.group if request.group else one.name}"
+    name = "Declare" if one is None else f"Declare for {f'every {one.group}' if request.group else one.name}"
     return Form(name, fields, SaveDeclaration(actor=one.id if one else request.actor or 0, group=request.group))
