@@ -16,8 +16,9 @@ from bot.service.context import RequestContext, Submit, open_panel
 from bot.service.questions import PAGE
 from rules.analysis.odds import weigh
 from rules.core import targeting
-from rules.core.action import Attack, Next, Question, Request, next_action_of
+from rules.core.action import Attack, ChosenPower, Next, Question, Refs, Request, next_action_of
 from rules.core.game import Combatant, Game
+from rules.core.limits import MAX_COMBATANTS
 from rules.core.play import Play
 from rules.core.power import BASIC, Power
 from rules.core.system import System
@@ -25,11 +26,13 @@ from rules.core.usage import with_damage
 from rules.core.view import View
 from rules.engine import apply
 from rules.errors import RuleError
-from rules.powers.using import user_of
+from rules.powers.aiming import Suits, area_limit, fitting, likely, suits
+from rules.powers.using import goes_early
 from rules.systems import system_of
 
 _WHO, _POWER, _TARGETS = "who", "power", "targets"
 _POWER_NAMED = "="  # before its name, since a basic attack has none and a value cannot be empty
+_ALL_ENEMIES = "enemies"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,22 +49,35 @@ class Go(Submit):
         return next_action_of(self.actor, game, system)
 
     def spelled(self, context: RequestContext) -> Request:
-        chosen = context.invocation.typed(_POWER) or ""
-        target = named(context.view, context.invocation.inputs.get(_TARGETS, ()))
-        if self.together == "side":  # foes of other kinds have other powers
-            return Attack(actor=self.actor, target=target, together=self.together)
-        attack = _using(context.game.combatants.get(self.actor), chosen.removeprefix(_POWER_NAMED))
-        return replace(attack, actor=self.actor, target=target, together=self.together)
+        chosen = (context.invocation.typed(_POWER) or "").removeprefix(_POWER_NAMED)
+        target = _chosen_targets(context.view, self.actor, context.invocation.inputs.get(_TARGETS, ()))
+        power = None if self.together == "side" else ChosenPower(chosen)  # foes of other kinds have other powers
+        return Attack(actor=self.actor, power=power, target=target, together=self.together)
 
     async def finish(self, context: RequestContext, reply: Reply) -> None:
         reply.panel = "closed"
 
 
-def _using(user: Combatant | None, power: str) -> Attack:
-    """An attack with the power of that name. With no name it is a basic attack, which spends nothing."""
-    if power:
-        return Attack(power=power)
-    return Attack(traits="at-will" if user and user.ready_power.usage != "at-will" else None)
+@dataclass(frozen=True, kw_only=True)
+class Redraw(Aim):
+    """A choice in one of the panel's menus. `suited` says whom the power was for that the panel showed."""
+
+    tag = "aim.again"
+
+    suited: Suits
+
+
+def _chosen_targets(view: View, user: int, values: Sequence[str]) -> Refs | None:
+    """An id stands even if it has left the game, so that the rules ask for another."""
+    chosen: list[int | tuple[int, ...]] = []
+    for value in values:
+        if value == _ALL_ENEMIES and (one := view.game.combatants.get(user)):
+            chosen.append(tuple(enemy.id for enemy in view.enemies(one)))
+        elif value.isdecimal():
+            chosen.append(int(value))
+        elif isinstance(group := named(view, [value]), tuple):
+            chosen += group
+    return tuple(chosen) or None
 
 
 @open_panel.register
@@ -76,7 +92,7 @@ async def _aim(request: Aim, context: RequestContext) -> Reply:
 def _candidates(play: Play, actor: int | None) -> list[Combatant]:
     """Those for whom the caller may be aiming, the likeliest first."""
     if actor is not None:
-        return [user_of(play, system_of(play.game), Attack(actor=actor))]
+        return [goes_early(play, system_of(play.game), actor) or targeting.actor(play, actor)]
     caller, due = play.caller, {one.id for one in play.system.acting(play.game)}
     mine = [one for one in play.view.combatants if one.able and caller.controls(one)]
     if not mine:
@@ -91,40 +107,45 @@ def _panel(context: RequestContext, play: Play, request: Aim, user: Combatant, c
     view, inputs, page = context.view, context.invocation.inputs, request.page or 0
     powers = _powers(play, user)
     helps = (value for value, power in powers.items() if not (power.attacks or view.enemies(user)))
-    usual = next(helps, _POWER_NAMED + user.ready_power.name)
+    usual = next(helps, _POWER_NAMED + user.sheet.default_power.name)
     chosen = value if (value := context.invocation.typed(_POWER) or "") in powers else usual
     power = powers[chosen]
     offered = list(presenter(view).buttons(view))
-    together = _together(offered, user, power, chosen == usual)
-    most = MOST_OPTIONS if power.is_area or together else power.number("attacks") or 1
-    options = combatant_options(view, _reachable(view, user, power), groups=power.is_area)
+    together = _together(view, offered, user, power)
+    room = MAX_COMBATANTS if together else area_limit(play, power) or MAX_COMBATANTS
+    most = min(room, MOST_OPTIONS) if power.is_area or together else power.number("attacks") or 1
+    options = _target_options(play, user, power, room)
     values = {option.value for option in options}
-    targets = [value for value in inputs.get(_TARGETS, ()) if value in values][:most]
-    if not (targets or together):
-        targets = [str(one.id) for one in _usual_target(play, user, power) if str(one.id) in values]
+    # Whoever suited another kind of power is no choice for this one, even if it could be used on them.
+    kept = inputs.get(_TARGETS, ()) if not isinstance(request, Redraw) or request.suited == suits(power) else ()
+    targets = [value for value in kept if value in values][:most]
+    if not (targets or together) and len(obvious := likely(view, user, power)) == 1:
+        targets = [value for value in (str(obvious[0].id),) if value in values]
 
-    redraw = Aim(actor=request.actor, page=page)
+    redraw = Redraw(actor=request.actor, page=page, suited=suits(power))
     menus = [
         (_WHO, "Who", combatant_options(view, candidates) if candidates[1:] else [], [str(user.id)], 1),
         (_POWER, "Power", [_power_option(user, *item) for item in powers.items()], [chosen], 1),
         (_TARGETS, "Targets", options, targets, most),
     ]
     panel = Message.of([Line(f"{user.name}: choose, then go", "headline")])
+    if request.actor not in (None, user.id):
+        panel.add([Line(f"{user.name} goes early, and so uses this round's turn now.", "warning")])
     panel.add(Menu(key, label, page_of(some, on, page), redraw, most) for key, label, some, on, most in menus if some)
     panel.add(_chances(context, user, power, targets))
     panel.add([Button("Attack" if power.attacks else "Use", Go(actor=user.id), "main")])
     if together:
         panel.add([Button("All attack", Go(actor=user.id, together=together), "main")])
     if any(len(some) > MOST_OPTIONS for _, _, some, _, _ in menus):
-        panel.add([Button("More", Aim(actor=request.actor, page=page + 1))])
+        panel.add([Button("More", replace(redraw, page=page + 1))])
     panel.add(button for button in offered if button.request == Next(who=user.id, later=True))
     if request.page is None and request.actor is not None:
-        panel.shortcuts = list(_shortcuts(context, request))
+        panel.shortcuts = list(_shortcuts(context, request, user))
     return panel
 
 
 def _powers(play: Play, user: Combatant) -> dict[str, Power]:
-    basic = [] if any(power.usage == "at-will" for power in user.sheet.attacks) else [Power()]
+    basic = [] if user.sheet.default_power.name else [Power()]
     return {_POWER_NAMED + one.name: with_damage(user, one) for one in (*basic, *targeting.powers_of(play, user))}
 
 
@@ -135,38 +156,31 @@ def _power_option(user: Combatant, value: str, power: Power) -> MenuOption:
     )
 
 
-def _together(offered: Sequence[Button], user: Combatant, power: Power, usual: bool) -> Literal["group", "side"] | None:
+def _together(view: View, offered: Sequence[Button], user: Combatant, power: Power) -> Literal["group", "side"] | None:
     """How the user's mob would attack with them, if the board offers that. Only their own kind shares a power."""
     mobs = (one.together for button in offered if isinstance(one := button.request, Attack) and one.together)
     together = next(mobs, None) if user.foe and power.attacks else None
-    return together if usual or not together else "group"
+    mixed = any(one.able and one.group != user.group for one in view.foes)
+    return together if not together or (mixed and power.name == user.sheet.default_power.name) else "group"
 
 
-def _reachable(view: View, user: Combatant, power: Power) -> list[Combatant]:
-    """Enemies for an attack and allies for help. The hidden are left out even for the GM: the result is public."""
-    enemies = [one for one in view.enemies(user) if not one.hidden]
-    if power.attacks:
-        return enemies
-    if "personal" in power.traits:
-        return []
-    allies = [one for one in view.game.on(user.side) if not (one.away or one.hidden)]
-    return allies + enemies if power.deed == "utility" else allies
-
-
-def _usual_target(play: Play, user: Combatant, power: Power) -> list[Combatant]:
-    """The target of a power that is not aimed, where that is clear."""
-    if power.attacks:
-        likely = targeting.likely_targets(play.view, user)
-    else:
-        likely = [one for one in play.game.on(user.side) if power.deed == "heal" and one.health.lost]
-    return [] if likely[1:] else likely
+def _target_options(play: Play, user: Combatant, power: Power, most: int) -> list[MenuOption]:
+    """Those whom the power suits. An area also gets whole groups, if it can take everyone."""
+    some = [] if "personal" in power.traits else fitting(play.view, user, power)
+    whole = power.is_area and len(some) <= most
+    options = combatant_options(play.view, some, groups=whole)
+    if whole and len({one.group for one in some if one.foe and not user.foe}) > 1:
+        options.insert(0, MenuOption("All enemies", _ALL_ENEMIES))
+    return options
 
 
 def _chances(context: RequestContext, user: Combatant, power: Power, targets: Sequence[str]) -> Iterator[Line]:
     """What the choice would come to, from what the caller may know."""
     if power.deed == "utility":
         return
-    attack = replace(_using(user, power.name), actor=user.id, target=named(context.view, targets))
+    attack = Attack(
+        actor=user.id, power=ChosenPower(power.name), target=_chosen_targets(context.view, user.id, targets)
+    )
     try:
         prospect = weigh(context.game, context.caller, attack)
     except RuleError:  # the odds have limits that play does not, and the button gives any real refusal
@@ -176,10 +190,10 @@ def _chances(context: RequestContext, user: Combatant, power: Power, targets: Se
     yield Line(whom + summary(prospect, presenter(context.view)) + assumed, "hint")
 
 
-def _shortcuts(context: RequestContext, request: Aim) -> Iterator[Button]:
+def _shortcuts(context: RequestContext, request: Aim, user: Combatant) -> Iterator[Button]:
     """Let a terminal script answer Aim with a name, as in `[Aim]` and then `[Imp 2]`."""
     try:
-        apply(context.game, Attack(actor=request.actor, choose=True), context.caller, Random(0))
+        apply(context.game, Attack(actor=user.id, choose=True), context.caller, Random(0))
     except Question as question:
         yield from (Button(*choice) for choice in question.choices)
         if question.choices[PAGE:]:

@@ -15,9 +15,10 @@ from rules.core.action import Attack
 from rules.core.effects import saves_due
 from rules.core.game import SIDES, Combatant, Effect, Side
 from rules.core.names import listed
+from rules.core.power import Power
 from rules.core.sides import SideTurns, current
-from rules.core.targeting import likely_targets
 from rules.core.view import View
+from rules.powers.aiming import likely
 from rules.systems import SYSTEMS
 
 NOW, DONE, WAITING, OUT = "▸", "✓", "·", "✗"
@@ -169,18 +170,17 @@ def side_heading(view: View, side: Side) -> Line:
 
 def attack_button(view: View, up: Combatant, label: str = "Attack", agreed: tuple[str, ...] = ()) -> Button:
     """The button for their usual attack. It names the target, if that is clear, and a power that is no secret."""
-    likely = likely_targets(view, up)
-    power = up.ready_power.name if view.knows(up) else ""
-    target = likely[0].name if len(likely) == 1 else ""
+    default = up.sheet.default_power if view.knows(up) else Power()
+    some = likely(view, up, default)
+    power, target = default.name, some[0].name if len(some) == 1 else ""
     about = f"{power} at {target}" if power and target else power or target
     return Button(label, Attack(actor=up.id, agreed=agreed), "main", about=about)
 
 
 def aim_button(view: View, up: Combatant) -> Iterator[Button]:
     """Yield Aim if there is a target or power to choose, and always for a foe, to hide how many powers it has."""
-    at_will = up.ready_power if up.ready_power.usage == "at-will" else None
     common = SYSTEMS[view.game.system].common_powers
-    if len(view.enemies(up)) > 1 or up.foe or common or up.sheet.powers not in ((), (at_will,)):
+    if len(view.enemies(up)) > 1 or up.foe or common or up.sheet.powers not in ((), (up.sheet.default_power,)):
         yield Button("Aim", Aim(actor=up.id))
 
 

@@ -21,7 +21,7 @@ def _imported(event: CharacterImported, view: View) -> Pieces:
     yield Line(f"{verb} {one.name}, level {sheet.level} {sheet.role or ''}".strip(), "headline")
     defences = (f"{title(name)} {sheet.stats[name]}" for name in DEFENCES if name in sheet.stats)
     yield Line(", ".join((f"{sheet.hp} HP", *defences)))
-    if sheet.attacks:
+    if sheet.default_power.name:
         yield Line(f"Default attack: {_attack(view, one, sheet.default_power)}")
 
 

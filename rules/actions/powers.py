@@ -18,9 +18,10 @@ from rules.core.power import Power, Traits, without
 from rules.core.sheet import Sheet
 from rules.core.usage import restore, update_spent
 from rules.dnd4e.attacks import damage_types_of, defence_of
-from rules.dnd4e.conditions import MODIFIERS, REGEN, read_effect
+from rules.dnd4e.conditions import read_effect
 from rules.dnd4e.stats import stat
 from rules.errors import RuleError
+from rules.powers.aiming import effect_suits
 from rules.powers.durations import read_duration, split_duration
 from rules.powers.effects import reading
 from rules.powers.helping import lacks_amount
@@ -182,7 +183,7 @@ class SetPower(_PowerAction):
         said = {entry.word.name for entry in play.system.glossary.traits.read(self._words())}.union(self.chosen)
         aimed = power.damage or power.bonus or defence_of(power) or said & {"utility", "attacks"}
         aimed = aimed or ATTACKS in self.agreed
-        if power.deed == "attack" and _helps(power) and not aimed:
+        if power.deed == "attack" and effect_suits(power) == "allies" and not aimed:
             return replace(power, traits={**power.traits, "utility": 0})
         return power
 
@@ -232,15 +233,10 @@ class SetPower(_PowerAction):
             elif power.effect:
                 notes.append("It makes no attack: /use gives its effect with no roll. traits:no utility changes that.")
         unclear = power.deed == "attack" and power.effect and not (power.damage or power.effect.conditions)
-        if self.effect and power.attacks and (unclear or _helps(power)):
+        if self.effect and power.attacks and (unclear or effect_suits(power) == "allies"):
             notes.append("It is an attack, and its effect goes to whoever it hits. To help, add traits:utility.")
         elif self.effect and power.effect and power.deed == "attack" and not power.damage:
             notes.append("A hit also does the usual damage. For the effect alone, add traits:no damage.")
-        if power is owner.sheet.default_power and power.usage != "at-will" and not owner.foe:
-            notes.append("/attack alone spends it. To keep it, add power:basic, or tap Aim.")
-        usual = owner.sheet.default_power
-        if power in owner.sheet.attacks and power.usage == "at-will" != usual.usage and not owner.foe:
-            notes.append(f"/attack alone still spends {usual.name}. To put that last, remove it and save it again.")
         if lacks_amount(system, power):
             notes.append("Say how much it gives with damage, such as 2d6+2.")
         if power.effect and (self.effect or self.until):
@@ -256,14 +252,6 @@ def _find_to_hit(traits: str) -> re.Match[str] | None:
         if _HAS_NUMBER.search(before) or not _WANTS_NUMBER.search(before):
             return found
     return None
-
-
-def _helps(power: Power) -> bool:
-    """Whether all that its effect does is good for whoever gets it."""
-    conditions = power.effect.conditions if power.effect else ()
-    return bool(conditions) and all(
-        one.amount > 0 if one.kind in MODIFIERS else one.kind in (REGEN, "resist", "immune") for one in conditions
-    )
 
 
 def _is_none(text: str) -> bool:

@@ -19,8 +19,9 @@ from rules.core.view import View
 from rules.engine import apply
 from rules.errors import RuleError
 from rules.powers.act import Act
+from rules.powers.aiming import likely, named
 from rules.powers.helping import check_amount
-from rules.powers.using import aim
+from rules.powers.using import are_alike
 from rules.systems import system_of
 
 MAX_WEIGHED = 20  # targets, or members of a mob
@@ -67,7 +68,7 @@ def weigh(
         within(at_least, 1, MAX_POINTS, "at_least")
     play = Play(_as_known(View(game, caller.gm)), system, attack, caller, None)
     mob = [] if partners else _mob(play, attack.actor)
-    attackers = [_armed(play, one, attack) for one in mob] or _attackers(play, attack, partners)
+    attackers = [_armed(play, one, attack, are_alike(mob)) for one in mob] or _attackers(play, attack, partners)
     (opener, power), whole = attackers[0], system.points(attackers[0][0], Fraction(1))
     if attackers[1:] and not all(one.attacks for _, one in attackers):
         raise RuleError("Only attacks are weighed together. Ask about one user at a time.")
@@ -133,13 +134,13 @@ def _mob(play: Play, ref: Refs | None) -> list[Combatant]:
 
 def _attackers(play: Play, attack: Attack, partners: Sequence[Attack] | str) -> list[tuple[Combatant, Power]]:
     if isinstance(partners, str):
-        named = targeting.find_all(play, partners, only=targeting.able)
-        opener = _opener(play, attack.actor, named)
-        partners = [Attack(actor=one.id) for one in named if one.id != opener.id]
+        listed = targeting.find_all(play, partners, only=targeting.able)
+        opener = _opener(play, attack.actor, listed)
+        partners = [Attack(actor=one.id) for one in listed if one.id != opener.id]
     else:
         opener = _opener(play, attack.actor, ())
-    first = _armed(play, opener, attack)
-    return [first, *(_armed(play, _NOBODY if a.actor is None else targeting.find(play, a.actor), a) for a in partners)]
+    others = [(_NOBODY if each.actor is None else targeting.find(play, each.actor), each) for each in partners]
+    return [_armed(play, opener, attack), *(_armed(play, one, each, ask=False) for one, each in others)]
 
 
 def _as_known(view: View) -> Game:
@@ -163,17 +164,17 @@ def _opener(play: Play, ref: Refs | None, partners: Sequence[Combatant]) -> Comb
     return own or _NOBODY
 
 
-def _armed(play: Play, attacker: Combatant, attack: Attack) -> tuple[Combatant, Power]:
+def _armed(play: Play, attacker: Combatant, attack: Attack, ask: bool = True) -> tuple[Combatant, Power]:
     if not play.view.knows(attacker):
         raise RuleError(f"{attacker.name}'s attacks are the GM's secret. Leave the name out, and guess with damage.")
     if attacker is _NOBODY and attack.power is not None:
         raise RuleError("Whose power? Name them with as, or give damage instead.")
-    return attacker, targeting.wield(play, attacker, attack.power, attack.damage, attack.traits, attack.bonus)
+    return attacker, targeting.wield(play, attacker, attack.power, attack.damage, attack.traits, attack.bonus, ask=ask)
 
 
 def _targets(play: Play, attacker: Combatant, power: Power, ref: Refs | None) -> list[Combatant]:
     if ref is None:
-        default = targeting.likely_targets(play.view, attacker)
+        default = likely(play.view, attacker, power)
         return default if len(default) == 1 else []
     for name, members in () if power.is_area else targeting.parts(ref, play.view.combatants):
         if sum(one.able for one in members or ()) > 1:
@@ -187,7 +188,7 @@ def _helped(play: Play, user: Combatant, power: Power, attack: Attack) -> list[C
     if power.deed == "utility" and not surge:
         raise RuleError(f"{power.name or 'A utility power'} rolls nothing and always works, so it has no odds.")
     if attack.target is not None:
-        return aim(play, user, power, attack.target)
+        return named(play, user, power, attack.target)
     if surge and user is _NOBODY:
         raise RuleError("Whose surge? Name them with target.")
     return [user] if surge or "personal" in power.traits else []

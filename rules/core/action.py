@@ -13,10 +13,20 @@ if TYPE_CHECKING:
     from rules.core.play import Play
     from rules.core.system import System
 
-# A combatant or a power: as typed, or by number when a button names it.
+# A combatant: as typed, or by id when a button names it.
 Ref = str | int
 # Combatants: a typed list, or what was chosen in a menu. That is ids, among which a tuple of ids is a whole group.
 Refs = Ref | tuple[int | tuple[int, ...], ...]
+
+
+@dataclass(frozen=True)
+class ChosenPower:
+    """A power that was tapped, not typed: the one with exactly this name. With no name, it is a basic attack."""
+
+    name: str
+
+
+PowerRef = str | int | ChosenPower  # a number is its place among its owner's
 
 
 class Right(Enum):
@@ -158,7 +168,7 @@ class Attack(Narrated):
     command = "/attack"
 
     target: Refs | None = None
-    power: Ref | None = None
+    power: PowerRef | None = None
     damage: str | None = None
     traits: str | None = None
     bonus: int | None = None

@@ -100,11 +100,6 @@ class Combatant:
         return [condition for effect in self.effects for condition in effect.conditions if condition.kind in kinds]
 
     @property
-    def ready_power(self) -> Power:
-        """The first saved power that is not spent, or else a basic attack."""
-        return next((power for power in self.sheet.attacks if power.name not in self.spent), Power())
-
-    @property
     def able(self) -> bool:
         """Whether they get a turn."""
         return self.standing and not self.hidden

@@ -7,7 +7,7 @@ from dataclasses import replace
 from random import Random
 from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, TypedDict, TypeVar, Unpack
 
-from rules.core.action import Action, Choice, Question, Ref
+from rules.core.action import Action, Choice, Question
 from rules.core.events import Audience, Blow, Event, Note, Result
 from rules.core.game import (
     Caller,
@@ -246,7 +246,7 @@ class Play:
             raise Question(text, [Choice(label, replace(self.action, agreed=(*self.action.agreed, topic)))])
 
     def menu(
-        self, text: str, option: str, answers: Iterable[tuple[str, Ref]], advice: str = "", assumed: str = ""
+        self, text: str, option: str, answers: Iterable[tuple[str, object]], advice: str = "", assumed: str = ""
     ) -> RuleError:
         """A question whose answers each fill in `option`, or a plain refusal if the action has no such option."""
         if not hasattr(self.action, option):

@@ -23,12 +23,13 @@ class Sheet:
 
     @property
     def attacks(self) -> list[Power]:
-        """The powers that may be a default: those that deal damage, as the turn's action."""
+        """The powers that deal damage, as the turn's action."""
         return [power for power in self.powers if power.deed == "attack" and power.action == "standard"]
 
     @property
     def default_power(self) -> Power:
-        return next(iter(self.attacks), Power())
+        """The first at-will attack, or else a basic attack. A default spends nothing."""
+        return next((power for power in self.attacks if power.usage == "at-will"), Power())
 
     def unhidden(self) -> "Sheet":
         return replace(self, tags=tuple(tag for tag in self.tags if tag != "hidden"))

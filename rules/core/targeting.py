@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from rules.core import names
-from rules.core.action import Ref, Refs, Use
+from rules.core.action import ChosenPower, PowerRef, Ref, Refs, Use
 from rules.core.damage import read_damage
 from rules.core.game import SIDES, Combatant, Side, other
 from rules.core.limits import modifier
 from rules.core.play import Play
 from rules.core.power import BASIC, Power
-from rules.core.usage import with_damage
+from rules.core.usage import must_choose, with_damage
 from rules.core.view import View
 from rules.errors import RuleError
 
@@ -276,58 +276,34 @@ def likely_targets(view: View, attacker: Combatant, choose: bool = False) -> lis
     return enemies if choose else [one for one in enemies if one.id == attacker.last_target] or enemies
 
 
-def targets(
-    play: Play, attacker: Combatant, ref: Refs | None, choose: bool = False, groups: bool = True
-) -> list[Combatant]:
-    """Those named, else the default; nobody when there is no enemy to default to.
-
-    Without `groups`, as for an attack that is no area, naming a group asks which of them is meant.
-    """
+def targets(play: Play, attacker: Combatant, ref: Refs, groups: bool = True) -> list[Combatant]:
+    """Those named. Without `groups`, as for an attack that is no area, naming a group asks which of them is meant."""
     if isinstance(ref, str) and are_labels(play, ref):
         return [label(name, other(attacker.side)) for name in names.split(ref)]
-    listed = [] if ref is None or groups else parts(ref, play.view.combatants)
+    listed = [] if groups else parts(ref, play.view.combatants)
     for name, several in listed:
         if len(members := [one for one in several or () if one.able]) > 1:
             if listed[1:]:
                 raise RuleError(f"{names.quoted(str(name))} is several, and only an area takes a group. Say which.")
             answers = ((one.name, one.id) for one in members)
             raise play.menu(f"Which of them does {attacker.name} attack?", "target", answers, "Only an area takes all.")
-    if ref is not None:
-        found = find_all(play, ref, only=able)
-        for one in found:
-            if one.side == attacker.side:
-                cure = "" if found[1:] or attacker.foe else " A power heals only with traits:heal."
-                play.warn(f"{one.name} is on {attacker.name}'s own side.{cure}", one, attacker)
-            elif one.health.down:
-                play.warn(f"{one.name} was already down.", one)
-        return found
-    if attacker.id == OFF_THE_BOOKS:
-        return []
-    default = likely_targets(play.view, attacker, choose)
-    if len(default) > 1:
-        question = f"Whom does {attacker.name} attack?"
-        raise play.menu(
-            question, "target", ((one.name, one.id) for one in default), "Tap a name, or give it with target."
-        )
-    return default
+    return find_all(play, ref, only=able)
 
 
 def _is_another(play: Play, default: Power, traits: str) -> bool:
-    """Whether typed traits describe a different attack, which must not spend the default power."""
+    """Whether typed traits describe a one-off power, and not the default one."""
     typed = Power(traits=play.system.glossary.with_traits(default.traits, traits))
-    return (typed.usage, typed.deed) != (default.usage, default.deed) or (
-        default.usage != "at-will" and typed.reach != default.reach
-    )
+    return (typed.usage, typed.deed) != (default.usage, default.deed)
 
 
 def powers_of(play: Play, combatant: Combatant) -> list[Power]:
-    """Their saved powers, and then those that every character has. A button names one by its place here."""
+    """Their saved powers, and then those that every character has."""
     saved = combatant.sheet.powers
     common = () if combatant.foe else play.system.common_powers
     return [*saved, *(power for power in common if not names.exact(power.name, saved))]
 
 
-def holders(play: Play, power: Ref | None) -> list[Combatant]:
+def holders(play: Play, power: PowerRef | None) -> list[Combatant]:
     """Those in view who have a power of this name; else, if none has, those with one that it is part of."""
     for match in (names.exact, names.matches) if isinstance(power, str) else ():
         if found := [one for one in play.view.foes + play.view.party if match(str(power), powers_of(play, one))]:
@@ -335,7 +311,7 @@ def holders(play: Play, power: Ref | None) -> list[Combatant]:
     return []
 
 
-def holder(play: Play, power: Ref | None) -> Ref | None:
+def holder(play: Play, power: PowerRef | None) -> Ref | None:
     """For a GM who names a power and no user: whoever has it, or a question. One who is hidden is never assumed."""
     found = holders(play, power) if play.caller.gm else []
     if found[1:] or any(one.hidden for one in found):
@@ -346,44 +322,60 @@ def holder(play: Play, power: Ref | None) -> Ref | None:
 def ask_power(play: Play, combatant: Combatant, only: Callable[[Power], bool] = lambda _: True) -> None:
     """Ask with which power, if there is a choice. Someone with no at-will attack may always keep their powers."""
     sheet = combatant.sheet
-    answers: list[tuple[str, Ref]] = [(one.name, place) for place, one in enumerate(sheet.powers) if only(one)]
-    if combatant.ready_power.name and all(one.usage != "at-will" for one in sheet.attacks):
-        answers.append((BASIC, BASIC))
-    if answers[1:]:
-        assumed = "" if sheet.powers[1:] else combatant.ready_power.name
-        raise play.menu("With which power?", "power", answers, assumed=assumed)
+    powers = [one for one in sheet.powers if only(one)]
+    limited = [one for one in sheet.attacks if one.name not in combatant.spent and not sheet.default_power.name]
+    if powers[1:] or limited:
+        raise _which_power(play, combatant, powers, assumed="" if sheet.powers[1:] else powers[0].name)
+
+
+def _which_power(play: Play, combatant: Combatant, powers: Sequence[Power], assumed: str = "") -> RuleError:
+    basic = [] if combatant.sheet.default_power.name else [Power()]
+    answers = ((one.name or BASIC, ChosenPower(one.name)) for one in (*basic, *powers))
+    return play.menu("With which power?", "power", answers, assumed=assumed)
+
+
+def _named_power(play: Play, combatant: Combatant, power: PowerRef) -> Power:
+    saved, known = combatant.sheet.powers, powers_of(play, combatant)
+    if isinstance(power, ChosenPower):
+        if found := [one for one in (Power(), *known) if one.name == power.name]:
+            return found[0]
+        raise RuleError(f"{combatant.name} no longer has {power.name}. Choose another power.")
+    if isinstance(power, int):
+        if not 0 <= power < len(known):
+            raise RuleError("That power has been removed.")
+        return known[power]
+    if names.fold(power) in ("basic", names.fold(BASIC)) and not names.matches(power, saved):
+        return Power()
+    if not (saved or names.matches(power, known) or names.near_misses(power, known)):
+        instead = "and /attack needs none" if isinstance(play.action, Use) else "or give damage instead"
+        raise RuleError(f"{combatant.name} has no saved powers. /power set saves one, {instead}.")
+    among = saved if names.matches(power, saved) and not names.exact(power, known) else known
+    return names.pick(power, among, f"power of {combatant.name}")
 
 
 def wield(
     play: Play,
     combatant: Combatant,
-    power: Ref | None,
+    power: PowerRef | None,
     damage: str | None = None,
     traits: str | None = None,
     bonus: int | None = None,
     choose: bool = False,
+    ask: bool = True,
 ) -> Power:
-    """The named or default power, with any typed damage, traits and bonus applied."""
-    saved = combatant.sheet.powers
+    """The named or default power, with any typed damage, traits and bonus applied.
+
+    Someone whose attacks would all be spent is asked which, or without `ask` makes a basic attack.
+    """
+    base = combatant.sheet.default_power
     if power is None and choose:
         ask_power(play, combatant)
-    if isinstance(power, str) and names.fold(power) in ("basic", names.fold(BASIC)) and not names.matches(power, saved):
+    if power is not None:
+        base = _named_power(play, combatant, power)
+    elif damage is not None or (traits and _is_another(play, base, traits)):
         base = Power()
-    elif isinstance(power, str):
-        known = powers_of(play, combatant)
-        if not (saved or names.matches(power, known) or names.near_misses(power, known)):
-            instead = "and /attack needs none" if isinstance(play.action, Use) else "or give damage instead"
-            raise RuleError(f"{combatant.name} has no saved powers. /power set saves one, {instead}.")
-        among = saved if names.matches(power, saved) and not names.exact(power, known) else known
-        base = names.pick(power, among, f"power of {combatant.name}")
-    elif power is not None:
-        if not 0 <= power < len(known := powers_of(play, combatant)):
-            raise RuleError("That power has been removed.")
-        base = known[power]
-    else:
-        base = combatant.ready_power
-        if damage is not None or (traits and _is_another(play, base, traits)):
-            base = Power()
+    elif ask and must_choose(combatant):
+        raise _which_power(play, combatant, [one for one in combatant.sheet.attacks if one.name not in combatant.spent])
     if combatant.foe and (traits or bonus is not None):
         play.hide_options = True
     if traits or bonus is not None:

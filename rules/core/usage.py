@@ -21,6 +21,12 @@ def at_will(combatant: Combatant, reach: str | None = None) -> Power:
     return Power(damage=combatant.sheet.damage)
 
 
+def must_choose(combatant: Combatant) -> bool:
+    """Whether an attack that names no power has to ask: the only attacks that they were given would be spent."""
+    sheet = combatant.sheet
+    return not (sheet.default_power.name or sheet.damage) and any(p.name not in combatant.spent for p in sheet.attacks)
+
+
 def with_damage(combatant: Combatant, power: Power) -> Power:
     """The power, using the sheet's damage if it is an attack with none of its own."""
     bare = combatant.sheet.damage and not power.damage and power.deed == "attack"

@@ -87,6 +87,10 @@ class Arithmetic(System):
         """The odds for each of an attack's several targets."""
         return [self.odds(game, [(act.user, act.power)], one) for one in act.targets]
 
+    def area_limit(self, power: Power) -> int | None:
+        """How many targets this area attack takes, if there is a limit."""
+        return None
+
     def split_limit(self, power: Power) -> int:
         """Among how many targets the forecast may split this attack, even if it is no area."""
         return 1

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rules.core import names, targeting
-from rules.core.action import Attack, Ref, Refs, Use
+from rules.core.action import Attack, Refs, Use
 from rules.core.effects import warn_if_turn_is_lost
 from rules.core.events import Audience, Blow, Event
 from rules.core.game import Combatant, other
@@ -14,11 +14,11 @@ from rules.core.play import Play
 from rules.core.power import Power
 from rules.errors import RuleError
 from rules.powers.act import Act, Arithmetic
-from rules.powers.helping import past_help
-from rules.powers.resolving import next_standing
+from rules.powers.aiming import aim, aim_mob, area_limit, suits
 
 # The traits that mean something on a power that makes no attack.
 _OF_HELP = {word.name for word in CORE_TRAITS} - {"attacks", "reliable"} | {"extra action"}
+_EARLY = "early"
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def use(play: Play, system: Arithmetic, action: Attack) -> None:
         user = members[0] if members else user_of(play, system, action)
         # With nothing but attacks to choose from, Aim asks for the target first.
         power_last = action.power is None and all(power.attacks for power in user.sheet.powers)
-        power = _wield(play, user, action, action.choose and not power_last)
+        power = _wield(play, user, action, action.choose and not power_last, ask=not action.choose)
         targets = aim(play, user, power, action.target, action.choose)
         if action.choose and power_last:
             _wield(play, user, action, choose=True)
@@ -69,71 +69,32 @@ def idle_traits(system: Arithmetic, typed: str, power: Power) -> list[str]:
     return notes
 
 
-def _wield(play: Play, user: Combatant, action: Attack, choose: bool = False) -> Power:
-    power = targeting.wield(play, user, action.power, action.damage, action.traits, action.bonus, choose)
+def _wield(play: Play, user: Combatant, action: Attack, choose: bool = False, ask: bool = True) -> Power:
+    power = targeting.wield(play, user, action.power, action.damage, action.traits, action.bonus, choose, ask)
     if user.foe and action.power is not None and (isinstance(action, Use) or not power.attacks):
         play.hide_options = True  # the name of a foe's power is its secret
     return power
 
 
 def user_of(play: Play, system: Arithmetic, action: Attack) -> Combatant:
-    """Whoever is named. A player who taps another's Attack button goes early with their own character, if they may."""
-    tapped = play.game.combatants.get(action.actor) if isinstance(action.actor, int) else None
-    if tapped and not play.caller.controls(tapped) and not tapped.foe:
-        for mine in (targeting.own(play), *play.game.party):
-            if mine and play.caller.plays(mine) and system.may_go_early(play.game, mine):
-                return targeting.actor(play, mine.id)
+    """Whoever is named. A player who taps another's Attack button may go early with their own character."""
+    if early := goes_early(play, system, action.actor):
+        up = play.system.acting(play.game)[0]
+        play.confirm(_EARLY, f"It is {up.name}'s turn. Go early, and use {early.name}'s turn now?", "Go early")
+        return targeting.actor(play, early.id)
     if action.actor is None and targeting.own(play) is None:
         return targeting.attacker(play, targeting.holder(play, action.power))
     return targeting.attacker(play, action.actor)
 
 
-def aim(play: Play, user: Combatant, power: Power, ref: Refs | None, choose: bool = False) -> list[Combatant]:
-    """The power's targets: those named, or else the obvious ones, or else a question."""
-    if not power.attacks:
-        helped = _helped(play, user, power, ref)
-        if power.deed != "utility" and (dead := [one for one in helped if one.health.dead]):
-            raise past_help(dead[0])
-        return helped
-    times, area = power.number("attacks"), power.is_area
-    targets = targeting.targets(play, user, ref, choose, groups=area or times > 1)
-    if times > 1 and not area and len(targets) > times:
-        if ref and len(targeting.parts(ref, play.view.combatants)) == 1:  # of a group, the first ones are taken
-            return targets[:times]
-        raise RuleError(f"{names.counted(times, 'attack')} cannot take {len(targets)} targets. Name fewer.")
-    return targets
-
-
-def _within_help(one: Combatant) -> bool:
-    return not (one.away or one.hidden or one.health.dead)
-
-
-def _helped(play: Play, user: Combatant, power: Power, ref: Refs | None) -> list[Combatant]:
-    if ref is not None and not (isinstance(ref, str) and names.fold(ref) in targeting.ME):
-        found = targeting.find_all(play, ref, only=_within_help)
-        if "personal" in power.traits and [one.id for one in found] != [user.id]:
-            raise RuleError(f"{power.name or 'That'} is personal: it works only on {user.name}. Leave out target.")
-        for one in found:
-            if one.side != user.side and power.deed != "utility":
-                play.warn(f"{one.name} is on the other side.", one)
-        return found
-    if ref is not None or "personal" in power.traits or user.id == targeting.OFF_THE_BOOKS:
-        return [user]
-    allies = [one for one in play.game.on(user.side) if _within_help(one) or one.id == user.id]
-    if power.deed == "utility":
-        if not (power.effect or power.forced_move):
-            return [user]
-        choices = [*allies, *(one for one in play.view.enemies(user) if not one.hidden)]
-    elif power.deed == "heal":
-        choices = [one for one in allies if one.health.lost] or allies
-    else:
-        choices = allies
-    if len(choices) == 1:
-        return choices
-    answers: list[tuple[str, Ref]] = [(one.name, one.id) for one in choices]
-    if power.is_area:
-        answers.insert(0, ("All allies", targeting.whole(user.side)))
-    raise play.menu(f"On whom does {user.name} use it?", "target", answers, "Tap a name, or give it with target.")
+def goes_early(play: Play, system: Arithmetic, ref: Refs | None) -> Combatant | None:
+    """If the caller has tapped another character's button: their own, who may act ahead of that one."""
+    tapped = play.game.combatants.get(ref) if isinstance(ref, int) else None
+    if tapped and not play.caller.controls(tapped) and not tapped.foe and system.acting(play.game):
+        for mine in (targeting.own(play), *play.game.party):
+            if mine and play.caller.plays(mine) and system.may_go_early(play.game, mine):
+                return mine
+    return None
 
 
 def _members(play: Play, action: Attack) -> list[Combatant]:
@@ -171,12 +132,14 @@ def _together(play: Play, system: Arithmetic, action: Attack, members: list[Comb
     """An act for each member who has yet to act, or for all if none has. Returns the last power used."""
     due = [one for one in members if system.has_turn_coming(play.game, one)]
     acting = due or members
-    powers = [_wield(play, one, action) for one in acting]
-    named = [] if action.target is None or not powers[0].attacks else targeting.targets(play, acting[0], action.target)
+    alike = are_alike(acting)
+    powers = [_wield(play, one, action, ask=alike) for one in acting]
+    armed = list(zip(acting, powers, strict=True))
+    named = aim_mob(play, armed, action.target) if powers[0].attacks else []
     start, aimed_at, acted = len(play.told), Counter[int](), []
     aimed_at.update(one.last_target or 0 for one in acting)
     turn = 0
-    for one, power in zip(acting, powers, strict=True):
+    for one, power in armed:
         if due and power.action == "standard":
             system.begin_mob_turn(play, one)
         if (one := play.latest(one)).health.down:
@@ -184,12 +147,11 @@ def _together(play: Play, system: Arithmetic, action: Attack, members: list[Comb
         if condition := system.loses_turn(one):
             play.say(f"{one.name} is {condition}, and does not act.", one)
             continue
-        if not power.attacks:
-            targets = _helped(play, one, power, one.id if action.target is None else action.target)
+        hostile = suits(power) == "enemies" or (suits(power) == "anyone" and power.forced_move)
+        if not power.attacks and (action.target is not None or not hostile or power.is_area):
+            targets = aim(play, one, power, one.id if action.target is None and not hostile else action.target)
         elif named:
-            target = next_standing(play, named, turn)
-            turn = [each.id for each in named].index(target.id) + 1 if target.id else turn + 1
-            targets = [target]
+            targets, turn = _in_turn(play, named, turn, (area_limit(play, power) or len(named)) if power.is_area else 1)
         elif not (targets := _spread(play, one, aimed_at)) and play.view.among(play.game.on(other(one.side))):
             break  # nobody is left to attack
         system.perform(play, Act(one, power, tuple(targets), action, mob=True, others=tuple(named)))
@@ -201,6 +163,18 @@ def _together(play: Play, system: Arithmetic, action: Attack, members: list[Comb
     play.gather(start)
     _add_heading(play, start, acted)
     return powers[-1]
+
+
+def are_alike(members: Sequence[Combatant]) -> bool:
+    """Whether one answer to "With which power?" would serve them all."""
+    return all(one.sheet.powers == members[0].sheet.powers for one in members)
+
+
+def _in_turn(play: Play, named: Sequence[Combatant], turn: int, most: int) -> tuple[list[Combatant], int]:
+    """Up to `most` of the named from `turn` on, passing over the fallen while any stands; and the next one's turn."""
+    places = [(turn + step) % len(named) for step in range(len(named))]
+    taken = [place for place in places if not play.latest(named[place]).health.down][:most] or places[:1]
+    return [play.latest(named[place]) for place in sorted(taken)], taken[-1] + 1
 
 
 def _spread(play: Play, attacker: Combatant, aimed_at: Counter[int]) -> list[Combatant]:

@@ -82,7 +82,7 @@ async def test_a_card_whose_target_has_fallen_asks_before_hitting_another(trio, 
     await trio.bryn.press("Join")
     await trio.dov("attack", target="Imp", rolled="2 6")
     asked = await trio.ana.press("Roll")
-    assert "Imp is down. Whom does the combo hit?" in asked.private
+    assert asked.buttons == ["Captive", "Imp anyway"]
     assert f"Combo on {hit}:" in (await trio.ana.press(choice)).public
 
 

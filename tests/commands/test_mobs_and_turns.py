@@ -62,7 +62,8 @@ async def test_going_later_lasts_a_round_and_anyone_may_go_early(party):  # noqa
     await party.gm("foe remove", name="Goblin 2, Goblin 3")
     await party.gm("fight start", rolled="20 1")
     assert "Bryn is next" in await party.ana.press("Go later")
-    seen = await party.dov.press("Attack")
+    await party.dov.press("Attack")
+    seen = await party.dov.press("Go early")
     assert "Dov attacks" in seen
     assert "still Bryn's turn" in seen
     assert "not your character" in await party.dov.press("Attack")

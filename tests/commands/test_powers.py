@@ -115,7 +115,7 @@ async def test_a_recharge_is_rolled_as_its_owners_turn_starts_and_a_foes_is_secr
     await party.gm("foe add", name="Drake", hp=900)
     await party.gm("power set", name="Breath", damage="0", traits="Recharge 5-6", as_="Drake")
     await party.gm("fight start", rolled="1 20")
-    await party.gm("attack", target="Ana")
+    await party.gm("attack", target="Ana", power="Breath")
     faces = []
     while "Breath" in (await party.combatant("Drake")).spent:
         await party.gm("next")

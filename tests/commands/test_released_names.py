@@ -62,11 +62,11 @@ async def test_the_start_of_one_name_wins_over_a_word_for_a_group(table, gm, gro
     assert [one.name for one in (await table.game()).foes] == [f"{group} 1", f"{group} 2"]
 
 
-async def test_the_last_of_a_group_is_attacked_even_when_down(table, gm):
+async def test_the_last_of_a_group_is_found_even_when_down(table, gm):
     await gm("foe add", name="Imp", count=2, hp=5)
     await gm("foe remove", name="Imp 1")
     await gm("hp", who="Imp", change="-5")
-    assert "Imp 2 was already down" in await table.ana("attack", target="Imp", rolled="2 4")
+    assert (await table.ana("attack", target="Imp", rolled="2 4")).buttons == ["Imp 2 anyway"]
     await gm("power set", name="Bite", as_="Imp")
     assert [power.name for power in (await table.game()).foes[0].sheet.powers] == ["Bite"]
 
@@ -134,9 +134,11 @@ async def test_a_script_spends_its_only_power_unless_it_answers(before, after, a
     assert ("Big is spent" in await played("strikes", *start, *before, answer, after)) == spent
 
 
-async def test_aim_in_a_script_uses_a_foes_only_power():
+async def test_aim_in_a_script_keeps_a_foes_only_power():
     power = "/power set name:Big damage:d8 traits:daily as:Ogre"
-    assert "Big is spent" in await played("strikes", power, "/fight start rolled:2 17", "[Aim]")
+    output = await played("strikes", power, "/fight start rolled:2 17", "[Aim]")
+    assert "Ogre attacks" in output
+    assert "Big is spent" not in output
 
 
 async def test_a_script_is_still_asked_among_several_powers():

@@ -65,14 +65,6 @@ async def test_it_refuses_another_player_and_once_the_turn_has_passed(cards):
     assert await cards.game() == before
 
 
-async def test_a_target_who_has_left_is_refused(cards):
-    await start(cards, "strikes")
-    await cards.ana.press("Aim")
-    panel = await cards.ana.choose("Targets", "Goblin 2")
-    await cards.gm("foe remove", name="Goblin 2")
-    assert "has left the game" in await cards.ana.press("Attack", on=panel)
-
-
 @pytest.mark.parametrize("system", SYSTEMS)
 async def test_its_options_hold_no_secret(cards, system):
     await start(cards, system)

@@ -45,7 +45,7 @@ class StrikesPresenter(Presenter):
             yield "Nothing modifies the d10 in strikes, so the bonus is left out."
 
     def defaults(self, view: View, combatant: Combatant) -> list[str]:
-        damage = [] if combatant.sheet.damage or combatant.ready_power.damage else [f"damage {DEFAULT_DAMAGE}"]
+        damage = [] if combatant.sheet.damage or combatant.sheet.default_power.damage else [f"damage {DEFAULT_DAMAGE}"]
         return damage + (super().defaults(view, combatant) if combatant.foe else [])
 
     def cards(self, view: View, undone: Game) -> Iterator[Message]:

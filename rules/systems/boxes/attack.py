@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from rules.core import targeting
-from rules.core.action import Attack
+from rules.core.action import Attack, ChosenPower
 from rules.core.events import HealthStated, Result
 from rules.core.game import Combatant, Game, other
 from rules.core.names import listed
@@ -42,9 +42,16 @@ class Opportunity(Attack):
     tag = "attack.opportunity"
     system = "boxes"
 
+    def run(self, play: Play) -> None:
+        if self.actor is None or self.power is not None or self.damage is not None:
+            return super().run(play)
+        basic = at_will(targeting.find(play, self.actor), "melee")
+        return play.system.attack(play, replace(self, power=ChosenPower(basic.name)))
+
     def consumes(self, game: Game, system: System) -> object:
         if isinstance(self.actor, int) and isinstance(self.target, int):
-            opening = position.opening_for(game, self.actor, self.target)
+            provoker = game.combatants.get(self.target)
+            opening = position.opening_for(game, self.actor, self.target) if provoker and provoker.standing else None
             return game.fights, opening and opening.turn
         return None
 
@@ -60,7 +67,8 @@ def perform(play: Play, system: Arithmetic, act: Act) -> None:
     if act.power.attacks:
         named = act.targets or (_nobody(user),)
         targets = tuple(replace(one, health=unhurt(one)) if one.id == targeting.OFF_THE_BOOKS else one for one in named)
-        act, opportunity = _as_opportunity(play, replace(act, targets=targets))
+        act = replace(act, targets=targets)
+        opportunity = _is_opportunity(play.game, act)
         if act.power.number("attacks") < 2 or act.power.is_area:
             hits.check_split(act.power, len(targets))
     power = act.power
@@ -101,36 +109,12 @@ def perform(play: Play, system: Arithmetic, act: Act) -> None:
         play.note("No damage is rolled in hit boxes, unless the GM turns on the setting damage_dice.", user)
 
 
-def _as_opportunity(play: Play, act: Act) -> tuple[Act, bool]:
-    """Whether this is an opportunity attack, and if so the act with an at-will in place of a default daily."""
-    action = act.typed
-    if action is None or act.mob:
-        return act, False
-    if isinstance(action, Opportunity):
-        act = replace(act, power=_basic_attack(play, act.user, action))
-    if not _is_opportunity(play.game, action, act.user, act.power, act.targets):
-        return act, False
-    if act.power.usage not in ("at-will", *play.system.glossary.with_traits({}, action.traits or "")):
-        act = replace(act, power=_basic_attack(play, act.user, action))
-    return act, True
-
-
-def _basic_attack(play: Play, attacker: Combatant, action: Attack) -> Power:
-    ref, saved = action.power, attacker.sheet.powers
-    if ref is None and action.damage is None:
-        basic = at_will(attacker, "melee")
-        ref = next((place for place, one in enumerate(saved) if one.name == basic.name), None)
-        if ref is None:
-            attacker = replace(attacker, sheet=replace(attacker.sheet, powers=()))
-    return targeting.wield(play, attacker, ref, action.damage, action.traits, action.bonus, action.choose)
-
-
-def _is_opportunity(
-    game: Game, action: Attack, attacker: Combatant, power: Power, targets: Sequence[Combatant]
-) -> bool:
-    if len(targets) > 1 or not position.opening_for(game, attacker.id, targets[0].id):
+def _is_opportunity(game: Game, act: Act) -> bool:
+    if act.typed is None or act.mob or act.targets[1:]:
         return False
-    return power.reach == "melee" and (isinstance(action, Opportunity) or not on_turn(game, attacker))
+    if not position.opening_for(game, act.user.id, act.targets[0].id):
+        return False
+    return act.power.reach == "melee" and (isinstance(act.typed, Opportunity) or not on_turn(game, act.user))
 
 
 def must_close(game: Game, attacker: Combatant, power: Power, targets: Sequence[Combatant]) -> list[Combatant]:

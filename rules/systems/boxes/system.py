@@ -185,6 +185,9 @@ class Boxes(PowerSystem):
         aimed_at = [one.id for one in act.targets]
         return [odds(take_aim(game, act.user, act.power, one, True, aimed_at)) for one in act.targets]
 
+    def area_limit(self, power: Power) -> int:
+        return hits.most_targets(power)
+
     def split_limit(self, power: Power) -> int:
         return hits.most_targets(power)
 

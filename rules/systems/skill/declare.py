@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import names, targeting
-from rules.core.action import Action, Attack, Question, Ref, Refs
+from rules.core.action import Action, Attack, PowerRef, Question, Ref, Refs
 from rules.core.events import Audience, Event, Note
 from rules.core.game import Combatant, Game, Side
 from rules.core.play import Play
@@ -79,7 +79,7 @@ def spoken_for(play: Play) -> list[Combatant]:
     return [one for one in play.view.combatants if caller.plays(one) or (caller.gm and one.player is None)]
 
 
-def _declarers(play: Play, ref: Refs | None, power: Ref | None = None) -> list[Combatant]:
+def _declarers(play: Play, ref: Refs | None, power: PowerRef | None = None) -> list[Combatant]:
     if ref is not None:
         named = [targeting.control(play, one) for one in targeting.find_all(play, ref)]
         if len(named) == 1:
@@ -187,7 +187,7 @@ class Declare(Described):
         """Words that are being made an attack choose only among attacks."""
         if not (self.text and self.choose and self.power is None):
             return super().arm(play, actor, declaration)
-        if targeting.wield(play, actor, None, traits=self.traits).name:  # else it is a basic attack
+        if actor.sheet.attacks:  # else it is a basic attack
             targeting.ask_power(play, actor, lambda power: power.attacks)
         return replace(self, choose=False).arm(play, actor, declaration)
 
@@ -260,7 +260,7 @@ class MakeAttack(Action):
 
     actor: int
     target: Ref | None = None
-    power: Ref | None = None
+    power: PowerRef | None = None
 
     def run(self, play: Play) -> None:
         declared, actor = declaring(play).declared, targeting.actor(play, self.actor)
@@ -285,7 +285,8 @@ class MakeAttack(Action):
             attack.run(play)
         except Question as question:
             last = [one.name for one in play.view.combatants if one.id == actor.last_target]
-            usual = (label for label, _ in question.choices if label in (actor.ready_power.name, *last))
+            ready = [power.name for power in actor.sheet.attacks if power.name not in actor.spent][:1]
+            usual = (label for label, _ in question.choices if label in (*ready, *last))
             question.assumed = next(usual, "")
             raise
 

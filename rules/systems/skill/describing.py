@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import limits, names, targeting
-from rules.core.action import Action, Ref, Refs
+from rules.core.action import Action, PowerRef, Ref, Refs
 from rules.core.damage import read_damage
 from rules.core.events import Audience, Note
 from rules.core.game import Combatant, Game
@@ -16,7 +16,8 @@ from rules.dnd4e.conditions import HELD
 from rules.dnd4e.stats import ABILITIES, ABILITY_NAMES, DEFENCE_NAMES, DEFENCES, SKILLS
 from rules.errors import RuleError
 from rules.powers.act import ACTION_POINT, SECOND_WIND
-from rules.powers.using import aim, idle_traits
+from rules.powers.aiming import aim, aim_mob
+from rules.powers.using import idle_traits
 from rules.systems.skill.damage import TABLE_TRAITS
 from rules.systems.skill.dc import VERSUS, versus
 from rules.systems.skill.rounds import arithmetic
@@ -42,7 +43,7 @@ class Described(Action):
     stat: str | None = None
     skill: str | None = None
     target: Refs | None = None
-    power: Ref | None = None
+    power: PowerRef | None = None
     damage: str | None = None
     vs: str | None = None
     defence: str | None = None
@@ -103,7 +104,7 @@ def _holding(play: Play, actor: Combatant, declaration: Declaration, power: Powe
     return replace(declaration, power=power)
 
 
-def armed(play: Play, actor: Combatant, declaration: Declaration, power: Ref | None) -> Declaration:
+def armed(play: Play, actor: Combatant, declaration: Declaration, power: PowerRef | None) -> Declaration:
     """Give the declaration this saved power, or a blank one, with its own damage, traits and bonus applied."""
     damage, traits, bonus = declaration.damage, declaration.traits, declaration.bonus
     if power is not None:
@@ -130,16 +131,14 @@ def find_targets(play: Play, actor: Combatant, ref: Refs) -> list[Combatant]:
 
 
 def _named(play: Play, actor: Combatant, declaration: Declaration, ref: Refs | None, mob: bool) -> list[Combatant]:
-    if not declaration.power.attacks:
-        return aim(play, actor, declaration.power, ref)
+    power = declaration.power
+    if not power.attacks:
+        return aim(play, actor, power, ref)
     if ref is None:
         return []
-    if mob or declaration.kind != "attack":
+    if declaration.kind != "attack":
         return find_targets(play, actor, ref)
-    start = len(play.told)
-    found = aim(play, actor, declaration.power, ref)
-    del play.told[start:]  # `warn_of_slips` says the same, after the declaration
-    return found
+    return aim_mob(play, [(actor, power)], ref) if mob else aim(play, actor, power, ref)
 
 
 def aimed(
@@ -156,9 +155,9 @@ def aimed(
             named = [one for one in named if one.side != actor.side]
     if not named and (declaration.kind in ("attack", "affect") or versus(declaration) != "level"):
         before = state(play.game).declared.get(actor.id)
-        if before and not choose:
+        if before and not choose and not power.is_area:
             named = [one for one in on_the_books(play.game, before) if one.able and one.side != actor.side]
-        named = named or targeting.targets(play, actor, None, choose)
+        named = named or aim(play, actor, power if power.attacks else Power(), None, choose)
     return replace(declaration, targets=refs(named), others=())
 
 
@@ -205,8 +204,6 @@ def warn_of_slips(play: Play, actor: Combatant, declaration: Declaration) -> Non
     for one in on_the_books(play.game, declaration):
         if one.away or (one.health.down and declaration.power.attacks):
             play.warn(f"{one.name} is {'away' if one.away else 'already down'}.", one, actor)
-        elif one.side == actor.side and declaration.kind == "attack":
-            play.warn(f"{one.name} is on {actor.name}'s own side.", one, actor)
     if declaration.stat and declaration.kind == "attack" and not {"attack", "item"} & actor.sheet.stats.keys():
         play.note(f"With stat, an attack adds the stat item, and {actor.name}'s sheet has none.", actor)
     if declaration.skill and declaration.kind not in ("affect", "move") and declaration.vs != "contest":

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import targeting
-from rules.core.action import Action, Narrated, Ref, next_action_of
+from rules.core.action import Action, Narrated, PowerRef, Ref, next_action_of
 from rules.core.events import Event
 from rules.core.game import Combatant, Game, other
 from rules.core.limits import check_issued, check_once
@@ -15,6 +15,7 @@ from rules.core.system import System
 from rules.dice import faces
 from rules.errors import RuleError
 from rules.powers.act import Arithmetic
+from rules.powers.aiming import aim
 from rules.systems.strikes.attack import combo
 from rules.systems.strikes.state import Card, Seat, state, update_state
 
@@ -48,17 +49,24 @@ def check_party(members: Sequence[Combatant], target: Combatant | None) -> None:
 
 
 def one_target(play: Play, opener: Combatant, ref: Ref | None) -> Combatant | None:
-    found = targeting.targets(play, opener, ref, groups=False)
+    found = aim(play, opener, Power(), ref)
     if len(found) > 1:
         raise RuleError("A combo has one target. Name one.")
     return found[0] if found else None
 
 
-def _wield(play: Play, one: Combatant, power: Ref | None, damage: str | None = None, choose: bool = False) -> Power:
+def _wield(
+    play: Play,
+    one: Combatant,
+    power: PowerRef | None,
+    damage: str | None = None,
+    choose: bool = False,
+    ask: bool = True,
+) -> Power:
     """A combo takes only attacks, so its menu offers no other power."""
     if power is None and choose:
         targeting.ask_power(play, one, only=lambda each: each.attacks)
-    found = targeting.wield(play, one, power, damage)
+    found = targeting.wield(play, one, power, damage, ask=ask)
     if not found.attacks:
         raise RuleError(f"{found.name or 'That'} is no attack, so it has no place in a combo. /use plays it.")
     return found
@@ -96,14 +104,6 @@ def showing(game: Game, card: Card, new: bool = False, mover: int = 0) -> CardSh
     return CardShown(_without_leavers(game, card), _target(game, card), new, mover)
 
 
-def _ask_anew(play: Play, opener: Combatant, fallen: Combatant | None) -> None:
-    """Ask for a new target when the card's target is down or gone, instead of choosing one silently."""
-    if enemies := [one for one in play.view.enemies(opener) if not one.hidden]:
-        news = f"{fallen.name} is down" if fallen else "The combo's target has left the game"
-        choices = [(one.name, one.id) for one in enemies] + ([(f"{fallen.name} anyway", fallen.id)] if fallen else [])
-        raise play.menu(f"{news}. Whom does the combo hit?", "target", choices)
-
-
 def _show(play: Play, card: Card, mover: Combatant) -> None:
     cards = state(play.game).cards
     others = [old for old in cards if old.id != card.id]
@@ -121,7 +121,7 @@ class Combo(Narrated):
 
     target: Ref | None = None
     partners: str | None = None
-    power: Ref | None = None
+    power: PowerRef | None = None
     damage: str | None = None
     actor: Ref | None = None
 
@@ -137,7 +137,7 @@ class Combo(Narrated):
         target = one_target(play, opener, self.target)
         check_party([opener, *partners], target)
         ready = [(opener, _wield(play, opener, self.power, self.damage))]
-        ready += [(one, _wield(play, one, None)) for one in partners if play.caller.controls(one)]
+        ready += [(one, _wield(play, one, None, ask=False)) for one in partners if play.caller.controls(one)]
         if partners and len(ready) > len(partners):
             _roll(play, ready, target)
             return
@@ -199,7 +199,7 @@ class JoinCombo(_CardAction):
     tag = "combo.join"
 
     actor: Ref | None = None
-    power: Ref | None = None
+    power: PowerRef | None = None
 
     def run(self, play: Play) -> None:
         card = self.open_card(play)
@@ -244,7 +244,7 @@ class RollCombo(_CardAction):
     tag = "combo.roll"
 
     target: Ref | None = None
-    power: Ref | None = None
+    power: PowerRef | None = None
     damage: str | None = None
 
     def run(self, play: Play) -> None:
@@ -255,10 +255,10 @@ class RollCombo(_CardAction):
         opener, target = ready[0][0], _target(play.game, card)
         if self.power is not None or self.damage is not None:
             ready[0] = opener, _wield(play, opener, self.power, self.damage)
-        if self.target is None and card.target and (target is None or target.health.down):
-            _ask_anew(play, opener, target)
-        if self.target is not None or target is None:
+        if self.target is not None:
             target = one_target(play, opener, self.target)
+        elif target is None or not target.standing:
+            target = one_target(play, opener, card.target)
         check_party([one for one, _ in ready], target)
         play.enter(card.rolled)
         if card.said:

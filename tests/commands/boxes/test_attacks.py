@@ -16,7 +16,8 @@ async def test_the_reply_shows_how_the_hits_were_counted(boxes):
     await boxes.ana("char set", role="striker")
     await boxes.bryn("char set", role="defender", stats="insubstantial, vulnerable fire, reflex 20")
     await boxes.ana("power set", name="Flare", traits="daily, ranged, fire, vs reflex, advantage", bonus=1)
-    assert (await boxes.ana("attack", target="Bryn", rolled="20")).public.splitlines()[1:6] == [
+    await boxes.ana("attack", target="Bryn", power="Flare", rolled="20")
+    assert (await boxes.ana.press("Attack Bryn")).public.splitlines()[:5] == [
         "Ana attacks Bryn: 3 hits, critical",
         "With Flare",
         "d20: 20 + 7 + 2 (advantage) = 29 vs Reflex 20, a natural 20",
@@ -150,13 +151,10 @@ async def test_a_combo_is_refused_with_what_to_use(fight):
     assert "Use /attack, /position and /next here" in (await fight.ana("combo")).private
 
 
-async def test_a_spent_default_gives_way_to_the_next_power(table):
+async def test_a_spent_power_only_warns(table):
     await table.gm("game start", system="boxes")
     await table.ana("power set", name="Nova", traits="daily, ranged")
-    await table.ana("power set", name="Bow", traits="ranged")
-    assert "Nova" not in await table.ana("attack", traits="melee")
-    assert "Nova is spent until" in await table.ana("attack")
-    assert "Bow" in await table.ana("attack")
+    assert "Nova is spent until" in await table.ana("attack", power="Nova")
     again = await table.ana("attack", power="Nova")
     assert "already spent" in again
     assert "is spent until" not in again

@@ -136,7 +136,7 @@ async def test_a_flank_needs_an_ally_and_an_enemy(fight, there, cause):
 async def test_a_flank_helps_only_the_flankers_melee_attacks(melee):
     await melee.ana("position", change="flank")
     assert "7 + 6 + 2 (flanking) = 15" in await melee.ana("attack", target="Orc", traits="advantage", rolled="7")
-    assert "7 + 6 = 13" in await melee.ana("attack", traits="close", rolled="7")
+    assert "7 + 6 = 13" in await melee.ana("attack", target="Orc", traits="close", rolled="7")
     assert "7 + 6 = 13" in await melee.bryn("attack", target="Orc", rolled="7")
 
 

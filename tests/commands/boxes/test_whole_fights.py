@@ -137,7 +137,7 @@ async def test_a_foes_numbers_and_traits_reach_only_the_gms_log(boxes):
     await boxes.gm("foe add", name="Zzyx", stats="hidden")
     assert (await boxes.gm("fight start", rolled="3 4 19")).result.ephemeral
     await boxes.gm("position", change="enter", who="Ana, Zzyx")
-    assert "d20: 9, total 522 vs AC 15" in await boxes.gm("attack", rolled="9")
+    assert "d20: 9, total 522 vs AC 15" in await boxes.gm("attack", power="Qwopp", rolled="9")
     await boxes.gm("next")
     seen = await boxes.ana("attack", traits="ranged, radiant, encounter", rolled="20")
     assert "Hits: 2 (encounter), but Wraith takes 1½" in seen
@@ -183,7 +183,7 @@ async def test_a_party_moves_between_the_systems_with_its_sheets(boxes, route):
         assert "Round 1" in await boxes.gm("fight start")
         await boxes.gm("fight end")
     assert ana.health.left >= before[0].health.left
-    assert "Ana attacks: 2 hits" in await boxes.ana("attack", rolled="15")
+    assert "Ana attacks: 2 hits" in await boxes.ana("attack", power="Cleave", rolled="15")
 
 
 @pytest.mark.parametrize(

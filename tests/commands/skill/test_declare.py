@@ -64,7 +64,7 @@ async def test_same_again_drops_a_spent_power_and_asks_for_a_new_target(fight):
     await fight.gm("foe add", name="Ogre")
     await fight.ana("power set", name="Smite", damage="3d12+4", traits="daily")
     await fight.ana("power set", name="Jab")
-    await fight.ana("attack", target="Ogre")
+    await fight.ana("attack", target="Ogre", power="Smite")
     await fight.gm("round roll", rolled="15")
     await fight.gm.press("Resolve")
     await fight.gm.press("Next round")
@@ -195,7 +195,10 @@ async def test_making_words_an_attack_asks_instead_of_taking_the_usual_power_and
 @pytest.mark.parametrize("target", ["Goblin 2", "Bryn"])
 async def test_making_words_an_attack_keeps_the_target_that_was_given(fight, target):
     await fight.ana("declare", text="I slap them", target=target)
-    assert f"Attack → {target}:" in (await fight.ana.press("Make it an attack")).public
+    seen = await fight.ana.press("Make it an attack")
+    if target == "Bryn":
+        seen = await fight.ana.press("Attack Bryn")
+    assert f"Attack → {target}:" in seen.public
 
 
 async def test_defending_an_ally_says_that_it_guards_only_the_defender(fight):

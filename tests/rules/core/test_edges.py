@@ -48,10 +48,9 @@ def test_durations_as_the_books_write_them(until, whose):
 
 def test_a_spent_power_follows_a_change_of_its_usage():
     game = after(game_of(ANA, foes=[IMP], system="boxes"), "power set", name="Bolt", traits="encounter", **AS_ANA)
-    game = after(game, "attack", **AS_ANA)
-    assert game.party[0].ready_power.name == ""
+    game = after(game, "attack", power="Bolt", **AS_ANA)
     assert after(game, "power set", name="Bolt", traits="daily", **AS_ANA).party[0].spent == {"Bolt": "daily"}
-    assert after(game, "power set", name="Bolt", traits="at-will", **AS_ANA).party[0].ready_power.name == "Bolt"
+    assert not after(game, "power set", name="Bolt", traits="at-will", **AS_ANA).party[0].spent
 
 
 def test_acting_before_the_partys_turn_carries_no_order_over():

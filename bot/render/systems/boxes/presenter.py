@@ -10,6 +10,7 @@ from rules.core import sides
 from rules.core.action import Attack, Next
 from rules.core.game import Combatant, Game, other
 from rules.core.health import Health
+from rules.core.usage import must_choose
 from rules.core.view import View
 from rules.dnd4e.stats import DEFENCES
 from rules.systems.boxes import initiative
@@ -142,7 +143,7 @@ PRESENTER = BoxesPresenter()
 def _attack_buttons(view: View, up: Combatant) -> Iterator[Button]:
     # A foe's reach is its secret, so its button cannot say whether it closes in.
     far = view.knows(up) and up.id not in state(view.game).melee
-    if far and up.ready_power.reach in AT_ARMS_LENGTH:
+    if far and up.sheet.default_power.reach in AT_ARMS_LENGTH and not must_choose(up):
         yield attack_button(view, up, "Close and attack", (CLOSING,))
     else:
         yield attack_button(view, up)

@@ -92,7 +92,7 @@ def test_boxes_stay_within_their_bounds(table, played):
 def test_the_odds_are_those_of_every_possible_roll(table, typed, damage, bonus):
     table.do(SetPower(name="Jab", actor="Ana", traits=typed, damage=damage, bonus=bonus))
     start, ana = table.game, table["Ana"]
-    odds = BOXES.odds(start, [(ana, ana.sheet.default_power)], table["Orc 1"])
+    odds = BOXES.odds(start, [(ana, ana.sheet.powers[0])], table["Orc 1"])
 
     class Faces:
         def randrange(self, sides):
@@ -101,7 +101,7 @@ def test_the_odds_are_those_of_every_possible_roll(table, typed, damage, bonus):
     dealt, verdicts = Counter(), Counter()
     for faces in product(range(20), range(4)):  # noqa: B007
         table.game, table.random = start, Faces()
-        dealt[2 * table.attack(target="Orc 1")[0]] += 1 / 80
+        dealt[2 * table.attack(target="Orc 1", power="Jab")[0]] += 1 / 80
         verdicts.update(miss=not table.attacked.swings[0].hit, crit=table.attacked.swings[0].critical)
     assert {halves: chance for halves, chance in odds.points.items() if chance} == pytest.approx(dict(dealt))
     assert (odds.miss, odds.crit) == (verdicts["miss"] / 80, verdicts["crit"] / 80)
@@ -109,6 +109,6 @@ def test_the_odds_are_those_of_every_possible_roll(table, typed, damage, bonus):
 
 def test_the_odds_of_a_strikers_daily():
     table = Skirmish().character(role="striker").do(SetPower(name="Jab", actor="Ana", traits="daily, half on miss"))
-    odds = BOXES.odds(table.game, [(table["Ana"], table["Ana"].sheet.default_power)], table.foe()["Orc"])
+    odds = BOXES.odds(table.game, [(table["Ana"], table["Ana"].sheet.powers[0])], table.foe()["Orc"])
     assert (odds.miss, odds.crit) == (0.4, 0.05)
     assert odds.points.mean / 2 == pytest.approx(0.4 * 0.5 + 0.55 * 4 + 0.05 * 5)

@@ -165,11 +165,11 @@ def test_whoever_falls_to_ongoing_damage_loses_the_turn(duel):
 
 @pytest.mark.parametrize(
     ("typed", "power"),
-    [({}, "Jab"), ({"traits": "fire"}, "Jab"), ({"power": "Smite"}, "Smite"), ({"traits": "daily"}, "Smite")],
+    [({}, "Jab"), ({"traits": "fire"}, "Jab"), ({"power": "Smite"}, "Smite"), ({"traits": "daily"}, "")],
 )
 def test_a_typed_opportunity_attack_spends_a_daily_only_when_asked_to(typed, power):
     table = Skirmish().character().foe()
     table.do(SetPower(actor="Ana", name="Smite", traits="daily")).do(SetPower(actor="Ana", name="Jab")).start("1 20")
     table.do(Position(change="enter", who="Ana, Orc")).do(Position(change="leave", who="Orc")).attack("15", **typed)
     assert (table.attacked.opportunity, table.attacked.power.name) == (True, power)
-    assert bool(table["Ana"].spent) == (power == "Smite")
+    assert bool(table["Ana"].spent) == (power != "Jab")
