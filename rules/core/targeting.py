@@ -253,7 +253,7 @@ def begin_action(play: Play, combatant: Combatant, target: Combatant | None = No
         combatant = play.update(combatant, sheet=combatant.sheet.unhidden())
         play.say(f"{combatant.name} comes out of hiding.")
     if combatant.health.down or combatant.away:
-        play.warn(f"{combatant.name} is {'away' if combatant.away else 'down'}, but acts anyway.")
+        play.warn(f"{combatant.name} is {'away' if combatant.away else combatant.health.condition}, but acts anyway.")
     elif combatant.id != OFF_THE_BOOKS and play.game.is_surprised(combatant.side):
         if combatant.foe:  # worded alike, so that a mob is warned once
             play.warn("The foes are surprised this round, but act anyway.")
