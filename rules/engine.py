@@ -30,6 +30,7 @@ class Outcome:
     record: Record
     hide_options: bool
     remembered: Bestiary
+    final: bool = False
 
     @property
     def dealt(self) -> int:
@@ -71,4 +72,5 @@ def apply(
     play.dice.finish()
     after = play.game if play.record is Record.STEP else game
     spare = play.dice.spare[:MAX_ACTION_DICE]  # or each fix could add to them without end
-    return Outcome(after, play.told, play.dice.rolled, spare, play.record, play.hide_options, play.remembered)
+    dice = play.dice.rolled
+    return Outcome(after, play.told, dice, spare, play.record, play.hide_options, play.remembered, play.final)

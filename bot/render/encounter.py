@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.render.phrases import passed, plus, summed, surprise_text
+from bot.render.phrases import natural, passed, plus, summed, surprise_text
 from bot.render.reply import Accent, Button, Line, Pieces, describe
 from rules.actions.fight import StartFight
 from rules.core.game import Side, other
@@ -47,7 +47,7 @@ def _morale_checked(event: MoraleChecked, view: View) -> Pieces:
     if event.face is None:
         yield Line(f"{verdict}: every foe still standing is fearless" if view.gm else verdict, "headline")
         return
-    # The total, less the die, would give the foe's Will away.
+    # The die would give the foe's Will away, and the DC who leads.
     yield Line(f"{verdict}: {event.total} against DC {event.dc}" if open_book else verdict, "headline")
     if open_book:
         whose = f" ({event.roller})" if event.roller else ""
@@ -55,7 +55,7 @@ def _morale_checked(event: MoraleChecked, view: View) -> Pieces:
         yield Line(f"Easy DC at level {event.level}: {event.easy}", "dice")
         yield from (Line(f"{trigger}: {change:+}", "dice") for trigger, change in event.lines)
     else:
-        yield Line(f"d20: {event.face}", "dice")
+        yield Line(f"Total {event.total}", "dice")
     if not event.holds:
         yield Line("They run, surrender, parley, bribe, spend all they have or fall back: the GM chooses.", "hint")
     if event.fearless and not event.holds and view.gm:
@@ -68,20 +68,24 @@ def _whose(side: Side) -> str:
     return "the party's" if side == "party" else "the foes'"
 
 
+def _total(check: Check) -> str:
+    return f"total {check.total}{natural(check.face)}"
+
+
 def _check(check: Check, knows: bool) -> Iterator[Line]:
-    """A roll and its helpers. Players get no foe's bonus, nor who rolled for the foes: it may be a hidden one."""
+    """A roll and its helpers. Players get no foe's die or bonus, nor who rolled for the foes: it may be hidden."""
     name = check.name or check.side.title()
     if knows or check.side == "party":
         aid = f" + {check.aid} aid" if check.aid else ""
         working = f"{check.face}{plus(check.bonus)}{aid} = {check.total}" if aid else summed(check.face, check.bonus)
         yield Line(f"{name}, {check.skill.title()} d20: {working}", "dice")
     else:
-        yield Line(f"Foes, {check.skill.title()} d20: {check.face}, total {check.total}", "dice")
+        yield Line(f"Foes, {check.skill.title()}: {_total(check)}", "dice")
     for helper in check.helpers:
         if knows or not helper.secret:
             open_book = knows or helper.side == "party"
-            roll = summed(helper.face, helper.bonus) if open_book else f"{helper.face}, total {helper.total}"
-            yield Line(f"{helper.name} aids, d20: {roll}, {f'so +{AID_BONUS}' if helper.helps else 'no help'}", "dice")
+            roll = f"d20: {summed(helper.face, helper.bonus)}" if open_book else _total(helper)
+            yield Line(f"{helper.name} aids, {roll}, {f'so +{AID_BONUS}' if helper.helps else 'no help'}", "dice")
 
 
 def _attempt(attempt: Attempt, knows: bool) -> Iterator[Line]:

@@ -26,7 +26,6 @@ from rules.core.names import counted, listed, tidy
 from rules.core.settings import TURN_PINGS
 from rules.core.sides import SideInitiative
 from rules.core.view import View
-from rules.dnd4e.stats import SAVES
 from rules.powers.saves import SaveRolled
 
 _MOST_OTHERS = 3  # lines of a fight's summary, after the party's
@@ -202,13 +201,13 @@ def _fight_ended(event: FightEnded, view: View) -> Pieces:
 def _save_rolled(event: SaveRolled, view: View) -> Pieces:
     verdict = "saves" if event.saved else "fails to save"
     text, symbol = f"{event.combatant.name} {verdict} against {event.name}", passed(event.saved)
-    secret = not view.knows(event.combatant) and SAVES.of(event.combatant.sheet)
-    die = f"d20: {event.face if secret else summed(event.face, event.bonus)}"
+    known = view.knows(event.combatant)
+    die = f"d20: {summed(event.face, event.bonus)}" if known else f"Total {event.face + event.bonus}"
     if event.unasked:
-        yield Line(f"{text} ({die}).", "status", symbol=symbol)
+        yield Line(f"{text} ({die.lower()}).", "status", symbol=symbol)
     else:
         yield Line(text, "headline", symbol=symbol)
-        yield Line(die if secret else f"{die}, needing {SAVE_ON}", "dice")
+        yield Line(f"{die}, needing {SAVE_ON}", "dice")
 
 
 @describe.register

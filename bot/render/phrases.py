@@ -86,6 +86,11 @@ def summed(face: int, bonus: int) -> str:
     return f"{face}{plus(bonus)} = {face + bonus}" if bonus else str(face)
 
 
+def natural(face: int) -> str:
+    """All that players learn of a foe's d20, as it follows the total."""
+    return f", a natural {face}" if face in (1, 20) else ""
+
+
 def attack_marks(attacker: Combatant, power: Power, hit: bool, critical: bool) -> tuple[Accent, Symbol | None]:
     """The colour and the symbol of an attack."""
     side = Accent.FOES if attacker.foe else Accent.PARTY

@@ -129,6 +129,7 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
         for_gm=for_gm,
         dice=() if for_gm and not step else tuple(outcome.dice),  # even their number could tell on a blind roll
         spare=tuple(outcome.spare),
+        final=outcome.final,
         feats=_damage_records(outcome, caller),
         ended=next((event.past for event, _ in outcome.told if isinstance(event, FightEnded)), None),
     )

@@ -68,7 +68,7 @@ class Undo(ServiceRequest):
         if not steps:
             raise RuleError(NOTHING)
         row, entry = steps[0], steps[0].entry
-        rolled = any(not die.secret for die in entry.dice)  # a foe's recharge is no roll of theirs
+        rolled = entry.final or any(not die.secret for die in entry.dice)  # a foe's recharge is no roll of theirs
         if not (caller.gm or caller.no_gm) and (entry.caller.id != caller.id or entry.caller.gm or rolled):
             raise RuleError(
                 "A player can undo only their own action, if it is the newest and rolled no dice. Ask the GM."

@@ -85,6 +85,7 @@ class JournalEntry:
     imported: bool = False  # it replaced the game with one from a file
     for_gm: Literal["", "shared", "blind"] = ""  # the sealed roll is the GM's to reveal; if shared, its roller reads it
     ended: PastFight | None = None  # the fight that it ended
+    final: bool = False  # it showed what a secret or earlier die came to
 
 
 # Stands for an entry that cannot be read. It may have been secret, so only the GM is told of it.

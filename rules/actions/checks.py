@@ -55,9 +55,7 @@ def waiting_on(game: Game, check: GroupCheck) -> list[Combatant]:
 
 
 def _roll(play: Play, roller: Combatant, skill: str, bonus: int) -> CheckRoll:
-    dice = play.dice_of(roller)
-    dice.secret = roller.foe  # the table sees a foe's total, so its die would give the modifier away
-    return CheckRoll(roller, dice.roll(20, "check"), stat(roller.sheet, skill) + bonus)
+    return CheckRoll(roller, play.d20(roller, "check"), stat(roller.sheet, skill) + bonus)
 
 
 def _roll_on_card(play: Play, check: GroupCheck, rollers: Sequence[Combatant], bonus: int) -> list[CheckRoll]:

@@ -30,6 +30,7 @@ from rules.core.power import Power
 from rules.core.sheet import Sheet
 from rules.core.view import View
 from rules.dice import Dice, Die, faces
+from rules.dice.source import UNASKED
 from rules.errors import RuleError
 
 if TYPE_CHECKING:
@@ -111,6 +112,7 @@ class Play:
         self.remembered: dict[str, tuple[str, Sheet] | None] = {}
         self.told: list[tuple[Event, Audience]] = []
         self.hide_options = False  # the command's own options must not be shown to players
+        self.final = False  # the table has learned what a die came to without seeing it fall, so no player may undo
 
     # Reading
 
@@ -190,6 +192,20 @@ class Play:
         self.dice.player = self.caller.id if combatant is None or combatant.player is None else combatant.player
         self.dice.secret = any(one is not None and one.hidden for one in (combatant, target))
         return self.dice
+
+    def d20(self, roller: Combatant | None, purpose: str, target: Combatant | None = None, foes: bool = False) -> int:
+        """Roll a d20 whose total the table may see. A foe's die is secret, or the two would give its bonus away.
+
+        `foes` says that the roll is theirs, though no `roller` makes it.
+        """
+        dice = self.dice_of(roller, target)
+        unseen, unasked = dice.secret, purpose == UNASKED
+        if not unseen and (foes or (roller and roller.foe)):
+            dice.secret = self.final = True
+            self.hide_options = self.hide_options or (dice.entering and not unasked)
+        face = dice.roll_unasked(20) if unasked else dice.roll(20, purpose)
+        dice.secret = unseen
+        return face
 
     # Telling
 

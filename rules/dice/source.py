@@ -98,6 +98,11 @@ class Dice:
         del self.rolled[start:]
 
     @property
+    def entering(self) -> bool:
+        """Whether the next die takes an entered face."""
+        return bool(self._entered)
+
+    @property
     def spare(self) -> list[Die]:
         """The dice that were entered or offered for reuse, and that nothing needed."""
         unasked = sorted(place for places in self._unused.values() for place in places)

@@ -129,10 +129,10 @@ class Morale(Action):
             will = stat(roller.sheet if roller else Sheet(), "will")
         else:
             will = within(self.will, 0, MAX_BONUS, "will")
-        face = None if fearless and not rollers else play.dice_of(None).roll(20, "morale")
         name = roller.name if roller and self.will is None else ""
         defaults = roller is None and self.will is None and not fearless
         open_book = defaults or (self.will is not None and not play.caller.gm)
+        face = None if fearless and not rollers else play.d20(None, "morale", foes=not open_book)
         easy = difficulty(game, level).easy
         checked = MoraleChecked(level, easy, tuple(lines), name, will, face, defaults, fearless, open_book)
         play.tell(checked, play.gm_roll(self.public))

@@ -220,9 +220,10 @@ class _Scene:
         if one and one in helpers:
             raise RuleError(f"{one.name} makes the {skill.title()} roll, and cannot also aid it. Take them out of aid.")
         aid = tuple(self._roll(side, helper, skill, stat(helper.sheet, skill), (), True) for helper in helpers)
-        # Players are shown the foes' own roll without a name, so only a hidden helper's die is secret.
-        dice = self.play.dice_of(one if helping or not (one and one.foe) else None)
-        return Check(side, one.name if one else "", skill, dice.roll(20, "surprise"), bonus, dice.secret, aid)
+        # Players are shown the foes' own roll without a name, so only a hidden helper's is left out.
+        roller = one if helping or not (one and one.foe) else None
+        face = self.play.d20(roller, "surprise", foes=side == "foes" and self.play.caller.gm)
+        return Check(side, one.name if one else "", skill, face, bonus, bool(roller and roller.hidden), aid)
 
     def _helping(self, side: Side, roller: Combatant | None) -> list[Combatant]:
         spare = [one for one in self.volunteers if one != roller and one not in self.helpers]

@@ -7,6 +7,7 @@ from rules.core.effects import SAVE_ON, may_save
 from rules.core.events import Event
 from rules.core.game import Combatant, Effect
 from rules.core.play import Play
+from rules.dice.source import UNASKED
 from rules.dnd4e.conditions import AS_ATTACKER, AS_TARGET, WARDS
 from rules.dnd4e.stats import SAVES
 from rules.powers.act import Act, Arithmetic
@@ -27,8 +28,7 @@ class SaveRolled(Event):
 
 def roll_save(play: Play, victim: Combatant, effect: Effect, bonus: int = 0, unasked: bool = False) -> bool:
     """Roll against one effect, which ends on a success. Returns whether it did."""
-    dice = play.dice_of(victim)
-    face = dice.roll_unasked(20) if unasked else dice.roll(20, "save")
+    face = play.d20(victim, UNASKED if unasked else "save")
     roll = SaveRolled(victim, effect.name, face, bonus + SAVES.of(victim.sheet), unasked)
     play.tell(roll)
     tried = replace(effect, save_due=False, saves=effect.saves + 1)

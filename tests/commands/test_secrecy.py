@@ -128,8 +128,8 @@ async def test_hidden_foes_take_only_the_entered_faces_that_are_left_over(table)
     await table.gm("foe add", name="Lurker", count=2, stats="hidden")
     await table.gm("foe add", name="Orc")
     seen = await table.gm("fight start", rolled="15 7 3")
-    assert "Ana: 15 (d20: 15)\nOrc: 7 (d20: 7)" in seen.public
-    assert seen.public.endswith("Entered by hand: 15 7")
+    assert "Ana: 15 (d20: 15)\nOrc: 7\n" in seen.public
+    assert seen.public.endswith("Entered by hand: 15")
     assert "Lurker 1 (hidden): 3" in seen.private
 
 

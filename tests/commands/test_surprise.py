@@ -83,10 +83,10 @@ async def test_it_reaches_a_fight_only_in_round_one(camp):
     assert (game.fight.surprised, game.surprised) == (("party",), ("foes",))
 
 
-async def test_a_reveal_shows_the_dice_and_not_the_foes_numbers(camp):
+async def test_a_reveal_shows_the_total_and_not_the_foes_numbers(camp):
     await camp.gm("surprise", ambush="foes", rolled="18")
     shown = (await camp.gm.press("Reveal")).public
-    assert "Foes, Stealth d20: 18, total 19" in shown
+    assert "Foes, Stealth: total 19" in shown
     assert "+ 1" not in shown
     assert "already revealed" in (await camp.gm.press("Reveal")).private
 

@@ -25,7 +25,7 @@ STORIES = {
     "boxes": (
         "3 Stokers: 11",
         "Stoker 1 is down",
-        "total 16 with prone (-2) and marked (-2)",
+        "Total 16 with prone (-2) and marked (-2)",
         "Stoker 2 and Stoker 3 attack: 2 hits",
         "Pell heals Oriel: 1 box",
         "Sootling 4 attacks Pell",

@@ -128,12 +128,7 @@ def strike(play: Play, act: Act, targets: Sequence[Combatant], opportunity: bool
     """Roll one attack against each target, tick their boxes, and return those who were hit."""
     attacker, split, aimed_at = play.latest(act.user), len(targets) > 1, [one.id for one in act.targets]
     swings = [
-        swing(
-            take_aim(play.game, attacker, act.power, target, split, aimed_at),
-            play.dice_of(attacker, target),
-            seat,
-            not play.view.knows(target),
-        )
+        swing(play, take_aim(play.game, attacker, act.power, target, split, aimed_at), seat)
         for seat, target in enumerate(targets, 1)
     ]
     told = partial(Attacked, attacker, act.power, opportunity=opportunity, brief=act.mob)

@@ -58,7 +58,7 @@ def _roll(play: Play, rollers: Sequence[Combatant], party_bonus: int = 0, foe_bo
     for members in _sharing(play.game, rollers):
         first = members[0]
         modifier = stat(first.sheet, "initiative") + (foe_bonus if first.foe else party_bonus)
-        total = play.dice_of(first).roll(20, "initiative") + modifier
+        total = play.d20(first, "initiative") + modifier
         rolled.append((tuple(members), Place(first.id, total, modifier)))
     rolled.sort(key=lambda pair: _rank(pair[1]))  # stable, so a full tie goes to the earlier roller
     play.tell_of(rolled, lambda pair: pair[0][0], InitiativeRolled)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rules.core.game import Combatant, Game
+from rules.core.play import Play
 from rules.core.power import Power
-from rules.dice import Dice, Expression, Roll
+from rules.dice import Expression, Roll
 from rules.dnd4e.attacks import COMBAT_ADVANTAGE, attack_roll, damage_types_of, defence_of
 from rules.dnd4e.conditions import (
     CANNOT_FLANK,
@@ -116,22 +117,22 @@ def take_aim(
     return Aim(attacker, power, target, split, modifiers, damage, guard)
 
 
-def swing(aim: Aim, dice: Dice, seat: int = 1, secret_defence: bool = False) -> Swing:
+def swing(play: Play, aim: Aim, seat: int = 1) -> Swing:
     """Roll one attack on one target.
 
     `seat` labels this target's damage dice, so that a /fix which turns a miss into a hit changes no other target's.
 
-    Against a `secret_defence` even a miss uses up its damage dice. Otherwise a player could work out the defence,
+    Against a secret defence even a miss uses up its damage dice. Otherwise a player could work out the defence,
     unnoticed, by seeing which entered faces are refused.
     """
     if aim.static:
         return Swing(aim, None, True, False, None, aim.counted(True))
-    face = dice.roll(20, "attack")
+    face, dice = play.d20(aim.attacker, "attack", aim.target), play.dice
     hit, critical = aim.verdict(face)
     roll = None
     if aim.damage and hit:
         roll = aim.damage.expression.roll(dice, f"damage {seat}")
-    elif aim.damage and secret_defence:
+    elif aim.damage and not play.view.knows(aim.target):
         with dice.unused():
             aim.damage.expression.roll(dice, f"damage {seat}")
     return Swing(aim, face, hit, critical, roll, aim.counted(hit, critical, roll.total if roll else 0))

@@ -87,7 +87,7 @@ def _check(play: Play, actor: Combatant, declaration: Declaration, aim: Combatan
     actor, target = play.latest(actor), play.game.combatants.get(aim.id)
     label, placed = "" if target else aim.name, face is not None
     if face is None:
-        face = play.dice_of(actor, target).roll(20, f"target {actor.id}")
+        face = play.d20(actor, f"target {actor.id}", target)
     roll = CheckRoll(face, modifier(play.game, actor, declaration, target))
     if declaration.kind == "attack":
         return _attack(play, actor, declaration, target, label, roll)

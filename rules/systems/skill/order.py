@@ -45,7 +45,7 @@ def in_order(play: Play, rolls: Mapping[int, CheckRoll]) -> dict[int, CheckRoll]
             one, ties = everyone[key], rolls[key].ties
             if len(ties) <= depth:
                 dice = play.dice_of(one)
-                dice.secret = one.hidden or in_sight[ranks[key]] < 2  # or the die would give a hidden foe away
+                dice.secret = one.foe or in_sight[ranks[key]] < 2  # or the die would give a hidden foe away
                 ties = (*ties, dice.roll(20, f"initiative {key}"))
                 rolls[key] = CheckRoll(rolls[key].face, rolls[key].parts, ties, stat(one.sheet, "initiative"))
             ranks[key] += (ties[depth] + rolls[key].initiative,)
@@ -53,7 +53,7 @@ def in_order(play: Play, rolls: Mapping[int, CheckRoll]) -> dict[int, CheckRoll]
 
 
 def _rolled(play: Play, one: Combatant) -> CheckRoll:
-    return with_face(play, one.id, play.dice_of(one).roll(20, "declaration"))
+    return with_face(play, one.id, play.d20(one, "declaration"))
 
 
 def tell_order(play: Play, rolls: Mapping[int, CheckRoll], waiting: tuple[Combatant, ...] = ()) -> None:

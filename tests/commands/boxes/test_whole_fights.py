@@ -137,7 +137,7 @@ async def test_a_foes_numbers_and_traits_reach_only_the_gms_log(boxes):
     await boxes.gm("foe add", name="Zzyx", stats="hidden")
     assert (await boxes.gm("fight start", rolled="3 4 19")).result.ephemeral
     await boxes.gm("position", change="enter", who="Ana, Zzyx")
-    assert "d20: 9, total 522 vs AC 15" in await boxes.gm("attack", power="Qwopp", rolled="9")
+    assert "Total 522 vs AC 15" in await boxes.gm("attack", power="Qwopp", rolled="9")
     await boxes.gm("next")
     seen = await boxes.ana("attack", traits="ranged, radiant, encounter", rolled="20")
     assert "Hits: 2 (encounter), but Wraith takes 1½" in seen

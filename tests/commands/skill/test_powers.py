@@ -25,7 +25,7 @@ async def test_a_party_of_five_plays_a_whole_fight_whatever_the_seed():
     in_order(
         played.output,
         "Warlock: marked by Torvi",
-        "total 18 with marked (-2)",
+        "Total 18 with marked (-2)",
         "Rat 1, Rat 2 and Rat 4 are down",
         "Maren heals Ombry: 2 hits",
         "Weakened: halved to 1",

@@ -16,7 +16,7 @@ async def all_that_ana_sees(table):
     return "\n".join([*(shown(message.content) for message in table.ana.history()), *map(bytes.decode, log.values())])
 
 
-async def test_players_see_a_foes_dice_totals_and_damage_but_not_its_numbers(fight):
+async def test_players_see_a_foes_totals_and_damage_but_not_its_numbers(fight):
     await fight.gm("foe add", name="Troll", stats="ac 617, will 621, insight +300, attack +400, hits 719, regen 5")
     await fight.gm("power set", name="Qwopp", damage="2d12+77", traits="sneak attack", as_="Troll")
     assert (await fight.gm("attack", as_="Troll", power="Qwopp", target="Bryn")).result.ephemeral
@@ -25,7 +25,7 @@ async def test_players_see_a_foes_dice_totals_and_damage_but_not_its_numbers(fig
     await fight.gm("round roll", rolled="12 9 20")
     assert "d20: 12 + 400 attack = 412" in (await fight.gm.press("GM")).private
     assert (await fight.gm("fix", who="Troll", bonus=55)).result.ephemeral
-    assert "Troll attacks Bryn: 5 hits\nd20: 12, total 467, against AC 15" in (await fight.gm("round resolve")).public
+    assert "Troll attacks Bryn: 5 hits\nTotal 467, against AC 15" in (await fight.gm("round resolve")).public
     await fight.gm("next")
     await fight.gm.press("Same again")
     await fight.gm("fight end")
@@ -48,7 +48,7 @@ async def test_a_hidden_foe_declares_and_rolls_unseen_and_appears_when_it_acts(f
     assert "2. Zzyx, 19" in seen.private
     assert "2. Goblin 2" in seen.public
     assert "Tie" not in seen.public
-    assert seen.public.endswith("Entered by hand: 13 2 3")
+    assert seen.public.endswith("Entered by hand: 13")
     assert "Goblin 2 goes next" in (await fight.gm("round resolve", steps=1)).public
     assert "Trigger" not in seen.buttons
     assert not re.search("Zzyx|Qwopp", await all_that_ana_sees(fight))

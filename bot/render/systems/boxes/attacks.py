@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.render.phrases import attack_marks, plus, written_stat
+from bot.render.phrases import attack_marks, natural, plus, written_stat
 from bot.render.powers import attack_headline, changes
 from bot.render.reply import Line, Pieces, describe, with_dice
 from bot.render.systems.boxes.presenter import figure, hits
@@ -34,15 +34,14 @@ def _result(swing: Swing) -> str:
 def _d20(view: View, swing: Swing, face: int) -> str:
     aim, total = swing.aim, face + swing.aim.bonus
     if _open(view, aim.attacker):
-        working = f"{face}{plus(aim.own_bonus)}{changes(aim.modifiers)} = {total}"
+        working = f"d20: {face}{plus(aim.own_bonus)}{changes(aim.modifiers)} = {total}"
     else:
         # Its reach is a foe's secret, so the penalty for an area is left unsaid.
         said = [f"{reason} ({change:+})" for reason, change in aim.modifiers if reason not in AREAS]
-        working = f"{face}, total {total}{f' with {listed(said)}' if said else ''}"
+        working = f"Total {total}{f' with {listed(said)}' if said else ''}"
     defence = written_stat(view, aim.target.sheet, aim.defence) if _open(view, aim.target) else title(aim.defence)
     default = " (default)" if aim.target.id == OFF_THE_BOOKS else ""
-    natural = f", a natural {face}" if face in (1, 20) else ""
-    return f"d20: {working} vs {defence}{default}{changes(aim.guard)}{natural}"
+    return f"{working} vs {defence}{default}{changes(aim.guard)}{natural(face)}"
 
 
 def _damage(view: View, swing: Swing) -> Iterator[str]:

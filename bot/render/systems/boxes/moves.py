@@ -32,9 +32,9 @@ def _initiative(event: InitiativeRolled, view: View) -> Pieces:
     for members, place in event.places:
         one, name = members[0], powers.several(members)
         face = place.total - place.modifier
-        working = f"{face}{plus(place.modifier)}" if view.knows(one) else str(face)
+        working = f" (d20: {face}{plus(place.modifier)})" if view.knows(one) else ""
         label = f"{name}{'' if several else ' rolls initiative'}{' (hidden)' if one.hidden else ''}"
-        yield Line(f"{label}: {place.total} (d20: {working})")
+        yield Line(f"{label}: {place.total}{working}")
 
 
 @describe.register

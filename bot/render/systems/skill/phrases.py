@@ -33,10 +33,10 @@ def rows(parts: Parts) -> str:
 
 
 def arithmetic(view: View, actor: Combatant, roll: CheckRoll) -> str:
-    """Write a d20 roll and its total, hiding a foe's modifiers from players."""
+    """Write a d20 roll and its total, hiding a foe's die and modifiers from players."""
     if not view.knows(actor):
         seen = listed(f"{name} ({number:+})" for name, number in roll.parts if name in _IN_THE_OPEN)
-        return f"d20: {roll.face}, total {roll.total}" + (f" with {seen}" if seen else "")
+        return f"Total {roll.total}" + (f" with {seen}" if seen else "")
     return f"d20: {roll.face}{added(roll.parts)} = {roll.total}" if roll.parts else f"d20: {roll.face}"
 
 

@@ -152,8 +152,10 @@ def _standing(event: RoundStands, view: View) -> Iterator[Line]:
 
 
 def _initiative(view: View, one: Combatant, roll: CheckRoll) -> str:
-    bonus = plus(roll.initiative) if view.knows(one) else ""
-    return f"{one.name} on " + ", then ".join(f"{face + roll.initiative} (d20: {face}{bonus})" for face in roll.ties)
+    def tie(face: int) -> str:
+        return f"{face + roll.initiative}" + (f" (d20: {face}{plus(roll.initiative)})" if view.knows(one) else "")
+
+    return f"{one.name} on {', then '.join(map(tie, roll.ties))}"
 
 
 @describe.register
@@ -161,9 +163,9 @@ def _rolled(event: RoundRolled, view: View) -> Pieces:
     order = event.order
     yield Line(f"Round {event.round}: {f'{order[0][0].name} goes first' if order else 'nobody acts'}", "headline")
     for place, (one, declaration, roll) in enumerate(order, 1):
-        working = f"d20: {roll.face}{added(roll.parts) if view.knows(one) else ''}"
+        working = f"d20: {roll.face}{added(roll.parts)}" if view.knows(one) else ""
         deeds = plan(view, one, declaration)
-        text = f"{place}. {one.name}, {roll.total} ({working}): {deeds}"
+        text = f"{place}. {one.name}, {roll.total}{working and f' ({working})'}: {deeds}"
         yield Line(text, "step", short=f"{roll.total} · {one.name}: {deeds}", small=working)
     for total, group in groupby(order, key=lambda rolled: rolled[2].total):
         if len(tied := [_initiative(view, one, roll) for one, _, roll in group]) > 1:
