@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from random import Random
-from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, TypedDict, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, Concatenate, Literal, NamedTuple, ParamSpec, TypedDict, TypeVar, Unpack
 
 from rules.core.action import Action, Choice, Question
 from rules.core.events import Audience, Blow, Event, Note, Result
@@ -30,7 +30,7 @@ from rules.core.power import Power
 from rules.core.sheet import Sheet
 from rules.core.view import View
 from rules.dice import Dice, Die, faces
-from rules.dice.source import UNASKED
+from rules.dice.source import UNASKED, Face
 from rules.errors import RuleError
 
 if TYPE_CHECKING:
@@ -89,6 +89,14 @@ class CombatantChanges(TypedDict, total=False):
     counters: tuple[Counter, ...]
     imported: tuple[Power, ...]
     converted: tuple[Health, ...]
+
+
+class Mark(NamedTuple):
+    """A moment in an action: the game, and how many events and dice there had been."""
+
+    game: Game
+    told: int
+    dice: int
 
 
 class Play:
@@ -206,6 +214,17 @@ class Play:
         face = dice.roll_unasked(20) if unasked else dice.roll(20, purpose)
         dice.secret = unseen
         return face
+
+    # Interrupting
+
+    def mark(self) -> Mark:
+        return Mark(self.game, len(self.told), len(self.dice.rolled))
+
+    def rewind(self, mark: Mark) -> tuple[Face, ...]:
+        """Take back all that has happened since, and return its dice. `Dice.repeating` plays it again with them."""
+        self.game = mark.game
+        del self.told[mark.told :]
+        return tuple(Face(die.sides, die.face, die.purpose) for die in self.dice.rolled[mark.dice :])
 
     # Telling
 

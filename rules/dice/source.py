@@ -29,6 +29,20 @@ class Die(NamedTuple):
     secret: bool = False
 
 
+class Face(NamedTuple):
+    """A die that was rolled for something that has yet to happen."""
+
+    sides: int
+    face: int
+    purpose: str
+
+
+def check_faces(kept: Sequence[Face]) -> None:
+    """Refuse imported dice that could not have fallen."""
+    if len(kept) > 2 * MAX_ACTION_DICE or not all(1 <= one.face <= one.sides <= MAX_SIDES for one in kept):
+        raise RuleError("faces must each be a die's sides, a face of that die, and its purpose.")
+
+
 class Dice:
     """The dice of one action. Each die is stamped with `player` and `secret` as they stand when it is rolled."""
 
@@ -42,6 +56,7 @@ class Dice:
         self._set_aside: list[Die] = []
         self._left = [MAX_ACTION_DICE] * 2  # secret dice are counted apart, so that a refusal tells nothing
         self._taken = 0  # entered faces
+        self._kept: dict[tuple[int, str], deque[int]] = {}
         # Places in `_reuse`, so that spare dice can be listed in their first order.
         self._unused: dict[tuple[int, str], deque[int]] = {}
         for place, die in enumerate(self._reuse):
@@ -49,6 +64,8 @@ class Dice:
 
     def roll(self, sides: int, purpose: str = "") -> int:
         """The next entered face, else the next old die of this size and purpose, else a random face."""
+        if self._kept and (kept := self._kept.get((sides, purpose))):
+            return kept.popleft()
         self._left[self.secret] -= 1
         if self._left[self.secret] < 0:
             raise RuleError(
@@ -71,7 +88,7 @@ class Dice:
     def roll_many(self, count: int, sides: int, purpose: str = "") -> list[int]:
         """`roll`, so many times. Dice that are all random are checked once, and not each in turn."""
         random, secret = self._random, self.secret
-        if random is None or self._entered or self._unused or count > self._left[secret]:
+        if random is None or self._entered or self._unused or self._kept or count > self._left[secret]:
             return [self.roll(sides, purpose) for _ in range(count)]
         self._left[secret] -= count
         shown = []
@@ -88,6 +105,16 @@ class Dice:
             return self.roll(sides, UNASKED)
         finally:
             self._entered = entered
+
+    @contextmanager
+    def repeating(self, kept: Sequence[Face]) -> Iterator[None]:
+        """Dice rolled in here first repeat these. They are on record already, so they are not recorded again."""
+        for one in kept:
+            self._kept.setdefault((one.sides, one.purpose), deque()).append(one.face)
+        try:
+            yield
+        finally:
+            self._kept = {}
 
     @contextmanager
     def unused(self) -> Iterator[None]:

@@ -11,6 +11,7 @@ from rules.core.play import Play
 from rules.core.usage import spend
 from rules.core.wounds import land
 from rules.dnd4e.attacks import attack_roll
+from rules.dnd4e.conditions import LOSES_TURN
 from rules.powers.act import NOBODY, Act
 from rules.powers.resolving import resolve
 from rules.systems.skill.damage import Dealt, dealt
@@ -18,7 +19,7 @@ from rules.systems.skill.dc import Dc, dc
 from rules.systems.skill.describing import first_target, warn_if_held
 from rules.systems.skill.modifier import modifier
 from rules.systems.skill.rounds import arithmetic
-from rules.systems.skill.state import CheckRoll, Declaration, state, update_state
+from rules.systems.skill.state import CheckRoll, Declaration, Threat, state, update_state
 
 Verdict = Literal["hit", "critical", "miss", "foiled", "unjudged"]
 
@@ -44,6 +45,14 @@ class AttackChecked(Checked):
     @property
     def hits(self) -> int:
         return self.dealt.hits
+
+
+@dataclass(frozen=True)
+class Defended(Checked):
+    """`attacks` are the attackers and totals that the defence is measured against. If `late`, they have landed."""
+
+    attacks: tuple[tuple[Combatant, int], ...]
+    late: bool
 
 
 def guard(game: Game, defender: Combatant) -> int | None:
@@ -74,12 +83,52 @@ def _attack(
     worked = dealt(actor, declaration.power, target, hit, critical)
     if verdict == "foiled":
         worked = Dealt(worked.table)
+    if target:
+        _note_attack(play, Threat(actor.id, target.id, roll.total))
     play.tell(AttackChecked(actor, declaration, target, label, roll, needed, verdict, worked, guarding))
     if worked.hits and verdict != "unjudged":
         land(play, actor, target, worked.hits, int(verdict == "critical"))
         if target:
             play.tell(HealthStated(play.latest(target)))
     return hit
+
+
+def _note_attack(play: Play, attack: Threat) -> None:
+    """Keep the highest attack on someone who may yet defend."""
+    now = state(play.game)
+    if any(one.kind == "defend" or one.triggers for one in now.actions(attack.target)) or now.readied(attack.target):
+        worst = max((attack, *(one for one in now.faced if one.target == attack.target)), key=lambda one: one.total)
+        update_state(play, faced=(*(one for one in now.faced if one.target != attack.target), worst))
+
+
+def _coming(game: Game, defender: Combatant) -> list[Threat]:
+    """The attacks on them that are rolled and have yet to go off."""
+    now, pause = state(game), state(game).pause
+    coming = [one for one in pause.threats if one.target == defender.id] if pause else []
+    for key in now.pending if now.rolls and not coming else ():
+        attacker, main = game.combatants[key], now.declared[key]
+        aimed = main.kind == "attack" and main.power.action != "immediate" and main.targets[:1] == (defender.id,)
+        if now.rolls and aimed and attacker.able and not attacker.conditions(*LOSES_TURN):
+            roll = CheckRoll(now.rolls[key].face, modifier(game, attacker, main, defender))
+            coming.append(Threat(key, defender.id, roll.total))
+    return coming
+
+
+def _defend(play: Play, check: Checked, placed: bool) -> bool:
+    """A defence guards from the round's roll if it is `placed` by it, and otherwise from now on."""
+    now, key, roll = state(play.game), check.actor.id, check.roll
+    if placed and now.rolls:
+        roll = now.rolls[key]
+    else:
+        update_state(play, guards={**now.guards, key: max(roll.total, now.guards.get(key, roll.total))})
+    past, coming = [one for one in now.faced if one.target == key], _coming(play.game, check.actor)
+    met, everyone = past + coming if placed else coming or past, play.game.combatants
+    attacks = tuple((everyone[one.attacker], one.total) for one in met if one.attacker in everyone)
+    late = bool(attacks) and not (placed or coming)
+    play.tell(Defended(check.actor, check.declaration, check.target, check.label, roll, check.dc, attacks, late))
+    if not attacks and check.declaration.vs and check.dc.number is not None:
+        return roll.total >= check.dc.number
+    return not late and all(roll.total > total for _, total in attacks)
 
 
 def _check(play: Play, actor: Combatant, declaration: Declaration, aim: Combatant, face: int | None) -> bool:
@@ -91,14 +140,11 @@ def _check(play: Play, actor: Combatant, declaration: Declaration, aim: Combatan
     roll = CheckRoll(face, modifier(play.game, actor, declaration, target))
     if declaration.kind == "attack":
         return _attack(play, actor, declaration, target, label, roll)
-    if declaration.kind == "defend":
-        now = state(play.game)
-        if placed and now.rolls:  # it has guarded at this total since the roll
-            roll = now.rolls[actor.id]
-        else:
-            update_state(play, guards={**now.guards, actor.id: max(roll.total, now.guards.get(actor.id, roll.total))})
     needed = dc(play.game, actor, declaration, target)
-    play.tell(Checked(actor, declaration, target, label, roll, needed))
+    check = Checked(actor, declaration, target, label, roll, needed)
+    if declaration.kind == "defend":
+        return _defend(play, check, placed)
+    play.tell(check)
     return needed.number is None or roll.total >= needed.number
 
 

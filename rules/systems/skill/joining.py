@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rules.core.game import Combatant
 from rules.errors import RuleError
+from rules.systems.skill.cues import cue_of
 from rules.systems.skill.state import Declaration, SkillState
 
 MAX_ACTIONS = 10
@@ -30,7 +31,7 @@ def _replaced(now: SkillState, one: Combatant, new: Declaration) -> int | None:
 
 
 def _bare(action: Declaration) -> Declaration:
-    return replace(action, triggers=(), after=0)
+    return replace(action, triggers=(), cues=(), after=0)
 
 
 def holding(now: SkillState, key: int, actions: Sequence[Declaration], triggers: tuple[str, ...]) -> SkillState:
@@ -38,6 +39,7 @@ def holding(now: SkillState, key: int, actions: Sequence[Declaration], triggers:
     ranks = [(one.power.action != "standard", one.power.action == "immediate") for one in actions]
     joined = list(map(_bare, actions))
     main = replace(joined.pop(place := ranks.index(min(ranks))), triggers=triggers, after=place)
+    main = replace(main, cues=tuple(map(cue_of, triggers)))
     everyones = {whose: kept for whose, kept in {**now.joined, key: tuple(joined)}.items() if kept}
     return replace(now, declared={**now.declared, key: main}, joined=everyones)
 

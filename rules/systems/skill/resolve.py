@@ -14,6 +14,7 @@ from rules.systems.skill.acting import go_off
 from rules.systems.skill.amending import RoundStep, amend
 from rules.systems.skill.describing import on_the_books
 from rules.systems.skill.order import in_order, tell_order, with_face
+from rules.systems.skill.pausing import pause_before
 from rules.systems.skill.rounds import call_for_round_saves, rolled, take_stock
 from rules.systems.skill.state import Declaration, state, update_state
 
@@ -83,17 +84,30 @@ class ResolveRound(RoundStep):
         if self.fixes:
             self._fix(play)
         now, start = state(play.game), len(play.told)
-        going = now.pending[:steps]
-        for key in going:
-            self._act(play, key)
+        for done, key in enumerate(now.pending[:steps]):
+            if not self._goes_off(play, key, steps and steps - done, may_pause=not again):
+                break
             if now.declared[key].mob:  # a run of a mob's attacks states each target's health once
                 play.gather(start)
             else:
                 start = len(play.told)
-        update_state(play, pending=now.pending[len(going) :])
         if not (again or state(play.game).pending):
             call_for_round_saves(play)
-        take_stock(play, resolving=steps != 1 and not again)
+        take_stock(play, resolving=steps != 1 and not again and state(play.game).pending != now.pending)
+
+    def _goes_off(self, play: Play, key: int, steps: int | None, may_pause: bool) -> bool:
+        """Give a combatant their place in the round, or else pause before it. No place pauses twice."""
+        pause, mark, actor = state(play.game).pause, play.mark(), play.game.combatants[key]
+        if pause and pause.actor == key:
+            play.final = True
+            with play.dice.repeating(pause.faces):
+                replace(self, force=self.force or pause.force)._act(play, key)
+        else:
+            self._act(play, key)
+            if may_pause and pause_before(play, mark, actor, steps, self.force):
+                return False
+        update_state(play, pending=state(play.game).pending[1:], pause=None)
+        return True
 
     def _act(self, play: Play, key: int) -> None:
         """Carry out all of one combatant's actions, but for those that wait for a trigger."""

@@ -105,6 +105,7 @@ def forget_the_departed(play: Play) -> None:
             rolls=now.rolls and {key: kept for key, kept in now.rolls.items() if key not in out},
             pending=tuple(key for key in now.pending if key not in out),
             lost=tuple(key for key in now.lost if key not in out),
+            pause=None if now.pause and now.pause.actor in out else now.pause,
             previous={key: kept for key, kept in now.previous.items() if key not in gone},
             entries={key: kept for key, kept in now.entries.items() if key not in gone},
         )

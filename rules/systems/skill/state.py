@@ -8,7 +8,9 @@ from rules.core.action import Ref
 from rules.core.game import Combatant, Game
 from rules.core.play import state_updater
 from rules.core.power import Power
+from rules.dice.source import Face
 from rules.dnd4e.conditions import LOSES_TURN, Parts
+from rules.systems.skill.cues import Cue
 
 Kind = Literal["attack", "affect", "move", "defend", "other", "help"]
 
@@ -32,6 +34,7 @@ class Declaration:
     mob: bool = False  # one of a group's attacks
     others: tuple[int, ...] = ()  # the mob's named targets, to turn to if its own has fallen
     after: int = 0  # how many of the actions joined to it were declared first
+    cues: tuple[Cue, ...] = ()  # what each of `triggers` waits for
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,28 @@ class CheckRoll:
     @property
     def total(self) -> int:
         return self.face + sum([number for _, number in self.parts])
+
+
+@dataclass(frozen=True)
+class Threat:
+    """The total of one attack on one target."""
+
+    attacker: int
+    target: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Pause:
+    """Resolving has stopped before `actor`'s place, for triggers. `steps` and `force` are how it was to go on."""
+
+    actor: int
+    waiting: tuple[tuple[int, int], ...] = ()  # who, and which of their triggers
+    threats: tuple[Threat, ...] = ()
+    faces: tuple[Face, ...] = ()  # the further dice that the action has rolled
+    steps: int | None = None
+    force: bool = False
+    answered: bool = False  # a trigger has fired
 
 
 @dataclass(frozen=True)
@@ -71,6 +96,9 @@ class SkillState:
     entries: Mapping[int, OldWounds] = field(default_factory=dict)
     joined: Mapping[int, tuple[Declaration, ...]] = field(default_factory=dict)  # actions besides the one rolled for
     partly: tuple[int, ...] = ()  # those in `lost` whose joined actions went off
+    pause: Pause | None = None
+    passing: tuple[int, ...] = ()  # those for whose triggers the round pauses no more
+    faced: tuple[Threat, ...] = ()  # the highest attack so far on each who might defend
 
     def actions(self, key: int) -> list[Declaration]:
         """All that the combatant has declared, in order."""
@@ -124,4 +152,5 @@ def unready(game: Game) -> list[Combatant]:
 def turn_key(game: Game) -> object:
     """Identify this step of the round. Declaring does not change it, so one button works for every player."""
     now = state(game)
-    return game.fight and (game.fights, game.round, now.rolls is not None, now.pending, now.lost)
+    paused = ("paused",) if now.pause else ()  # so that a double tap on Resolve does not run through the pause
+    return game.fight and (game.fights, game.round, now.rolls is not None, now.pending, now.lost, *paused)

@@ -20,13 +20,14 @@ from rules.errors import RuleError
 from rules.powers.act import Act
 from rules.powers.resolving import resolve
 from rules.powers.system import PowerSystem
-from rules.systems.skill import rounds, shakeout, validation
+from rules.systems.skill import pausing, rounds, shakeout, validation
 from rules.systems.skill.damage import TABLE_TRAITS
 from rules.systems.skill.declare import Declare, declare_act
 from rules.systems.skill.describing import COMMON_POWERS
 from rules.systems.skill.hits import HIT_STATS, HITS, as_hits, full_hits, surge_value
 from rules.systems.skill.modifier import MODIFIER_TRAITS, modifier
 from rules.systems.skill.order import RollRound
+from rules.systems.skill.passing import let_pass
 from rules.systems.skill.resolve import ResolveRound
 from rules.systems.skill.state import Declaration, SkillState, has_action_left, state, turn_key, unready
 from rules.systems.skill.taps import make_ready
@@ -152,11 +153,14 @@ class SkillCombat(PowerSystem):
         return [one for one in unready(game) if one.id not in now.declared and not one.hidden] if game.fight else []
 
     def awaited(self, game: Game) -> list[Combatant]:
-        """Those who are not Ready. After the roll, the round waits only for the GM."""
-        return [one for one in unready(game) if not one.hidden] if state(game).rolls is None else []
+        """Those who are not Ready. After the roll, those whose triggers the round is paused for."""
+        return [one for one in unready(game) if not one.hidden] if state(game).rolls is None else pausing.awaited(game)
 
     def time_out(self, play: Play, silent: Sequence[Combatant]) -> None:
-        make_ready(play, silent)
+        if state(play.game).rolls is None:
+            make_ready(play, silent)
+        else:
+            let_pass(play, silent, for_the_round=True)
 
     def turn_key(self, game: Game) -> object:
         return turn_key(game)

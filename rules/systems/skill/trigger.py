@@ -1,18 +1,21 @@
 """Triggered actions: declared with the rest, and rolled when they go off."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import names, targeting
 from rules.core.action import Attack, Ref
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
+from rules.core.power import Power
 from rules.core.system import System
 from rules.core.usage import at_will
 from rules.dnd4e.conditions import CANNOT_REACT
 from rules.errors import RuleError
 from rules.systems.skill.acting import go_off
 from rules.systems.skill.describing import Described, armed, note_idle_traits, on_the_books, still_saved, warn_of_slips
+from rules.systems.skill.pausing import cues_of, offers
 from rules.systems.skill.rounds import rolled, take_stock
 from rules.systems.skill.state import Declaration, state, triggers_of, update_state
 
@@ -42,9 +45,12 @@ class FireTrigger(Described):
             filled = self._filled_in(actor, triggers[place])
         else:
             filled = self._as_readied(play.game, actor, now.readied(actor.id)[place - in_words])
-        if filled._kind_is_unclear(actor):
+        answers = (actor, place) in offers(play.game)
+        if filled._kind_is_unclear(actor, doubt=answers and cues_of(play.game, actor)[place] == "hit"):
             kinds = ((kind.title(), kind) for kind in ("attack", "defend", "other"))
             raise play.menu("What kind of action is it?", "kind", kinds, "Tap one, or give it with kind.")
+        if now.pause and answers and filled.target is None and filled._strikes(actor):
+            filled = replace(filled, target=now.pause.actor)
         declaration = replace(filled.read(play, actor, "attack"), text=triggers[place])
 
         if actor.hidden:
@@ -58,6 +64,9 @@ class FireTrigger(Described):
             play.warn(f"{actor.name} is {unable[0].kind}, but reacts anyway.", actor)
         go_off(play, actor, declaration, None, force=True)
         update_state(play, fired=(*now.fired, (actor.id, place)))
+        if now.pause:
+            waiting = tuple(asked for asked in now.pause.waiting if asked[0] != actor.id)
+            update_state(play, pause=replace(now.pause, waiting=waiting, answered=True))
         take_stock(play)
 
     def _holder(self, play: Play) -> Combatant:
@@ -124,12 +133,22 @@ class FireTrigger(Described):
             return armed(play, actor, declaration, at_will(actor).name or None)
         return super().arm(play, actor, declaration)
 
-    def _kind_is_unclear(self, actor: Combatant) -> bool:
-        """Whether to ask for the kind: a button gives none, and a power with no damage may be a defence."""
+    def _powers(self, actor: Combatant) -> Sequence[Power]:
+        return names.matches(self.power, actor.sheet.powers) if isinstance(self.power, str) else []
+
+    def _strikes(self, actor: Combatant) -> bool:
+        return self._kind(actor, [], "attack") == "attack" and all(power.attacks for power in self._powers(actor))
+
+    def _kind_is_unclear(self, actor: Combatant, doubt: bool) -> bool:
+        """Whether to ask for the kind. A button gives none, and a power with no damage may be a defence.
+
+        So may words that answer a blow, which is the `doubt`.
+        """
         if any(told is not None for told in (self.kind, self.skill, self.defence, self.vs, self.target, self.damage)):
             return False
-        named = names.matches(self.power, actor.sheet.powers) if isinstance(self.power, str) else []
-        return self.choose or any(power.damage is None and power.deed == "attack" for power in named)
+        if named := self._powers(actor):
+            return any(power.damage is None and power.deed == "attack" for power in named)
+        return self.choose or (doubt and self.power is None)
 
     def consumes(self, game: Game, system: System) -> object:
         return game.fight and (game.fights, game.round, len(state(game).fired))

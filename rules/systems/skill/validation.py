@@ -5,13 +5,14 @@ from rules.core.damage import read_damage
 from rules.core.game import Game
 from rules.core.glossary import Glossary
 from rules.core.limits import check_issued, check_once, check_present
+from rules.dice.source import check_faces
 from rules.dnd4e.stats import ABILITIES, DEFENCES, SKILLS
 from rules.errors import RuleError, located
 from rules.systems.skill.dc import VERSUS
 from rules.systems.skill.declare import MAX_TEXT, MAX_TRIGGERS
 from rules.systems.skill.describing import MAX_TARGETS
 from rules.systems.skill.joining import MAX_ACTIONS
-from rules.systems.skill.state import Declaration, SkillState, state
+from rules.systems.skill.state import Declaration, Pause, SkillState, state
 
 
 def check(game: Game, glossary: Glossary) -> None:
@@ -39,9 +40,24 @@ def check(game: Game, glossary: Glossary) -> None:
     for roll in (now.rolls or {}).values():
         for face in (roll.face, *roll.ties):
             limits.within(face, 1, 20, "A d20 in rolls")
+    check_issued(game, *now.passing)
+    for threat in (*now.faced, *(now.pause.threats if now.pause else ())):
+        check_issued(game, threat.attacker, threat.target)
+    if now.pause:
+        with located("pause"):
+            _check_pause(game, now, now.pause)
     for entry in now.entries.values():
         for lost in (entry.hits_lost, entry.hp_lost, entry.hits or 0, entry.hp or 0):
             limits.within(lost, 0, limits.MAX_POINTS, "A wound in entries")
+
+
+def _check_pause(game: Game, now: SkillState, pause: Pause) -> None:
+    if pause.actor not in now.pending:
+        raise RuleError("actor must be in pending.")
+    check_issued(game, *(key for key, _ in pause.waiting))
+    check_faces(pause.faces)
+    if pause.steps is not None:
+        limits.within(pause.steps, 1, limits.MAX_COMBATANTS, "steps")
 
 
 def _check_declaration(game: Game, glossary: Glossary, declared: Declaration) -> None:
@@ -57,6 +73,7 @@ def _check_declaration(game: Game, glossary: Glossary, declared: Declaration) ->
         raise RuleError("A contest needs a skill.")
     limits.within(len(declared.targets), 0, MAX_TARGETS, "The number of targets")
     limits.within(len(declared.triggers), 0, MAX_TRIGGERS, "The number of triggers")
+    limits.within(len(declared.cues), 0, len(declared.triggers), "The number of cues")
     limits.within(len(declared.others), 0, MAX_TARGETS, "The number of others")
     limits.within(declared.after, 0, MAX_ACTIONS - 1, "after")
     check_issued(game, *declared.others)

@@ -6,10 +6,11 @@ from bot.render.phrases import attack_marks, natural, passed
 from bot.render.powers import attack_headline, changes
 from bot.render.reply import Line, Pieces, describe, with_dice
 from bot.render.systems.skill.phrases import arithmetic, brief, hits, rows, who
+from rules.core.names import listed
 from rules.core.view import View
 from rules.dnd4e.stats import title
 from rules.dnd4e.wards import changed
-from rules.systems.skill.acting import AttackChecked, Checked
+from rules.systems.skill.acting import AttackChecked, Checked, Defended
 from rules.systems.skill.dc import CONTEST_BASE, outcome
 from rules.systems.skill.hits import HITS, LAST_PRINTED_LEVEL
 from rules.systems.skill.resolve import ActionLost
@@ -45,14 +46,29 @@ def _checked(event: Checked, view: View) -> Pieces:
         result = (
             f"{total}, for the GM to judge" if dc.number is None else "success" if total >= dc.number else "failure"
         )
-    needed = dc.table.easy if dc.table else dc.number
-    symbol = None if needed is None else passed(total >= needed)
+    symbol = None if dc.number is None else passed(total >= dc.number)
     if event.declaration.kind == "defend":
         yield Line(f"{name} defends on {total}: {result}", "headline", symbol=symbol)
     else:
         aim = f" → {_target(event)}" if _target(event) else ""
         yield Line(f"{name}, “{brief(event.declaration.text)}”{aim}: {result}", "headline", symbol=symbol)
     yield Line(_check(event, view), "dice")
+
+
+@describe.register
+def _defended(event: Defended, view: View) -> Pieces:
+    """A defence is judged by the attacks that it meets. With none, it is a check only if it was given a `vs`."""
+    if not event.attacks and event.declaration.vs:
+        yield from _checked(event, view)
+        return
+    total, name = event.roll.total, event.actor.name
+    failed = listed(f"{one.name}'s {theirs}" for one, theirs in event.attacks if theirs >= total)
+    beaten = listed(f"{one.name}'s {theirs}" for one, theirs in event.attacks if theirs < total)
+    results = (failed and f"fails against {failed}", beaten and f"{'too late for' if event.late else 'foils'} {beaten}")
+    result = ", but ".join(filter(None, results))
+    symbol = passed(not (failed or event.late)) if result else None
+    yield Line(f"{name} defends on {total}{result and f': {result}'}", "headline", symbol=symbol)
+    yield Line(f"{arithmetic(view, event.actor, event.roll)}, to foil any lower attack this round", "dice")
 
 
 def _result(event: AttackChecked) -> str:
@@ -94,6 +110,8 @@ def _working(event: AttackChecked, view: View) -> Iterator[str]:
     if event.verdict == "foiled":
         yield f"{roll}, under {_target(event)}'s defence of {event.guard}"
         return
+    if event.guard is not None:
+        roll += f", past {_target(event)}'s defence of {event.guard}"
     always = (
         ": a 1 always misses" if face == 1 else ": a 20 always hits" if (face, event.verdict) == (20, "hit") else ""
     )

@@ -15,12 +15,15 @@ from rules.core.view import View
 from rules.dnd4e.stats import DEFENCES
 from rules.systems.skill.hits import HITS, LAST_PRINTED_LEVEL, base_damage, class_hp, full_hits, hit_rows
 from rules.systems.skill.order import RollRound
+from rules.systems.skill.passing import PassTrigger
+from rules.systems.skill.pausing import awaited, offers
 from rules.systems.skill.resolve import ResolveRound
 from rules.systems.skill.state import Declaration, has_action_left, may_declare, state, triggers_of, unready
 from rules.systems.skill.taps import Ready, SameAgain
 from rules.systems.skill.trigger import FireTrigger
 
 UNSURE = "?"
+_MOST_OFFERS = 5  # the most buttons shown; Trigger reaches the rest
 
 
 def in_sight(view: View, keys: Iterable[int]) -> list[Combatant]:
@@ -43,6 +46,24 @@ def waiting_lines(view: View) -> Iterator[Line]:
         yield Line("Nobody can declare. The GM ends the round with /next.", keep=True)
     elif not waiting:
         yield Line("Everyone is Ready for the GM to roll.", keep=True)
+
+
+def pause_line(view: View) -> Line:
+    """Say whom a paused round is waiting for."""
+    if waiting := awaited(view.game):
+        return Line(f"Paused: {who(waiting)} may fire a trigger first. The GM's Resolve goes on.", keep=True)
+    return Line("Paused. The GM's Resolve goes on.", keep=True)
+
+
+def _pause_buttons(view: View) -> Iterator[Button]:
+    offered = offers(view.game)
+    several = len({one.id for one, _ in offered}) > 1
+    for one, place in offered[:_MOST_OFFERS]:
+        label = f"{one.name if several else 'Fire'}: {brief(triggers_of(view.game, one)[place])}"
+        yield Button(label, FireTrigger(actor=one.id, which=place, choose=True), "main")
+    if offered:
+        yield Button("Pass", PassTrigger())
+        yield Button("Pass all round", PassTrigger(for_the_round=True))
 
 
 def _plan(view: View, one: Combatant, declaration: Declaration) -> str:
@@ -68,6 +89,8 @@ def _declaring(view: View) -> Iterator[Line]:
 def _resolving(view: View) -> Iterator[Line]:
     now = state(view.game)
     rolls, up = now.rolls or {}, in_sight(view, now.pending)[:1]
+    if now.pause:
+        yield pause_line(view)
     for one in in_sight(view, rolls):
         mark = NOW if one in up else WAITING if one.id in now.pending else OUT if one.id in now.lost else DONE
         roll = arithmetic(view, one, rolls[one.id]) if view.gm else f"rolled {rolls[one.id].total}"
@@ -137,8 +160,9 @@ class SkillPresenter(Presenter):
             yield Button("Ready", Ready())
             yield Button("Roll", RollRound(), "plain" if view.among(unready(view.game)) else "main")
             return
+        yield from _pause_buttons(view)
         if left := in_sight(view, now.pending):
-            yield Button("Resolve", ResolveRound(), "main")
+            yield Button("Resolve", ResolveRound(), "plain" if offers(view.game) else "main")
             if len(left) > 1:
                 yield Button("Step", ResolveRound(steps=1))
         else:

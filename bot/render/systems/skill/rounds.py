@@ -8,7 +8,7 @@ from bot.render.phrases import plus, written_traits
 from bot.render.powers import several
 from bot.render.presenter import presenter
 from bot.render.reply import Button, Line, Pieces, Title, describe
-from bot.render.systems.skill.board import in_sight, waiting_lines
+from bot.render.systems.skill.board import in_sight, pause_line, waiting_lines
 from bot.render.systems.skill.phrases import added, brief, deed, hits, plan, targets, who
 from rules.core.game import Combatant
 from rules.core.names import counted, listed
@@ -24,12 +24,19 @@ from rules.systems.skill.hits import surge_value
 from rules.systems.skill.joining import standard_actions
 from rules.systems.skill.modifier import modifier
 from rules.systems.skill.order import RoundRolled
+from rules.systems.skill.pausing import Paused, awaited
 from rules.systems.skill.rounds import RoundStands
 from rules.systems.skill.shakeout import ShakenOut, Share
 from rules.systems.skill.state import CheckRoll, Declaration, state, unready
 
 _MOST_PINGS = 8
 _HELPS = {"heal": "Heals", "temp": "Shields"}
+_CUES = {
+    "hit": "hits {}",
+    "move": "moves",
+    "opening": "moves, or hits from afar",
+    "any": "moves, or hits {} or an ally",
+}
 _AGAINST = {"level": "against the difficulty table", "contest": "in a contest"}
 
 
@@ -84,7 +91,10 @@ def _declared(event: Declared, view: View) -> Pieces:
         yield Line(f"{heading} {declaration.text or deed(view, actor, declaration)}", "headline")
     if declaration.kind != "help" or view.knows(actor):
         yield Line(_terms(view, actor, declaration), "dice")
-    yield from (Line(f"Trigger: {trigger}") for trigger in declaration.triggers)
+    for trigger, cue in zip(declaration.triggers, state(view.game).declared[actor.id].cues, strict=False):
+        yield Line(f"Trigger: {trigger}")
+        if not actor.hidden:
+            yield Line(f"Resolve pauses for it before an enemy {_CUES[cue].format(who(event.actors))}.", "hint")
     if declaration.power.action == "immediate":
         yield Line("It waits as a trigger: after the roll, tap Trigger to fire it.", "hint")
     if event.actors[1:] or not (event.joins or declaration.power.action != "standard"):
@@ -121,13 +131,29 @@ def _harmless(event: Harmless, view: View) -> Pieces:
         yield Button("Make it an attack", MakeAttack(actor=event.actor.id))
 
 
+def _pings(view: View, waiting: list[Combatant], words: str) -> list[Line]:
+    """A line for each of their players, or none if pings are off or would be too many."""
+    called = {member: one for one in reversed(waiting) if (member := one.borrower or one.player)}
+    if not TURN_PINGS.of(view.game) or len(called) > _MOST_PINGS:
+        return []
+    return [Line(f"{one.name}, {words}", ping=member) for member, one in reversed(called.items())]
+
+
 def _calls(view: View) -> Iterator[Line]:
     """Ping each player who has yet to declare, or just list who is awaited if pings are off or too many."""
-    called = {member: one for one in reversed(unready(view.game)) if (member := one.borrower or one.player)}
-    if TURN_PINGS.of(view.game) and 0 < len(called) <= _MOST_PINGS:
-        yield from (Line(f"{one.name}, what do you do?", ping=member) for member, one in reversed(called.items()))
+    yield from _pings(view, unready(view.game), "what do you do?") or waiting_lines(view)
+
+
+@describe.register
+def _paused(event: Paused, view: View) -> Pieces:
+    """Only of a character is it said that the attack would hit: a foe's defences are secret."""
+    actor = event.actor
+    whom = listed(one.name if total is None else f"{one.name} ({total})" for one, total in event.threats)
+    if any(total is not None for _, total in event.threats):
+        news = f"is about to {'hit' if actor.foe else 'attack'} {whom}"
     else:
-        yield from waiting_lines(view)
+        news = f"is about to act: {plan(view, actor, state(view.game).declared[actor.id])}"
+    yield Line(f"{actor.name} {news}", "headline", keep=True)
 
 
 @describe.register
@@ -145,6 +171,9 @@ def _standing(event: RoundStands, view: View) -> Iterator[Line]:
             yield Line("Everyone: /declare or /attack. Then the GM presses Roll.", "hint")
     elif now.rolls is None:
         yield from (line._replace(style="hint") for line in waiting_lines(view))
+    elif now.pause:
+        yield pause_line(view)
+        yield from _pings(view, awaited(view.game), "fire it or pass.")
     elif up := in_sight(view, now.pending):
         yield Line(f"{up[0].name} goes next, on {now.rolls[up[0].id].total}.", "hint", keep=True)
     else:
