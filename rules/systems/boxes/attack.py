@@ -16,7 +16,7 @@ from rules.core.usage import at_will
 from rules.core.wounds import land
 from rules.powers.act import Act, Arithmetic
 from rules.powers.resolving import resolve
-from rules.systems.boxes import hits, position
+from rules.systems.boxes import hits, holding, position
 from rules.systems.boxes.hits import unhurt
 from rules.systems.boxes.house_rules import DAMAGE_DICE
 from rules.systems.boxes.state import state, update_state
@@ -62,7 +62,7 @@ def _nobody(attacker: Combatant) -> Combatant:
 
 
 def perform(play: Play, system: Arithmetic, act: Act) -> None:
-    """Any one power: take the turn's action, close to melee if that is needed, and resolve it."""
+    """Any one power: take the turn's action, and resolve it unless it has to wait for opportunity attacks."""
     user, opportunity = act.user, False
     if act.power.attacks:
         named = act.targets or (_nobody(user),)
@@ -72,41 +72,59 @@ def perform(play: Play, system: Arithmetic, act: Act) -> None:
         if act.power.number("attacks") < 2 or act.power.is_area:
             hits.check_split(act.power, len(targets))
     power = act.power
-    closing = [] if opportunity or not power.attacks else must_close(play.game, user, power, act.targets)
-    breaks_away = (
-        bool(closing) and user.id in state(play.game).melee and bool(position.fighting(play.game, user, False))
-    )
+    if not opportunity and any(held.user == user.id for held in state(play.game).held):
+        raise RuleError(f"{holding.waiting_text(play.game)} The action that is held then goes off by itself.")
+    closing, breaks_away = ([], False) if opportunity else _closing(play.game, act)
     if closing and not act.mob:
         far = f"{listed(one.name for one in closing)} {'is' if len(closing) == 1 else 'are'} out of melee"
         cost = ", which provokes," if breaks_away else ""
         cure = f"Close in{cost} and roll it, or attack with the trait ranged or area."
         play.confirm(position.CLOSING, f"{far}, so a {power.reach} attack cannot reach. {cure}", "Close to melee")
+    opening = position.opening_for(play.game, user.id, act.targets[0].id) if opportunity else None
     if opportunity:
         position.close_opening(play, act.targets[0], user)
     elif power.action == "standard" and not act.mob:
         take_action(play, user, power.attacks)
     act = replace(act, user=targeting.begin_action(play, user, None if opportunity else act.aim))
 
+    shoots = power.attacks and power.reach not in AT_ARMS_LENGTH and user.id in state(play.game).melee
+    if breaks_away or shoots:
+        position.give_opening(play, [act.user])
+    if not opportunity and power.deed != "utility" and holding.must_wait(play.game, user):
+        holding.hold(play, act, partial(go_off, play, system))
+    else:
+        go_off(play, system, act, opportunity)
+    if opening and opening.left:
+        position.stop_leaver(play, act.targets[0])
+    if act.typed and act.typed.damage and power.deed == "attack" and not DAMAGE_DICE.of(play.game):
+        play.note("No damage is rolled in hit boxes, unless the GM turns on the setting damage_dice.", user)
+
+
+def _closing(game: Game, act: Act) -> tuple[list[Combatant], bool]:
+    """Who must enter melee for this act, and whether its user has to break away from an enemy to reach them."""
+    closing = must_close(game, act.user, act.power, act.targets) if act.power.attacks else []
+    engaged = act.user.id in state(game).melee and bool(position.fighting(game, act.user, allies=False))
+    return closing, bool(closing) and engaged
+
+
+def go_off(play: Play, system: Arithmetic, act: Act, opportunity: bool = False) -> None:
+    """Close to melee if that is needed, and resolve the act."""
+    closing, breaks_away = ([], False) if opportunity else _closing(play.game, act)
+
     def strike_and_close(targets: Sequence[Combatant]) -> list[Combatant]:
         """The move is told after the first result, and is made before any push."""
         hit = strike(play, act, targets, opportunity)
         if closing:
-            if breaks_away:
-                position.provoke(play, [act.user])
-            if breaks_away or user in closing:
+            if breaks_away or act.user in closing:
                 position.warn_if_held(play, act.user)
             position.move(play, [play.latest(one) for one in closing], position.CLOSING, in_melee=True)
             closing.clear()
         return hit
 
     resolve(play, system, act, strike_and_close)
-    if "extra action" in power.traits and play.game.fight:
-        for one in act.targets if not power.attacks else (user,):
+    if "extra action" in act.power.traits and play.game.fight:
+        for one in (act.user,) if act.power.attacks else act.targets:
             update_state(play, extra={**state(play.game).extra, one.id: play.game.round})
-    if power.attacks and power.reach not in AT_ARMS_LENGTH and user.id in state(play.game).melee:
-        position.provoke(play, [act.user])
-    if act.typed and act.typed.damage and power.deed == "attack" and not DAMAGE_DICE.of(play.game):
-        play.note("No damage is rolled in hit boxes, unless the GM turns on the setting damage_dice.", user)
 
 
 def _is_opportunity(game: Game, act: Act) -> bool:

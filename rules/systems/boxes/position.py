@@ -10,7 +10,7 @@ from rules.core.game import SIDES, Combatant, Game
 from rules.core.names import choose, listed
 from rules.core.play import Play
 from rules.core.system import System
-from rules.dnd4e.conditions import CANNOT_FLANK, CANNOT_REACT, HELD
+from rules.dnd4e.conditions import CANNOT_FLANK, CANNOT_REACT, HELD, LOSES_TURN
 from rules.errors import RuleError
 from rules.systems.boxes.state import Opening, state, update_state
 from rules.systems.boxes.turns import warn_out_of_turn
@@ -30,21 +30,22 @@ class Moved(Event):
     def merged(self, later: Event) -> Event | None:
         if not (isinstance(later, Moved) and (later.change, later.in_melee) == (self.change, self.in_melee)):
             return None
-        return replace(self, combatants=_joined(self.combatants, later.combatants))
+        return replace(self, combatants=joined(self.combatants, later.combatants))
 
 
 @dataclass(frozen=True)
 class Provoked(Event):
     provokers: tuple[Combatant, ...]
     takers: tuple[Combatant, ...]
+    first: bool = False  # an action is held for them
 
     def merged(self, later: Event) -> Event | None:
         if not (isinstance(later, Provoked) and [one.id for one in later.takers] == [one.id for one in self.takers]):
             return None
-        return Provoked(_joined(self.provokers, later.provokers), later.takers)
+        return replace(later, provokers=joined(self.provokers, later.provokers))
 
 
-def _joined(some: tuple[Combatant, ...], more: tuple[Combatant, ...]) -> tuple[Combatant, ...]:
+def joined(some: tuple[Combatant, ...], more: tuple[Combatant, ...]) -> tuple[Combatant, ...]:
     return tuple({one.id: one for one in (*some, *more)}.values())
 
 
@@ -72,15 +73,34 @@ def may_flank(game: Game, combatant: Combatant) -> bool:
     return in_melee and bool(fighting(game, combatant, allies=True) and fighting(game, combatant, allies=False))
 
 
-def provoke(play: Play, combatants: Sequence[Combatant]) -> None:
-    """Offer these combatants' enemies in melee an opportunity attack on them."""
+def give_opening(play: Play, provokers: Sequence[Combatant], left: bool = False) -> tuple[Combatant, ...]:
+    """Give the enemies in melee an opportunity attack on these, who are of one side. Returns who has one."""
+    now, enemies = state(play.game), fighting(play.game, provokers[0], allies=False)
+    takers = tuple(one for one in enemies if not one.conditions(*CANNOT_REACT))
+    if not (now.turns and takers):
+        return ()
+    opening = Opening(tuple(one.id for one in takers), now.turns.count, left)
+    update_state(play, openings={**now.openings, **{one.id: opening for one in provokers}})
+    return takers
+
+
+def _provoke(play: Play, movers: Sequence[Combatant], left: bool = False) -> None:
     for side in SIDES:
-        now, provokers = state(play.game), tuple(one for one in combatants if one.side == side and not one.hidden)
-        enemies = fighting(play.game, provokers[0], allies=False) if provokers else []
-        if now.turns and (takers := tuple(one for one in enemies if not one.conditions(*CANNOT_REACT))):
-            opening = Opening(tuple(one.id for one in takers), now.turns.count)
-            update_state(play, openings={**now.openings, **{one.id: opening for one in provokers}})
+        provokers = tuple(one for one in movers if one.side == side and not one.hidden)
+        if provokers and (takers := give_opening(play, provokers, left)):
             play.tell(Provoked(provokers, takers))
+
+
+def stop_leaver(play: Play, before: Combatant) -> None:
+    """An opportunity attack comes before the move. One whom it has just felled or pinned never got out of melee."""
+
+    def stopped(one: Combatant) -> bool:
+        return one.health.down or bool(one.conditions(*HELD, *LOSES_TURN))
+
+    leaver = play.latest(before)
+    if stopped(leaver) and not stopped(before) and out_of_melee(play.game, [leaver]):
+        update_state(play, melee=tuple(sorted((*state(play.game).melee, leaver.id))))
+        play.say(f"{leaver.name} does not get out of melee.", leaver)
 
 
 def opening_for(game: Game, taker: int, provoker: int) -> Opening | None:
@@ -95,7 +115,7 @@ def close_opening(play: Play, provoker: Combatant, taker: Combatant | None = Non
     if opening := openings.get(provoker.id):
         rest = {key: old for key, old in openings.items() if key != provoker.id}
         takers = tuple(key for key in opening.takers if key != taker.id) if taker else ()
-        update_state(play, openings={**rest, provoker.id: Opening(takers, opening.turn)} if takers else rest)
+        update_state(play, openings={**rest, provoker.id: replace(opening, takers=takers)} if takers else rest)
 
 
 def out_of_melee(game: Game, combatants: Sequence[Combatant]) -> list[Combatant]:
@@ -179,7 +199,7 @@ def _cross(play: Play, named: list[Combatant], change: str) -> None:
         if movers:
             move(play, movers, change, in_melee)
     if change == "leave":
-        provoke(play, leaving)
+        _provoke(play, leaving, left=True)
 
 
 def _flank(play: Play, flankers: list[Combatant]) -> None:
@@ -200,4 +220,4 @@ def _flank(play: Play, flankers: list[Combatant]) -> None:
             )
     update_state(play, flanking=(*state(play.game).flanking, *(one.id for one in flankers)))
     move(play, flankers, "flank", in_melee=True)
-    provoke(play, flankers)
+    _provoke(play, flankers)

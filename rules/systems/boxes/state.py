@@ -3,9 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from rules.core.action import Ref
 from rules.core.game import Game
 from rules.core.play import state_updater
+from rules.core.power import Power
 from rules.core.sides import SideTurns
+from rules.dice.source import Face
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,19 @@ class Opening:
 
     takers: tuple[int, ...]
     turn: int
+    left: bool = False  # they were provoked by leaving melee
+
+
+@dataclass(frozen=True)
+class Held:
+    """An action that waits for the opportunity attacks on its user. `faces` are its dice, rolled but not yet shown."""
+
+    user: int
+    power: Power
+    targets: tuple[Ref, ...]  # ids, or the names of targets who are not in the game
+    faces: tuple[Face, ...] = ()
+    mob: bool = False
+    others: tuple[int, ...] = ()  # the mob's named targets
 
 
 @dataclass(frozen=True)
@@ -49,6 +65,7 @@ class BoxesState:
     openings: Mapping[int, Opening] = field(default_factory=dict)  # by who provoked them
     attacked: Mapping[int, int] = field(default_factory=dict)  # the last round in which each attacked on their turn
     extra: Mapping[int, int] = field(default_factory=dict)  # the round in which each has one more action to take
+    held: tuple[Held, ...] = ()
 
     @property
     def turns(self) -> Initiative | SideTurns | None:

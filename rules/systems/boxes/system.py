@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 
 from rules.core import sides, targeting
 from rules.core.action import Next, Record
@@ -17,12 +18,12 @@ from rules.core.system import InitiativeGroup, Odds
 from rules.core.view import View
 from rules.dnd4e.attacks import ATTACK_TRAITS
 from rules.dnd4e.conditions import D20_CONDITIONS
-from rules.dnd4e.stats import COMBAT_STATS
+from rules.dnd4e.stats import COMBAT_STATS, ITEM
 from rules.errors import RuleError
 from rules.powers.act import ACTION_POINT, SECOND_WIND, Act
 from rules.powers.system import PowerSystem
-from rules.systems.boxes import hits, house_rules, initiative, position, turns, validation
-from rules.systems.boxes.attack import perform
+from rules.systems.boxes import hits, holding, house_rules, initiative, position, turns, validation
+from rules.systems.boxes.attack import go_off, perform
 from rules.systems.boxes.hits import HIT, USUAL_BOXES, boxes, unhurt
 from rules.systems.boxes.state import BoxesState, state, update_state
 from rules.systems.boxes.swing import take_aim
@@ -33,7 +34,7 @@ class Boxes(PowerSystem):
     title = "Hit boxes"
     advice = "Use /attack, /position and /next here."
     state_type = BoxesState
-    stats = (*COMBAT_STATS, *hits.BOX_STATS)
+    stats = (*COMBAT_STATS, ITEM, *hits.BOX_STATS)
     traits = ATTACK_TRAITS
     conditions = D20_CONDITIONS
     common_powers = (SECOND_WIND, ACTION_POINT)
@@ -93,6 +94,8 @@ class Boxes(PowerSystem):
             play.tell(Note(f"The foes have {total}. {standard}"), Audience.GM)
 
     def end_fight(self, play: Play) -> None:
+        if state(play.game).held:
+            play.confirm("drop", f"{holding.waiting_text(play.game)} End the fight without that?", "End it")
         game = play.game
         if (by_side := state(game).sides) and house_rules.INITIATIVE.of(game) == "side":
             sides.carry_over(play, by_side, done=[one.id for one in game.party if not turns.has_action(game, one)])
@@ -115,6 +118,13 @@ class Boxes(PowerSystem):
         turns.end_mob_turns(play, members)
 
     def next(self, play: Play, action: Next) -> None:
+        if takers := holding.awaited(play.game):
+            waiting = holding.waiting_text(play.game)
+            if not (play.caller.gm or play.caller.no_gm):
+                raise RuleError(f"{waiting} The turn can end after that.")
+            play.confirm("pass", f"{waiting} Go on without that?", "Pass, and end the turn")
+            holding.let_pass(play, takers)
+            holding.settle(play, partial(go_off, play, self))
         now = state(play.game)
         if now.initiative:
             step = initiative.go_later if action.later else initiative.pass_turn
@@ -129,11 +139,13 @@ class Boxes(PowerSystem):
         super().open_turn(play, combatant)
 
     def settle(self, play: Play) -> None:
+        holding.settle(play, partial(go_off, play, self))
         now = state(play.game)
         if now.initiative and (settled := initiative.settle(play, now.initiative)) is not now.initiative:
             update_state(play, initiative=settled)
         elif now.sides and (by_side := sides.settle(play, now.sides)) is not now.sides:
             update_state(play, sides=by_side)
+        holding.settle(play, partial(go_off, play, self))  # a turn's start may have ended a wait
         position.settle(play)
 
     def move_in_order(self, play: Play, names: str | None, after: str | None) -> bool:
@@ -167,6 +179,15 @@ class Boxes(PowerSystem):
     def acting(self, game: Game) -> list[Combatant]:
         up = turns.current(game)
         return [up] if up else []
+
+    def awaited(self, game: Game) -> list[Combatant]:
+        return holding.awaited(game) or self.acting(game)
+
+    def time_out(self, play: Play, silent: Sequence[Combatant]) -> None:
+        if state(play.game).held:
+            holding.let_pass(play, silent)
+        else:
+            super().time_out(play, silent)
 
     def turn_key(self, game: Game) -> object:
         under_way = state(game).turns

@@ -1,9 +1,12 @@
 """Whether an imported hit-box fight is one that play could have led to."""
 
 from rules.core.game import Game
-from rules.core.limits import MAX_BONUS, check_issued, check_once, check_present, within
+from rules.core.limits import MAX_BONUS, MAX_COMBATANTS, check_issued, check_once, check_present, within
+from rules.core.names import new_name
+from rules.dice.source import check_faces
 from rules.errors import RuleError, located
-from rules.systems.boxes.state import BoxesState, Initiative, state
+from rules.systems.boxes.holding import interrupters
+from rules.systems.boxes.state import BoxesState, Held, Initiative, state
 
 
 def check(game: Game) -> None:
@@ -17,6 +20,10 @@ def check(game: Game) -> None:
     if now.initiative:
         with located("initiative"):
             _check_initiative(game, now.initiative)
+    check_once(*(held.user for held in now.held))
+    for held in now.held:
+        with located("held"):
+            _check_held(game, held)
     check_present(game, *now.melee)
     check_once(*now.melee)
     check_once(*now.flanking)
@@ -25,6 +32,17 @@ def check(game: Game) -> None:
     check_issued(
         game, *now.attacked, *now.extra, *now.openings, *(key for one in now.openings.values() for key in one.takers)
     )
+
+
+def _check_held(game: Game, held: Held) -> None:
+    check_present(game, held.user)
+    within(len(held.targets), 1, MAX_COMBATANTS, "The number of targets")
+    check_issued(game, *held.others, *(ref for ref in held.targets if isinstance(ref, int)))
+    for label in (ref for ref in held.targets if isinstance(ref, str) and ref):
+        new_name(label)
+    check_faces(held.faces)
+    if not interrupters(game, held.user):
+        raise RuleError("Nobody has an opportunity attack to make on its user.")
 
 
 def _check_initiative(game: Game, turns: Initiative) -> None:

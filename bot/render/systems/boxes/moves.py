@@ -4,15 +4,17 @@ from itertools import islice, product
 
 from bot.render import powers
 from bot.render.phrases import plus
-from bot.render.reply import Button, Line, Pieces, describe
+from bot.render.reply import Line, Pieces, describe, turn_line
+from bot.render.systems.boxes.presenter import opportunity_buttons
 from rules.core.names import listed
+from rules.core.settings import TURN_PINGS
 from rules.core.view import View
 from rules.dnd4e.attacks import COMBAT_ADVANTAGE
-from rules.systems.boxes.attack import Opportunity
+from rules.systems.boxes.holding import ActionHeld
 from rules.systems.boxes.initiative import InitiativeChanged, InitiativeRolled
 from rules.systems.boxes.position import CLOSING, Moved, Provoked
 
-_MOST_OPPORTUNITIES = 6  # the most buttons shown; any further attacks must be typed
+_MOST_PINGS = 8
 _VERBS = {
     "enter": ("enters", "enter"),
     "leave": ("leaves", "leave"),
@@ -59,10 +61,22 @@ def _moved(event: Moved, view: View) -> Pieces:
 
 
 @describe.register
+def _held(event: ActionHeld, view: View) -> Pieces:
+    whom = listed(one.name for one in event.targets)
+    deed = f"attack {whom}".rstrip() if event.attacks else f"use a power on {whom}"
+    yield Line(f"{powers.several(event.users)} {'are' if event.users[1:] else 'is'} about to {deed}", "headline")
+
+
+@describe.register
 def _provoked(event: Provoked, view: View) -> Pieces:
     takers, provokers = event.takers, event.provokers
     who = f"{listed(one.name for one in takers)} may{' each' if len(takers) > 1 else ''}"
-    yield Line(f"{who} make an opportunity attack on {listed(one.name for one in provokers)}.", keep=True)
-    for provoker, taker in islice(product(provokers, takers), _MOST_OPPORTUNITIES):
-        whom = f" on {provoker.name}" if provokers[1:] else ""
-        yield Button(f"Opportunity: {taker.name}{whom}", Opportunity(actor=taker.id, target=provoker.id), "danger")
+    chance = f"make an opportunity attack on {listed(one.name for one in provokers)}"
+    if not event.first:
+        yield Line(f"{who} {chance}.", keep=True)
+        yield from opportunity_buttons(list(product(provokers, takers)))
+        return
+    yield Line(f"First, {who} {chance}, or pass.", keep=True)
+    called = {member: one for one in takers if (member := one.borrower or one.player)}
+    for member, one in islice(called.items(), _MOST_PINGS if TURN_PINGS.of(view.game) else 0):
+        yield turn_line(f"{one.name}, strike or pass.", member)

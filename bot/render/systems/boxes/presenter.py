@@ -1,6 +1,6 @@
 """The boxes, the board and its buttons."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from bot.render.board import Row, aim_button, attack_button, entries, help_button, side_turn, turn_mark
@@ -13,8 +13,8 @@ from rules.core.health import Health
 from rules.core.usage import must_choose
 from rules.core.view import View
 from rules.dnd4e.stats import DEFENCES
-from rules.systems.boxes import initiative
-from rules.systems.boxes.attack import AT_ARMS_LENGTH
+from rules.systems.boxes import holding, initiative
+from rules.systems.boxes.attack import AT_ARMS_LENGTH, Opportunity
 from rules.systems.boxes.hits import HIT, UNIT
 from rules.systems.boxes.position import CLOSING, Position, may_flank
 from rules.systems.boxes.state import state
@@ -44,6 +44,15 @@ def drawn(health: Health) -> str:
 
 
 _MOST_COMING = 4
+_MOST_OPPORTUNITIES = 6  # the most buttons shown; any further attacks must be typed
+
+
+def opportunity_buttons(chances: Sequence[tuple[Combatant, Combatant]]) -> Iterator[Button]:
+    """A button for each provoker and taker."""
+    several = len({provoker.id for provoker, _ in chances}) > 1
+    for provoker, taker in chances[:_MOST_OPPORTUNITIES]:
+        whom = f" on {provoker.name}" if several else ""
+        yield Button(f"Opportunity: {taker.name}{whom}", Opportunity(actor=taker.id, target=provoker.id), "danger")
 
 
 def _temporary(health: Health) -> str:
@@ -100,6 +109,8 @@ class BoxesPresenter(Presenter):
         if now.turns is None:
             return
         everyone = _in_turn_order(view)
+        if now.held:
+            yield Line(holding.waiting_text(view.game), keep=True)
         if coming := _coming(view, everyone):
             yield Line(f"Then {', '.join(one.name for one in coming)}", "hint", keep=True)
         totals = {place.combatant: place.total for place in now.initiative.order} if now.initiative else {}
@@ -117,6 +128,13 @@ class BoxesPresenter(Presenter):
 
     def buttons(self, view: View) -> Iterator[Button]:
         game, now, up = view.game, state(view.game), current(view.game)
+        if now.held:
+            users = (game.combatants[held.user] for held in now.held)
+            yield from opportunity_buttons(
+                [(user, one) for user in users for one in holding.interrupters(game, user.id)]
+            )
+            yield Button("Pass", holding.PassOpportunity())
+            return
         if up is None:
             if now.sides:
                 yield Button("End turn", Next())

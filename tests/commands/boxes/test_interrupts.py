@@ -1,0 +1,134 @@
+"""An opportunity attack comes before whatever provoked it."""
+
+import pytest
+
+from rules.systems.boxes.state import state
+from rules.validation import check_game
+
+
+@pytest.fixture
+async def melee(cards):
+    """Ana's turn, with one box left. She and Bryn are in melee with the Orc; the Imp is not. All hit on a 9."""
+    await cards.gm("game start", system="boxes")
+    await cards.ana("char set")
+    await cards.bryn("char set")
+    await cards.ana("power set", name="Volley", traits="ranged, daily")
+    await cards.gm("foe add", name="Orc", role="brute")
+    await cards.gm("foe add", name="Imp")
+    await cards.gm("fight start", rolled="20 15 10 5")
+    await cards.gm("position", change="enter", who="Ana, Bryn, Orc")
+    await cards.gm("hp", change="=1", who="Ana")
+    return cards
+
+
+async def lost(table, name):
+    return (await table.combatant(name)).health.lost // 2
+
+
+async def shoot(table):
+    held = await table.ana("attack", target="Imp", power="Volley", rolled="15")
+    assert "Ana is about to attack Imp" in held.public
+    assert held.buttons == ["Opportunity: Orc", "Pass", "Undo"]
+    assert await lost(table, "Imp") == 0
+    check_game(await table.game())
+    return held
+
+
+async def test_a_shot_never_lands_if_the_opportunity_attack_fells_the_archer(melee):
+    await shoot(melee)
+    seen = await melee.gm("attack", as_="Orc", target="Ana", rolled="15")
+    assert "Ana is down, and loses the attack" in seen.public
+    assert "Bryn" in melee.board.splitlines()[0]
+    assert await lost(melee, "Imp") == 0
+    assert (await melee.combatant("Ana")).spent == {}
+
+
+async def test_it_goes_off_with_its_own_die_after_a_miss_and_a_restart(melee):
+    await shoot(melee)
+    await melee.restart()
+    seen = await melee.gm("attack", as_="Orc", target="Ana", rolled="2")
+    assert seen.public.index("Orc attacks Ana: miss") < seen.public.index("Ana attacks Imp: 3 hits")
+    assert "d20: 15 + 6 = 21" in seen.public
+    assert "End turn" in seen.buttons
+    assert "Volley" in (await melee.combatant("Ana")).spent
+
+
+async def test_the_opportunity_can_be_tapped(melee):
+    await melee.gm("hp", change="=6", who="Ana")
+    await shoot(melee)
+    seen = await melee.gm.press("Opportunity: Orc")
+    assert "Orc attacks Ana" in seen.public
+    assert await lost(melee, "Imp") == 3
+
+
+async def test_only_the_takers_side_can_pass_and_the_archer_cannot_slip_by(melee):
+    await shoot(melee)
+    assert "for the GM" in (await melee.ana.press("Pass")).private
+    assert "Ana waits for Orc" in (await melee.ana("next")).private
+    assert "Ana waits for Orc" in (await melee.ana("attack", target="Orc")).private
+    assert "Ana waits for Orc" in melee.board
+    assert "Ana attacks Imp: 3 hits" in (await melee.gm.press("Pass")).public
+    assert state(await melee.game()).openings == {}
+
+
+async def test_the_gm_can_go_on(melee):
+    await shoot(melee)
+    await melee.gm("next")
+    seen = await melee.gm.press("Pass, and end the turn")
+    assert "Ana attacks Imp: 3 hits" in seen.public
+    assert "Bryn" in melee.board.splitlines()[0]
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "dealt"),
+    [("hp", {"who": "Orc", "change": "=0"}, 3), ("foe remove", {"name": "Orc"}, 3), ("char away", {"name": "Ana"}, 0)],
+)
+async def test_the_wait_ends_when_its_reason_does(melee, command, options, dealt):
+    await shoot(melee)
+    await melee.gm(command, **options)
+    assert (state(await melee.game()).held, await lost(melee, "Imp")) == ((), dealt)
+
+
+async def test_a_held_shot_can_be_fixed(melee):
+    await shoot(melee)
+    await melee.gm("fix", target="Orc")
+    assert "Ana attacks Orc: 3 hits" in await melee.gm.press("Pass")
+
+
+async def test_closing_on_another_is_interrupted_too(melee):
+    await melee.ana("attack", target="Imp", power="basic", rolled="15")
+    await melee.ana.press("Close to melee")
+    await melee.gm("attack", as_="Orc", target="Ana", rolled="15")
+    assert await lost(melee, "Imp") == 0
+    assert (await melee.combatant("Imp")).id not in state(await melee.game()).melee
+
+
+@pytest.mark.parametrize("change", ["leave", "flank"])
+async def test_an_attack_after_a_move_waits_and_a_felled_mover_stays_in_melee(melee, change):
+    await melee.ana("position", change=change)
+    await melee.ana("attack", target="Orc", power="Volley" if change == "leave" else "basic", rolled="15")
+    await melee.gm("attack", as_="Orc", target="Ana", rolled="15")
+    now = state(await melee.game())
+    assert await lost(melee, "Orc") == 0
+    assert (await melee.combatant("Ana")).id in now.melee
+    assert now.flanking == ()
+
+
+async def test_a_mob_waits_for_the_players_who_strike_pass_or_time_out(melee):
+    await melee.gm("game settings", name="turn_timeout", value="1h")
+    await melee.gm("foe add", name="Kobold", count=2, rank="minion")
+    await melee.gm("position", change="enter", who="Kobold")
+    held = await melee.gm("attack", as_="Kobold", target="Bryn", traits="ranged", rolled="15 16")
+    assert "Opportunity: Ana on Kobold 2" in held.buttons
+    assert "Kobold 1 is down, and loses" in await melee.ana("attack", target="Kobold 1", power="basic", rolled="15")
+    assert "Kobold 2 waits for Bryn" in await melee.ana.press("Pass")
+    assert await lost(melee, "Bryn") == 0
+    assert "Total 22" in await melee.wait(minutes=61)
+    assert await lost(melee, "Bryn") == 1
+
+
+async def test_a_player_cannot_take_back_a_pass_once_they_have_seen_the_blow(melee):
+    await melee.gm("position", change="push", who="Ana")
+    await melee.gm("attack", as_="Orc", target="Bryn", traits="ranged", rolled="15")
+    assert "Orc attacks Bryn" in await melee.bryn.press("Pass")
+    assert "Ask the GM" in await melee.bryn("undo")
