@@ -107,6 +107,6 @@ async def test_a_check_is_offered_once_for_each_new_trigger(warband):
 async def test_players_cannot_work_out_the_will(warband):
     await warband.gm("morale", rolled="6")
     for seen in (await warband.gm.press("Reveal"), await warband.gm("morale", rolled="6", public=True)):
-        assert seen.public.startswith("Morale holds\nTotal 11\n")
-        assert "11" not in seen.public
+        assert seen.public.startswith("Morale holds\nTotal 11")
+        assert "d20" not in seen.public
     assert "11 against DC 5" in seen.private

@@ -14,6 +14,7 @@ from rules.core.power import Power
 from rules.core.system import System
 from rules.core.usage import at_will
 from rules.core.wounds import land
+from rules.errors import RuleError
 from rules.powers.act import Act, Arithmetic
 from rules.powers.resolving import resolve
 from rules.systems.boxes import hits, holding, position

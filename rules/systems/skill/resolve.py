@@ -105,6 +105,11 @@ class ResolveRound(RoundStep):
         else:
             self._act(play, key)
             if may_pause and pause_before(play, mark, actor, steps, self.force):
+                if play.dice.entering:
+                    raise RuleError(
+                        f"The round pauses for a trigger before {actor.name}'s action goes off. "
+                        "Give only the dice up to and including that action, and the rest when it goes on."
+                    )
                 return False
         update_state(play, pending=state(play.game).pending[1:], pause=None)
         return True

@@ -133,7 +133,8 @@ async def test_fix_recounts_with_the_same_dice(melee):
     seen = await melee.gm("fix", bonus=1, traits="daily")
     assert "Ana attacks Orc: 4 hits" in seen
     assert "already attacked" not in seen
-    seen = await melee.gm("fix", target="Imp")
+    await melee.gm("fix", target="Imp")
+    seen = await melee.gm.press("Pass")  # to reach the Imp, she has to break away from the Orc
     assert "Ana attacks Imp: 4 hits" in seen
     assert "Imp is now in melee" in seen
     assert "Orc: 0000|0000" in melee.board

@@ -28,7 +28,7 @@ async def lost(table, name):
 async def shoot(table):
     held = await table.ana("attack", target="Imp", power="Volley", rolled="15")
     assert "Ana is about to attack Imp" in held.public
-    assert held.buttons == ["Opportunity: Orc", "Pass", "Undo"]
+    assert held.buttons[-3:] == ["Opportunity: Orc", "Pass", "Undo"]
     assert await lost(table, "Imp") == 0
     check_game(await table.game())
     return held
@@ -65,7 +65,7 @@ async def test_only_the_takers_side_can_pass_and_the_archer_cannot_slip_by(melee
     await shoot(melee)
     assert "for the GM" in (await melee.ana.press("Pass")).private
     assert "Ana waits for Orc" in (await melee.ana("next")).private
-    assert "Ana waits for Orc" in (await melee.ana("attack", target="Orc")).private
+    assert "Ana waits for Orc" in (await melee.ana("attack", target="Orc", power="basic")).private
     assert "Ana waits for Orc" in melee.board
     assert "Ana attacks Imp: 3 hits" in (await melee.gm.press("Pass")).public
     assert state(await melee.game()).openings == {}

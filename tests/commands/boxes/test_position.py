@@ -66,7 +66,7 @@ async def test_a_turn_can_be_played_with_buttons_alone(fight):
 async def test_what_provokes_in_melee(melee, command, options, provokes):
     seen = await melee.ana(command, **options)
     assert seen.public
-    assert ("Orc may make an opportunity attack on Ana." in seen) == provokes
+    assert ("Orc may make an opportunity attack on Ana" in seen) == provokes
     assert ("Opportunity: Orc" in seen.buttons) == provokes
     assert (await melee.combatant("Ana")).health.lost == 0
 
@@ -135,6 +135,7 @@ async def test_a_flank_needs_an_ally_and_an_enemy(fight, there, cause):
 
 async def test_a_flank_helps_only_the_flankers_melee_attacks(melee):
     await melee.ana("position", change="flank")
+    await melee.gm.press("Opportunity: Orc")
     assert "7 + 6 + 2 (flanking) = 15" in await melee.ana("attack", target="Orc", traits="advantage", rolled="7")
     assert "7 + 6 = 13" in await melee.ana("attack", target="Orc", traits="close", rolled="7")
     assert "7 + 6 = 13" in await melee.bryn("attack", target="Orc", rolled="7")

@@ -44,7 +44,7 @@ async def test_five_roles_against_a_brute_two_artillery_and_a_wraith(boxes):
     await gm.press("End turn")
     await ana("position", change="pull", who="Archer 1")
     assert "Ana and Bryn may each" in await gm("attack", target="Elvae", rolled="9")
-    assert "Archer 1 is down" in await bryn("attack", target="Archer 1", rolled="9")
+    assert "Archer 1 is down, and loses the attack" in await bryn("attack", target="Archer 1", rolled="9")
     assert "Round 2" in (ended := await gm.press("End turn"))
     assert "leader bloodied" in ended.private
     assert boxes.board.splitlines()[2:-1] == [
@@ -54,7 +54,7 @@ async def test_five_roles_against_a_brute_two_artillery_and_a_wraith(boxes):
         "· Ogre: XXXX|/000, bloodied · init 4",
         "✗ Archer 1: XX|XX, down · init 3",
         "Out of melee",
-        "· Elvae: X0|00 · init 18",
+        "· Elvae: 00|00 · init 18",
         "· Dov: 000|000 · init 17",
         "· Kel: 000|000 · init 16",
         "· Wraith: X00|000 · init 5",

@@ -85,7 +85,7 @@ async def test_a_fix_after_further_targets_were_rolled_keeps_their_dice(fight):
 
 async def test_undo_walks_back_through_a_round_and_the_shake_out(rolled):
     states = []
-    for command in ("round resolve", "next", "fight end"):
+    for command in ("round resolve", "round resolve", "next", "fight end"):
         states.append(await rolled.game())
         await rolled.gm(command)
     for earlier in reversed(states):

@@ -1,8 +1,8 @@
 """Resolve pauses where a declared trigger could change the result."""
 
 import pytest
-from rules.systems.skill.cues import cue_of
 
+from rules.systems.skill.cues import cue_of
 from rules.systems.skill.state import state
 from rules.validation import check_game
 from tests.table import text_of
@@ -114,6 +114,7 @@ async def test_an_immediate_power_answers_a_later_targets_die_which_stays(fight)
     await fight.ana("use", power="Ward")
     await fight.gm("attack", as_="Goblin", target="Bryn, Ana", traits="area")
     await fight.gm("round roll", rolled="1 15")
+    assert "Give only the dice up to" in (await fight.gm("round resolve", rolled="11 4")).private
     assert "about to hit Bryn (21) and Ana (17)" in await fight.gm("round resolve", rolled="11")
     await fight.ana.press("Fire: Ward")
     assert "Total 17, against AC 15 + 4" in await fight.gm.press("Resolve")

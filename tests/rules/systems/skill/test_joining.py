@@ -56,7 +56,8 @@ def test_rounds_of_any_powers_can_always_be_resolved_and_exported(seed):
         for action in (FireTrigger(actor=pick(names)), ResolveRound(steps=1, fixes=(fix,))):
             with suppress(RuleError):
                 fight.do(action)
-        if fight.game.state.pending:
+        while fight.game.state.pending:
+            check_game(fight.game)
             fight.do(ResolveRound())
         check_game(fight.game)
         fight.do(Next())

@@ -103,7 +103,7 @@ def test_a_defence_guards_its_maker_alone_against_every_roll_of_one_round(fight)
 def test_a_triggered_defence_guards_against_what_is_still_to_come(fight):
     fight.declare("Ana", trigger="duck")
     fight.attack("Rat", "Ana")
-    fight.do(RollRound(rolled="1 12 11"), ResolveRound(steps=1))
+    fight.do(RollRound(rolled="1 12 11"), ResolveRound(steps=1), ResolveRound(steps=1))
     fight.do(FireTrigger(kind="defend", rolled="20"), ResolveRound())
     assert fight["Ana"].health.lost == 2
 
