@@ -124,6 +124,11 @@ def open_turn(play: Play, turns: Initiative, combatant: Combatant) -> Initiative
     return replace(turns, opened=(*turns.opened, combatant.id))
 
 
+def seated(game: Game, turns: Initiative) -> list[Combatant]:
+    """Everyone in the order. The place of one who has left the game stays in it until the round ends."""
+    return [game.combatants[place.combatant] for place in turns.order if place.combatant in game.combatants]
+
+
 def settle(play: Play, turns: Initiative) -> Initiative:
     """Move on until someone has the turn, or nobody is able to."""
     turns = _seat_newcomers(play, turns)

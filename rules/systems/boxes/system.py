@@ -153,7 +153,7 @@ class Boxes(PowerSystem):
             return False
         if names is None:
             play.record = Record.READ
-            seated = (play.game.combatants[place.combatant] for place in order.order)
+            seated = initiative.seated(play.game, order)
             able = [one.name for one in seated if one.standing and not one.hidden]
             play.say(f"Initiative: {listed(able, most=MAX_COMBATANTS) if able else 'nobody is standing'}.")
             return True
@@ -215,7 +215,7 @@ class Boxes(PowerSystem):
     def initiative_groups(self, game: Game) -> list[InitiativeGroup]:
         now = state(game)
         if now.initiative:
-            return [InitiativeGroup((place.combatant,)) for place in now.initiative.order]
+            return [InitiativeGroup((one.id,)) for one in initiative.seated(game, now.initiative)]
         if now.sides or house_rules.INITIATIVE.of(game) == "side":
             return sides.initiative_groups(game, now.sides.first if now.sides else "party")
         return initiative.groups(game)
