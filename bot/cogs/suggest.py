@@ -96,7 +96,9 @@ def side_word(side: Side, among: Sequence[Combatant]) -> str:
 def _groups(foes: Sequence[Combatant]) -> list[str]:
     """The groups of several, and the word for all the foes."""
     sizes = Counter(foe.group for foe in foes)
-    return [group for group, size in sizes.items() if size > 1] + ([side_word("foes", foes)] if len(sizes) > 1 else [])
+    taken = {names.fold(foe.name) for foe in foes}
+    groups = [f"every {group}" if names.fold(group) in taken else group for group, size in sizes.items() if size > 1]
+    return groups + ([side_word("foes", foes)] if len(sizes) > 1 else [])
 
 
 def _all_groups(view: View) -> list[str]:

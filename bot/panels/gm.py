@@ -113,9 +113,9 @@ class EndEffect(_FromPanel):
     def spelled(self, context: RequestContext) -> Request:
         name = context.invocation.typed(_ENDING) or ""
         bearers = _bearers(context, context.invocation.inputs.get(_WHO, ())).get(name, [])
-        if (who := named(context.view, [str(one.id) for one in bearers])) is None:
+        if not bearers:
             raise RuleError("That effect has already ended.")
-        return RemoveEffect(who=who, name=name)
+        return RemoveEffect(who=tuple(one.id for one in bearers), name=name)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -128,7 +128,7 @@ class RollSaves(_FromPanel):
         return [Save(who=one.id).consumes(game, system) for one in saves_due(game.foes)]
 
     def spelled(self, context: RequestContext) -> Request:
-        return Save(who=named(context.view, [str(one.id) for one in saves_due(context.game.foes)]) or "")
+        return Save(who=tuple(one.id for one in saves_due(context.game.foes)))
 
 
 @open_panel.register

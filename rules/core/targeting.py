@@ -73,6 +73,8 @@ def _group(key: str, among: Sequence[Combatant]) -> list[Combatant] | None:
         return members
     if (bare := _BEFORE_GROUP.sub("", key)) in SIDES:
         return [one for one in among if one.side == bare]
+    if key.startswith(("all ", "every ")) and (members := [o for o in among if names.fold(o.group) == bare != ""]):
+        return members  # even where the first of them is called just that
     return _group(bare, among) if bare != key and bare == _BEFORE_GROUP.sub("", bare) else None
 
 

@@ -207,3 +207,28 @@ async def test_the_gm_can_open_the_same_ones_declaration_twice(round_one):
     assert not whom.menus and whom.buttons == ["Every Goblin", "Goblin 1", "Goblin 2"]
     assert (await round_one.gm.press("Goblin 2", on=whom)).form
     assert (await round_one.gm.press("Goblin 2", on=whom)).form
+
+
+async def test_an_area_changed_to_a_single_attack_asks_which_target(round_one):
+    await round_one.ana("power set", name="Jab", damage="d4")
+    await round_one.ana("power set", name="Sweep", damage="d4", traits="area")
+    await round_one.ana.submit(await round_one.ana.press("Declare"), action="Sweep", targets="Every Goblin")
+    asked = await round_one.ana.submit(await round_one.ana.press("Declare"), action="Jab")
+    assert asked.buttons == ["Goblin 1", "Goblin 2", BACK]
+
+
+async def test_a_heal_on_a_foe_asks_even_from_a_form_that_came_back(round_one):
+    ana, gm = round_one.ana, round_one.gm
+    await ana.submit(await ana.press("Declare"), targets="Goblin 1")
+    form = await ana.press("Declare")
+    for command in ("round roll", "round resolve", "next"):
+        await gm(command)
+    again = await ana.press(BACK, on=await ana.submit(form, action="Mend"))
+    assert not (await ana.submit(again)).public and await declared(round_one) is None
+
+
+async def test_a_typed_declaration_offers_a_foe_and_those_added_later_as_one_group(round_one):
+    await round_one.gm("foe add", name="Wolf")
+    await round_one.gm("foe add", name="Wolf", count=2)
+    await round_one.gm.press("Every Wolf", on=await round_one.gm("declare", text="They circle"))
+    assert len(state(await round_one.game()).declared) == 3

@@ -159,8 +159,9 @@ async def test_a_number_before_a_foes_name_is_asked_about(cards):
 
 async def test_a_declaration_left_on_attack_does_not_hit_an_ally(cards):
     await cards.gm("game start", system="skill")
-    await cards.ana("char set")
-    await cards.bryn("char set")
+    await cards.ana("char set", hp=30)
+    await cards.bryn("char set", hp=30)
     await cards.gm("fight start")
     form = await cards.ana.press("Declare")
-    assert "would attack an ally" in await cards.ana.submit(form, text="I cast Cure", targets="Bryn")
+    asked = await cards.ana.submit(form, text="I cast Cure", targets="Bryn")
+    assert asked.buttons == ["Attack Bryn", "Back to the form"] and not state(await cards.game()).declared

@@ -170,6 +170,10 @@ async def test_a_foe_and_those_added_later_are_one_group(cards):
     assert await lost(cards) == [3, 3, 3]
     await fill(gm, "Damage", who=["Goblin", "Goblin 3"], amount="1")
     assert await lost(cards) == [4, 3, 4]
+    assert "every Goblin" in await gm.suggest("hp", "who")
+    await gm("hp", who="every Goblin", change="-1")
+    await gm("hp", who="Goblin", change="-1")
+    assert await lost(cards) == [6, 4, 5]
 
 
 async def test_cancelling_a_question_brings_the_panel_back(fight):

@@ -12,10 +12,11 @@ from rules.core import targeting
 from rules.core.action import Choice, Refs, Request
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
-from rules.core.power import BASIC
+from rules.core.power import BASIC, Power
 from rules.core.system import System
 from rules.dnd4e.stats import ABILITIES, SKILLS, title
 from rules.errors import RuleError
+from rules.powers.aiming import fitting
 from rules.systems.skill.declare import Declare, spoken_for
 from rules.systems.skill.describing import on_the_books
 from rules.systems.skill.rounds import declaring
@@ -60,11 +61,6 @@ class SaveDeclaration(SaveForm):
         skills, abilities = ([word for word in chosen if word in words] for words in (SKILLS, ABILITIES))
         if skills[1:] or abilities[1:]:
             raise RuleError("Choose one skill, one ability, or one of each.")
-        allies = {str(ally.id) for ally in context.game.on(one.side)}
-        if action == "attack" and not old and allies & set(edits.sent.get("targets", ())):
-            raise RuleError(
-                "That would attack an ally. Choose the power or another action; /declare allows the attack."
-            )
         declare = Declare(
             text=typed("text") or "",
             kind=action if action in _KINDS else None,
@@ -99,13 +95,14 @@ def _same_action(declare: Declare, old: Declaration) -> Declare:
 
 def _same_targets(play: Play, one: Combatant, old: Declaration, new: Declare | None) -> Refs | None:
     """The targets as declared. A `new` action keeps those that it suits; with none, the rules choose or ask."""
-    targets = play.view.among(on_the_books(play.game, old))
+    targets, labels = play.view.among(on_the_books(play.game, old)), [r for r in old.targets if isinstance(r, str)]
     if new and (new.power is not None or new.kind in ("attack", "affect")):
-        power = targeting.wield(play, one, BASIC if new.power is None else new.power)
-        targets = [other for other in targets if (other.side != one.side) == power.attacks]
-        if not power.attacks:
-            return tuple(other.id for other in targets) or None
-    labels = [ref for ref in old.targets if isinstance(ref, str)]
+        power = Power() if new.power is None else targeting.wield(play, one, new.power)
+        suited = [one] if "personal" in power.traits else fitting(play.view, one, power)
+        targets = [other for other in targets if other in suited]
+        labels = labels if power.attacks else []
+        if targets[1:] and not (power.is_area or new.kind == "affect" or power.number("attacks") >= len(targets)):
+            return None
     return tuple(other.id for other in targets) or ", ".join(labels) or None
 
 

@@ -157,6 +157,8 @@ def aimed(
         before = state(play.game).declared.get(actor.id)
         if before and not choose and not power.is_area:
             named = [one for one in on_the_books(play.game, before) if one.able and one.side != actor.side]
+            if declaration.kind == "attack" and len(named) > (power.number("attacks") or 1):
+                named = []  # they were an area's, or another kind of action's
         named = named or aim(play, actor, power if power.attacks else Power(), None, choose)
     return replace(declaration, targets=refs(named), others=())
 
