@@ -74,10 +74,8 @@ def help_targets(play: Play, system: Arithmetic, act: Act) -> None:
             play.tell(HealthStated(gain.target))
         if gain.surge is not None and (left := surges_left(gain.target)) is not None and left < 0:
             play.note(f"{gain.target.name} had no surge left, but spends one anyway.", gain.target, "warning")
-        if gain.surge and not gain.healed and power.deed == "heal":
-            play.note(
-                f"{gain.target.name} is unhurt, so the surge is wasted. /undo takes it back.", gain.target, "warning"
-            )
+        if "surge" in power.traits and gain.surge is None and not gain.target.health.dead:
+            play.note(f"{gain.target.name} is unhurt, and spends no surge.", gain.target)
         if gain.surge == 0:
             play.note(f"A surge is a quarter of hp, and gives {gain.target.name} nothing.", gain.target, "warning")
 
@@ -87,7 +85,8 @@ def gain_of(play: Play, system: Arithmetic, power: Power, target: Combatant, amo
         return Gain(target)
     unrolled = power.deed != "utility" and not system.rolls_healing
     points = system.scaled(target, amount or 0) if amount or unrolled else 0
-    surge = spend_surge(play, target) if "surge" in power.traits else None
+    wasted = power.deed == "heal" and not target.health.lost
+    surge = spend_surge(play, target) if "surge" in power.traits and not wasted else None
     temporary = points if power.deed == "temp" else 0
     before = target.health
     after = before.healed(system.healing(points - temporary, surge or 0)).shielded(temporary)

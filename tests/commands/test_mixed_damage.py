@@ -131,3 +131,23 @@ async def test_target_suggestions_look_at_the_powers_once(cards, monkeypatch):
     monkeypatch.setattr("bot.cogs.suggest._helps", looks.append)
     assert len(await cards.gm.suggest("attack", "target", "imp")) == 25
     assert len(looks) == 1
+
+
+@pytest.mark.parametrize(("more", "rolled"), [("10 fire", "2 8"), ("1d6 fire", "2 8 6")])
+async def test_a_pasted_attack_keeps_the_type_of_its_added_damage(cards, more, rolled):
+    block = f"Cinder Hog Level 3 Brute HP 50 AC 15 Tusk (standard; at-will) +6 vs. AC; 1d8+4 damage plus {more} damage"
+    await cards.gm("game start")
+    await cards.ana("char set", hp=90, stats="immune fire")
+    await cards.gm.submit(await cards.gm("foe paste"), text=block)
+    await cards.gm.press("Save and bring it in")
+    await cards.gm("attack", as_="Cinder Hog", rolled=rolled)
+    assert await lost(cards, "Ana") == 12
+
+
+async def test_a_heal_spends_no_surge_of_someone_who_is_unhurt(cards):
+    await cards.ana("char set", hp=40)
+    await cards.bryn("char set", hp=40)
+    await cards.ana("hp", change="-20")
+    await cards.ana("power set", name="Rally", traits="surge, close")
+    await cards.ana("use", power="Rally", target="party")
+    assert [(one.health.left, one.surges_spent) for one in (await cards.game()).party] == [(30, 1), (40, 0)]

@@ -122,7 +122,7 @@ def _rolled(text: str, roll: re.Match[str], system: PowerSystem) -> tuple[Power,
     traits += ["half on miss"] if halves else []
     traits += [] if hit.damage else ["no damage"]
     power = Power(
-        damage=read_damage(f"{hit.damage.lower()} {' and '.join(hit.types)}") if hit.damage else None,
+        damage=read_damage(hit.damage) if hit.damage else None,
         traits=system.glossary.with_traits({}, ", ".join(traits)),
         bonus=int(roll[1].replace(" ", "")),
     )

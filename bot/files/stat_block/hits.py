@@ -31,7 +31,6 @@ class Hit:
     """`conditions` last as `until` says. `unread` is the rest of the text, in pieces."""
 
     damage: str = ""
-    types: tuple[str, ...] = ()
     traits: list[str] = field(default_factory=list)
     conditions: list[str] = field(default_factory=list)
     until: str | None = None
@@ -42,14 +41,15 @@ def read_hit(text: str, leaves_ongoing: bool) -> Hit:
     """Read from the start for as long as the words are plain. Without `leaves_ongoing`, ongoing damage is a trait."""
     hit, at = Hit(), 0
     if (found := _DAMAGE.match(text)) and ("d" in found[1].lower() or not found[0].isdigit()):
-        hit.damage, hit.types, at = found[1], types_in(found[2]), found.end()
+        dice, types, at = found[1].lower(), " and ".join(types_in(found[2])), found.end()
+        hit.damage = f"{dice} {types}"
         if aside := _ASIDE.match(text, at):
             hit.unread.append(aside[0])
             at = aside.end()
         if more := _MORE_DAMAGE.match(text, at):
-            hit.damage, at = f"{hit.damage}+{more[1]}", more.end()
-            if types_in(more[2]) != hit.types:
-                hit.unread.append(f"the type of the added {more[1]}{more[2]} damage")
+            added, its_types, at = more[1].lower(), " and ".join(types_in(more[2])), more.end()
+            mixed = f"{dice}[{types or 'untyped'}]+{added}[{its_types or 'untyped'}]"
+            hit.damage = f"{dice}+{added} {types}" if its_types == types else mixed
     waiting: list[re.Match[str]] = []  # for the duration that follows them
     prone = False
     while clause := _CLAUSE.match(text, at):
