@@ -91,7 +91,7 @@ def set_power(
         str | None, Option("How long: save, end of my turn; by default the fight", suggest.one(suggest.durations))
     ] = None,
 ) -> SetPower:
-    """Save a power. The first attack saved is the default"""
+    """Save a power. Your first at-will attack is your default"""
     return SetPower(name=name, damage=damage, traits=traits, bonus=bonus, actor=as_, effect=effect, until=until)
 
 

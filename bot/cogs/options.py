@@ -9,7 +9,7 @@ from rules.actions.showing import SHOWS
 from rules.core.narration import MAX_SAY
 
 Target = Annotated[str | None, Option("Whom; by default your last target, or the only enemy", several(suggest.targets))]
-PowerName = Annotated[str | None, Option("A saved power; by default your first", one(suggest.powers))]
+PowerName = Annotated[str | None, Option("A saved power; by default your first at-will attack", one(suggest.powers))]
 Damage = Annotated[str | None, Option("Damage dice, such as d8+2 or 2d6 fire")]
 Traits = Annotated[str | None, Option("Such as daily, ranged, vs reflex, fire", several(suggest.traits))]
 Bonus = Annotated[int | None, Option("Added to the d20")]

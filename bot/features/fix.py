@@ -11,6 +11,7 @@ from bot.store.records import UNDO_DEPTH
 from rules.core.action import Action, Correction, Narrated, Question, Right
 from rules.core.names import counted, listed, quoted
 from rules.errors import RuleError
+from rules.powers.aiming import FALLEN
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +45,8 @@ class Fix(ServiceRequest):
             )
         action = decode_request(row.entry.request)
         assert isinstance(action, Action)
-        action = action.corrected(self.correction)
+        # A correction says what happened, so its target stands even if they were down.
+        action = replace(action.corrected(self.correction), agreed=tuple(dict.fromkeys((*action.agreed, FALLEN))))
         if isinstance(action, Narrated) and action.say:
             action = replace(action, speaker=action.speaker or row.entry.caller.name)
         # Redo the roll as its first caller, so that options left out get the same defaults.

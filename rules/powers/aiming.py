@@ -16,7 +16,7 @@ from rules.powers.act import Arithmetic
 from rules.powers.helping import past_help
 
 Suits = Literal["enemies", "allies", "anyone"]
-FALLEN, WRONG_SIDE = "fallen", "wrong side"  # the questions, as `agreed` names them
+FALLEN, _WRONG_SIDE = "fallen", "wrong side"  # the questions, as `agreed` names them
 _ADVICE = "Tap a name, or give it with target."
 _AREA_ADVICE = "To pick several, give them with target, or tap Aim."
 
@@ -202,7 +202,9 @@ def _check_sides(play: Play, user: Combatant, power: Power, targets: Sequence[Co
         side = f"{user.name}'s own" if meant == "enemies" else "the other"
         deed = "is an attack" if power.attacks else "harms" if meant == "enemies" else "helps"
         news = f"{who} {'are' if wrong[1:] else 'is'} on {side} side, and {power.name or 'this'} {deed}."
-    play.confirm(WRONG_SIDE, f"{news} Go ahead?", f"Attack {who}" if power.attacks else f"Use it on {who}")
+    if power.deed == "attack" and not user.foe and all(one.health.lost for one in targets) and wrong == list(targets):
+        news += " A power heals only with traits:heal."
+    play.confirm(_WRONG_SIDE, f"{news} Go ahead?", f"Attack {who}" if power.attacks else f"Use it on {who}")
 
 
 def _is_only_a_name(play: Play, target: Combatant, power: Power) -> bool:

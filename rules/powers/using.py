@@ -139,7 +139,13 @@ def _together(play: Play, system: Arithmetic, action: Attack, members: list[Comb
     start, aimed_at, acted = len(play.told), Counter[int](), []
     aimed_at.update(one.last_target or 0 for one in acting)
     turn = 0
-    for one, power in armed:
+    for place, (one, power) in enumerate(armed):
+        if named and all(each.standing and play.latest(each).health.down for each in named):
+            if waiting := due[place:]:
+                held = f"{names.listed((each.name for each in waiting), most=3)} {'have' if waiting[1:] else 'has'}"
+                play.say(f"With no target left, {held} yet to act.", *waiting)
+            due = due[:place]
+            break
         if due and power.action == "standard":
             system.begin_mob_turn(play, one)
         if (one := play.latest(one)).health.down:
@@ -147,9 +153,10 @@ def _together(play: Play, system: Arithmetic, action: Attack, members: list[Comb
         if condition := system.loses_turn(one):
             play.say(f"{one.name} is {condition}, and does not act.", one)
             continue
-        hostile = suits(power) == "enemies" or (suits(power) == "anyone" and power.forced_move)
-        if not power.attacks and (action.target is not None or not hostile or power.is_area):
-            targets = aim(play, one, power, one.id if action.target is None and not hostile else action.target)
+        if action.target is None and not _is_hostile(power):
+            targets = [one]
+        elif not power.attacks and (action.target is not None or power.is_area):
+            targets = aim(play, one, power, action.target)
         elif named:
             targets, turn = _in_turn(play, named, turn, (area_limit(play, power) or len(named)) if power.is_area else 1)
         elif not (targets := _spread(play, one, aimed_at)) and play.view.among(play.game.on(other(one.side))):
@@ -168,6 +175,10 @@ def _together(play: Play, system: Arithmetic, action: Attack, members: list[Comb
 def are_alike(members: Sequence[Combatant]) -> bool:
     """Whether one answer to "With which power?" would serve them all."""
     return all(one.sheet.powers == members[0].sheet.powers for one in members)
+
+
+def _is_hostile(power: Power) -> bool:
+    return suits(power) == "enemies" or (suits(power) == "anyone" and power.forced_move is not None)
 
 
 def _in_turn(play: Play, named: Sequence[Combatant], turn: int, most: int) -> tuple[list[Combatant], int]:

@@ -163,7 +163,7 @@ async def kobolds(table, system):
     await start(table, system, goblins=1)
     await table.gm("foe add", name="Kobold", count=3, hp=50)
     await table.gm("foe remove", name="Goblin")
-    await table.gm("power set", name="Firepot", damage="2", traits="area", as_="Kobold")
+    await table.gm("power set", name="Firepot", damage="d4", traits="area", as_="Kobold")
     while "All attack" not in labels(table.board_message):
         await table.gm("next")
 
@@ -197,3 +197,40 @@ async def test_in_boxes_a_mobs_areas_take_as_many_as_they_can_in_turn(cards):
     await cards.dov("char set")
     seen = await cards.gm("attack", as_="Kobold", target="party")
     assert hit_by_each(seen) == [["Ana", "Bryn"], ["Ana", "Dov"], ["Bryn", "Dov"]]
+
+
+@pytest.mark.parametrize("system", ["strikes", "boxes"])
+async def test_a_mob_stops_once_its_target_falls_and_the_rest_keep_their_turns(cards, system):
+    await kobolds(cards, system)
+    await cards.gm("hp", who="Ana", change="=1")
+    await cards.gm("attack", as_="Kobold", target="Ana", rolled="3" if system == "strikes" else "19")
+    assert [one.actions for one in (await cards.game()).foes] == [1, 0, 0]
+    await cards.gm("attack", as_="Kobold", target="Bryn", traits="no damage")
+    assert [one.actions for one in (await cards.game()).foes] == [1, 1, 1]
+
+
+async def test_a_fix_may_name_a_target_who_was_down(cards):
+    await start(cards, "strikes")
+    await cards.gm("hp", who="Goblin 2", change="=0")
+    await cards.ana("attack", target="Goblin 1", rolled="2 4")
+    assert "Goblin 2" in (await cards.gm("fix", target="Goblin 2")).public
+    assert not (await cards.combatant("Goblin 1")).health.lost
+
+
+@pytest.mark.parametrize(("effect", "target", "rest"), [("weakened", "Goblin 2", "Goblin 1"), ("+1 ac", "Bryn", "Ana")])
+async def test_same_again_finds_a_new_target_that_suits_the_power(cards, effect, target, rest):
+    await start(cards, "skill")
+    await cards.dov("char set")
+    await cards.ana("power set", name="Charm", effect=effect, traits="utility")
+    await cards.ana("use", power="Charm", target=target)
+    await next_turn_of_ana(cards, "skill")
+    await (cards.gm("hp", who=target, change="=0") if "Goblin" in target else cards.bryn("char away"))
+    buttons = (await cards.ana.press("Same again")).buttons
+    assert (len(buttons), buttons[0]) == (2, rest)
+
+
+async def test_an_opportunity_button_goes_once_its_target_has_fallen(cards):
+    await start(cards, "boxes", goblins=2)
+    assert "Opportunity: Bryn" in (await cards.gm("position", change="leave", who="Goblin 1")).buttons
+    await cards.gm("hp", who="Goblin 1", change="=0")
+    assert not any("Opportunity: Bryn" in labels(message) for message in cards.bryn.history())

@@ -161,6 +161,8 @@ async def test_only_a_label_that_says_nothing_else_makes_a_heal(table, damage, l
     await table.gm("foe add", name="Ogre", hp=70)
     await table.gm("hp", who="Ogre", change="-12 half")
     await table.ana("attack", target="Ogre", damage=damage, **({"rolled": "2"} if lost > 12 else {}))
+    if lost < 12:
+        await table.ana.press("Use it on Ogre")
     assert (await table.game()).foes[0].health.lost == lost
 
 

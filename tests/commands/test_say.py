@@ -17,7 +17,8 @@ async def test_words_last_through_a_question_and_keep_a_hidden_foe_hidden(table,
     await table.ana("attack", traits="ranged", say=WORDS)
     assert SAID in (await table.ana.press("Imp 2")).public
     assert SAID in b"".join((await (await table.bryn("log")).files()).values()).decode()
-    seen = await table.gm("attack", as_="Imp 1", target="Shade", traits="ranged", say="It bites the shadow")
+    await table.gm("attack", as_="Imp 1", target="Shade", traits="ranged", say="It bites the shadow")
+    seen = await table.gm.press("Attack Shade")
     assert "shadow" in seen.private
     assert "shadow" not in seen.public
 

@@ -103,15 +103,10 @@ async def test_advice_fits_what_was_typed(table, gm):
     assert "Did you mean Second Wind?" in await table.ana("use", power="secnod wind")
 
 
-async def test_a_limited_default_is_told_and_leaves_the_basic_attack_in_reach(table, gm):
-    assert "/attack alone spends it" in await table.bryn("power set", name="Smash", damage="2d8", traits="encounter")
+async def test_a_default_that_hides_the_sheets_damage_is_told_and_leaves_the_basic_attack_in_reach(table, gm):
+    await table.bryn("power set", name="Smash", damage="2d8")
     assert "Smash, which keeps its own 2d8" in await table.bryn("char set", damage="d10")
     assert "(d10)" in await table.bryn("attack", target="chief", power="basic", rolled="2")
-    await table.ana("combo", target="chief")
-    assert (await table.bryn.press("Join")).buttons == ["Smash", "Basic attack"]
-    await table.bryn.press("Basic attack")
-    assert "Bryn deals" in await table.ana.press("Roll")
-    assert not (await table.combatant("Bryn")).spent
 
 
 async def test_the_gm_is_asked_only_among_those_who_have_the_power(table, gm):
@@ -184,11 +179,6 @@ async def test_a_number_in_a_foes_name_points_to_count(gm):
     assert "count" not in await gm("foe add", name="3rd Guard")
 
 
-async def test_an_at_will_saved_after_a_daily_is_told_that_it_is_not_the_default(table, gm):
-    await table.ana("power set", name="Smash", damage="2d8", traits="daily")
-    assert "still spends Smash" in await table.ana("power set", name="Jab", damage="d6")
-
-
 async def test_traits_and_stats_in_the_words_of_other_games(table, gm):
     for number, (typed, traits) in enumerate(
         {
@@ -259,6 +249,7 @@ async def test_a_newcomers_slips_are_named(table, gm):
     assert "traits:no damage" in await table.ana("power set", name="Sleep", effect="unconscious")
     assert "foe:kobolds count:4" in await gm("encounter add", name="Cave", foe="4 kobolds", hp=5)
     await table.bryn("char set", hp=30)
+    await table.bryn("hp", change="-5")
     assert "traits:heal" in await table.ana("attack", target="Bryn")
 
 

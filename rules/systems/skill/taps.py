@@ -9,9 +9,11 @@ from rules.core.action import Action, Ref
 from rules.core.events import Audience, Note
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
+from rules.core.power import Power
 from rules.core.system import System
 from rules.core.usage import at_will
 from rules.errors import RuleError
+from rules.powers.aiming import fitting
 from rules.systems.skill.declare import file, spoken_for
 from rules.systems.skill.describing import (
     armed,
@@ -113,18 +115,18 @@ class SameAgain(_Tap):
         else:
             last = armed(play, one, replace(last, traits=None), None)
         play.hide_options = hide_options
-        able = {target.id for target in on_the_books(play.game, last) if target.able or not last.power.attacks}
+        suited = [] if last.power.attacks else fitting(play.view, one, last.power)  # help reaches the downed
+        able = {target.id for target in on_the_books(play.game, last) if target.able or target in suited}
         targets = tuple(ref for ref in last.targets if isinstance(ref, str) or ref in able)
         others = tuple(key for key in last.others if (other := play.game.combatants.get(key)) and other.able)
-        if last.kind in ("attack", "affect") and not targets:
-            targets = others[:1] or self._new_target(play, one)
+        if last.kind in ("attack", "affect", "help") and not targets:
+            targets = others[:1] or self._new_target(play, one, last.power if last.kind == "help" else Power())
         return replace(last, targets=targets, others=others)
 
-    def _new_target(self, play: Play, one: Combatant) -> tuple[Ref, ...]:
-        enemies = [enemy for enemy in play.view.enemies(one) if not enemy.hidden]
-        if any(enemy.id == self.target for enemy in enemies):
-            enemies = [enemy for enemy in enemies if enemy.id == self.target]
-        if len(enemies) > 1:
+    def _new_target(self, play: Play, one: Combatant, power: Power) -> tuple[Ref, ...]:
+        some = fitting(play.view, one, power)
+        some = [other for other in some if other.id == self.target] or some
+        if len(some) > 1:
             question = f"{one.name}'s target is out of the fight. Whom now?"
-            raise play.menu(question, "target", ((enemy.name, enemy.id) for enemy in enemies))
-        return tuple(enemy.id for enemy in enemies)
+            raise play.menu(question, "target", ((other.name, other.id) for other in some))
+        return tuple(other.id for other in some)
