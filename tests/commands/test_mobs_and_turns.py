@@ -81,7 +81,7 @@ async def grouped(table):
     await table.ana("char set")
     await table.bryn("char set")
     await table.gm("foe add", name="Goblin", count=3)
-    assert "3 Goblins: 10 (d20: 10)" in await table.gm("fight start", rolled="20 15 10")
+    assert "3 Goblins: 10\n" in await table.gm("fight start", rolled="20 15 10")
     return table
 
 

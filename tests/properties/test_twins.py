@@ -9,6 +9,7 @@ from random import Random
 import pytest
 
 from bot.store.engine import IN_MEMORY
+from rules.core.damage import read_damage
 from rules.core.health import HIT_POINTS
 from rules.core.view import View
 from rules.systems import SYSTEMS
@@ -135,7 +136,7 @@ def with_other_numbers(game, seed):
                 del stats[word.name]  # it sets health that the table may be shown
         tags = set(sheet.tags) ^ {name for name in plain if random.random() < 0.3}
         powers = [replace(power, bonus=power.bonus + 2) for power in sheet.powers]
-        powers += [replace(power, name="Hex", damage="3d4") for power in powers[:1]]
+        powers += [replace(power, name="Hex", damage=read_damage("3d4")) for power in powers[:1]]
         sheet = replace(sheet, stats={**sheet.stats, **stats}, tags=tuple(sorted(tags)), powers=tuple(powers))
         if health.maximum and health.unit == HIT_POINTS and not players.counts(foe):
             tougher = replace(health, maximum=health.maximum + random.choice([1, 9]))

@@ -75,8 +75,8 @@ def hold(play: Play, act: Act, go_off: GoOff) -> None:
 
 
 def _why_lost(user: Combatant) -> str | None:
-    if not user.standing:
-        return "away" if user.away else "down"
+    if not user.able:
+        return "away" if user.away else "down" if user.health.down else "hidden"
     return next((condition.kind for condition in user.conditions(*LOSES_TURN)), None)
 
 

@@ -123,7 +123,7 @@ def _defend(play: Play, check: Checked, placed: bool) -> bool:
         update_state(play, guards={**now.guards, key: max(roll.total, now.guards.get(key, roll.total))})
     past, coming = [one for one in now.faced if one.target == key], _coming(play.game, check.actor)
     met, everyone = past + coming if placed else coming or past, play.game.combatants
-    attacks = tuple((everyone[one.attacker], one.total) for one in met if one.attacker in everyone)
+    attacks = tuple((by, one.total) for one in met if (by := everyone.get(one.attacker)) and not by.hidden)
     late = bool(attacks) and not (placed or coming)
     play.tell(Defended(check.actor, check.declaration, check.target, check.label, roll, check.dc, attacks, late))
     if not attacks and check.declaration.vs and check.dc.number is not None:

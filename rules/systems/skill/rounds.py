@@ -96,6 +96,8 @@ def forget_the_departed(play: Play) -> None:
             for key in (*now.declared, *now.ready)
             if key not in gone and game.is_surprised(game.combatants[key].side)
         }
+    if now.pause and (now.pause.actor in out or game.combatants[now.pause.actor].hidden):
+        update_state(play, pause=None)
     if out:
         update_state(
             play,
@@ -105,7 +107,6 @@ def forget_the_departed(play: Play) -> None:
             rolls=now.rolls and {key: kept for key, kept in now.rolls.items() if key not in out},
             pending=tuple(key for key in now.pending if key not in out),
             lost=tuple(key for key in now.lost if key not in out),
-            pause=None if now.pause and now.pause.actor in out else now.pause,
             previous={key: kept for key, kept in now.previous.items() if key not in gone},
             entries={key: kept for key, kept in now.entries.items() if key not in gone},
         )

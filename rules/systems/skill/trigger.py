@@ -40,6 +40,8 @@ class FireTrigger(Described):
         actor = self._holder(play)
         triggers = triggers_of(play.game, actor)
         place = self._which(play, actor, triggers)
+        if self.choose and (actor.id, place) in now.fired:
+            play.confirm("again", "That trigger has already fired this round. Fire it again?", "Fire it again")
         in_words = len(now.declared[actor.id].triggers)
         if place < in_words:
             filled = self._filled_in(actor, triggers[place])

@@ -127,6 +127,13 @@ async def test_a_mob_waits_for_the_players_who_strike_pass_or_time_out(melee):
     assert await lost(melee, "Bryn") == 1
 
 
+async def test_a_foe_that_is_hidden_again_holds_nothing_up(melee):
+    await melee.gm("attack", as_="Orc", target="Bryn", traits="ranged", rolled="15")
+    assert "loses" not in (await melee.gm("foe edit", name="Orc", stats="hidden")).public
+    assert await lost(melee, "Bryn") == 0
+    assert "Orc" not in melee.board
+
+
 async def test_a_player_cannot_take_back_a_pass_once_they_have_seen_the_blow(melee):
     await melee.gm("position", change="push", who="Ana")
     await melee.gm("attack", as_="Orc", target="Bryn", traits="ranged", rolled="15")

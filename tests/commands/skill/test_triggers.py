@@ -43,6 +43,7 @@ async def test_a_shield_is_raised_by_touch_before_the_hit_lands(fight):
     seen = await fight.gm.press("Resolve")
     assert "Goblin attacks Ana: miss" in seen.public
     assert "Next round" in seen.buttons
+    assert "Fire it again?" in (await fight.ana.press("Trigger")).private
 
 
 async def test_a_pass_takes_the_round_on_and_cannot_be_taken_back(fight):
