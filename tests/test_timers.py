@@ -167,3 +167,9 @@ async def test_ten_thousand_waiting_games_cost_one_indexed_query(table):
         plan = " ".join(row[-1] for row in await table.store.read(text(f"EXPLAIN QUERY PLAN {query}")))
         assert "timers_by_due" in plan
         assert "SCAN" not in plan and "TEMP" not in plan
+
+
+async def test_a_reminder_that_would_be_too_late_comes_halfway(cards):
+    await fight(cards, turn_reminder="1d", turn_timeout="12h")
+    assert not (await cards.wait(hours=5)).messages
+    assert "Still waiting" in await cards.wait(hours=1)

@@ -22,8 +22,9 @@ def _started(game: Game, now: int, since: int, passed: tuple[int, ...] = ()) -> 
     reminder, timeout = _limits(game)
     if not (reminder or timeout) or not _awaited(game).difference(passed):
         return Timer(since, passed=passed)
-    reminds = reminder and not 0 < timeout <= reminder
-    return Timer(since, now + reminder if reminds else None, now + timeout if timeout else None, passed)
+    if 0 < timeout <= reminder:  # it would come too late, and they would lose the turn unwarned
+        reminder = timeout // 2
+    return Timer(since, now + reminder if reminder else None, now + timeout if timeout else None, passed)
 
 
 async def timer_after(store: Store, change: Change, now: int, timed_out: Timer | None) -> Timer | None:
