@@ -1,7 +1,10 @@
 """Help by topic. Each topic is a text file in `bot/help`.
 
-`# ` marks a heading, and `[boxes skill] ` a line for those systems alone. In the topics stats and traits, `- ` marks
-a list of words, which loses those that do nothing in the game's system.
+- `# ` starts a heading.
+- `[boxes skill] ` marks a line for those systems alone, and `[initiative=side group] ` for those values of a setting.
+  A line may have several marks.
+- `{turn_timeout}` stands for that setting's value, or for what the presenter has `taught` under that name.
+- In the topics stats and traits, `- ` starts a list of words, which loses those that do nothing in the game's system.
 """
 
 import re
@@ -9,18 +12,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.resources import files
 
+from bot.render.presenter import presenter
 from bot.render.reply import Button, Line, Reply, private
 from bot.render.welcome import ADD_FOES, ADD_POWER, JOIN, START_FIGHT
 from bot.service.context import RequestContext, ServiceRequest
 from rules.actions.game import StartGame
+from rules.core.game import Game
 from rules.core.names import MAX_NAME, choose, fold
+from rules.core.view import View
 from rules.errors import RuleError
 from rules.systems import SYSTEMS
 
 _FOLDER = files("bot") / "help"
 TOPICS = sorted(file.name.removesuffix(".txt") for file in _FOLDER.iterdir() if file.name.endswith(".txt"))
 FIRST = "start"
-_ONLY_IN = re.compile(r"\[([a-z0-9 ]+)\] (.*)")
+_MARK = re.compile(r"\[(?:(\w+)=)?([a-z0-9 ]+)\] (.*)")
 
 
 def _text(topic: str) -> str:
@@ -32,12 +38,22 @@ def topics_for(system: str) -> list[str]:
     return [topic for topic in TOPICS if topic == system or topic not in SYSTEMS]
 
 
-def _lines(topic: str, system: str) -> Iterator[Line]:
+def _for_game(topic: str, game: Game) -> Iterator[str]:
+    """The lines that are true of this game, with its own numbers."""
+    facts = {name: setting.text(game) for name, setting in SYSTEMS[game.system].glossary.settings.items()}
+    facts |= presenter(View(game, gm=False)).taught(game)
     for line in _text(topic).splitlines():
-        if marked := _ONLY_IN.fullmatch(line):
-            if system not in marked[1].split():
-                continue
-            line = marked[2]
+        while (marked := _MARK.fullmatch(line)) and (facts[marked[1]] if marked[1] else game.system) in marked[
+            2
+        ].split():
+            line = marked[3]
+        if not marked:
+            yield from line.format_map(facts).splitlines()
+
+
+def _lines(topic: str, game: Game) -> Iterator[Line]:
+    system = topic if topic in SYSTEMS else game.system
+    for line in _for_game(topic, game if system == game.system else Game(system)):  # another system's is as published
         if line.startswith("# "):
             yield Line(line[2:], "headline")
         elif line.startswith("- "):
@@ -85,7 +101,7 @@ class Help(ServiceRequest):
     async def serve(self, context: RequestContext) -> Reply:
         system = context.game.system
         topic = _topic(self.topic or FIRST, system)
-        reply = private(*_lines(topic, system))
+        reply = private(*_lines(topic, context.game))
         if topic == FIRST:
             reply.private.add(_next_steps(context))
             reply.private.add(Button(other, Help(topic=other)) for other in topics_for(system) if other != FIRST)

@@ -44,6 +44,10 @@ class Presenter(ABC):
         """Anything more to say about the odds of these attacks."""
         yield from ()
 
+    def taught(self, game: Game) -> dict[str, str]:
+        """Words for the system's help page that follow from the game's settings, by the name that the page gives."""
+        return {}
+
     def amount(self, points: int, unit: str) -> str:
         """Points dealt: `35 damage`."""
         return f"{points} damage"

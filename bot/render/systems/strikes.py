@@ -1,6 +1,7 @@
 """Strikes: attacks, combos and their cards."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from bot.render.board import aim_button, attack_button, help_button, side_board, side_turn
 from bot.render.phrases import attack_marks
@@ -26,11 +27,47 @@ from rules.systems.strikes.combo import (
     RollCombo,
     showing,
 )
-from rules.systems.strikes.house_rules import DEFAULT_DAMAGE
+from rules.systems.strikes.house_rules import DEFAULT_DAMAGE, HouseRules
 from rules.systems.strikes.state import state
 from rules.systems.strikes.strike import Strike
 
 _STRIKES = ("no strikes", "one strike", "two strikes", "three strikes", "four strikes", "five strikes")
+
+
+def _strikes(count: int) -> str:
+    return _STRIKES[count] if count < len(_STRIKES) else f"{count} strikes"
+
+
+def _faces(lowest: int, highest: int) -> str:
+    return str(lowest) if lowest == highest else f"{lowest}-{highest}"
+
+
+def _table_rows(rules: HouseRules) -> Iterator[str]:
+    *ordinary, on_a_ten = rules.strike_table
+    for count, run in groupby(range(1, 10), lambda face: ordinary[face - 1]):
+        faces = list(run)
+        yield f"{_faces(faces[0], faces[-1])}: {_strikes(count) if count else 'a miss'}"
+    critical = "which is critical" if on_a_ten == 1 else "and the first is critical"
+    yield f"10: {_strikes(on_a_ten)}, {critical}" if on_a_ten else "10: a miss"
+
+
+def _chain_rule(rules: HouseRules) -> str:
+    if rules.strike_table[9] < 2 or rules.sweet_spot > 10:
+        return "In this game a 10 starts no chain of crits."
+    if rules.sweet_spot == 1:
+        return "A 10 starts a chain, which never breaks in this game: every later strike is critical too."
+    enough = "a 10" if rules.sweet_spot == 10 else f"{rules.sweet_spot} or more"
+    return (
+        f"A 10 starts a chain. Each later strike gets a d10, and on {enough} it is critical too. "
+        "The first lower roll ends the chain."
+    )
+
+
+def _miss_rule(rules: HouseRules) -> str:
+    if rules.strike_table[0] or rules.critical_miss_save == 1:
+        return "In this game a 1 is never a Critical Miss."
+    faces = _faces(1, rules.critical_miss_save - 1)
+    return f"A 1 gets a second d10. On {faces} it is a Critical Miss. In a combo, that needs all 1s."
 
 
 class StrikesPresenter(Presenter):
@@ -39,6 +76,15 @@ class StrikesPresenter(Presenter):
 
     def attack(self, power: Power) -> list[str]:
         return ["no damage" if power.deed == "no damage" else str(damage_of(power))]
+
+    def taught(self, game: Game) -> dict[str, str]:
+        rules = HouseRules.of(game)
+        return {
+            "table": "\n".join(_table_rows(rules)),
+            "crit_times": "once" if rules.crit_multiplier == 1 else f"{rules.crit_multiplier} times",
+            "chain": _chain_rule(rules),
+            "critical_miss": _miss_rule(rules),
+        }
 
     def odds_hints(self, powers: Sequence[Power]) -> Iterator[str]:
         if any(power.bonus and not power.name for power in powers):
@@ -129,8 +175,7 @@ def _flurry(part: Part, event: Struck, view: View) -> Iterator[Line]:
         name = part.power.name if view.knows(part.attacker) else ""
         yield Line(f"d10: {part.flurry.face}{f' ({name})' if name else ''}", "dice")
         return
-    count = _STRIKES[len(strikes)] if len(strikes) < len(_STRIKES) else f"{len(strikes)} strikes"
-    d10 = f"d10: {part.flurry.face}, {count}" + (f" ({_weapon(part.power)})" if strikes else "")
+    d10 = f"d10: {part.flurry.face}, {_strikes(len(strikes))}" + (f" ({_weapon(part.power)})" if strikes else "")
     text = f"{d10}: {_sum(part)}" if strikes else d10
     if part.flurry.crits:
         yield Line(text, symbol="crit", short=_sum(part), small=d10)
