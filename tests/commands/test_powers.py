@@ -201,6 +201,7 @@ async def test_closing_on_the_back_line_provokes_and_a_push_moves(boxes):
     await boxes.gm("position", change="enter", who="Ana, Orc")
     assert "which provokes" in await boxes.ana("attack", target="Rat", rolled="1")
     assert "Orc may make an opportunity attack on Ana" in await boxes.ana.press("Close to melee")
+    await boxes.gm.press("Pass")
     assert "Orc is pushed out of melee" in await boxes.ana("attack", target="Orc", traits="push 1", rolled="15")
 
 

@@ -17,6 +17,7 @@ from rules.powers.resolving import next_standing
 from rules.systems.boxes import position
 from rules.systems.boxes.hits import unhurt
 from rules.systems.boxes.state import Held, state, update_state
+from rules.systems.boxes.turns import end_mob_turns
 
 GoOff = Callable[[Act], None]
 
@@ -123,6 +124,8 @@ def settle(play: Play, go_off: GoOff) -> None:
             play.say(f"{user.name} is {why}, and loses the {'attack' if held.power.attacks else 'action'}.", user)
         else:
             _release(play, held, user, held.mob and several, go_off)
+        if held.ends_turn:
+            end_mob_turns(play, [play.latest(user)])
     if several:
         play.gather(start)
 

@@ -52,6 +52,7 @@ class Held:
     faces: tuple[Face, ...] = ()
     mob: bool = False
     others: tuple[int, ...] = ()  # the mob's named targets
+    ends_turn: bool = False  # it is a mob's, and its user's turn is over once it has gone off
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Whose turn it is, under either kind of initiative, and whether its action is taken."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rules.core import sides
 from rules.core.game import Combatant, Game
@@ -73,12 +74,18 @@ def begin_mob_turn(play: Play, member: Combatant) -> None:
 
 
 def end_mob_turns(play: Play, members: Sequence[Combatant]) -> None:
-    """The others' turns are over. The one who is up keeps theirs until /next, as after any attack."""
+    """The others' turns are over. The one who is up keeps theirs until /next, as after any attack.
+
+    A turn whose attack is held ends after that attack, so that its effects and saves do too.
+    """
     up = current(play.game)
     for one in members:
         now = state(play.game)
         if up and one.id == up.id:
             take_action(play, one)
+        elif any(held.user == one.id for held in now.held):
+            later = (replace(held, ends_turn=True) if held.user == one.id else held for held in now.held)
+            update_state(play, held=tuple(later))
         elif now.initiative:
             update_state(play, initiative=initiative.finish(play, now.initiative, one))
         elif now.sides:

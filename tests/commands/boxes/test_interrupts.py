@@ -127,6 +127,17 @@ async def test_a_mob_waits_for_the_players_who_strike_pass_or_time_out(melee):
     assert await lost(melee, "Bryn") == 1
 
 
+async def test_a_mobs_turns_end_only_after_its_held_attacks(melee):
+    await melee.gm("foe add", name="Kobold", count=2)
+    await melee.gm("position", change="enter", who="Kobold")
+    await melee.gm("effect add", who="Kobold", name="-2 attack", until="1 turn")
+    await melee.gm("attack", as_="Kobold", target="Bryn", traits="ranged", rolled="15 16")
+    seen = await melee.gm.press("Pass")
+    assert "Total 19" in seen.public
+    assert "Total 20" in seen.public
+    assert (await melee.combatant("Kobold 2")).effects == ()
+
+
 async def test_a_foe_that_is_hidden_again_holds_nothing_up(melee):
     await melee.gm("attack", as_="Orc", target="Bryn", traits="ranged", rolled="15")
     assert "loses" not in (await melee.gm("foe edit", name="Orc", stats="hidden")).public

@@ -13,7 +13,9 @@ from rules.core.effects import saves_due
 from rules.core.game import other
 from rules.powers.helping import surges_left
 from rules.systems import SYSTEMS
+from rules.systems.boxes.holding import PassOpportunity
 from rules.systems.boxes.position import CLOSING
+from rules.systems.boxes.state import state
 from rules.systems.skill.order import RollRound
 from rules.systems.skill.resolve import ResolveRound
 from tests.rules.analysis.games import GM
@@ -54,6 +56,8 @@ class ByHand:
 
     def do(self, action):
         self.game = apply(self.game, action, GM, self.random).game
+        if state(self.game).held:  # the forecast makes no opportunity attacks
+            self.game = apply(self.game, PassOpportunity(), GM, self.random).game
         self.fell |= {one.id for one in self.game.party if one.health.down and self.start.combatants[one.id].standing}
         for one in saves_due(self.game.combatants.values()):
             self.game = apply(self.game, Save(who=one.id), GM, self.random).game
