@@ -52,6 +52,11 @@ def _within_help(one: Combatant) -> bool:
     return not (one.away or one.hidden or one.health.dead)
 
 
+def _counts_in_group(user: Combatant, power: Power, one: Combatant) -> bool:
+    """A group leaves out the downed, unless they are allies and the power may help them."""
+    return _within_help(one) if one.side == user.side and suits(power) != "enemies" else one.able
+
+
 def likely(view: View, user: Combatant, power: Power, anew: bool = False) -> list[Combatant]:
     """Whom they may mean when they name nobody. The last target counts, unless they choose `anew` or it is an area."""
     if suits(power) == "enemies":
@@ -108,8 +113,7 @@ def named(play: Play, user: Combatant, power: Power, ref: Refs) -> list[Combatan
 def _helped(play: Play, user: Combatant, power: Power, ref: Refs) -> list[Combatant]:
     if isinstance(ref, str) and names.fold(ref) in targeting.ME:
         return [user]
-    hostile = suits(power) == "enemies"
-    found = targeting.find_all(play, ref, only=targeting.able if hostile else _within_help)
+    found = targeting.find_all(play, ref, only=lambda one: _counts_in_group(user, power, one))
     if "personal" in power.traits and [one.id for one in found] != [user.id]:
         raise RuleError(f"{power.name or 'That'} is personal: it works only on {user.name}. Leave out target.")
     return found
@@ -159,9 +163,9 @@ def _check_still_there(play: Play, user: Combatant, power: Power, ref: Refs) -> 
     """Ask anew if someone who was chosen by a tap has left the game since, or a chosen group has fallen."""
     if isinstance(ref, str):
         return
-    here, hostile = {one.id: one for one in play.view.combatants}, suits(power) == "enemies"
+    here = {one.id: one for one in play.view.combatants}
     left = [
-        [here[key] for key in part if key in here and (here[key].able or not hostile)]
+        [here[key] for key in part if key in here and _counts_in_group(user, power, here[key])]
         if isinstance(part, tuple)
         else [here[key] for key in (part,) if key in here]
         for part in (ref if isinstance(ref, tuple) else (ref,))

@@ -11,7 +11,8 @@ async def start(table, system, **sheet):
     await table.gm("game start", system=system)
     await table.ana("char set", hp=40, stats="initiative +50" if system == "boxes" else "str +1", **sheet)
     await table.bryn("char set", hp=40)
-    await table.ana("power set", name="Fireball", damage="3d6", traits="area, daily")
+    reach = "close" if system == "boxes" else "area"  # in hit boxes, an area from melee waits for opportunity attacks
+    await table.ana("power set", name="Fireball", damage="3d6", traits=f"{reach}, daily")
     await table.gm("foe add", name="Goblin", count=2, hp=977)
     await table.gm("fight start", **({"rolled": "20 1"} if system == "strikes" else {}))
     if system == "boxes":
