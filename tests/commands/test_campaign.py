@@ -1,6 +1,7 @@
 """Three evenings of one campaign, with a restart between them."""
 
-from tests.commands.test_links import link, private_channel, thread_in
+from tests.commands.test_link_access import private_channel
+from tests.commands.test_links import link, thread_in
 from tests.table import is_board, labels, text_of, without_times
 
 
@@ -16,7 +17,7 @@ def seen_by(person, *channels):
 
 async def test_a_campaign_of_three_evenings(cards):
     table, gm, ana, bryn = cards, cards.gm, cards.ana, cards.bryn
-    prep, dungeon = private_channel(table, "prep", gm.actor), table.guild.create_text_channel("dungeon")
+    prep, dungeon = await private_channel(table, "prep", gm.actor), table.guild.create_text_channel("dungeon")
     forum = table.guild.create_forum_channel("tales")
     await gm("game start")
     await ana("char set", name="Vex", hp=300)

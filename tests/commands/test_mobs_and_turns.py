@@ -53,6 +53,7 @@ async def test_a_combo_leaves_out_the_fallen(fight):
 
 async def test_a_name_wins_over_a_side(fight):
     await fight.gm("foe add", name="Party", hp=9)
+    await fight.gm.press("Use it as a name")
     await fight.gm("hp", who="party", change="-1")
     assert await lost(fight, "Party", "Ana") == [1, 0]
 

@@ -72,9 +72,9 @@ async def test_in_strikes_it_rolls_the_blocks_damage(table):
 @pytest.mark.parametrize(
     ("text", "power", "rolled", "said"),
     [
-        (OLDER, "Gaff", "9 6", ("total 20 vs AC 20", "1d10+4: 6 + 4 = 10", "marked")),
-        (OLDER, "Fen Fire", "10 3 4", ("total 17 vs Reflex 17", "2d8+3: [3, 4] + 3 = 10")),
-        (NEWER, "Shower", "7 1 2", ("total 17 vs Reflex 17", "2d6+5: [1, 2] + 5 = 8", "dazed (save ends)")),
+        (OLDER, "Gaff", "9 6", ("Total 20 vs AC 20", "1d10+4: 6 + 4 = 10", "marked")),
+        (OLDER, "Fen Fire", "10 3 4", ("Total 17 vs Reflex 17", "2d8+3: [3, 4] + 3 = 10")),
+        (NEWER, "Shower", "7 1 2", ("Total 17 vs Reflex 17", "2d6+5: [1, 2] + 5 = 8", "dazed (save ends)")),
     ],
     ids=["basic", "recharge", "newer"],
 )

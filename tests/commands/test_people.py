@@ -10,7 +10,7 @@ async def test_the_first_name_renames_and_a_further_one_asks(table):
     await table.ana("attack")
     await table.ana("char set", name="Kestrel", hp=30)
     assert await party(table) == ["Kestrel"]
-    assert "You already play Kestrel" in (await table.ana("char set", name="Kes")).private
+    assert "do you mean Kestrel?" in (await table.ana("char set", name="Kes")).private
     await table.ana.press("Create Kes")
     assert await party(table) == ["Kestrel", "Kes"]
     assert "Kes attacks" in await table.ana("attack")

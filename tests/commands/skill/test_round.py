@@ -145,16 +145,16 @@ async def test_a_change_keeps_its_triggers_until_told_otherwise(fight):
 
 
 async def test_the_rounds_end_brings_saves_and_regeneration(camp):
-    await camp.ana("char set", stats="regen 5")
+    await camp.ana("char set", stats="regen 5, saves -20")
     await camp.gm("effect add", who="Ana", name="dazed", until="save")
     await camp.gm("fight start")
     await camp.gm("effect add", who="Bryn", name="slowed", until="save")
     await camp.ana("hp", change="-3")
     seen = await camp.gm("next")
     assert "Ana regains 1 hit (regeneration): 6/8 hits" in seen.public
-    assert [label for label in seen.buttons if "Save" in label] == ["Save: Ana"]
-    assert "against dazed" in await camp.ana.press("Save: Ana")
-    assert "Bryn may save against slowed" in await camp.gm("next")
+    assert "Ana fails to save against dazed" in seen.public
+    assert "against slowed" not in seen
+    assert "against slowed" in await camp.gm("next")
 
 
 async def test_when_both_sides_are_surprised_round_1_is_one_tap(camp):

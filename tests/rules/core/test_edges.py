@@ -53,9 +53,9 @@ def test_a_spent_power_follows_a_change_of_its_usage():
     assert not after(game, "power set", name="Bolt", traits="at-will", **AS_ANA).party[0].spent
 
 
-def test_acting_before_the_partys_turn_carries_no_order_over():
+def test_whoever_acted_before_the_partys_turn_was_not_about_to_act():
     game = after(game_of(ANA, BO, foes=[{"name": "Imp"}]), "fight start", rolled="1 20")
-    assert [one.name for one in after(after(game, "attack", **AS_ANA), "fight end").party] == ["Ana", "Bo"]
+    assert [one.name for one in after(after(game, "attack", **AS_ANA), "fight end").party] == ["Bo", "Ana"]
 
 
 def test_meters_are_won_once_those_who_remain_have_filled_theirs():

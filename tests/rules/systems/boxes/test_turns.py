@@ -2,7 +2,7 @@ import pytest
 
 from rules import RuleError
 from rules.actions.characters import ToggleAway
-from rules.actions.effects import AddEffect
+from rules.actions.effects import AddEffect, Save
 from rules.actions.fight import EndFight
 from rules.actions.foes import RemoveFoe
 from rules.actions.hp import ChangeHealth
@@ -135,8 +135,9 @@ def test_a_hit_leaves_ongoing_damage_and_a_miss_does_not(duel):
     duel.foe().start("15 5").attack("2", traits="ongoing 10, half on miss")
     assert duel["Orc"].effects == ()
     duel.attack("15", traits="ongoing 10")
-    assert [duel.do(Next()).ticked("Orc") for _ in range(3)] == [2, 2, 2.5]
+    assert [duel.do(Next()).ticked("Orc") for _ in range(2)] == [2, 2]
     assert duel["Orc"].effects[0].save_due
+    assert duel.do(Save(who="Orc", rolled="9")).do(Next()).ticked("Orc") == 2.5
 
 
 @pytest.mark.parametrize(

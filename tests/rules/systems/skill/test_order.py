@@ -5,6 +5,7 @@ from rules.actions.foes import RemoveFoe
 from rules.actions.hp import ChangeHealth
 from rules.core.action import Next
 from rules.encounter.surprise import Surprise
+from rules.systems.skill.declare import Declare
 from rules.systems.skill.order import RollRound
 from rules.systems.skill.resolve import ActionLost, ResolveRound
 from rules.systems.skill.trigger import FireTrigger
@@ -146,5 +147,7 @@ def test_effects_end_and_saves_fall_due_with_the_rounds(fight):
         fight.do(AddEffect(who="Ana", name=name, until=until))
     fight.do(Next())
     assert on_ana() == {"dazed": False, "marked": False}
-    fight.do(Next())
-    assert on_ana() == {"dazed": True}
+    fight.do(Declare(actor="Ana", kind="other", text="Wait"), RollRound(rolled="10"), ResolveRound())
+    assert on_ana() == {"dazed": True, "marked": False}
+    fight.do(Save(who="Ana", rolled="9"), Next())
+    assert on_ana() == {"dazed": False}
