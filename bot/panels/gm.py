@@ -1,5 +1,6 @@
 """The GM's panel: the board with its numbers, what is due, and damage, healing and effects by hand."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -8,6 +9,7 @@ from bot.panels.forms import SaveForm, looking, show_form
 from bot.panels.menus import combatant_options, named, page_of
 from bot.render.board import board
 from bot.render.panels import Aim, FoeForm, GmScreen, OpenForm
+from bot.render.phrases import duration
 from bot.render.presenter import presenter
 from bot.render.reply import MOST_OPTIONS, Button, Field, Form, Line, Menu, MenuOption, Message, Pieces, Reply, describe
 from bot.service.button_ids import decode_request, encode_request
@@ -22,7 +24,7 @@ from rules.actions.hp import ChangeHealth
 from rules.core import names, targeting
 from rules.core.action import Request, Right
 from rules.core.effects import saves_due
-from rules.core.game import Combatant, Game
+from rules.core.game import Combatant, Effect, Game
 from rules.core.health import HIT_POINTS
 from rules.core.system import System
 from rules.core.view import View, lurking
@@ -111,11 +113,12 @@ class EndEffect(_FromPanel):
     tag = "gm.end"
 
     def spelled(self, context: RequestContext) -> Request:
-        name = context.invocation.typed(_ENDING) or ""
-        bearers = _bearers(context, context.invocation.inputs.get(_WHO, ())).get(name, [])
-        if not bearers:
-            raise RuleError("That effect has already ended.")
-        return RemoveEffect(who=tuple(one.id for one in bearers), name=name)
+        chosen = context.invocation.typed(_ENDING)
+        for alike in _effects(context, context.invocation.inputs.get(_WHO, ())).values():
+            if any(str(effect.id) == chosen for _, effect in alike):
+                who, ids = dict.fromkeys(one.id for one, _ in alike), tuple(effect.id for _, effect in alike)
+                return RemoveEffect(who=tuple(who), name=alike[0][1].name, only=ids)
+        raise RuleError("That effect has already ended.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -217,8 +220,8 @@ def _by_hand(context: RequestContext, page: int) -> Iterator[Menu | Button]:
     some = page_of(everyone, chosen, page)
     yield Menu(_WHO, "Who", some, GmScreen(page=page), MOST_OPTIONS)
     effects = [
-        MenuOption(name, name, "On " + names.listed((one.name for one in bearers), most=3))
-        for name, bearers in _bearers(context, chosen).items()
+        MenuOption(label, str(alike[0][1].id), "On " + names.listed((one.name for one, _ in alike), most=3))
+        for label, alike in _effects(context, chosen).items()
     ]
     if effects:
         yield Menu(_ENDING, "End an effect", page_of(effects, (), page), EndEffect())
@@ -251,11 +254,14 @@ def _chosen(everyone: Sequence[MenuOption], inputs: Mapping[str, tuple[str, ...]
     return [option.value for option in everyone if option.value in inputs.get(_WHO, ())]
 
 
-def _bearers(context: RequestContext, chosen: Sequence[str]) -> dict[str, list[Combatant]]:
-    """By the name of each effect, who has it: among those chosen, or else among everyone."""
+def _effects(context: RequestContext, chosen: Sequence[str]) -> dict[str, list[tuple[Combatant, Effect]]]:
+    """The effects on those chosen, or else on everyone, by label. That gives their end if someone has a name twice."""
     who = named(context.view, chosen)
-    bearers: dict[str, list[Combatant]] = {}
-    for one in context.view.combatants if who is None else targeting.find_all(looking(context), who):
-        for name in dict.fromkeys(effect.name for effect in one.effects):
-            bearers.setdefault(name, []).append(one)
-    return bearers
+    some = context.view.combatants if who is None else targeting.find_all(looking(context), who)
+    twice = {name for one in some for name, count in Counter(e.name for e in one.effects).items() if count > 1}
+    found: dict[str, list[tuple[Combatant, Effect]]] = {}
+    for one in some:
+        for effect in one.effects:
+            label = f"{effect.name} ({duration(context.view, effect)})" if effect.name in twice else effect.name
+            found.setdefault(label, []).append((one, effect))
+    return found

@@ -40,6 +40,12 @@ def _effects_on(victim: Combatant, name: str) -> list[Effect]:
     return found
 
 
+def _end_whole(play: Play, victim: Combatant, effects: list[Effect], name: str) -> None:
+    left = tuple(old for old in victim.effects if old not in effects)
+    play.update(victim, effects=left)
+    play.say(f"{name} on {victim.name} ends{', but another stays' if names.exact(name, left) else ''}.", victim)
+
+
 def _likely_source(play: Play, victim: Combatant) -> Combatant | None:
     """Who marks, if the name does not say: the caller's own combatant, or else the one acting, if an enemy."""
     acting = play.system.acting(play.game)
@@ -92,13 +98,17 @@ class RemoveEffect(Action):
 
     who: Refs
     name: str
+    only: tuple[int, ...] = ()  # the very effects, if a menu chose them
 
     def run(self, play: Play) -> None:
         named = targeting.find_all(play, self.who)
         for victim in [one for one in named if _called(one, self.name)] or named:
             if not play.caller.no_gm:
                 targeting.control(play, victim)
-            self._end(play, victim)
+            if self.only:
+                _end_whole(play, victim, [effect for effect in victim.effects if effect.id in self.only], self.name)
+            else:
+                self._end(play, victim)
 
     def _end(self, play: Play, victim: Combatant) -> None:
         """A condition ends in every effect that has it, and leaves the rest: standing up leaves a daze."""
@@ -110,8 +120,7 @@ class RemoveEffect(Action):
             effects = _effects_on(victim, self.name)
             ending = [one for one in effects[0].conditions if one in held]
             if len(ending) in (0, len(effects[0].conditions)):
-                play.update(victim, effects=tuple(old for old in victim.effects if old not in effects))
-                play.say(f"{effects[0].name} on {victim.name} ends.", victim)
+                _end_whole(play, victim, effects, effects[0].name)
                 return
         remove_conditions(play, victim, ending.__contains__)
         play.say(f"{spelled(play.game, ending)} on {victim.name} ends.", victim)

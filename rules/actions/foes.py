@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from rules.actions.naming import confirm_name, make_way, numbered
+from rules.actions.naming import confirm_name, in_one_series, make_way, numbered
 from rules.actions.powers import PowersListed
 from rules.actions.sheets import (
     SheetEdit,
@@ -68,12 +68,16 @@ class _FoeEdit(_FoeAction):
     def edited(self, play: Play, sheet: Sheet) -> Sheet:
         return edited(play, sheet, self.edit, lambda edit: replace(self, edit=edit))
 
-    def maybe_meant(self, play: Play) -> list[str]:
-        """The remembered foes with a like name, if this makes a new foe and gives it no numbers."""
-        edit = self.edit
-        if self.remembered(play) or any((edit.hp, edit.hp_dice, edit.damage, edit.level)):
-            return []
-        return remembered_like(play, names.tidy(self.name or ""))
+    def ask_if_new(self, play: Play) -> None:
+        """Ask before making a foe with no numbers, whose name is part of a remembered one's or a slip for it."""
+        edit, name = self.edit, names.tidy(self.name or "")
+        if self.remembered(play) or any((edit.hp, edit.hp_dice, edit.damage, edit.level)) or "new" in self.agreed:
+            return
+        if like := [one for one in remembered_like(play, name) if not in_one_series(name, one)]:
+            choices = [Choice(one, replace(self, name=one)) for one in like]
+            choices.append(Choice("A new foe", replace(self, agreed=(*self.agreed, "new"))))
+            question = f"No foe is remembered as {names.quoted(name)}. Did you mean {names.listed(like, 'or')}?"
+            raise Question(question, choices)
 
 
 def _show_remembered(play: Play, name: str, sheet: Sheet, audience: Audience) -> None:
@@ -109,7 +113,8 @@ class AddFoe(_FoeEdit):
     def run(self, play: Play) -> None:
         play.hide_options = True
         count = within(1 if self.count is None else self.count, 1, MAX_COMBATANTS, "count")
-        like = [] if self.sheet else self.maybe_meant(play)
+        if self.sheet is None:
+            self.ask_if_new(play)
         group, old = self.remembered(play) or (names.new_name(self.name or ""), Sheet())
         if not self.remembered(play):
             confirm_name(play, group)
@@ -118,10 +123,7 @@ class AddFoe(_FoeEdit):
         play.remember(group, sheet)
         _show_together(play, added, added[0].name if count == 1 else f"{added[0].name} to {added[-1].name}")
         remark(play, [("foes", old, sheet)], Audience.GM)
-        if like:  # no question, since Guard B is often meant to follow Guard A
-            hint = f"A new foe, with default numbers. If you meant {names.listed(like, 'or')}, /undo and add that."
-            play.tell(Note(hint, "warning"), Audience.GM)
-        elif self.edit == SheetEdit() and not (self.sheet or self.remembered(play)):
+        if self.edit == SheetEdit() and not (self.sheet or self.remembered(play)):
             play.tell(Note(_ALL_DEFAULTS, "hint"), Audience.GM)
         if self.count is None and (several := LOOKS_LIKE_SEVERAL.fullmatch(group)):
             hint = f"That is one foe. For several, /undo and give name:{several[2]} count:{several[1]}."
@@ -157,11 +159,8 @@ class SaveFoe(_FoeEdit):
         return tuple(filter(None, (self.name, self.copy)))
 
     def run(self, play: Play) -> None:
-        if self.sheet is None and self.copy is None and "new" not in self.agreed and (like := self.maybe_meant(play)):
-            choices = [Choice(one, replace(self, name=one)) for one in like]
-            choices.append(Choice("A new foe", replace(self, agreed=(*self.agreed, "new"))))
-            typed = names.quoted(self.name or "")
-            raise Question(f"No foe is remembered as {typed}. Did you mean {names.listed(like, 'or')}?", choices)
+        if self.sheet is None and self.copy is None:
+            self.ask_if_new(play)
         known = self.remembered(play)
         name, old = known or (names.new_name(self.name or ""), Sheet())
         if not known:

@@ -31,11 +31,16 @@ def make_way(play: Play) -> None:
             play.say(f"The hidden {foe.name} is now {name}.", play.update(foe, name=name))
 
 
+def in_one_series(new: str, old: str) -> bool:
+    """Whether a new name only numbers an old one anew, as Guard B does Guard A."""
+    stem = _NUMBERING.sub("", names.fold(new))
+    return stem != names.fold(new) and stem == _NUMBERING.sub("", names.fold(old))
+
+
 def alike(name: str, among: Sequence[Combatant]) -> list[Combatant]:
     """Those whom a new name may be meant for: it is part of theirs, theirs in full, or a slip for it."""
     key = names.fold(name)
-    if (stem := _NUMBERING.sub("", key)) != key:
-        among = [one for one in among if _NUMBERING.sub("", names.fold(one.name)) != stem]
+    among = [one for one in among if not in_one_series(name, one.name)]
     longer = [one for one in among if f" {names.fold(one.name)} " in f" {key} "]
     return names.matches(name, among) or longer or names.near_misses(name, among)
 

@@ -17,7 +17,7 @@ def seen_by(person, *channels):
 
 async def test_a_campaign_of_three_evenings(cards):
     table, gm, ana, bryn = cards, cards.gm, cards.ana, cards.bryn
-    prep, dungeon = await private_channel(table, "prep", gm.actor), table.guild.create_text_channel("dungeon")
+    prep, dungeon = await private_channel(table, "prep", gm), table.guild.create_text_channel("dungeon")
     forum = table.guild.create_forum_channel("tales")
     await gm("game start")
     await ana("char set", name="Vex", hp=300)

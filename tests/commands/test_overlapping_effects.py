@@ -87,3 +87,11 @@ async def test_removing_a_condition_ends_it_wherever_it_is(fight, name, left):
         await fight.gm("effect add", who="Ogre", name=added)
     await fight.gm("effect remove", who="Ogre", name=name)
     assert await effects(fight, "Ogre") == left
+
+
+async def test_the_gms_panel_ends_only_the_one_that_was_chosen(fight):
+    for until in ("fight", "save"):
+        await fight.gm("effect add", who="Ogre", name="weakened", until=until)
+    await fight.gm.press("GM")
+    assert "another stays" in await fight.gm.choose("End an effect", "weakened (save ends)")
+    assert await effects(fight, "Ogre") == [("weakened", "fight")]

@@ -49,12 +49,14 @@ async def test_part_of_a_remembered_name_makes_no_blank_foe_unasked(table, gm):
     assert "Troll (remembered" in await gm.press("A new foe")
 
 
-async def test_a_foe_with_a_like_name_is_added_at_once_and_the_gm_is_warned(table, gm):
+async def test_a_foe_with_a_like_name_and_no_numbers_asks_first(table, gm):
     await gm("foe save", name="Cave Troll", hp=51)
     seen = await gm("foe add", name="Cave Trol")
-    assert (seen.public, "If you meant Cave Troll, /undo" in seen.private) == ("Cave Trol appears.", True)
-    assert "If you meant" not in await gm("foe add", name="Cave", hp=5)
-    assert [foe.sheet.hp for foe in (await table.game()).foes[-2:]] == [None, 5]
+    assert (seen.public, seen.buttons) == ("", ["Cave Troll", "A new foe"])
+    assert (await gm.press("A new foe")).public == "Cave Trol appears."
+    for options in ({"name": "Cave", "hp": 5}, {"name": "Cave Troll B"}):
+        assert "appears" in await gm("foe add", **options)
+    assert [foe.sheet.hp for foe in (await table.game()).foes[-3:]] == [None, 5, None]
 
 
 async def test_part_of_a_remembered_name_finds_it_unless_someone_in_play_fits(table, gm):
