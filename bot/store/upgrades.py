@@ -187,7 +187,9 @@ def _request_to_3(text: str) -> str:
         return text
     options = json.loads(brace + rest)
     _sheet_to_3(options.get("sheet"))
-    for holder in (options, *_objects(options.get("recruits"))):
+    for preparation in _objects([options.get("old"), options.get("new")]):  # of Take back
+        _remembered_to_3(preparation.get("foes", {}))
+    for holder in (options, *_objects(_field(options.get("roster", options), "recruits"))):
         for power in _objects(holder.get("powers")):
             _power_to_3(power)
     for holder in _objects([options, options.get("edit")]):

@@ -88,3 +88,28 @@ async def test_an_attack_in_its_log_can_be_fixed(cards):
     await cards.restart()
     await cards.gm("fix", target="Imp 2")
     assert [foe.health.lost for foe in (await cards.game()).foes] == [0, 5]
+
+
+async def press_as_stored(table, label, request):
+    """Put a request of format 2 behind the one question's first button, and press that."""
+    ((stored,),) = await sql(table.url, "SELECT question FROM questions")
+    question = json.loads(stored)["question"]
+    prefix, stamp, _ = question["choices"][0][1].split(":", 2)
+    question["choices"][0][1] = f"{prefix}:{stamp}:{request}"
+    await sql(table.url, "UPDATE questions SET question = :old", old=json.dumps({"format": 2, "question": question}))
+    await table.gm.press(label)
+
+
+async def test_a_take_back_that_was_waiting_still_works(cards):
+    await cards.gm("foe save", name="Ghoul", hp=30, damage="d8")
+    options = {"old": {"foes": {"ghoul": None}}, "new": {"foes": {"ghoul": ["Ghoul", {"hp": 30, "damage": "d8"}]}}}
+    await press_as_stored(cards, "Take back", f"prepare.back:{json.dumps(options)}")
+    assert await cards.store.remembered(cards.channel.id) == {}
+
+
+async def test_a_roster_that_was_waiting_still_imports(cards):
+    await cards.gm("game import", file=("foes.csv", b"Name,HP,Powers\nOrc,12,Claw 1d4\nBad,0,\n"))
+    orc = {"place": "Row 2", "name": "Orc", "side": "foes", "edit": {}, "powers": [{"name": "Claw", "damage": "1d4"}]}
+    await press_as_stored(cards, "Import the rest", f"roster.import:{json.dumps({'roster': {'recruits': [orc]}})}")
+    ((_, sheet),) = (await cards.store.remembered(cards.channel.id)).values()
+    assert [str(power.damage) for power in sheet.powers] == ["1d4"]
