@@ -151,7 +151,7 @@ async def large_game(gm: Gm, watch: Watch, size: int) -> None:
     async with watch.during("its /attack, /undo and /board"):
         await gm("fight start", "begins", "first")
         for _ in range(4):
-            await gm("attack", "attacks", target="Imp 2", **{"as": "Imp 1"})
+            await gm("attack", "attacks", **{"as": "Imp 1"})
             await gm("undo", "Undone")
             await gm("board", "Round")
     async with watch.during("its /foe show and /game export"):

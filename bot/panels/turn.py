@@ -129,7 +129,7 @@ def _panel(context: RequestContext, play: Play, request: Aim, user: Combatant, c
         (_TARGETS, "Targets", options, targets, most),
     ]
     panel = Message.of([Line(f"{user.name}: choose, then go", "headline")])
-    if request.actor not in (None, user.id):
+    if request.actor not in (None, user.id) and power.action == "standard":
         panel.add([Line(f"{user.name} goes early, and so uses this round's turn now.", "warning")])
     panel.add(Menu(key, label, page_of(some, on, page), redraw, most) for key, label, some, on, most in menus if some)
     panel.add(_chances(context, user, power, targets))

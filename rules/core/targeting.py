@@ -266,9 +266,18 @@ def begin_action(play: Play, combatant: Combatant, target: Combatant | None = No
 
 
 def are_labels(play: Play, ref: str) -> bool:
-    """Whether these names are only labels: the caller sees no foes, and none plainly matches a character."""
+    """Whether these names are only labels: the caller sees no foes, and none plainly matches a character.
+
+    Someone who has made no character takes a whole word to match, or `dragon` would be the member dragonslayer.
+    """
+
+    def means(name: str, one: Combatant) -> bool:
+        return not one.automatic or f" {names.fold(name)} " in f" {names.fold(one.name)} "
+
     return not play.view.foes and not any(
-        names.plain_matches(name, play.view.party) or names.fold(name) == whole("party") for name in names.split(ref)
+        names.fold(name) == whole("party")
+        or any(means(name, one) for one in names.plain_matches(name, play.view.party))
+        for name in names.split(ref)
     )
 
 

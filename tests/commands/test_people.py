@@ -136,7 +136,8 @@ async def test_an_ability_score_is_queried(table):
 
 async def test_a_foe_that_is_not_the_remembered_one_says_so(table):
     await table.gm("foe add", name="Goblin", hp=12)
-    assert "A new foe" in (await table.gm("foe add", name="Goblins")).private
+    await table.gm("foe add", name="Goblins")
+    assert "A new foe" in (await table.gm.press("A new foe")).private
     assert "A new foe" not in await table.gm("foe add", name="goblin")
 
 

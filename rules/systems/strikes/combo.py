@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import targeting
-from rules.core.action import Action, Narrated, PowerRef, Ref, next_action_of
+from rules.core.action import Action, ChosenPower, Narrated, PowerRef, Ref, next_action_of
 from rules.core.events import Event
 from rules.core.game import Combatant, Game, other
 from rules.core.limits import check_issued, check_once
@@ -70,6 +70,17 @@ def _wield(
     if not found.attacks:
         raise RuleError(f"{found.name or 'That'} is no attack, so it has no place in a combo. /use plays it.")
     return found
+
+
+def _ready(play: Play, seat: Seat) -> tuple[Combatant, Power]:
+    """A participant, and their power as it now is."""
+    one = play.game.combatants[seat.combatant]
+    if not seat.as_saved:
+        return one, seat.power
+    try:
+        return one, _wield(play, one, ChosenPower(seat.power.name))
+    except RuleError:
+        raise RuleError(f"{one.name} no longer has that attack. They can tap Leave, and then Join again.") from None
 
 
 def _roll(play: Play, ready: Sequence[tuple[Combatant, Power]], target: Combatant | None) -> None:
@@ -151,7 +162,7 @@ class Combo(Narrated):
             id=play.new_id(),
             opened_by=play.caller.id,
             side=opener.side,
-            seats=tuple(Seat(one.id, power) for one, power in ready),
+            seats=tuple(Seat(one.id, power, one is not opener or self.damage is None) for one, power in ready),
             invited=tuple(one.id for one in partners),
             target=target.id if target and on_the_books else None,
             target_label=target.name if target and not on_the_books else "",
@@ -209,12 +220,14 @@ class JoinCombo(_CardAction):
         if self.actor is None and len(free) > 1:
             raise play.menu("Who joins?", "actor", ((one.name, one.id) for one in free))
         if self.actor is None and not free and (mine or card.side == "foes"):
+            if already := [one.name for one in mine if one.id in seated and not play.caller.gm]:
+                raise RuleError(f"{already[0]} is already in this combo, and you have nobody else who can join.")
             raise RuleError("You have nobody else who can join this combo.")
         joiner = targeting.actor(play, self.actor or (free[0].id if free else None), create=True)
         if joiner.id in seated:
             raise RuleError(f"{joiner.name} is already in this combo.")
         check_party([*(play.game.combatants[key] for key in seated), joiner], _target(play.game, card))
-        seats = [*card.seats, Seat(joiner.id, _wield(play, joiner, self.power, choose=True))]
+        seats = [*card.seats, Seat(joiner.id, _wield(play, joiner, self.power, choose=True), as_saved=True)]
         listed = {key: place for place, key in enumerate(card.invited)}
         seats[1:] = sorted(seats[1:], key=lambda seat: listed.get(seat.combatant, len(listed)))
         _show(play, replace(card, seats=tuple(seats)), joiner)
@@ -251,7 +264,7 @@ class RollCombo(_CardAction):
         card = self.close_card(play, rolled=True)
         if len(card.seats) < 2:
             raise RuleError("A combo takes two or more. Wait for someone to press Join, or Cancel it and /attack.")
-        ready = [(play.game.combatants[seat.combatant], seat.power) for seat in card.seats]
+        ready = [_ready(play, seat) for seat in card.seats]
         opener, target = ready[0][0], _target(play.game, card)
         if self.power is not None or self.damage is not None:
             ready[0] = opener, _wield(play, opener, self.power, self.damage)

@@ -15,6 +15,7 @@ class Seat:
 
     combatant: int
     power: Power
+    as_saved: bool = False  # no damage was typed for it, so it follows changes to the sheet until it is rolled
 
 
 @dataclass(frozen=True)
