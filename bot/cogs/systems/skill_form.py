@@ -19,8 +19,9 @@ from rules.errors import RuleError
 from rules.powers.aiming import fitting
 from rules.systems.skill.declare import Declare, spoken_for
 from rules.systems.skill.describing import on_the_books
+from rules.systems.skill.joining import has_room
 from rules.systems.skill.rounds import declaring
-from rules.systems.skill.state import Declaration, state
+from rules.systems.skill.state import Declaration, SkillState, state
 
 _KINDS = {
     "attack": "Attack",
@@ -50,7 +51,9 @@ class SaveDeclaration(SaveForm):
 
     def spelled(self, context: RequestContext) -> Request:
         edits, typed, play = self.edits(context), context.invocation.typed, looking(context)
-        old = None if self.group else state(context.game).declared.get(self.actor)
+        now = state(context.game)
+        place = None if self.group else _place_shown(now, self.actor, edits.before("action"))
+        old = None if place is None else now.actions(self.actor)[place]
         if not self.is_edit:  # it opened on Attack, and that is no answer to a declaration made since
             edits = replace(edits, shown=dict.fromkeys(_FIELDS, ()) | {"action": ("attack",)})
         if not edits and (self.is_edit or old):
@@ -81,9 +84,23 @@ class SaveDeclaration(SaveForm):
         )
         if "action" not in edits:
             declare = _same_action(declare, old)
+        if not ("action" in edits and has_room(now, one)):  # else it is the action that an Action Point gave
+            declare = replace(declare, edits=place)
         if "targets" in edits:
             return replace(declare, target=named(context.view, edits.sent["targets"]))
         return replace(declare, target=_same_targets(play, one, old, declare if "action" in edits else None))
+
+
+def _option(action: Declaration) -> str:
+    return _POWER + action.power.name if action.power.name else action.kind
+
+
+def _place_shown(now: SkillState, key: int, option: str) -> int | None:
+    """The place of the action that the form showed. That was the main one, but another may have become so since."""
+    if (main := now.declared.get(key)) is None:
+        return None
+    alike = [place for place, action in enumerate(now.actions(key)) if _option(action) == option]
+    return alike[0] if alike and main.after not in alike else main.after
 
 
 def _same_action(declare: Declare, old: Declaration) -> Declare:
@@ -140,7 +157,7 @@ def _form(play: Play, request: DeclareForm, one: Combatant | None, old: Declarat
     actions += [
         MenuOption(power.name, _POWER + power.name) for power in (targeting.powers_of(play, one) if one else ())
     ]
-    offered = page_of(actions, [_POWER + old.power.name if old.power.name else old.kind])
+    offered = page_of(actions, [_option(old)])
     # The hidden are left out even for the GM, since a declaration is public.
     everyone = (*view.enemies(one), *play.game.on(one.side)) if one else ()
     others = combatant_options(view, [other for other in everyone if not (other.hidden or other.away)], groups=True)

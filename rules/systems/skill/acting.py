@@ -108,7 +108,8 @@ def _coming(game: Game, defender: Combatant) -> list[Threat]:
     for key in now.pending if now.rolls and not coming else ():
         attacker, main = game.combatants[key], now.declared[key]
         aimed = main.kind == "attack" and main.power.action != "immediate" and main.targets[:1] == (defender.id,)
-        if now.rolls and aimed and attacker.able and not attacker.conditions(*LOSES_TURN):
+        hindered = attacker.conditions(*LOSES_TURN) or game.is_surprised(attacker.side)
+        if now.rolls and aimed and attacker.able and not hindered:
             roll = CheckRoll(now.rolls[key].face, modifier(game, attacker, main, defender))
             coming.append(Threat(key, defender.id, roll.total))
     return coming

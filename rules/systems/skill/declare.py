@@ -106,7 +106,11 @@ def _unsettle(play: Play, changers: set[Side]) -> None:
 
 
 def file(
-    play: Play, filed: Sequence[tuple[Combatant, Declaration]], again: bool = False, keep_triggers: bool = False
+    play: Play,
+    filed: Sequence[tuple[Combatant, Declaration]],
+    again: bool = False,
+    keep_triggers: bool = False,
+    edited: int | None = None,
 ) -> None:
     """Record declarations and mark their actors Ready. A visible change or addition clears the other side's Ready."""
     now, start = state(play.game), len(play.told)
@@ -118,7 +122,7 @@ def file(
         before = now.actions(one.id)
         if keep_triggers and before:
             declaration = replace(declaration, triggers=now.declared[one.id].triggers or declaration.triggers)
-        now, changed = join(now, one, declaration)
+        now, changed = join(now, one, declaration, edited)
         if before and before != now.actions(one.id) and not one.hidden:
             changers.add(one.side)
         alike.setdefault((declaration, changed, one.id in now.joined, one.hidden), []).append(one)
@@ -156,6 +160,11 @@ def as_one_of_a_mob(declaration: Declaration, named: tuple[Ref, ...], turn: int)
     return replace(declaration, targets=(named[turn % len(named)],), mob=True, others=others)
 
 
+def _still_of_its_mob(new: Declaration, old: Declaration) -> Declaration:
+    """A changed attack keeps the mob's other targets, unless it has been aimed anew."""
+    return replace(new, mob=old.mob, others=old.others) if (new.kind, new.targets) == (old.kind, old.targets) else new
+
+
 def declare_act(play: Play, act: Act) -> None:
     """Declare what the shared rules of powers have read from a command."""
     typed = act.typed or Attack()
@@ -180,6 +189,7 @@ class Declare(Described):
 
     text: str = ""
     trigger: str | None = None
+    edits: int | None = None  # the place, among the actor's actions, of the one that this changes
 
     def arm(self, play: Play, actor: Combatant, declaration: Declaration) -> Declaration:
         """Words that are being made an attack choose only among attacks."""
@@ -199,7 +209,7 @@ class Declare(Described):
                     Audience.CALLER,
                 )
             return
-        declaring(play)
+        now = declaring(play)
         text, triggers = _text(self.text, "A declaration"), _triggers(self.trigger or "")
         declarers, filed = _declarers(play, self.actor, self.power), []
         for turn, one in enumerate(declarers):
@@ -210,8 +220,10 @@ class Declare(Described):
                 raise RuleError("Say what you do in text.")
             if declarers[1:] and declaration.kind == "attack" and declaration.targets[1:]:
                 declaration = as_one_of_a_mob(declaration, declaration.targets, turn)
+            if (old := now.declared.get(one.id)) and (self.edits is not None or self.target is None):
+                declaration = _still_of_its_mob(declaration, old)
             filed.append((one, declaration))
-        file(play, filed, keep_triggers=self.trigger is None)
+        file(play, filed, keep_triggers=self.trigger is None, edited=self.edits)
         one, declaration = filed[0]
         advise(play, one, declaration)
         note_idle_traits(play, one, declaration, self.traits)
@@ -261,10 +273,11 @@ class MakeAttack(Action):
     power: PowerRef | None = None
 
     def run(self, play: Play) -> None:
-        declared, actor = declaring(play).declared, targeting.actor(play, self.actor)
-        old = declared.get(actor.id)
-        if old is None or old.kind != "other":
+        now, actor = declaring(play), targeting.actor(play, self.actor)
+        harmless = [(place, action) for place, action in enumerate(now.actions(actor.id)) if action.kind == "other"]
+        if not harmless:
             raise RuleError("That declaration has been changed since. /declare changes it again.")
+        place, old = harmless[-1]
         known = tuple(one.id for one in play.view.among(on_the_books(play.game, old)))
         labels = ", ".join(ref for ref in old.targets if isinstance(ref, str))
         attack = Declare(
@@ -278,6 +291,7 @@ class MakeAttack(Action):
             target=self.target or known or labels or None,
             power=self.power,
             choose=True,
+            edits=place,
         )
         try:
             attack.run(play)

@@ -154,7 +154,9 @@ def aimed(
         if power.attacks and not (power.effect or power.forced_move):  # nothing would reach an ally
             named = [one for one in named if one.side != actor.side]
     if not named and (declaration.kind in ("attack", "affect") or versus(declaration) != "level"):
-        before = state(play.game).declared.get(actor.id)
+        now = state(play.game)
+        standard = [action for action in now.actions(actor.id) if action.power.action == "standard" and action.targets]
+        before = standard[-1] if standard else now.declared.get(actor.id)
         if before and not choose and not power.is_area:
             named = [one for one in on_the_books(play.game, before) if one.able and one.side != actor.side]
             if declaration.kind == "attack" and len(named) > (power.number("attacks") or 1):

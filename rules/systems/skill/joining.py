@@ -21,12 +21,20 @@ def standard_actions(now: SkillState, one: Combatant) -> int:
     )
 
 
-def _replaced(now: SkillState, one: Combatant, new: Declaration) -> int | None:
-    """The place of the action that gives way: the same lesser power, or the last standard one if there is no room."""
+def has_room(now: SkillState, one: Combatant) -> bool:
+    """Whether another standard action would join their declaration."""
+    return sum(action.power.action == "standard" for action in now.actions(one.id)) < standard_actions(now, one)
+
+
+def _replaced(now: SkillState, one: Combatant, new: Declaration, edited: int | None) -> int | None:
+    """The place of the action that gives way.
+
+    That is the same lesser power, or the `edited` standard action, or else the last one if there is no room.
+    """
     actions, power = now.actions(one.id), new.power
     alike = [place for place, old in enumerate(actions) if old.power.action == power.action]
     if power.action == "standard":
-        return alike[-1] if alike and len(alike) >= standard_actions(now, one) else None
+        return edited if edited in alike else None if has_room(now, one) else alike[-1]
     return next((place for place in alike if actions[place].power.name == power.name), None)
 
 
@@ -35,8 +43,14 @@ def _bare(action: Declaration) -> Declaration:
 
 
 def holding(now: SkillState, key: int, actions: Sequence[Declaration], triggers: tuple[str, ...]) -> SkillState:
-    """The state with these as the combatant's actions. The round's d20 is for the first standard one."""
-    ranks = [(one.power.action != "standard", one.power.action == "immediate") for one in actions]
+    """The state with these as the combatant's actions.
+
+    The round's d20 is for the first standard one. But a defence comes before others, as it guards from the roll.
+    """
+    ranks = [
+        (0, one.kind != "defend") if one.power.action == "standard" else (1, one.power.action == "immediate")
+        for one in actions
+    ]
     joined = list(map(_bare, actions))
     main = replace(joined.pop(place := ranks.index(min(ranks))), triggers=triggers, after=place)
     main = replace(main, cues=tuple(map(cue_of, triggers)))
@@ -44,11 +58,11 @@ def holding(now: SkillState, key: int, actions: Sequence[Declaration], triggers:
     return replace(now, declared={**now.declared, key: main}, joined=everyones)
 
 
-def join(now: SkillState, one: Combatant, new: Declaration) -> tuple[SkillState, bool]:
+def join(now: SkillState, one: Combatant, new: Declaration, edited: int | None = None) -> tuple[SkillState, bool]:
     """The state with this action declared, and whether that changes anything declared before."""
     actions, before = now.actions(one.id), now.declared.get(one.id)
     changed = before is not None and before.triggers != new.triggers
-    if (place := _replaced(now, one, new)) is not None:
+    if (place := _replaced(now, one, new, edited)) is not None:
         changed, actions[place] = changed or _bare(actions[place]) != _bare(new), new
     elif len(actions) < MAX_ACTIONS:
         actions.append(new)

@@ -52,6 +52,8 @@ def _unfired(game: Game, holder: Combatant) -> dict[int, Cue]:
     now = state(game)
     if holder.id not in now.declared or not holder.able or holder.conditions(*CANNOT_REACT):
         return {}
+    if game.is_surprised(holder.side):
+        return {}
     return {at: cue for at, cue in enumerate(cues_of(game, holder)) if (holder.id, at) not in now.fired}
 
 

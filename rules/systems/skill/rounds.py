@@ -80,33 +80,33 @@ def end_round(play: Play) -> None:
     for one in play.game.party:
         if one.health.down and not one.away:
             play.system.turn_while_down(play, one)
-    play.change(state=SkillState(previous={**now.previous, **now.declared}, entries=now.entries))
+    readied = dict(now.previous_readied)
+    for key, main in now.declared.items():
+        readied[key] = tuple(action for action in now.readied(key) if action is not main)
+    readied = {key: some for key, some in readied.items() if some}
+    play.change(
+        state=SkillState(previous={**now.previous, **now.declared}, previous_readied=readied, entries=now.entries)
+    )
     close_round(play, had_turns=())
     open_round(play)
 
 
 def forget_the_departed(play: Play) -> None:
-    """Drop those who have left the game, and what was declared by a side since found to be surprised."""
+    """Drop those who have left the game."""
     game, now = play.game, state(play.game)
-    gone = {*now.declared, *now.ready, *now.previous, *now.entries} - game.combatants.keys()
-    out = set(gone)
-    if game.fight and game.fight.surprised and now.rolls is None:
-        out |= {
-            key
-            for key in (*now.declared, *now.ready)
-            if key not in gone and game.is_surprised(game.combatants[key].side)
-        }
-    if now.pause and (now.pause.actor in out or game.combatants[now.pause.actor].hidden):
+    gone = {*now.declared, *now.ready, *now.previous, *now.previous_readied, *now.entries} - game.combatants.keys()
+    if now.pause and (now.pause.actor in gone or game.combatants[now.pause.actor].hidden):
         update_state(play, pause=None)
-    if out:
+    if gone:
         update_state(
             play,
-            declared={key: kept for key, kept in now.declared.items() if key not in out},
-            joined={key: kept for key, kept in now.joined.items() if key not in out},
-            ready=tuple(key for key in now.ready if key not in out),
-            rolls=now.rolls and {key: kept for key, kept in now.rolls.items() if key not in out},
-            pending=tuple(key for key in now.pending if key not in out),
-            lost=tuple(key for key in now.lost if key not in out),
+            declared={key: kept for key, kept in now.declared.items() if key not in gone},
+            joined={key: kept for key, kept in now.joined.items() if key not in gone},
+            ready=tuple(key for key in now.ready if key not in gone),
+            rolls=now.rolls and {key: kept for key, kept in now.rolls.items() if key not in gone},
+            pending=tuple(key for key in now.pending if key not in gone),
+            lost=tuple(key for key in now.lost if key not in gone),
             previous={key: kept for key, kept in now.previous.items() if key not in gone},
+            previous_readied={key: kept for key, kept in now.previous_readied.items() if key not in gone},
             entries={key: kept for key, kept in now.entries.items() if key not in gone},
         )

@@ -99,6 +99,7 @@ class SkillState:
     pause: Pause | None = None
     passing: tuple[int, ...] = ()  # those for whose triggers the round pauses no more
     faced: tuple[Threat, ...] = ()  # the highest attack so far on each who might defend
+    previous_readied: Mapping[int, tuple[Declaration, ...]] = field(default_factory=dict)  # joined to `previous`
 
     def actions(self, key: int) -> list[Declaration]:
         """All that the combatant has declared, in order."""

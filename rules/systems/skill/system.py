@@ -131,10 +131,11 @@ class SkillCombat(PowerSystem):
         now = rounds.in_a_fight(play)
         if action.who is not None:
             raise RuleError("Skill Combat has no turns to pass. /next alone ends the round.")
-        unfinished = tuple(now.declared) if now.rolls is None else now.pending
+        left = [play.game.combatants[key] for key in (now.declared if now.rolls is None else now.pending)]
+        unfinished = [one for one in left if not play.game.is_surprised(one.side)]
         if unfinished and "drop" not in action.agreed:
             first = Choice("Roll first", RollRound()) if now.rolls is None else Choice("Resolve first", ResolveRound())
-            waiting = listed(play.game.combatants[key].name for key in unfinished)
+            waiting = listed(one.name for one in unfinished)
             question = f"Yet to act: {waiting}. End the round without that?"
             raise Question(question, [first, Choice("End it anyway", replace(action, agreed=("drop",)))])
         rounds.end_round(play)

@@ -1,12 +1,12 @@
 """Declaring with one tap: Ready, and Same again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from rules.core import names
 from rules.core.action import Action, Ref
-from rules.core.events import Audience, Note
+from rules.core.events import Note
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
 from rules.core.power import Power
@@ -74,6 +74,10 @@ class Ready(_Tap):
         make_ready(play, waiting)
 
 
+def _has_spent(one: Combatant, power: Power) -> str:
+    return f"{one.name} has spent {power.name or 'that power'}"
+
+
 @dataclass(frozen=True, kw_only=True)
 class SameAgain(_Tap):
     """Repeat the last declarations. `target` replaces a target who is out of the fight."""
@@ -93,24 +97,37 @@ class SameAgain(_Tap):
             raise RuleError(f"{one.name} is {why}, and has no action to repeat. /declare declares one anyway.")
         if not waiting:
             raise RuleError("You have already declared this round. /declare changes it.")
-        filed = [(one, self._again(play, one, now.previous[one.id])) for one in waiting if one.id in now.previous]
-        if not filed:
+        repeating = [one for one in waiting if one.id in now.previous]
+        if not repeating:
             raise RuleError("You have nothing to repeat yet. Use /declare or /attack.")
+        filed = [(one, action) for one in repeating for action in self._actions(play, one)]
         file(play, filed, again=True, keep_triggers=True)
         for one, why in stunned:
             play.say(f"{one.name} is {why}, and does not act.", one)
-        for one, _ in filed:
-            if spent(one, power := now.previous[one.id].power):
-                note = Note(f"{one.name} has spent {power.name or 'that power'}, and goes on without it.", "hint")
-                play.tell(note, Audience.GM if one.foe else Audience.TABLE)
+        for one in repeating:
+            for last in (now.previous[one.id], *now.previous_readied.get(one.id, ())):
+                if spent(one, last.power):
+                    play.note(f"{_has_spent(one, last.power)}, and goes on without it.", one)
         take_stock(play)
+
+    def _actions(self, play: Play, one: Combatant) -> Iterator[Declaration]:
+        """Their main action, and the immediate powers that they still have and have not declared anew."""
+        now = state(play.game)
+        yield (main := self._again(play, one, now.previous[one.id]))
+        anew = {action.power.name for action in now.readied(one.id)}
+        for last in now.previous_readied.get(one.id, ()):
+            if not (spent(one, last.power) or last.power.name in anew):
+                yield replace(self._again(play, one, last), triggers=main.triggers)
 
     def _again(self, play: Play, one: Combatant, last: Declaration) -> Declaration:
         hide_options = play.hide_options  # a tap has no options to give away
+        why = f"{one.name}'s target is out of the fight." if last.targets else f"{one.name} had no target."
         if not spent(one, last.power):
             last = armed(play, one, last, still_saved(one, last.power))
         elif last.kind in ("attack", "help"):
             aim = last.targets[:1] if last.kind == "attack" else ()
+            if not aim:
+                why = f"{_has_spent(one, last.power)}, and attacks instead."
             last = Declaration("attack", "", aim, at_will(one), triggers=last.triggers)
         else:
             last = armed(play, one, replace(last, traits=None), None)
@@ -119,14 +136,14 @@ class SameAgain(_Tap):
         able = {target.id for target in on_the_books(play.game, last) if target.able or target in suited}
         targets = tuple(ref for ref in last.targets if isinstance(ref, str) or ref in able)
         others = tuple(key for key in last.others if (other := play.game.combatants.get(key)) and other.able)
-        if last.kind in ("attack", "affect", "help") and not targets:
-            targets = others[:1] or self._new_target(play, one, last.power if last.kind == "help" else Power())
+        waits = last.power.action == "immediate"  # it can be aimed when it fires
+        if last.kind in ("attack", "affect", "help") and not (targets or waits):
+            targets = others[:1] or self._new_target(play, one, last.power if last.kind == "help" else Power(), why)
         return replace(last, targets=targets, others=others)
 
-    def _new_target(self, play: Play, one: Combatant, power: Power) -> tuple[Ref, ...]:
+    def _new_target(self, play: Play, one: Combatant, power: Power, why: str) -> tuple[Ref, ...]:
         some = fitting(play.view, one, power)
         some = [other for other in some if other.id == self.target] or some
         if len(some) > 1:
-            question = f"{one.name}'s target is out of the fight. Whom now?"
-            raise play.menu(question, "target", ((other.name, other.id) for other in some))
+            raise play.menu(f"{why} Whom now?", "target", ((other.name, other.id) for other in some))
         return tuple(other.id for other in some)

@@ -64,6 +64,8 @@ class FireTrigger(Described):
         note_idle_traits(play, actor, declaration, self.traits)
         if unable := actor.conditions(*CANNOT_REACT):
             play.warn(f"{actor.name} is {unable[0].kind}, but reacts anyway.", actor)
+        elif play.game.is_surprised(actor.side):
+            play.warn(f"{actor.name} is surprised, but reacts anyway.", actor)
         go_off(play, actor, declaration, None, force=True)
         update_state(play, fired=(*now.fired, (actor.id, place)))
         if now.pause:

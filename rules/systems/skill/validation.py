@@ -19,7 +19,7 @@ def check(game: Game, glossary: Glossary) -> None:
     now = state(game)
     if game.fight is None and now != SkillState():
         raise RuleError("It belongs to a fight, but none is on.")
-    check_present(game, *now.declared, *now.ready, *now.previous, *now.entries)
+    check_present(game, *now.declared, *now.ready, *now.previous, *now.previous_readied, *now.entries)
     check_issued(game, *now.guards, *now.partly, *(key for key, _ in now.fired))
     for name, declarations in (("declared", now.declared), ("previous", now.previous)):
         for key, declaration in declarations.items():
@@ -27,11 +27,12 @@ def check(game: Game, glossary: Glossary) -> None:
                 _check_declaration(game, glossary, declaration)
     if not now.joined.keys() <= now.declared.keys():
         raise RuleError("joined may hold only ids that are in declared.")
-    for key, actions in now.joined.items():
-        with located(f"joined.{key}"):
-            limits.within(len(actions), 1, MAX_ACTIONS - 1, "The number of actions")
-            for action in actions:
-                _check_declaration(game, glossary, action)
+    for name, joined in (("joined", now.joined), ("previous_readied", now.previous_readied)):
+        for key, actions in joined.items():
+            with located(f"{name}.{key}"):
+                limits.within(len(actions), 1, MAX_ACTIONS - 1, "The number of actions")
+                for action in actions:
+                    _check_declaration(game, glossary, action)
     if now.rolls is not None and now.rolls.keys() != now.declared.keys():
         raise RuleError("rolls must have a roll for each id in declared, and no other.")
     check_once(*now.pending, *now.lost)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.render.phrases import attack_marks, natural, passed
+from bot.render.phrases import attack_marks, passed
 from bot.render.powers import attack_headline, changes
 from bot.render.reply import Line, Pieces, describe, with_dice
 from bot.render.systems.skill.phrases import arithmetic, brief, hits, rows, who
@@ -106,15 +106,17 @@ def _lessened(event: AttackChecked, view: View) -> Iterator[str]:
 
 def _working(event: AttackChecked, view: View) -> Iterator[str]:
     face, table = event.roll.face, event.dc.table
-    roll = arithmetic(view, event.actor, event.roll) + ("" if view.knows(event.actor) else natural(face))
+    roll = arithmetic(view, event.actor, event.roll)
     if event.verdict == "foiled":
         yield f"{roll}, under {_target(event)}'s defence of {event.guard}"
         return
     if event.guard is not None:
         roll += f", past {_target(event)}'s defence of {event.guard}"
-    always = (
-        ": a 1 always misses" if face == 1 else ": a 20 always hits" if (face, event.verdict) == (20, "hit") else ""
-    )
+    always = ""
+    if view.knows(event.actor):  # beside a foe's total, its die would give its bonus away
+        always = (
+            ": a 1 always misses" if face == 1 else ": a 20 always hits" if (face, event.verdict) == (20, "hit") else ""
+        )
     graded = f": {outcome(event.roll.total, table)}" if table else ""
     yield f"{roll}, against {_against(event, view)}{always or graded}"
     if event.dealt.sent and view.knows(event.actor):

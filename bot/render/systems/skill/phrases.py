@@ -10,7 +10,7 @@ from rules.dnd4e.conditions import STATES, Parts
 from rules.systems.skill.state import CheckRoll, Declaration, state
 
 _BRIEF = 60
-_IN_THE_OPEN = (*STATES, "effect")  # the parts of a foe's roll that the board shows anyway
+_IN_THE_OPEN = (*STATES, "effect", "advantage")  # the parts of a foe's roll that the board shows anyway
 
 
 def hits(count: int) -> str:

@@ -21,13 +21,13 @@ from rules.systems.skill.dc import versus
 from rules.systems.skill.declare import Declared, Harmless, MakeAttack, MobDeclared, StartOver
 from rules.systems.skill.describing import first_target
 from rules.systems.skill.hits import surge_value
-from rules.systems.skill.joining import standard_actions
+from rules.systems.skill.joining import has_room
 from rules.systems.skill.modifier import modifier
 from rules.systems.skill.order import RoundRolled
 from rules.systems.skill.pausing import Paused, awaited
 from rules.systems.skill.rounds import RoundStands
 from rules.systems.skill.shakeout import ShakenOut, Share
-from rules.systems.skill.state import CheckRoll, Declaration, state, unready
+from rules.systems.skill.state import CheckRoll, Declaration, SkillState, state, unready
 
 _MOST_PINGS = 8
 _HELPS = {"heal": "Heals", "temp": "Shields"}
@@ -80,6 +80,16 @@ def _verb(event: Declared, several: bool) -> str:
     return verb + ("" if several else "s") + (" to" if event.changed else " again" if event.again else "")
 
 
+def _guarding(now: SkillState, actor: Combatant) -> Iterator[Line]:
+    """Of a defence among several actions, say when it is rolled."""
+    main, joined = now.declared[actor.id], now.joined.get(actor.id, ())
+    if main.kind == "defend" and main.power.action == "standard" and main.after:
+        yield Line(f"The round's d20 is for the defence, and sets {actor.name}'s place.", "hint")
+    if any(one.kind == "defend" and one.power.action != "immediate" for one in joined):
+        which = "The further defence" if main.kind == "defend" else "The defence"
+        yield Line(f"{which} is rolled when {actor.name}'s place comes, and guards only from then.", "warning")
+
+
 @describe.register
 def _declared(event: Declared, view: View) -> Pieces:
     declaration, actor = event.declaration, event.actors[0]
@@ -100,8 +110,9 @@ def _declared(event: Declared, view: View) -> Pieces:
     if event.actors[1:] or not (event.joins or declaration.power.action != "standard"):
         return
     now = state(view.game)
-    taken = sum(action.power.action == "standard" for action in now.actions(actor.id))
-    if taken < standard_actions(now, actor):
+    yield from _guarding(now, actor)
+    if has_room(now, actor):
+        taken = now.declared[actor.id].power.action == "standard"
         yield Line(f"{actor.name} can still declare {'another' if taken else 'an'} action.", "hint")
     elif event.joins and declaration.power.action != "immediate":
         yield Line(f"In all: {plan(view, actor, declaration)}", "hint")

@@ -116,11 +116,11 @@ def test_those_who_leave_drop_out_of_a_rolled_round(fight):
     assert [(event.actor.name, event.why) for event in events if isinstance(event, ActionLost)] == [("Ana", "gone")]
 
 
-def test_a_side_found_to_be_surprised_loses_its_declarations(fight):
+def test_a_side_found_to_be_surprised_loses_its_actions(fight):
     fight.attack("Rat", "Ana")
     fight.attack("Ana", "Rat 1")
-    fight.do(Surprise(surprised="foes"), RollRound(rolled="9"))
-    assert fight.order() == ["Ana"]
+    events = fight.do(Surprise(surprised="foes"), RollRound(rolled="19 18 2"), ResolveRound())
+    assert {event.why for event in events if isinstance(event, ActionLost)} == {"surprised"}
 
 
 def test_a_save_falls_due_in_time_to_stop_the_next_rounds_ongoing_damage(fight):
