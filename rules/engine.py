@@ -31,6 +31,7 @@ class Outcome:
     hide_options: bool
     remembered: Bestiary
     final: bool = False
+    afresh: bool = False  # a die that was offered for reuse had to be rolled again
 
     @property
     def dealt(self) -> int:
@@ -72,5 +73,5 @@ def apply(
     play.dice.finish()
     after = play.game if play.record is Record.STEP else game
     spare = play.dice.spare[:MAX_ACTION_DICE]  # or each fix could add to them without end
-    dice = play.dice.rolled
-    return Outcome(after, play.told, dice, spare, play.record, play.hide_options, play.remembered, play.final)
+    dice, afresh = play.dice.rolled, play.dice.afresh
+    return Outcome(after, play.told, dice, spare, play.record, play.hide_options, play.remembered, play.final, afresh)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.render.phrases import natural, passed, plus, summed, surprise_text
+from bot.render.phrases import NATURALS, passed, plus, summed, surprise_text
 from bot.render.reply import Accent, Button, Line, Pieces, describe
 from rules.actions.fight import StartFight
 from rules.core.game import Side, other
@@ -69,7 +69,8 @@ def _whose(side: Side) -> str:
 
 
 def _total(check: Check) -> str:
-    return f"total {check.total}{natural(check.face)}"
+    """What players learn of a foe's roll."""
+    return f"a natural {check.face}" if check.face in NATURALS else f"total {check.total}"
 
 
 def _check(check: Check, knows: bool) -> Iterator[Line]:
@@ -97,7 +98,8 @@ def _attempt(attempt: Attempt, knows: bool) -> Iterator[Line]:
             against = f"{PASSIVE_BASE} + {_whose(other(check.side))} lowest Stealth"
         else:
             against = "the lookout" if attempt.needed > attempt.passive else "passive Perception"
-        verdict += f": {check.total} against {attempt.needed} ({against})"
+        shown = check.total if knows or check.face not in NATURALS else _total(check)
+        verdict += f": {shown} against {attempt.needed} ({against})"
     yield Line(verdict, symbol=passed(attempt.succeeds))
     yield from _check(check, knows)
     if attempt.lookout:

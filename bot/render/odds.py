@@ -134,7 +134,7 @@ def _caveats(prospect: Prospect, view: View) -> list[str]:
     if target and target.id and not view.knows(target):
         return [f"Foes' sheets are the GM's secret, so this ignores {target.name}'s.{ordinary}"]
     if target and target.id:
-        return [f"{target.name} is already down."] if target.health.down else []
+        return [f"{target.name} is already {target.health.condition}."] if target.health.down else []
     if view.foes and not view.gm:
         return [f"Foes' sheets are the GM's secret, so this ignores them.{ordinary}"]
     if view.foes:

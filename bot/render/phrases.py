@@ -24,6 +24,7 @@ _SURPRISED = {
 
 
 _LOWEST_SCORE = 8
+NATURALS = (1, 20)
 
 
 def glossary(view: View) -> Glossary:
@@ -87,8 +88,8 @@ def summed(face: int, bonus: int) -> str:
 
 
 def natural(face: int) -> str:
-    """All that players learn of a foe's d20, as it follows the total."""
-    return f", a natural {face}" if face in (1, 20) else ""
+    """The remark that follows a total. For a foe's, players get it instead: the two would give its bonus away."""
+    return f", a natural {face}" if face in NATURALS else ""
 
 
 def attack_marks(attacker: Combatant, power: Power, hit: bool, critical: bool) -> tuple[Accent, Symbol | None]:

@@ -114,7 +114,8 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
 
     for message in (messages.public, messages.sealed, messages.full) if redo else ():
         if message:
-            message.written.insert(0, Line(f"Correction by {context.invocation.name}, with the same dice:", keep=True))
+            dice = "the d20 rolled afresh" if outcome.afresh else "the same dice"
+            message.written.insert(0, Line(f"Correction by {context.invocation.name}, with {dice}:", keep=True))
     if redo and messages.public:
         messages.public.add(_spared(stored.game, game, outcome.game))
     if context.gms != stored.gms:

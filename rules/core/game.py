@@ -95,6 +95,11 @@ class Combatant:
     def standing(self) -> bool:
         return not self.away and not self.health.down
 
+    @property
+    def why_out(self) -> str | None:
+        """Why they are not standing: away, dead or down."""
+        return "away" if self.away else self.health.condition if self.health.down else None
+
     def conditions(self, *kinds: str) -> list[Condition]:
         """The conditions of these kinds that they are under."""
         return [condition for effect in self.effects for condition in effect.conditions if condition.kind in kinds]

@@ -208,10 +208,11 @@ class Play:
         """
         dice = self.dice_of(roller, target)
         unseen, unasked = dice.secret, purpose == UNASKED
-        if not unseen and (foes or (roller and roller.foe and roller.id in self.game.combatants)):
+        foes = foes or bool(roller and roller.foe and roller.id in self.game.combatants)
+        if foes and not unseen:
             dice.secret = self.final = True
             self.hide_options = self.hide_options or (dice.entering and not unasked)
-        face = dice.roll_unasked(20) if unasked else dice.roll(20, purpose)
+        face = dice.roll_unasked(20, foes) if unasked else dice.roll(20, purpose, foes)
         dice.secret = unseen
         return face
 

@@ -27,6 +27,7 @@ class Die(NamedTuple):
     origin: Origin = "rolled"
     player: int | None = None
     secret: bool = False
+    foes: bool | None = None  # of a d20 whose total is shown: whether it is the foes'
 
 
 class Face(NamedTuple):
@@ -50,6 +51,7 @@ class Dice:
         self.rolled: list[Die] = []
         self.player: int | None = None
         self.secret = False
+        self.afresh = False  # a die was rolled again, because it would have changed sides
         self._random = random
         self._entered = list(entered)
         self._reuse = tuple(reuse)
@@ -62,7 +64,7 @@ class Dice:
         for place, die in enumerate(self._reuse):
             self._unused.setdefault((die.sides, die.purpose), deque()).append(place)
 
-    def roll(self, sides: int, purpose: str = "") -> int:
+    def roll(self, sides: int, purpose: str = "", foes: bool | None = None) -> int:
         """The next entered face, else the next old die of this size and purpose, else a random face."""
         if self._kept and (kept := self._kept.get((sides, purpose))):
             return kept.popleft()
@@ -74,15 +76,14 @@ class Dice:
         origin: Origin
         if self._entered:
             face, origin = self._take_entered(sides), "entered"
-        elif self._unused and (places := self._unused.get((sides, purpose))):
-            old = self._reuse[places.popleft()]
+        elif self._unused and (old := self._take_old(sides, purpose, foes)):
             face, origin = old.face, "reentered" if old.origin in ("entered", "reentered") else "reused"
         elif self._random is not None:
             face, origin = self._random.randrange(sides) + 1, "rolled"
         else:
             raise RuleError(f"Too few faces: die {len(self.rolled) + 1}, a d{sides}, has none. Add one to rolled.")
         # Twice as fast as calling Die, and this runs for every die.
-        self.rolled.append(tuple.__new__(Die, (sides, face, purpose, origin, self.player, self.secret)))
+        self.rolled.append(tuple.__new__(Die, (sides, face, purpose, origin, self.player, self.secret, foes)))
         return face
 
     def roll_many(self, count: int, sides: int, purpose: str = "") -> list[int]:
@@ -95,14 +96,14 @@ class Dice:
         for _ in range(count):
             face = random.randrange(sides) + 1
             shown.append(face)
-            self.rolled.append(tuple.__new__(Die, (sides, face, purpose, "rolled", self.player, secret)))
+            self.rolled.append(tuple.__new__(Die, (sides, face, purpose, "rolled", self.player, secret, None)))
         return shown
 
-    def roll_unasked(self, sides: int) -> int:
+    def roll_unasked(self, sides: int, foes: bool | None = None) -> int:
         """A die that nobody could have known to enter, such as a recharge. It takes no entered face."""
         entered, self._entered = self._entered, []
         try:
-            return self.roll(sides, UNASKED)
+            return self.roll(sides, UNASKED, foes)
         finally:
             self._entered = entered
 
@@ -146,6 +147,16 @@ class Dice:
         raise RuleError(
             f"{how_many} too many in rolled: {listed}. This takes {needed}; leave {'it' if extra == 1 else 'them'} out."
         )
+
+    def _take_old(self, sides: int, purpose: str, foes: bool | None) -> Die | None:
+        """A die never changes sides: its face from one telling and a foe's total from the other give the bonus."""
+        if not (places := self._unused.get((sides, purpose))):
+            return None
+        old = self._reuse[places.popleft()]
+        if old.foes in (None, foes):
+            return old
+        self.afresh = True
+        return None
 
     def _take_entered(self, sides: int) -> int:
         face = self._entered[0]

@@ -183,7 +183,7 @@ class CheckChallenge(Action):
 
     def _check(self, play: Play, challenge: Challenge, roller: Combatant, skill: str) -> Challenge:
         if not roller.standing:
-            play.warn(f"{roller.name} is {'away' if roller.away else 'down'}, but acts anyway.")
+            play.warn(f"{roller.name} is {roller.why_out}, but acts anyway.")
         face = play.dice_of(roller).roll(20, "challenge")
         boxes = _length(self.hits, 2 if face == 20 and challenge.kind == "meters" else 1, "hits")
         if challenge.kind == "meters":

@@ -150,7 +150,7 @@ class _Scene:
             return targeting.label(name, likely)
         found = targeting.find(self.play, name)
         if not found.standing:
-            raise RuleError(f"{found.name} is {'away' if found.away else 'down'}, and can take no part. Name another.")
+            raise RuleError(f"{found.name} is {found.why_out}, and can take no part. Name another.")
         return found
 
     def _group(self, name: str) -> list[Combatant]:

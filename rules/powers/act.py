@@ -115,6 +115,10 @@ class Arithmetic(System):
         """Whether they may take their turn ahead of the one who is up, by tapping that one's Attack button."""
         return False
 
+    def provokers(self, game: Game, group: Sequence[Combatant]) -> dict[int, list[Combatant]]:
+        """If a group's melee attacks would now be opportunity attacks: on whom each member, by id, may make one."""
+        return {}
+
     def begin_mob_turn(self, play: Play, member: Combatant) -> None:
         """Start the turn of a mob's member who has it coming, before they attack."""
 

@@ -185,7 +185,7 @@ def _check_standing(play: Play, user: Combatant, power: Power, targets: Sequence
     if not out or FALLEN in play.action.agreed:
         return
     who = names.listed((one.name for one in out), most=3)
-    state = names.listed(dict.fromkeys("away" if one.away else "down" for one in out), "or")
+    state = names.listed(dict.fromkeys(str(one.why_out) for one in out), "or")
     answers = _instead(play, user, power, [one for one in targets if one not in out])
     question = _whom(play, user, power, answers, f"{who} {'are' if out[1:] else 'is'} {state}.")
     if isinstance(question, Question):

@@ -34,7 +34,7 @@ def use(play: Play, system: Arithmetic, action: Attack) -> None:
     """Play any power, for one combatant or for a group."""
     members = _members(play, action)
     if len(members) > 1:
-        power = _together(play, system, action, members)
+        power = _react(play, system, action, members) or _together(play, system, action, members)
     else:
         user = members[0] if members else user_of(play, system, action)
         # With nothing but attacks to choose from, Aim asks for the target first.
@@ -126,6 +126,30 @@ def _members(play: Play, action: Attack) -> list[Combatant]:
     if any(one.side != found[0].side for one in found):
         raise RuleError("Those who act together have to be on one side.")
     return [targeting.control(play, one) for one in found]
+
+
+def _react(play: Play, system: Arithmetic, action: Attack, members: list[Combatant]) -> Power | None:
+    """If this attack answers someone who provoked, each member who may makes an opportunity attack, and no more."""
+    provokers = system.provokers(play.game, members)
+    takers = [one for one in members if one.id in provokers]
+    alike = bool(takers) and are_alike(takers)
+    armed = [(one, _wield(play, one, action, ask=alike)) for one in takers]
+    if not (armed := [(one, power) for one, power in armed if power.attacks and power.reach == "melee"]):
+        return None
+    named = {one.id for one in aim_mob(play, armed, action.target)}
+    if not named <= {each.id for one, _ in armed for each in provokers[one.id]}:
+        return None
+    start, acted = len(play.told), set()
+    for one, power in armed:
+        meant = (play.latest(each) for each in provokers[one.id] if each.id in named or not named)
+        if target := next((each for each in meant if each.standing), None):
+            system.perform(play, Act(play.latest(one), power, (target,), action))
+            acted.add(one.id)
+    play.gather(start)
+    if idle := [one for one in members if one.id not in acted]:
+        who = names.listed((one.name for one in idle), most=3)
+        play.say(f"{who} {'have' if idle[1:] else 'has'} no opportunity attack to make.", *idle, tone="hint")
+    return armed[-1][1]
 
 
 def _together(play: Play, system: Arithmetic, action: Attack, members: list[Combatant]) -> Power:

@@ -70,3 +70,14 @@ async def test_a_heal_is_not_spent_on_the_dead(bereft):
     await bereft.bryn("use", power="Mend", target="party")
     assert (await bereft.combatant("Bryn")).spent
     assert await is_dead(bereft)
+
+
+async def test_no_warning_calls_the_dead_down(bereft):
+    assert "Ana is dead." in await bereft.gm("attack", as_="Imp", target="Ana")
+    assert "Ana is dead, and can take no part" in await bereft.gm("surprise", ambush="foes", lookout="Ana")
+    await bereft.gm("challenge start")
+    assert "Ana is dead, but acts anyway" in await bereft.ana("challenge check", skill="bluff")
+    await bereft.gm("fight end")
+    await bereft.gm("game start", system="boxes")
+    await bereft.gm("fight start")
+    assert "Ana is dead, and cannot flank" in await bereft.ana("position", change="flank")

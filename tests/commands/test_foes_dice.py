@@ -106,6 +106,29 @@ async def test_players_see_a_foes_total_and_a_natural_1_or_20(cards, system, fac
         await cards.gm("attack", as_="Ogre")
         await cards.gm("round roll", rolled=str(face))
         seen = await cards.gm.press("Resolve")
-    assert f"Total {face + 14}" in seen.public
+    assert (f"Total {face + 14}" in seen.public) == (system == "skill" or not natural)
     assert "d20" not in seen.public.partition("Ogre attacks")[2]
-    assert (f"a natural {face}" in seen.public) == natural
+    assert (f"natural {face}" in seen.public) == natural
+
+
+@pytest.mark.parametrize("face", [1, 20])
+@pytest.mark.parametrize(
+    ("options", "rolled"),
+    [
+        ({"ambush": "foes"}, "{}"),
+        ({"ambush": "foes", "aid": "Imp"}, "{0} {0}"),
+        ({"lookout": "Ogre"}, "{}"),
+        ({"ambush": "party", "lookout": "Ogre"}, "9 {}"),
+    ],
+)
+async def test_a_revealed_surprise_has_a_foes_natural_in_place_of_its_total(cards, options, rolled, face):
+    await cards.gm("game start", system="boxes")
+    await cards.ana("char set")
+    await cards.gm("foe add", name="Ogre", stats="stealth +40, perception +40")
+    await cards.gm("foe add", name="Imp", stats="stealth +40")
+    await cards.gm("surprise", rolled=rolled.format(face), **options)
+    shown = (await cards.gm.press("Reveal")).public
+    assert f"a natural {face}" in shown
+    assert "total" not in shown
+    assert str(face + 40) not in shown
+    assert str(face + 42) not in shown

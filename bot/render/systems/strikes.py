@@ -274,7 +274,7 @@ def _card(event: CardShown, view: View) -> Pieces:
         if view.sees(one := everyone[seat.combatant]):
             yield with_dice(f"✓ {one.name}", _weapon(seat.power)) if view.knows(one) else Line(f"✓ {one.name}")
     for one in view.among(everyone[key] for key in seated):
-        if unfit := "away" if one.away else "down" if one.health.down else SYSTEMS[view.game.system].loses_turn(one):
+        if unfit := one.why_out or SYSTEMS[view.game.system].loses_turn(one):
             yield Line(f"{one.name} is {unfit}, but joins anyway.", "warning")
     if waiting := view.among(everyone[key] for key in card.invited if key in everyone and key not in seated):
         yield Line(f"Waiting for {listed(one.name for one in waiting)}")

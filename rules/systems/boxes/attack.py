@@ -136,6 +136,20 @@ def _is_opportunity(game: Game, act: Act) -> bool:
     return act.power.reach == "melee" and (isinstance(act.typed, Opportunity) or not on_turn(game, act.user))
 
 
+def provokers(game: Game, group: Sequence[Combatant]) -> dict[int, list[Combatant]]:
+    """On whom each of a group may make an opportunity attack. On their side's turn, an old opening does not count."""
+    now, found = state(game), dict[int, list[Combatant]]()
+    if now.turns is None or any(on_turn(game, one) for one in group):
+        return found
+    their_turn = any(on_turn(game, ally) for ally in game.on(group[0].side))
+    for enemy in game.on(other(group[0].side)):
+        opening = now.openings.get(enemy.id)
+        if opening and enemy.able and (opening.turn == now.turns.count or not their_turn):
+            for taker in holding.interrupters(game, enemy.id):
+                found.setdefault(taker.id, []).append(enemy)
+    return found
+
+
 def must_close(game: Game, attacker: Combatant, power: Power, targets: Sequence[Combatant]) -> list[Combatant]:
     """List who must enter melee before this attack can be made, ignoring anyone who is not in the game."""
     if game.fight is None or power.reach not in AT_ARMS_LENGTH:

@@ -9,17 +9,20 @@ from rules.core.events import Event
 from rules.core.game import Combatant, Game, other
 from rules.core.names import listed
 from rules.core.play import Play
+from rules.core.power import Power
 from rules.core.system import System
+from rules.dice.source import Face
 from rules.dnd4e.conditions import CANNOT_REACT, LOSES_TURN
 from rules.errors import RuleError
 from rules.powers.act import Act
-from rules.powers.resolving import next_standing
 from rules.systems.boxes import position
 from rules.systems.boxes.hits import unhurt
 from rules.systems.boxes.state import Held, state, update_state
+from rules.systems.boxes.swing import reseated
 from rules.systems.boxes.turns import end_mob_turns
 
 GoOff = Callable[[Act], None]
+_GONE = "gone"
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,8 @@ def hold(play: Play, act: Act, go_off: GoOff) -> None:
     go_off(act)
     faces = play.rewind(mark)
     targets = tuple(one.id or one.name for one in act.targets)
-    held = Held(act.user.id, act.power, targets, faces, act.mob, tuple(one.id for one in act.others if one.id))
+    out = {one.id: why for one in act.targets if one.id and (why := _why_no_target(one, act.power))}
+    held = Held(act.user.id, act.power, targets, faces, act.mob, tuple(one.id for one in act.others if one.id), out=out)
     update_state(play, held=(*state(play.game).held, held))
     seen = tuple(one for one in act.targets if one.name and not one.hidden)
     play.tell(ActionHeld((act.user,), seen, act.power.attacks))
@@ -76,36 +80,56 @@ def hold(play: Play, act: Act, go_off: GoOff) -> None:
 
 
 def _why_lost(user: Combatant) -> str | None:
-    if not user.able:
-        return "away" if user.away else "down" if user.health.down else "hidden"
-    return next((condition.kind for condition in user.conditions(*LOSES_TURN)), None)
+    stunned = next((condition.kind for condition in user.conditions(*LOSES_TURN)), None)
+    return user.why_out or ("hidden" if user.hidden else stunned)
 
 
-def _targets(play: Play, held: Held, user: Combatant) -> list[Combatant]:
-    """Its targets as they now are. A mob's member whose target has fallen turns to another."""
-    everyone, targets = play.game.combatants, []
-    for ref in held.targets:
+def _why_no_target(one: Combatant | None, power: Power) -> str | None:
+    """Why the power would be wasted on them. Players must not tell the hidden from the removed."""
+    if one is None or one.hidden:
+        return _GONE
+    return one.why_out if power.attacks or one.away or one.health.dead else None
+
+
+def _still_there(game: Game, held: Held, user: Combatant) -> dict[int, Combatant]:
+    """Its targets as they now are, by their place among those named, without any who dropped out meanwhile."""
+    targets = {}
+    for seat, ref in enumerate(held.targets, 1):
         if isinstance(ref, str):
             label = Combatant(targeting.OFF_THE_BOOKS, ref, other(user.side))
-            targets.append(replace(label, health=unhurt(label)))
-        elif ref in everyone:
-            targets.append(everyone[ref])
-    if held.mob and held.power.attacks and all(one.health.down for one in targets):
-        named = [everyone[key] for key in held.others if key in everyone]
-        if rest := named or [one for one in play.game.on(other(user.side)) if one.able]:
-            return [next_standing(play, rest, 0)]
+            targets[seat] = replace(label, health=unhurt(label))
+        elif (one := game.combatants.get(ref)) and _why_no_target(one, held.power) in (None, held.out.get(ref)):
+            targets[seat] = one
     return targets
 
 
+def _another(game: Game, held: Held, user: Combatant) -> list[Combatant]:
+    """A mob's member with no target left turns to another of the mob's, or to anyone if none was named."""
+    if not (held.mob and held.power.attacks):
+        return []
+    enemies = map(game.combatants.get, held.others) if held.others else game.on(other(user.side))
+    return [one for one in enemies if one and one.able][:1]
+
+
+def _no_target_text(game: Game, held: Held) -> str:
+    targets = [game.combatants.get(ref) for ref in held.targets if isinstance(ref, int)]
+    seen = [f"{one.name} is {one.why_out}" for one in targets if one and not one.hidden]
+    return listed(seen, most=3) if seen else f"the target is {_GONE}"
+
+
 def _release(play: Play, held: Held, user: Combatant, brief: bool, go_off: GoOff) -> None:
-    targets = _targets(play, held, user)
+    left, power = _still_there(play.game, held, user), held.power
+    targets = list(left.values()) or _another(play.game, held, user)
     if not targets:
-        play.say(f"{user.name} loses the action: the target is gone", user, tone="headline")
+        play.say(f"{user.name} loses the action: {_no_target_text(play.game, held)}", user, tone="headline")
         return
+    faces: Sequence[Face] = held.faces
+    if 0 < len(left) < len(held.targets) and power.attacks and (power.is_area or power.number("attacks") < 2):
+        faces = reseated(faces, list(left), len(held.targets))
     mark, play.final = play.mark(), True
     try:
-        with play.dice.repeating(held.faces):
-            go_off(Act(user, held.power, tuple(targets), mob=brief))
+        with play.dice.repeating(faces):
+            go_off(Act(user, power, tuple(targets), mob=brief))
     except RuleError:  # a refusal here would refuse every command that could end the wait
         play.rewind(mark)
         play.say(f"{user.name} loses the action: it no longer fits the fight", user, tone="headline")

@@ -118,6 +118,16 @@ def close_opening(play: Play, provoker: Combatant, taker: Combatant | None = Non
         update_state(play, openings={**rest, provoker.id: replace(opening, takers=takers)} if takers else rest)
 
 
+def _withdraw(play: Play, takers: Sequence[int]) -> None:
+    """Those who are out of melee lose the opportunity attacks that they have yet to make."""
+    left = {
+        provoker: replace(opening, takers=rest)
+        for provoker, opening in state(play.game).openings.items()
+        if (rest := tuple(key for key in opening.takers if key not in takers))
+    }
+    update_state(play, openings=left)
+
+
 def out_of_melee(game: Game, combatants: Sequence[Combatant]) -> list[Combatant]:
     melee = state(game).melee
     return [one for one in {one.id: one for one in combatants}.values() if one.id not in melee]
@@ -127,6 +137,8 @@ def move(play: Play, movers: Sequence[Combatant], change: str, in_melee: bool, b
     keys = [one.id for one in movers]
     others = tuple(key for key in state(play.game).melee if key not in keys)
     update_state(play, melee=tuple(sorted((*others, *keys))) if in_melee else others)
+    if not in_melee:
+        _withdraw(play, keys)
     play.tell_of(movers, lambda one: one, lambda some: Moved(some, change, in_melee, by_power))
 
 
@@ -136,6 +148,7 @@ def settle(play: Play) -> None:
     melee = tuple(key for key in now.melee if key in everyone and not everyone[key].away)
     if melee != now.melee:
         update_state(play, melee=melee)
+        _withdraw(play, [key for key in now.melee if key not in melee])
     for key in now.flanking:
         one = everyone.get(key)
         if not (one and one.standing and key in melee and fighting(play.game, one, allies=True)):
@@ -204,8 +217,8 @@ def _cross(play: Play, named: list[Combatant], change: str) -> None:
 
 def _flank(play: Play, flankers: list[Combatant]) -> None:
     for one in flankers:
-        if one.health.down:
-            raise RuleError(f"{one.name} is down, and cannot flank until healed.")
+        if not one.standing:
+            raise RuleError(f"{one.name} is {one.why_out}, and cannot flank.")
         for condition in one.conditions(*CANNOT_FLANK):
             raise RuleError(f"{one.name} is {condition.kind}, and cannot flank until that ends.")
         if one.id in state(play.game).flanking:

@@ -53,6 +53,7 @@ class Held:
     mob: bool = False
     others: tuple[int, ...] = ()  # the mob's named targets
     ends_turn: bool = False  # it is a mob's, and its user's turn is over once it has gone off
+    out: Mapping[int, str] = field(default_factory=dict)  # why a target was out already, and was chosen anyway
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from rules.core.game import Combatant, Game
 from rules.core.play import Play
 from rules.core.power import Power
 from rules.dice import Expression, Roll
+from rules.dice.source import UNASKED, Face
 from rules.dnd4e.attacks import COMBAT_ADVANTAGE, attack_roll, damage_types_of, defence_of
 from rules.dnd4e.conditions import (
     CANNOT_FLANK,
@@ -117,6 +118,21 @@ def take_aim(
     return Aim(attacker, power, target, split, modifiers, damage, guard)
 
 
+def _damage_die(seat: int) -> str:
+    return f"damage {seat}"
+
+
+def reseated(faces: Sequence[Face], seats: Sequence[int], among: int) -> list[Face]:
+    """Of the dice of an attack on `among` targets, those of the targets in `seats`, as if there were no others."""
+    labels = {_damage_die(old): _damage_die(new) for new, old in enumerate(seats, 1)}
+    d20s = [one for one in faces if one.purpose == "attack"]
+    return (
+        [one for place, one in enumerate(d20s) if place % among + 1 in seats]
+        + [one._replace(purpose=labels[one.purpose]) for one in faces if one.purpose in labels]
+        + [one for one in faces if one.purpose == UNASKED]
+    )
+
+
 def swing(play: Play, aim: Aim, seat: int = 1) -> Swing:
     """Roll one attack on one target.
 
@@ -131,8 +147,8 @@ def swing(play: Play, aim: Aim, seat: int = 1) -> Swing:
     hit, critical = aim.verdict(face)
     roll = None
     if aim.damage and hit:
-        roll = aim.damage.expression.roll(dice, f"damage {seat}")
+        roll = aim.damage.expression.roll(dice, _damage_die(seat))
     elif aim.damage and not play.view.knows(aim.target):
         with dice.unused():
-            aim.damage.expression.roll(dice, f"damage {seat}")
+            aim.damage.expression.roll(dice, _damage_die(seat))
     return Swing(aim, face, hit, critical, roll, aim.counted(hit, critical, roll.total if roll else 0))

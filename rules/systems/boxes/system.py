@@ -23,7 +23,7 @@ from rules.errors import RuleError
 from rules.powers.act import ACTION_POINT, SECOND_WIND, Act
 from rules.powers.system import PowerSystem
 from rules.systems.boxes import hits, holding, house_rules, initiative, position, turns, validation
-from rules.systems.boxes.attack import go_off, perform
+from rules.systems.boxes.attack import go_off, perform, provokers
 from rules.systems.boxes.hits import HIT, USUAL_BOXES, boxes, unhurt
 from rules.systems.boxes.state import BoxesState, state, update_state
 from rules.systems.boxes.swing import take_aim
@@ -110,6 +110,9 @@ class Boxes(PowerSystem):
     def turn_is_under_way(self, play: Play, combatant: Combatant) -> bool:
         now = state(play.game).turns
         return now is not None and combatant.id in (now.current, *now.opened) and combatant.id not in now.acted
+
+    def provokers(self, game: Game, group: Sequence[Combatant]) -> dict[int, list[Combatant]]:
+        return provokers(game, group)
 
     def begin_mob_turn(self, play: Play, member: Combatant) -> None:
         turns.begin_mob_turn(play, member)

@@ -37,7 +37,7 @@ def check(game: Game) -> None:
 def _check_held(game: Game, held: Held) -> None:
     check_present(game, held.user)
     within(len(held.targets), 1, MAX_COMBATANTS, "The number of targets")
-    check_issued(game, *held.others, *(ref for ref in held.targets if isinstance(ref, int)))
+    check_issued(game, *held.others, *held.out, *(ref for ref in held.targets if isinstance(ref, int)))
     for label in (ref for ref in held.targets if isinstance(ref, str) and ref):
         new_name(label)
     check_faces(held.faces)

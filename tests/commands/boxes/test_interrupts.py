@@ -150,3 +150,119 @@ async def test_a_player_cannot_take_back_a_pass_once_they_have_seen_the_blow(mel
     await melee.gm("attack", as_="Orc", target="Bryn", traits="ranged", rolled="15")
     assert "Orc attacks Bryn" in await melee.bryn.press("Pass")
     assert "Ask the GM" in await melee.bryn("undo")
+
+
+@pytest.fixture
+async def kobolds(melee):
+    """The Orc has gone, and two of three Kobolds are in melee. Ana is unhurt."""
+    await melee.gm("hp", change="=6", who="Ana")
+    await melee.gm("foe remove", name="Orc")
+    await melee.gm("foe add", name="Kobold", count=3)
+    await melee.gm("position", change="enter", who="Kobold 1, Kobold 2")
+    return melee
+
+
+@pytest.mark.parametrize("target", [{"target": "Ana"}, {}])
+async def test_a_group_makes_its_opportunity_attacks_and_keeps_its_turns(kobolds, target):
+    await kobolds.ana("attack", target="Imp", power="Volley", rolled="15")
+    before = state(await kobolds.game())
+    seen = await kobolds.gm("attack", as_="Kobold", rolled="15 15", **target)
+    now = state(await kobolds.game())
+    assert seen.public.count("Opportunity attack") == 2
+    assert "Kobold 3 has no opportunity attack" in seen.public
+    assert (await lost(kobolds, "Ana"), await lost(kobolds, "Imp")) == (2, 3)
+    assert (now.held, now.openings, now.initiative, now.melee) == ((), {}, before.initiative, before.melee)
+    assert "Pass" not in seen.buttons
+
+
+async def test_a_group_does_not_drag_a_leaver_back_nor_strike_twice(kobolds):
+    await kobolds.ana("position", change="leave")
+    await kobolds.gm("attack", as_="Kobold 1", target="Ana", rolled="15")
+    await kobolds.gm("attack", as_="Kobold", target="Ana", rolled="15")
+    assert await lost(kobolds, "Ana") == 2
+    assert (await kobolds.combatant("Ana")).id not in state(await kobolds.game()).melee
+
+
+async def test_a_group_stops_when_the_provoker_falls(kobolds):
+    await kobolds.gm("hp", change="=1", who="Ana")
+    await kobolds.ana("attack", target="Imp", power="Volley", rolled="15")
+    seen = await kobolds.gm("attack", as_="Kobold", target="Ana", rolled="15")
+    assert seen.public.count("Opportunity attack") == 1
+    assert "Ana is down, and loses the attack" in seen.public
+
+
+async def test_on_its_own_sides_turn_a_group_attacks_as_a_mob(kobolds):
+    await kobolds.ana("position", change="flank")
+    await kobolds.ana("next")
+    await kobolds.bryn("next")
+    seen = await kobolds.gm("attack", as_="Kobold", target="Ana", rolled="15 15 15")
+    assert "Opportunity attack" not in seen.public
+    assert await lost(kobolds, "Ana") == 3
+
+
+@pytest.mark.parametrize("change", ["push", "slide", "leave"])
+async def test_whoever_is_out_of_melee_loses_the_opportunity(melee, change):
+    await shoot(melee)
+    assert "Ana attacks Imp: 3 hits" in (await melee.gm("position", change=change, who="Orc")).public
+    assert "Opportunity attack" not in await melee.gm("attack", as_="Orc", target="Ana")
+
+
+async def test_nor_does_it_come_back_with_them(melee):
+    await melee.ana("position", change="leave")
+    await melee.gm("position", change="push", who="Orc")
+    await melee.gm("position", change="pull", who="Orc")
+    assert "Opportunity attack" not in await melee.gm("attack", as_="Orc", target="Ana")
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "why"),
+    [
+        ("hp", {"who": "Imp", "change": "=0"}, "Imp is down"),
+        ("foe remove", {"name": "Imp"}, "the target is gone"),
+        ("foe edit", {"name": "Imp", "stats": "hidden"}, "the target is gone"),
+    ],
+)
+async def test_an_attack_whose_target_drops_out_is_lost_and_its_power_kept(melee, command, options, why):
+    await shoot(melee)
+    await melee.gm(command, **options)
+    seen = await melee.gm.press("Pass")
+    assert seen.public.splitlines()[:2] == ["Orc passes", f"Ana loses the action: {why}"]
+    assert "Ana attacks" not in seen
+    assert (await melee.combatant("Ana")).spent == {}
+
+
+async def test_the_other_targets_keep_their_own_dice(melee):
+    await melee.gm("game settings", name="damage_dice", value="on")
+    await melee.ana("attack", target="Imp, Orc", power="Volley", damage="1d8", rolled="18 1 15 7")
+    await melee.gm("foe edit", name="Imp", stats="hidden")
+    seen = await melee.gm.press("Pass")
+    assert "d20: 15 + 6" in seen.public
+    assert "1d8: 7" in seen.public
+    assert await lost(melee, "Imp") == 0
+
+
+async def test_an_attack_that_was_meant_for_the_fallen_still_goes_off(melee):
+    await melee.gm("hp", who="Imp", change="=0")
+    await melee.ana("attack", target="Imp", power="Volley", rolled="15")
+    await melee.ana.press("Imp anyway")
+    await melee.restart()
+    assert "Ana attacks Imp" in await melee.gm.press("Pass")
+
+
+async def test_a_held_heal_still_reaches_one_who_has_fallen(melee):
+    await melee.ana("power set", name="Mend", traits="heal")
+    await melee.gm("hp", who="Bryn", change="-1")
+    await melee.ana("position", change="leave")
+    await melee.ana("use", power="Mend", target="Bryn")
+    await melee.gm("hp", who="Bryn", change="=0")
+    await melee.gm.press("Pass")
+    assert (await melee.combatant("Bryn")).standing
+
+
+@pytest.mark.parametrize(("target", "struck"), [("Bryn", 0), ("Bryn, Ana", 2)])
+async def test_a_held_mob_turns_only_to_its_other_targets(kobolds, target, struck):
+    await kobolds.gm("attack", as_="Kobold 1, Kobold 2", target=target, traits="ranged, daily", rolled="2 2")
+    await kobolds.gm("hp", who="Bryn", change="=0")
+    seen = await kobolds.gm.press("Pass")
+    assert (seen.public.count("→ Ana"), "→ Bryn" in seen.public) == (struck, False)
+    assert bool((await kobolds.combatant("Kobold 1")).spent) == bool(struck)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.render.phrases import attack_marks, natural, plus, written_stat
+from bot.render.phrases import NATURALS, attack_marks, natural, plus, written_stat
 from bot.render.powers import attack_headline, changes
 from bot.render.reply import Line, Pieces, describe, with_dice
 from bot.render.systems.boxes.presenter import figure, hits
@@ -33,15 +33,18 @@ def _result(swing: Swing) -> str:
 
 def _d20(view: View, swing: Swing, face: int) -> str:
     aim, total = swing.aim, face + swing.aim.bonus
+    remark = ""
     if _open(view, aim.attacker):
-        working = f"d20: {face}{plus(aim.own_bonus)}{changes(aim.modifiers)} = {total}"
+        working, remark = f"d20: {face}{plus(aim.own_bonus)}{changes(aim.modifiers)} = {total}", natural(face)
+    elif face in NATURALS:
+        working = f"A natural {face}"
     else:
         # Its reach is a foe's secret, so the penalty for an area is left unsaid.
         said = [f"{reason} ({change:+})" for reason, change in aim.modifiers if reason not in AREAS]
         working = f"Total {total}{f' with {listed(said)}' if said else ''}"
     defence = written_stat(view, aim.target.sheet, aim.defence) if _open(view, aim.target) else title(aim.defence)
     default = " (default)" if aim.target.id == OFF_THE_BOOKS else ""
-    return f"{working} vs {defence}{default}{changes(aim.guard)}{natural(face)}"
+    return f"{working} vs {defence}{default}{changes(aim.guard)}{remark}"
 
 
 def _damage(view: View, swing: Swing) -> Iterator[str]:
