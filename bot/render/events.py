@@ -143,7 +143,7 @@ def _turn_began(event: TurnBegan, view: View) -> Pieces:
 @describe.register
 def _surprise_stated(event: SurpriseStated, view: View) -> Pieces:
     cost = "round 1 is empty" if len(event.surprised) > 1 else "round 1 is lost to them"
-    yield Line(f"{surprise_text(event.surprised)}, so {cost}.")
+    yield Line(surprise_text(event.surprised) + (f", so {cost}." if event.surprised else " after all."))
 
 
 @describe.register

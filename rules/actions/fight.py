@@ -54,11 +54,11 @@ class StartFight(Action):
             raise RuleError(f"A fight is already on, in round {game.round}. /fight end finishes it.")
         name = "" if self.name is None else names.new_name(self.name, commas=True)
         fight = Fight(game.fights + 1, surprised=game.surprised, name=name)
-        play.change(fight=fight, fights=fight.number, surprised=())
+        play.change(fight=fight, fights=fight.number, surprised=(), surprise_lifted=False)
         play.say(f"Fight {fight.number} begins{f': {name}' if name else ''}", tone="headline")
         if game.party and not any(one.standing for one in game.party):
             play.warn("The whole party is down or away. /hp heals, and /char away brings someone back.")
-        if game.surprised:
+        if game.surprised or game.surprise_lifted:
             play.tell(SurpriseStated(game.surprised))
         play.system.start_fight(play, modifier(self.party_bonus, "party_bonus"), modifier(self.foe_bonus, "foe_bonus"))
 

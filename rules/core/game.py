@@ -205,6 +205,7 @@ class Game:
     fight: Fight | None = None
     fights: int = 0
     surprised: tuple[Side, ...] = ()  # in the coming fight
+    surprise_lifted: bool = False  # one was taken back in secret, and the table may still expect it
     challenge: Challenge | None = None
     group_check: GroupCheck | None = None
     last_id: int = 0

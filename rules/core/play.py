@@ -56,6 +56,7 @@ class GameChanges(TypedDict, total=False):
     fight: Fight | None
     fights: int
     surprised: tuple[Side, ...]
+    surprise_lifted: bool
     challenge: Challenge | None
     group_check: GroupCheck | None
     last_id: int

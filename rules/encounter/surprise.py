@@ -99,12 +99,14 @@ class Surprise(Action):
             whose = "The party's" if side == "party" else "The foes'"
             idle = Note(f"{whose} lookout did not roll: the other side lays no ambush.", "hint")
             play.tell(idle, Audience.CALLER)
-        if play.game.round == 1:
-            play.change_fight(surprised=surprised)
-            if surprised and audience is Audience.SEALED:  # the table is about to see turns skipped
+        game, sealed = play.game, audience is Audience.SEALED
+        if game.round == 1:
+            if sealed and (surprised or play.fight.surprised):  # the table must know whose turns are skipped
                 play.tell(SurpriseStated(surprised))
+            play.change_fight(surprised=surprised)
         else:
-            play.change(surprised=surprised)
+            lifted = sealed and not surprised and bool(game.surprised or game.surprise_lifted)
+            play.change(surprised=surprised, surprise_lifted=lifted)
 
     def _describes_a_roll(self) -> bool:
         return any(given is not None for given in (self.ambush, self.lookout, self.aid, self.stealth, self.passive))

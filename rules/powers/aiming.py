@@ -67,11 +67,13 @@ def likely(view: View, user: Combatant, power: Power, anew: bool = False) -> lis
     return [one for one in some if power.deed == "heal" and one.health.lost] or some
 
 
-def aim(play: Play, user: Combatant, power: Power, ref: Refs | None, choose: bool = False) -> list[Combatant]:
-    """The power's targets: those named, or else the obvious ones, or else a question."""
+def aim(
+    play: Play, user: Combatant, power: Power, ref: Refs | None, choose: bool = False, verb: str = "attack"
+) -> list[Combatant]:
+    """The power's targets: those named, or else the obvious ones, or else the question whom they `verb`."""
     if ref is not None:
         _check_still_there(play, user, power, ref)
-    found = _unnamed(play, user, power, choose) if ref is None else named(play, user, power, ref)
+    found = _unnamed(play, user, power, choose, verb) if ref is None else named(play, user, power, ref)
     if power.deed in ("heal", "temp") and (dead := [one for one in found if one.health.dead]):
         raise past_help(dead[0])
     if ref is not None:
@@ -119,12 +121,12 @@ def _helped(play: Play, user: Combatant, power: Power, ref: Refs) -> list[Combat
     return found
 
 
-def _unnamed(play: Play, user: Combatant, power: Power, anew: bool) -> list[Combatant]:
+def _unnamed(play: Play, user: Combatant, power: Power, anew: bool, verb: str) -> list[Combatant]:
     if user.id == targeting.OFF_THE_BOOKS:
         return [] if power.attacks else [user]
     some = likely(play.view, user, power, anew)
     if some[1:]:
-        raise _whom(play, user, power, _answers(play, user, power, some))
+        raise _whom(play, user, power, _answers(play, user, power, some), verb=verb)
     if not (some or power.attacks):
         raise RuleError(f"{user.name} has no enemy to use that on. Name someone with target.")
     return some
@@ -146,8 +148,10 @@ def _answers(play: Play, user: Combatant, power: Power, some: Sequence[Combatant
     return answers + [(one.name, one.id) for one in some]
 
 
-def _whom(play: Play, user: Combatant, power: Power, answers: Sequence[tuple[str, Refs]], news: str = "") -> RuleError:
-    question = f"Whom does {user.name} attack?" if power.attacks else f"On whom does {user.name} use it?"
+def _whom(
+    play: Play, user: Combatant, power: Power, answers: Sequence[tuple[str, Refs]], news: str = "", verb: str = "attack"
+) -> RuleError:
+    question = f"Whom does {user.name} {verb}?" if power.attacks else f"On whom does {user.name} use it?"
     advice = _AREA_ADVICE if power.is_area else _ADVICE
     return play.menu(f"{news} {question}".strip(), "target", answers, advice)
 

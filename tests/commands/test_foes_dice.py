@@ -95,7 +95,7 @@ async def test_another_die_and_bonus_with_the_same_total_look_the_same(tmp_path,
 
 @pytest.mark.parametrize("system", ["boxes", "skill"])
 @pytest.mark.parametrize(("face", "natural"), [(1, True), (10, False), (20, True)])
-async def test_players_see_a_foes_total_and_a_natural_1_or_20(cards, system, face, natural):
+async def test_players_see_a_foes_total_or_a_natural_1_or_20_and_never_both(cards, system, face, natural):
     await cards.gm("game start", system=system)
     await cards.ana("char set")
     await cards.gm("foe add", name="Ogre", stats="attack +14")
@@ -108,7 +108,7 @@ async def test_players_see_a_foes_total_and_a_natural_1_or_20(cards, system, fac
         seen = await cards.gm.press("Resolve")
     assert (f"Total {face + 14}" in seen.public) == (system == "skill" or not natural)
     assert "d20" not in seen.public.partition("Ogre attacks")[2]
-    assert (f"natural {face}" in seen.public) == natural
+    assert (f"natural {face}" in seen.public) == (system == "boxes" and natural)
 
 
 @pytest.mark.parametrize("face", [1, 20])

@@ -161,7 +161,8 @@ def aimed(
             named = [one for one in on_the_books(play.game, before) if one.able and one.side != actor.side]
             if declaration.kind == "attack" and len(named) > (power.number("attacks") or 1):
                 named = []  # they were an area's, or another kind of action's
-        named = named or aim(play, actor, power if power.attacks else Power(), None, choose)
+        verb = declaration.kind if declaration.kind in ("attack", "affect") else "roll against"
+        named = named or aim(play, actor, power if power.attacks else Power(), None, choose, verb)
     return replace(declaration, targets=refs(named), others=())
 
 
