@@ -254,8 +254,8 @@ def begin_action(play: Play, combatant: Combatant, target: Combatant | None = No
     if combatant.hidden:
         combatant = play.update(combatant, sheet=combatant.sheet.unhidden())
         play.say(f"{combatant.name} comes out of hiding.")
-    if combatant.health.down or combatant.away:
-        play.warn(f"{combatant.name} is {'away' if combatant.away else combatant.health.condition}, but acts anyway.")
+    if not combatant.standing:
+        play.warn(f"{combatant.name} is {combatant.why_out}, but acts anyway.")
     elif combatant.id != OFF_THE_BOOKS and play.game.is_surprised(combatant.side):
         if combatant.foe:  # worded alike, so that a mob is warned once
             play.warn("The foes are surprised this round, but act anyway.")

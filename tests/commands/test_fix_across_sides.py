@@ -2,6 +2,8 @@
 
 import pytest
 
+from rules.systems.skill.state import state
+
 FRESH = 4
 
 
@@ -44,3 +46,29 @@ async def test_a_characters_die_is_kept_when_its_target_was_hidden(fight):
     await fight.gm("foe add", name="Shade", stats="hidden")
     await fight.gm("attack", as_="Ana", target="Shade", rolled="17")
     assert "d20: 17 + 6" in (await fight.gm("fix", target="Orc 1")).public
+
+
+@pytest.mark.parametrize("resolved", [False, True], ids=["rolled", "resolved"])
+@pytest.mark.parametrize(("who", "actor", "target"), [("Orc 1", "Bryn", "Orc 1"), ("Ana", "Orc 2", "Bryn")])
+async def test_so_does_a_declarations(fight, resolved, who, actor, target):
+    await fight.gm("game start", system="skill")
+    await fight.gm("fight start")
+    await fight.gm("attack", as_="Orc 1", target="Ana, Bryn", traits="area")
+    await fight.ana("attack", target="Orc 1")
+    await fight.gm("round roll", rolled="17 12")
+    if resolved:
+        await fight.gm("round resolve")
+    seen = await fight.gm("fix", who=who, as_=actor, target=target)
+    assert "with the d20 rolled afresh" in seen.public
+    expected = {"Orc 1": 17, "Ana": 12, actor: FRESH}
+    del expected[who]
+    assert await faces(fight) == expected
+
+    fight.random.randrange = lambda *_: 0
+    assert "with the same dice" in (await fight.gm("fix", who=actor, bonus=1)).public
+    assert await faces(fight) == expected
+
+
+async def faces(table):
+    game = await table.game()
+    return {game.combatants[key].name: roll.face for key, roll in state(game).rolls.items()}

@@ -140,7 +140,7 @@ def file(
 def advise(play: Play, one: Combatant, declaration: Declaration) -> None:
     """Warn of what may cost them the action, and refuse a power that could not go off."""
     if not one.standing:
-        play.warn(f"{one.name} is {'away' if one.away else 'down'}, and loses this unless back in time.", one)
+        play.warn(f"{one.name} is {one.why_out}, and loses this unless back in time.", one)
     elif condition := play.system.loses_turn(one):
         play.warn(f"{one.name} is {condition}, and loses this unless that ends in time.", one)
     if spent(one, declaration.power):

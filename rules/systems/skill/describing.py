@@ -208,7 +208,7 @@ def warn_of_slips(play: Play, actor: Combatant, declaration: Declaration) -> Non
     """Warn of choices that are allowed but are probably mistakes."""
     for one in on_the_books(play.game, declaration):
         if one.away or (one.health.down and declaration.power.attacks):
-            play.warn(f"{one.name} is {'away' if one.away else 'already down'}.", one, actor)
+            play.warn(f"{one.name} is {'' if one.away else 'already '}{one.why_out}.", one, actor)
     if declaration.stat and declaration.kind == "attack" and not {"attack", "item"} & actor.sheet.stats.keys():
         play.note(f"With stat, an attack adds the stat item, and {actor.name}'s sheet has none.", actor)
     if declaration.skill and declaration.kind not in ("affect", "move") and declaration.vs != "contest":

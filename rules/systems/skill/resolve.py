@@ -40,7 +40,7 @@ class ActionLost(Event):
 
 def _loss(game: Game, actor: Combatant, declaration: Declaration) -> ActionLost | None:
     if not actor.standing or game.is_surprised(actor.side):
-        return ActionLost(actor, actor, "away" if actor.away else "down" if actor.health.down else "surprised")
+        return ActionLost(actor, actor, actor.why_out or "surprised")
     if actor.effects and (stunned := actor.conditions(*LOSES_TURN)):
         return ActionLost(actor, actor, stunned[0].kind)
     if not any(isinstance(ref, int) for ref in declaration.targets):
@@ -54,7 +54,7 @@ def _loss(game: Game, actor: Combatant, declaration: Declaration) -> ActionLost 
         return None
     if not targets:
         return ActionLost(actor, None, "gone")
-    return ActionLost(actor, targets[0], "away" if targets[0].away else "down")
+    return ActionLost(actor, targets[0], str(targets[0].why_out))
 
 
 def _redirected(play: Play, declaration: Declaration) -> Declaration:
@@ -157,7 +157,11 @@ class ResolveRound(RoundStep):
         for fix in self.fixes:
             was, key = amend(play, fix, left)
             old = left.pop(was)
-            new = with_face(play, key, old.face)
+            actor, face = play.game.combatants[key], old.face
+            if actor.side != play.game.combatants[was].side:  # a foe's die is secret, so none changes sides
+                face = play.d20(actor, "declaration")
+                play.dice.afresh |= play.dice.rolled[-1].origin == "rolled"  # and not kept from an earlier fix
+            new = with_face(play, key, face)
             left[key] = old if (key, new.parts) == (was, old.parts) else new
         left = in_order(play, {key: left[key] for key in state(play.game).declared if key in left})
         update_state(play, rolls=done | left, pending=tuple(left))

@@ -39,7 +39,7 @@ class _Tap(Action):
             raise RuleError("You have nobody in this fight. /declare or /attack joins it.")
         if active := [one for one in mine if may_declare(play.game, one)]:
             return active
-        why = "away" if mine[0].away else "down" if mine[0].health.down else "surprised"
+        why = mine[0].why_out or "surprised"
         raise RuleError(f"{mine[0].name} is {why}, and has nothing to declare this round.")
 
     def consumes(self, game: Game, system: System) -> object:
