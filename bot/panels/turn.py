@@ -15,7 +15,7 @@ from bot.render.reply import MOST_OPTIONS, Button, Line, Menu, MenuOption, Messa
 from bot.service.context import RequestContext, Submit, open_panel
 from bot.service.questions import PAGE
 from rules.analysis.odds import weigh
-from rules.core import targeting
+from rules.core import targeting, wielding
 from rules.core.action import Attack, ChosenPower, Next, Question, Refs, Request, next_action_of
 from rules.core.game import Combatant, Game
 from rules.core.limits import MAX_COMBATANTS
@@ -146,7 +146,7 @@ def _panel(context: RequestContext, play: Play, request: Aim, user: Combatant, c
 
 def _powers(play: Play, user: Combatant) -> dict[str, Power]:
     basic = [] if user.sheet.default_power.name else [Power()]
-    return {_POWER_NAMED + one.name: with_damage(user, one) for one in (*basic, *targeting.powers_of(play, user))}
+    return {_POWER_NAMED + one.name: with_damage(user, one) for one in (*basic, *wielding.powers_of(play, user))}
 
 
 def _power_option(user: Combatant, value: str, power: Power) -> MenuOption:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from rules.actions.sheets import remembered_in_part, rewrite
-from rules.core import names, targeting
+from rules.core import names, targeting, wielding
 from rules.core.action import Action, Choice, Question, Record, Refs
 from rules.core.conditions import Duration, PowerEffect
 from rules.core.damage import read_damage
@@ -271,7 +271,7 @@ class ListPowers(_PowerAction):
             owner = self.remembered(play) or targeting.find_all(play, self.actor)[0]
         if not play.view.knows(owner):
             raise RuleError("A foe's powers are the GM's secret.")
-        common = targeting.powers_of(play, owner)[len(owner.sheet.powers) :]
+        common = wielding.powers_of(play, owner)[len(owner.sheet.powers) :]
         play.tell(PowersListed(owner, tuple(common)), Audience.CALLER)
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from random import Random
 
 from rules.actions.fight import StartFight
-from rules.core import names, targeting
+from rules.core import names, targeting, wielding
 from rules.core.action import Attack, Refs
 from rules.core.game import Caller, Combatant, Game, other
 from rules.core.health import Health
@@ -169,7 +169,7 @@ def _armed(play: Play, attacker: Combatant, attack: Attack, ask: bool = True) ->
         raise RuleError(f"{attacker.name}'s attacks are the GM's secret. Leave the name out, and guess with damage.")
     if attacker is _NOBODY and attack.power is not None:
         raise RuleError("Whose power? Name them with as, or give damage instead.")
-    return attacker, targeting.wield(play, attacker, attack.power, attack.damage, attack.traits, attack.bonus, ask=ask)
+    return attacker, wielding.wield(play, attacker, attack.power, attack.damage, attack.traits, attack.bonus, ask=ask)
 
 
 def _targets(play: Play, attacker: Combatant, power: Power, ref: Refs | None) -> list[Combatant]:

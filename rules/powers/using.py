@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rules.core import names, targeting
+from rules.core import names, targeting, wielding
 from rules.core.action import Attack, Refs, Use
 from rules.core.effects import warn_if_turn_is_lost
 from rules.core.events import Audience, Blow, Event
@@ -70,7 +70,7 @@ def idle_traits(system: Arithmetic, typed: str, power: Power) -> list[str]:
 
 
 def _wield(play: Play, user: Combatant, action: Attack, choose: bool = False, ask: bool = True) -> Power:
-    power = targeting.wield(play, user, action.power, action.damage, action.traits, action.bonus, choose, ask)
+    power = wielding.wield(play, user, action.power, action.damage, action.traits, action.bonus, choose, ask)
     if user.foe and action.power is not None and (isinstance(action, Use) or not power.attacks):
         play.hide_options = True  # the name of a foe's power is its secret
     return power
@@ -83,7 +83,7 @@ def user_of(play: Play, system: Arithmetic, action: Attack) -> Combatant:
         play.confirm(_EARLY, f"It is {up.name}'s turn. Go early, and use {early.name}'s turn now?", "Go early")
         return targeting.actor(play, early.id)
     if action.actor is None and targeting.own(play) is None:
-        return targeting.attacker(play, targeting.holder(play, action.power))
+        return targeting.attacker(play, wielding.holder(play, action.power))
     return targeting.attacker(play, action.actor)
 
 

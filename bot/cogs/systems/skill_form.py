@@ -8,7 +8,7 @@ from bot.panels.menus import combatant_options, named, page_of, with_group
 from bot.render.panels import DeclareForm, OpenForm
 from bot.render.reply import Field, Form, MenuOption, Reply
 from bot.service.context import RequestContext, open_panel
-from rules.core import targeting
+from rules.core import targeting, wielding
 from rules.core.action import Choice, Refs, Request
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
@@ -114,7 +114,7 @@ def _same_targets(play: Play, one: Combatant, old: Declaration, new: Declare | N
     """The targets as declared. A `new` action keeps those that it suits; with none, the rules choose or ask."""
     targets, labels = play.view.among(on_the_books(play.game, old)), [r for r in old.targets if isinstance(r, str)]
     if new and (new.power is not None or new.kind in ("attack", "affect")):
-        power = Power() if new.power is None else targeting.wield(play, one, new.power)
+        power = Power() if new.power is None else wielding.wield(play, one, new.power)
         suited = [one] if "personal" in power.traits else fitting(play.view, one, power)
         targets = [other for other in targets if other in suited]
         labels = labels if power.attacks else []
@@ -154,9 +154,7 @@ def _choices(some: list[Combatant]) -> list[Choice]:
 def _form(play: Play, request: DeclareForm, one: Combatant | None, old: Declaration) -> Form:
     view, draft = play.view, dict(request.draft)
     actions = [MenuOption(label, kind) for kind, label in _KINDS.items()]
-    actions += [
-        MenuOption(power.name, _POWER + power.name) for power in (targeting.powers_of(play, one) if one else ())
-    ]
+    actions += [MenuOption(power.name, _POWER + power.name) for power in (wielding.powers_of(play, one) if one else ())]
     offered = page_of(actions, [_option(old)])
     # The hidden are left out even for the GM, since a declaration is public.
     everyone = (*view.enemies(one), *play.game.on(one.side)) if one else ()

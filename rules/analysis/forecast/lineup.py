@@ -15,8 +15,8 @@ from rules.core.game import Combatant, Game
 from rules.core.names import listed
 from rules.core.play import Play
 from rules.core.power import USAGES, Power
-from rules.core.targeting import powers_of
 from rules.core.usage import at_will, spent_as, with_damage
+from rules.core.wielding import powers_of
 from rules.dnd4e.conditions import MARKED, ONGOING, REGEN
 from rules.dnd4e.stats import SAVES
 from rules.errors import RuleError

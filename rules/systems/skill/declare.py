@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rules.core import names, targeting
+from rules.core import names, targeting, wielding
 from rules.core.action import Action, Attack, PowerRef, Question, Ref, Refs
 from rules.core.events import Audience, Event, Note
 from rules.core.game import Combatant, Game, Side
@@ -90,7 +90,7 @@ def _declarers(play: Play, ref: Refs | None, power: PowerRef | None = None) -> l
     if len(waiting or mine) == 1:
         return _declarers(play, (waiting or mine)[0].id)
     if play.caller.gm and (foes := [one for one in play.game.foes if one.standing]):
-        among = targeting.holders(play, power) or foes + play.game.party
+        among = wielding.holders(play, power) or foes + play.game.party
         foes = [one for one in foes if one in among]
         groups = {one.group: tuple(foe.id for foe in foes if foe.group == one.group) for one in foes}
         answers: list[tuple[str, Refs]] = [(f"Every {name}", (ids,)) for name, ids in groups.items() if ids[1:]]
@@ -196,7 +196,7 @@ class Declare(Described):
         if not (self.text and self.choose and self.power is None):
             return super().arm(play, actor, declaration)
         if actor.sheet.attacks:  # else it is a basic attack
-            targeting.ask_power(play, actor, lambda power: power.attacks)
+            wielding.ask_power(play, actor, lambda power: power.attacks)
         return replace(self, choose=False).arm(play, actor, declaration)
 
     def run(self, play: Play) -> None:

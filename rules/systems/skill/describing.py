@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rules.core import limits, names, targeting
+from rules.core import limits, names, targeting, wielding
 from rules.core.action import Action, PowerRef, Ref, Refs
 from rules.core.damage import read_damage
 from rules.core.events import Audience, Note
@@ -90,7 +90,7 @@ class Described(Action):
         """Give the declaration its power. If none is named, only an attack uses the default power."""
         if self.power is None and declaration.kind != "attack":
             return armed(play, actor, declaration, None)
-        power = targeting.wield(play, actor, self.power, self.damage, self.traits, self.bonus, self.choose)
+        power = wielding.wield(play, actor, self.power, self.damage, self.traits, self.bonus, self.choose)
         return _holding(play, actor, declaration, power)
 
 
@@ -108,7 +108,7 @@ def armed(play: Play, actor: Combatant, declaration: Declaration, power: PowerRe
     """Give the declaration this saved power, or a blank one, with its own damage, traits and bonus applied."""
     damage, traits, bonus = declaration.damage, declaration.traits, declaration.bonus
     if power is not None:
-        return _holding(play, actor, declaration, targeting.wield(play, actor, power, damage, traits, bonus))
+        return _holding(play, actor, declaration, wielding.wield(play, actor, power, damage, traits, bonus))
     play.hide_options = play.hide_options or (actor.foe and (traits is not None or bonus is not None))
     blank = Power("", None, play.system.glossary.with_traits({}, traits or ""), limits.modifier(bonus))
     if damage is not None:

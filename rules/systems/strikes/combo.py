@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rules.core import targeting
+from rules.core import targeting, wielding
 from rules.core.action import Action, ChosenPower, Narrated, PowerRef, Ref, next_action_of
 from rules.core.events import Event
 from rules.core.game import Combatant, Game, other
@@ -65,8 +65,8 @@ def _wield(
 ) -> Power:
     """A combo takes only attacks, so its menu offers no other power."""
     if power is None and choose:
-        targeting.ask_power(play, one, only=lambda each: each.attacks)
-    found = targeting.wield(play, one, power, damage, ask=ask)
+        wielding.ask_power(play, one, only=lambda each: each.attacks)
+    found = wielding.wield(play, one, power, damage, ask=ask)
     if not found.attacks:
         raise RuleError(f"{found.name or 'That'} is no attack, so it has no place in a combo. /use plays it.")
     return found
