@@ -250,7 +250,7 @@ class Table:
         except RuleError as error:
             read.faults.append(f"{read.recruit.place}: {error}")
             return
-        usual = next((power.damage for power in Sheet(powers=powers).attacks if power.usage == "at-will"), None)
+        usual = Sheet(powers=powers).default_power.damage
         read.recruit = replace(
             read.recruit, edit=replace(edit, damage=edit.damage or (str(usual) if usual else None)), powers=powers
         )

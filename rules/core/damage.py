@@ -45,7 +45,7 @@ class Damage:
     def types(self, added: Collection[str] = ()) -> list[Types]:
         """Each part's types. Those `added` go to the parts with no bracket, or else to all."""
         every = all(part.label for part in self.parts)
-        return [_in_order({*part.types, *added}) if every or not part.label else part.types for part in self.parts]
+        return [in_order({*part.types, *added}) if every or not part.label else part.types for part in self.parts]
 
     def __str__(self) -> str:
         return _written(self)
@@ -62,13 +62,13 @@ def _written(damage: Damage) -> str:
     return f"{dice} # {damage.label}"
 
 
-def _in_order(types: Collection[str]) -> Types:
+def in_order(types: Collection[str]) -> Types:
     return tuple(kind for kind in DAMAGE_TYPES if kind in types)
 
 
 def types_in(words: str) -> Types:
     """The damage types among some words: `(fire and cold)`."""
-    return _in_order(re.findall(r"\w+", fold(words)))
+    return in_order(re.findall(r"\w+", fold(words)))
 
 
 def one_part(dice: str, label: str = "") -> Damage:

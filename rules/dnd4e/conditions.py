@@ -23,16 +23,16 @@ LOSES_TURN = ("stunned", "unconscious")
 HELD = ("immobilized", "restrained")
 CANNOT_FLANK = ("blinded", "dazed", *LOSES_TURN)
 CANNOT_REACT = ("dazed", *LOSES_TURN)
+WARDS = frozenset({"resist", "vulnerable", "immune"})
 _GRANTS_ADVANTAGE = ("blinded", "dazed", "stunned", "restrained", "helpless", "unconscious")
 _SCREWING = ("screwed", "blinded", "helpless", *LOSES_TURN)
 SHAKING = (*_SCREWING, "dazed", *HELD)  # those that morale takes note of
 _ATTACK_PENALTIES = {"blinded": -5, "prone": -2, "restrained": -2, MARKED: -2}
 
 # What changes damage and turns, which every system has; and all that a system with a d20 and defences acts on.
-DAMAGE_CONDITIONS = frozenset({*LOSES_TURN, "weakened", "damage", ONGOING, REGEN, "resist", "vulnerable", "immune"})
+DAMAGE_CONDITIONS = WARDS | {*LOSES_TURN, "weakened", "damage", ONGOING, REGEN}
 D20_CONDITIONS = DAMAGE_CONDITIONS | {*STATES, *MODIFIERS} - {"screwed", "slowed"}
 # Those that bear on an attack, by whom they are on.
-WARDS = frozenset({"resist", "vulnerable", "immune"})
 AS_TARGET = WARDS | {*_GRANTS_ADVANTAGE, "prone", "defences", *DEFENCES}
 AS_ATTACKER = frozenset({*_ATTACK_PENALTIES, *CANNOT_FLANK, "attack", "damage", "weakened"})
 

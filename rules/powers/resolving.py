@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rules.core import names
 from rules.core.conditions import Condition, PowerEffect
-from rules.core.damage import DAMAGE_TYPES
+from rules.core.damage import in_order
 from rules.core.game import Combatant, Effect
 from rules.core.limits import MAX_EFFECTS, MAX_POINTS
 from rules.core.play import Play
@@ -60,7 +60,7 @@ def planned_effects(play: Play, system: Arithmetic, act: Act) -> dict[int, list[
         if power.effect:
             planned[target.id].append(effect_of(play, act.user, power.effect, target))
         if power.attacks and system.leaves_ongoing and (amount := power.number(ONGOING)):
-            types = tuple(kind for kind in DAMAGE_TYPES if any(kind in part for part in damage_types_of(power)))
+            types = in_order({kind for part in damage_types_of(power) for kind in part})
             ongoing = Condition(ONGOING, min(amount, MAX_POINTS), types)
             planned[target.id].append(Effect(0, written(ongoing)[: names.MAX_NAME], "save", conditions=(ongoing,)))
     return planned
