@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
+from rules.actions import challenge, morale
 from rules.actions.naming import make_way
 from rules.core.action import Action, Narrated, Record
 from rules.core.events import Audience, Blow, Event
@@ -14,7 +15,6 @@ from rules.core.settings import ENTERED_DICE
 from rules.core.view import lurking
 from rules.dice import Die
 from rules.dice.limits import MAX_ACTION_DICE
-from rules.encounter import challenge, morale
 from rules.errors import RuleError
 from rules.systems import system_of
 

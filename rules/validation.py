@@ -5,7 +5,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import is_dataclass
 from functools import singledispatch
 
+from rules.actions.challenge import LONGEST
 from rules.actions.counters import RESETS
+from rules.actions.morale import TRIGGERS
 from rules.actions.sheets import SheetEdit
 from rules.core import limits, names
 from rules.core.conditions import Condition, Duration, PowerEffect
@@ -30,11 +32,9 @@ from rules.core.sheet import Sheet
 from rules.core.sides import SideTurns
 from rules.core.vocabulary import ANY_BONUS, own_stat
 from rules.dice.limits import MAX_DICE
-from rules.encounter.challenge import LONGEST
-from rules.encounter.morale import TRIGGERS
 from rules.errors import RuleError, located
 from rules.powers.durations import MAX_ROUNDS
-from rules.powers.upkeep import FAILURES_TO_DIE
+from rules.powers.recurring import FAILURES_TO_DIE
 from rules.systems import SETTINGS, SYSTEMS
 
 _LARGEST = 2**63 - 1  # a member's id

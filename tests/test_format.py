@@ -11,7 +11,7 @@ from bot.cogs import commands
 from bot.files.export import Export
 from bot.store import codec
 from bot.store.records import Asked, Gm, JournalEntry, Timer
-from rules.actions.prepared import Encounter
+from rules.actions.encounters import Encounter
 from rules.core.action import REQUESTS
 from rules.core.game import Game
 from rules.core.play import Bestiary

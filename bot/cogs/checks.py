@@ -8,7 +8,7 @@ from bot.cogs.options import Bonus, Rolled, Show
 from rules.actions.checks import Check
 from rules.core import names, targeting
 from rules.core.game import SIDES
-from rules.encounter.skills import CHECKS, checks_of
+from rules.dnd4e.skills import CHECKS, checks_of
 from rules.systems import SYSTEMS
 
 

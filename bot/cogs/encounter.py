@@ -6,10 +6,10 @@ from bot.cogs import suggest
 from bot.cogs.checks import SKILLS
 from bot.cogs.command import Option, slash
 from bot.cogs.options import Bonus, Public, Rolled
+from rules.actions.challenge import KINDS, CheckChallenge, EndChallenge, StartChallenge, TickChallenge
+from rules.actions.contact import DISTANCES, Distance, Reaction
+from rules.actions.surprise import WHICH, Surprise
 from rules.core.game import SIDES
-from rules.encounter.challenge import KINDS, CheckChallenge, EndChallenge, StartChallenge, TickChallenge
-from rules.encounter.contact import DISTANCES, Distance, Reaction
-from rules.encounter.surprise import WHICH, Surprise
 
 _LOOKOUTS = suggest.several(lambda typing: [*SIDES, *suggest.everyone(typing)])
 _CHECKERS = suggest.one(lambda typing: [c.name for c in typing.context.view.party if typing.context.caller.controls(c)])

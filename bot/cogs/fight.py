@@ -8,8 +8,8 @@ from bot.cogs.options import Public, Rolled
 from bot.features.prepared import StartNamedFight
 from bot.service.boards import ShowBoard
 from rules.actions.fight import RESTS, EndFight, Order, Rest, StartFight
+from rules.actions.morale import Morale
 from rules.core.action import Next
-from rules.encounter.morale import Morale
 
 _ORDER = suggest.several(
     lambda typing: [

@@ -8,8 +8,8 @@ from bot.cogs.foes import HpDice, Rank, Role
 from bot.cogs.options import Damage, HitPoints, Level, Stats
 from bot.features.prepared import AddToEncounter, RemoveEncounter, ShowEncounter, StartEncounter
 from bot.store.encounters import encounters_of
+from rules.actions.encounters import Encounter
 from rules.actions.foes import SaveFoe
-from rules.actions.prepared import Encounter
 from rules.actions.sheets import SheetEdit
 from rules.core import names
 

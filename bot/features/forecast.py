@@ -14,8 +14,8 @@ from bot.render.reply import Button, Line, Message, Reply
 from bot.service.context import RequestContext, ServiceRequest
 from bot.service.preparing import Preparation, prepare
 from bot.store.encounters import encounters_of
+from rules.actions.encounters import BringIn, Encounter
 from rules.actions.fight import EndFight
-from rules.actions.prepared import BringIn, Encounter
 from rules.core.action import Ref, Right
 from rules.core.game import Caller, Game
 from rules.core.names import counted, fold

@@ -9,16 +9,16 @@ from bot.service.context import RequestContext, ServiceRequest
 from bot.service.playing import play
 from bot.service.preparing import Preparation, prepare, recalled
 from bot.store.encounters import encounters_of
+from rules.actions.encounters import Band, BringIn, Encounter
 from rules.actions.fight import StartFight
 from rules.actions.foes import LOOKS_LIKE_SEVERAL, SaveFoe
-from rules.actions.prepared import Band, BringIn, Encounter
+from rules.actions.surprise import Surprise
 from rules.core import names
 from rules.core.action import Choice, Question, Ref, Right
 from rules.core.events import Note
 from rules.core.game import Game
 from rules.core.play import Bestiary
 from rules.core.system import System
-from rules.encounter.surprise import Surprise
 from rules.engine import apply
 from rules.errors import RuleError
 

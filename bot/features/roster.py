@@ -16,7 +16,7 @@ from bot.service.playing import play
 from bot.service.preparing import Preparation, prepare
 from bot.service.questions import Answer, ask
 from bot.store.encounters import encounters_of
-from rules.actions.prepared import MAX_ENCOUNTERS
+from rules.actions.encounters import MAX_ENCOUNTERS
 from rules.actions.roster import Enrol, Flaws
 from rules.core.action import Choice, Question, Right
 from rules.core.names import counted, fold, listed

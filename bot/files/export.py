@@ -13,7 +13,7 @@ from pydantic_core import SchemaValidator
 from bot.files import MAX_BYTES
 from bot.files.trial_run import trial_run
 from bot.store import codec
-from rules.actions.prepared import MAX_ENCOUNTERS, Encounter
+from rules.actions.encounters import MAX_ENCOUNTERS, Encounter
 from rules.core.game import Game
 from rules.core.limits import MAX_REMEMBERED
 from rules.core.names import did_you_mean, listed, new_name, quoted

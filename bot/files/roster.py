@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot.files.columns import MAX_COLUMNS, column_of
 from bot.files.grid import HEADINGS_WITHIN, Grid, Row
 from bot.files.table import ReadRow, Table, letter
-from rules.actions.prepared import MAX_ENCOUNTERS, Band, Encounter
+from rules.actions.encounters import MAX_ENCOUNTERS, Band, Encounter
 from rules.actions.roster import Enrol, Recruit
 from rules.core import names
 from rules.core.limits import MAX_COMBATANTS, MAX_REMEMBERED

@@ -21,6 +21,7 @@ from bot.store.offload import offload
 from rules.actions.effects import AddEffect, RemoveEffect, Save
 from rules.actions.fight import EndFight
 from rules.actions.hp import ChangeHealth
+from rules.actions.morale import MoraleDue
 from rules.core import names, targeting
 from rules.core.action import Request, Right
 from rules.core.effects import saves_due
@@ -28,7 +29,6 @@ from rules.core.game import Combatant, Effect, Game
 from rules.core.health import HIT_POINTS
 from rules.core.system import System
 from rules.core.view import View, lurking
-from rules.encounter.morale import MoraleDue
 from rules.errors import RuleError
 
 _MOST_SEALED, _MOST_HIDDEN = 5, 3

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from random import Random
 from typing import Literal
 
 from bot.panels.menus import combatant_options, named, page_of
@@ -13,10 +12,9 @@ from bot.render.phrases import damage_and_traits
 from bot.render.presenter import presenter
 from bot.render.reply import MOST_OPTIONS, Button, Line, Menu, MenuOption, Message, Reply
 from bot.service.context import RequestContext, Submit, open_panel
-from bot.service.questions import PAGE
 from rules.analysis.odds import weigh
 from rules.core import targeting, wielding
-from rules.core.action import Attack, ChosenPower, Next, Question, Refs, Request, next_action_of
+from rules.core.action import Attack, ChosenPower, Next, Refs, Request, next_action_of
 from rules.core.game import Combatant, Game
 from rules.core.limits import MAX_COMBATANTS
 from rules.core.play import Play
@@ -24,7 +22,6 @@ from rules.core.power import BASIC, Power
 from rules.core.system import System
 from rules.core.usage import with_damage
 from rules.core.view import View
-from rules.engine import apply
 from rules.errors import RuleError
 from rules.powers.aiming import Suits, area_limit, fitting, likely, suits
 from rules.powers.using import goes_early
@@ -139,8 +136,6 @@ def _panel(context: RequestContext, play: Play, request: Aim, user: Combatant, c
     if any(len(some) > MOST_OPTIONS for _, _, some, _, _ in menus):
         panel.add([Button("More", replace(redraw, page=page + 1))])
     panel.add(button for button in offered if button.request == Next(who=user.id, later=True))
-    if request.page is None and request.actor is not None:
-        panel.shortcuts = list(_shortcuts(context, request, user))
     return panel
 
 
@@ -188,15 +183,3 @@ def _chances(context: RequestContext, user: Combatant, power: Power, targets: Se
     whom = f"On {prospect.target.name}: " if prospect.others and prospect.target else ""
     assumed = " (against ordinary defences)" if prospect.ordinary and presenter(context.view).rolls_to_hit else ""
     yield Line(whom + summary(prospect, presenter(context.view)) + assumed, "hint")
-
-
-def _shortcuts(context: RequestContext, request: Aim, user: Combatant) -> Iterator[Button]:
-    """Let a terminal script answer Aim with a name, as in `[Aim]` and then `[Imp 2]`."""
-    try:
-        apply(context.game, Attack(actor=user.id, choose=True), context.caller, Random(0))
-    except Question as question:
-        yield from (Button(*choice) for choice in question.choices)
-        if question.choices[PAGE:]:
-            yield Button("More", request)
-    except RuleError:
-        return

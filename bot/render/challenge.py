@@ -4,11 +4,7 @@ from collections.abc import Iterator
 
 from bot.render.phrases import passed, plus
 from bot.render.reply import Button, Line, Pieces, describe
-from rules.core.game import Challenge, Game
-from rules.core.names import counted
-from rules.core.view import View
-from rules.dnd4e.stats import title
-from rules.encounter.challenge import (
+from rules.actions.challenge import (
     FAILURES,
     ChallengeChecked,
     ChallengeStarted,
@@ -23,6 +19,10 @@ from rules.encounter.challenge import (
     progress,
     won,
 )
+from rules.core.game import Challenge, Game
+from rules.core.names import counted
+from rules.core.view import View
+from rules.dnd4e.stats import title
 
 _TALKING = ("diplomacy", "bluff", "intimidate", "insight")
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from bot.render.phrases import NATURALS, passed, plus, summed, surprise_text
 from bot.render.reply import Accent, Button, Line, Pieces, describe
+from rules.actions.challenge import FAILURES, NEGOTIATION, StartChallenge
+from rules.actions.contact import DISTANCES, DistanceRolled, ReactionRolled
 from rules.actions.fight import StartFight
+from rules.actions.morale import Morale, MoraleChecked, MoraleDue
+from rules.actions.surprise import AID_BONUS, PASSIVE_BASE, Attempt, Check, SurpriseSettled
 from rules.core.game import Side, other
 from rules.core.view import View
-from rules.encounter.challenge import FAILURES, NEGOTIATION, StartChallenge
-from rules.encounter.contact import DISTANCES, DistanceRolled, ReactionRolled
-from rules.encounter.morale import Morale, MoraleChecked, MoraleDue
-from rules.encounter.surprise import AID_BONUS, PASSIVE_BASE, Attempt, Check, SurpriseSettled
 
 
 @describe.register

@@ -6,7 +6,7 @@ from statistics import fmean
 from bot.render.chart import BLUE, ORANGE, Bar, Panel, chart
 from bot.render.prepared import band_name
 from bot.render.reply import File, Line, Pieces
-from rules.actions.prepared import Band
+from rules.actions.encounters import Band
 from rules.analysis.forecast.results import AREA_TARGETS, MAX_ROUNDS, Forecast, Size, Verdict, verdict
 from rules.core.game import Combatant, Game
 from rules.core.names import counted, listed

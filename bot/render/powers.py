@@ -14,7 +14,7 @@ from rules.core.view import View
 from rules.dnd4e.conditions import Parts
 from rules.powers.effects import EffectAdded, EffectsOverlap
 from rules.powers.helping import Gain, Helped, surges_left
-from rules.powers.upkeep import DEATH_SAVE_ON, FAILURES_TO_DIE, DeathSaved
+from rules.powers.recurring import DEATH_SAVE_ON, FAILURES_TO_DIE, DeathSaved
 from rules.powers.using import MobAttacked
 
 _MOST_OFFERED = 10  # characters, with two buttons each

@@ -2,7 +2,7 @@
 
 from bot.render.reply import Line, Pieces
 from bot.render.sheets import summary
-from rules.actions.prepared import Band, Encounter
+from rules.actions.encounters import Band, Encounter
 from rules.core.names import counted, fold, listed
 from rules.core.play import Bestiary
 from rules.core.sheet import Sheet

@@ -190,7 +190,6 @@ class Message:
     files: list[File] = field(default_factory=list)
     card: CardMark | None = None
     menus: list[Menu] = field(default_factory=list)
-    shortcuts: list[Button] = field(default_factory=list)  # never drawn, but the terminal takes their labels
     look: Look = "plain"  # the service fills it in
     accent: Accent = Accent.NEUTRAL
     title: str = ""
@@ -264,7 +263,6 @@ class Reply:
     # For a press on a private panel: the private message takes its place. "closed" says that it has done its job.
     panel: Literal["", "redrawn", "closed"] = ""
     form: Form | None = None  # where it cannot be shown, the private message offers a button that opens it
-    assumed: str = ""  # for a question: the label of the button that a script presses if it gives no answer
 
 
 def turn_line(text: str, ping: int | None = None, style: Style = "status") -> Line:

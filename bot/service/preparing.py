@@ -9,7 +9,7 @@ from bot.service.questions import Answer
 from bot.service.sizes import overwritten
 from bot.store.encounters import encounters_of, snapshots_without
 from bot.store.records import Asked, Encounters
-from rules.actions.prepared import MAX_ENCOUNTERS
+from rules.actions.encounters import MAX_ENCOUNTERS
 from rules.core.action import Action, Right
 from rules.core.names import MAX_LISTED, fold, resembling
 from rules.core.play import Bestiary

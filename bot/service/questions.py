@@ -1,6 +1,6 @@
 """Questions: a request waits in the store until a tap completes it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bot.render.reply import Button, Line, Reply, private
 from bot.service import button_ids
@@ -69,8 +69,4 @@ async def ask(context: RequestContext, question: Question) -> Reply:
     asked = Asked(context.invocation.member, str(question), choices)
     context.gms = context.stored.gms  # asking makes nobody the GM
     await context.commit(None, asked=asked)
-    reply = replace(_page(asked, context.stored.revision, 0), assumed=question.assumed)
-    for place, (label, _) in enumerate(choices[PAGE:], PAGE):
-        if label == question.assumed:
-            reply.private.shortcuts.append(Button(label, Answer(question=context.stored.revision, choice=place)))
-    return reply
+    return _page(asked, context.stored.revision, 0)

@@ -275,8 +275,5 @@ def look_of(stored: Stored) -> Look:
 def assign_ids(message: Message, stored: Stored) -> None:
     """Give the message its game's look, and each of its buttons and menus an id."""
     message.look = look_of(stored)
-    message.buttons, message.shortcuts = (
-        [button._replace(id=button_ids.button_id(button.request, stored)) for button in buttons]
-        for buttons in (message.buttons, message.shortcuts)
-    )
+    message.buttons = [button._replace(id=button_ids.button_id(button.request, stored)) for button in message.buttons]
     message.menus = [menu._replace(id=button_ids.menu_id(menu.key, menu.request, stored)) for menu in message.menus]

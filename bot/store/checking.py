@@ -11,7 +11,7 @@ from bot.store.records import Asked, Gm, JournalEntry
 from bot.store.store import Store
 from bot.store.tables import encounters, games, journal, questions, remembered, snapshots
 from bot.store.upkeep import read, rows_of
-from rules.actions.prepared import Encounter
+from rules.actions.encounters import Encounter
 from rules.core.game import Game
 from rules.core.play import Bestiary
 from rules.core.sheet import Sheet

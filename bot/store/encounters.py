@@ -12,7 +12,7 @@ from bot.store import codec
 from bot.store.offload import LARGE, offload
 from bot.store.store import REMEMBERED, Store
 from bot.store.tables import encounters, snapshots
-from rules.actions.prepared import Encounter
+from rules.actions.encounters import Encounter
 from rules.core.play import Bestiary
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from rules.actions.prepared import Encounter
+from rules.actions.encounters import Encounter
 from rules.core.game import Caller, Game, PastFight
 from rules.core.play import Bestiary
 from rules.dice import Die

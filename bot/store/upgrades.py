@@ -11,16 +11,16 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
+from rules.actions.challenge import is_negotiation
 from rules.core.damage import Damage, one_part, read_damage
 from rules.core.names import MAX_NAME, fold, unused
 from rules.core.power import Power
 from rules.dice import parse
 from rules.dice.hints import as_range
 from rules.dnd4e.conditions import read_conditions, read_effect
-from rules.encounter.challenge import is_negotiation
 from rules.errors import RuleError
 from rules.powers.durations import read_duration
-from rules.powers.upkeep import FAILURES_TO_DIE
+from rules.powers.recurring import FAILURES_TO_DIE
 
 Json = dict[str, Any]
 Upgrade = Callable[[Json], Json]

@@ -11,7 +11,7 @@ from bot.store import codec
 from bot.store.errors import Conflict, Duplicate
 from bot.store.records import UNDO_DEPTH, Asked, Change, Gm, JournalEntry, Timer
 from bot.store.tables import encounters, games, journal, questions, remembered, snapshots, timers
-from rules.actions.prepared import Encounter
+from rules.actions.encounters import Encounter
 from rules.core.play import Bestiary
 from rules.core.sheet import Sheet
 

@@ -96,9 +96,7 @@ class LineCompleter(Completer):
             return _in_menu(menus[squeezed(label)][0], choices, "]")
         offers = {"[Submit] ": form.title} if form else {}
         offers |= {f"[{menu.label}: ": "menu" for menu, _ in menus.values()}
-        for button, message in controls.buttons(speaker).values():
-            if button not in message.shortcuts:
-                offers[f"[{button.label}]"] = button.about
+        offers |= {f"[{button.label}]": button.about for button, _ in controls.buttons(speaker).values()}
         if not name:
             offers |= {f"{member.name}: ": "speaker" for member in speakers}
         return [*_starting(text, offers), *self._commands(text, f"/{text}")]

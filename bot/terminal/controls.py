@@ -31,7 +31,7 @@ class Controls:
             self.forms[speaker.id] = reply.form
 
     def _add(self, message: Message, viewer: int | None) -> None:
-        controls: list[Button | Menu] = [*message.shortcuts, *message.buttons, *message.menus]
+        controls: list[Button | Menu] = [*message.buttons, *message.menus]
         for control in reversed(controls):
             key = (viewer, type(control), fold(control.label))
             self._shown.pop(key, None)

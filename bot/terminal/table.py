@@ -1,7 +1,7 @@
 """One game, played a line at a time."""
 
 import re
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from random import Random
 
@@ -41,12 +41,6 @@ class Table:
     def buttons(self, member: Member) -> dict[str, Button]:
         """The newest button with each label that this member can see, newest first."""
         return {label: button for label, (button, _) in self.controls.buttons(member).items()}
-
-    def presses(self, label: str, among: Sequence[Button]) -> bool:
-        """Whether `[label]` from the current speaker would press one of these buttons."""
-        buttons = self.controls.buttons(self.speakers.current)
-        meant = [buttons[fold(label)]] if fold(label) in buttons else _beginning_with(label, buttons)
-        return any(button in among for button, _ in meant)
 
     async def say(self, line: str) -> Reply:
         """Play one line. Raises RuleError if it is no command or press; the game's own refusals come as replies."""
@@ -94,7 +88,7 @@ class Table:
                 raise LineError(f"{quoted(label)} could be {full}. Say which.")
             return await self._press(speaker, *begun[0])
         newest = [f"[{menu.label}: …]" for menu, _ in menus.values() if colon]
-        newest += [f"[{button.label}]" for button, message in buttons.values() if button not in message.shortcuts]
+        newest += [f"[{button.label}]" for button, _ in buttons.values()]
         cure = f"The newest: {listed(newest[:_MOST_NAMED])}." if newest else "In a fight, /board shows some."
         raise LineError(f"{speaker.name} sees no button {'or menu ' if colon else ''}{quoted(label)}. {cure}")
 
@@ -104,7 +98,7 @@ class Table:
         reply = await self.service.press(call_by(speaker, inputs), control.id)
         if reply.form:
             self._form_from[speaker.id] = message
-        if reply.panel or (control in message.shortcuts and reply.public):
+        if reply.panel:
             self.controls.close(message)
         return reply
 

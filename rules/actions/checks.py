@@ -12,8 +12,8 @@ from rules.core.game import Combatant, Game, GroupCheck
 from rules.core.limits import MAX_BONUS, modifier, within
 from rules.core.play import Play
 from rules.core.system import System
+from rules.dnd4e.skills import read_skill
 from rules.dnd4e.stats import gives, stat, title
-from rules.encounter.skills import read_skill
 from rules.errors import RuleError
 
 

@@ -89,7 +89,7 @@ class _PowerAction(Action):
                 Choice(rival.name, replace(self, actor=rival.id)),
                 Choice(f"Remembered {known[0]}", replace(self, agreed=(*self.agreed, _REMEMBERED))),
             ]
-            raise Question(f"{rival.name}, or the remembered {known[0]}?", choices, assumed=rival.name)
+            raise Question(f"{rival.name}, or the remembered {known[0]}?", choices)
         return Combatant(targeting.OFF_THE_BOOKS, known[0], "foes", known[1])
 
     def owners(self, play: Play, create: bool = False) -> list[Combatant]:

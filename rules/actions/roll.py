@@ -14,8 +14,8 @@ from rules.core.play import Play
 from rules.dice import Roll, parse_all
 from rules.dice.limits import MAX_LENGTH
 from rules.dice.rolling import Expression
+from rules.dnd4e.skills import CHECKS
 from rules.dnd4e.stats import gives, stat, title
-from rules.encounter.skills import CHECKS
 from rules.errors import RuleError
 
 MAX_LABEL = 200

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from rules.actions.encounters import Encounter
 from rules.actions.naming import alike, confirm_name
-from rules.actions.prepared import Encounter
 from rules.actions.sheets import SheetEdit, free_name, remark, rewrite
 from rules.core import names
 from rules.core.action import Action, Choice, Question, Right

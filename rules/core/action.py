@@ -132,14 +132,11 @@ class Choice(NamedTuple):
 
 
 class Question(RuleError):
-    """A refusal that offers `choices`, each a request that answers it. `advice` is a hint to show with them.
+    """A refusal that offers `choices`, each a request that answers it. `advice` is a hint to show with them."""
 
-    `assumed` is the label of the choice that a terminal script takes if it gives no answer.
-    """
-
-    def __init__(self, text: str, choices: list[Choice], advice: str = "", assumed: str = "") -> None:
+    def __init__(self, text: str, choices: list[Choice], advice: str = "") -> None:
         super().__init__(f"{text} {advice}".strip())
-        self.text, self.choices, self.assumed = text, choices, assumed
+        self.text, self.choices = text, choices
 
 
 def next_action_of(actor: Refs | None, game: Game, system: System) -> object:

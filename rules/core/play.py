@@ -282,15 +282,13 @@ class Play:
         if topic not in self.action.agreed:
             raise Question(text, [Choice(label, replace(self.action, agreed=(*self.action.agreed, topic)))])
 
-    def menu(
-        self, text: str, option: str, answers: Iterable[tuple[str, object]], advice: str = "", assumed: str = ""
-    ) -> RuleError:
+    def menu(self, text: str, option: str, answers: Iterable[tuple[str, object]], advice: str = "") -> RuleError:
         """A question whose answers each fill in `option`, or a plain refusal if the action has no such option."""
         if not hasattr(self.action, option):
             return RuleError(f"{text} Name one of {listed((label for label, _ in answers), 'or')}.")
         filled: list[tuple[str, dict[str, Any]]] = [(label, {option: value}) for label, value in answers]
         choices = [Choice(label, replace(self.action, **change)) for label, change in filled]
-        return Question(text, choices, advice, assumed)
+        return Question(text, choices, advice)
 
 
 def state_updater(state_type: Callable[P, Any]) -> Callable[Concatenate[Play, P], None]:

@@ -49,13 +49,13 @@ def ask_power(play: Play, combatant: Combatant, only: Callable[[Power], bool] = 
     powers = [one for one in sheet.powers if only(one)]
     limited = [one for one in sheet.attacks if one.name not in combatant.spent and not sheet.default_power.name]
     if powers[1:] or limited:
-        raise _which_power(play, combatant, powers, assumed="" if sheet.powers[1:] else powers[0].name)
+        raise _which_power(play, combatant, powers)
 
 
-def _which_power(play: Play, combatant: Combatant, powers: Sequence[Power], assumed: str = "") -> RuleError:
+def _which_power(play: Play, combatant: Combatant, powers: Sequence[Power]) -> RuleError:
     basic = [] if combatant.sheet.default_power.name else [Power()]
     answers = ((one.name or BASIC, ChosenPower(one.name)) for one in (*basic, *powers))
-    return play.menu("With which power?", "power", answers, assumed=assumed)
+    return play.menu("With which power?", "power", answers)
 
 
 def _named_power(play: Play, combatant: Combatant, power: PowerRef) -> Power:

@@ -3,7 +3,7 @@
 from rules.core.action import Attack
 from rules.core.game import Combatant
 from rules.core.play import Play
-from rules.powers import upkeep
+from rules.powers import recurring
 from rules.powers.act import Arithmetic
 from rules.powers.saves import roll_due_saves
 from rules.powers.using import use
@@ -17,8 +17,8 @@ class PowerSystem(Arithmetic):
 
     def open_turn(self, play: Play, combatant: Combatant) -> None:
         roll_due_saves(play, combatant)
-        upkeep.start_of_turn(play, self, play.latest(combatant))
+        recurring.start_of_turn(play, self, play.latest(combatant))
 
     def turn_while_down(self, play: Play, combatant: Combatant) -> None:
         roll_due_saves(play, combatant)
-        upkeep.death_save(play, combatant)
+        recurring.death_save(play, combatant)

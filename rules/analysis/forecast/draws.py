@@ -17,8 +17,8 @@ from rules.dice.deadline import OutOfTime, check_time
 from rules.errors import RuleError
 from rules.powers.act import Act
 from rules.powers.odds import help_odds, in_a_row
+from rules.powers.recurring import ongoing_damage
 from rules.powers.resolving import planned_effects
-from rules.powers.upkeep import ongoing_damage
 from rules.systems import system_of
 
 ROLLS = 1000  # equally likely results in a table. A multiple of 20, so that a d20's faces come out exactly

@@ -21,7 +21,7 @@ from rules.dnd4e.conditions import MARKED, ONGOING, REGEN
 from rules.dnd4e.stats import SAVES
 from rules.errors import RuleError
 from rules.powers.helping import lacks_amount, surges_left
-from rules.powers.upkeep import ongoing_damage, regeneration
+from rules.powers.recurring import ongoing_damage, regeneration
 from rules.systems import system_of
 
 OPENING, LATER = 0, 1  # the round under way, and the rest

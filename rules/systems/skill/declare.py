@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import names, targeting, wielding
-from rules.core.action import Action, Attack, PowerRef, Question, Ref, Refs
+from rules.core.action import Action, Attack, PowerRef, Ref, Refs
 from rules.core.events import Audience, Event, Note
 from rules.core.game import Combatant, Game, Side
 from rules.core.play import Play
@@ -293,14 +293,7 @@ class MakeAttack(Action):
             choose=True,
             edits=place,
         )
-        try:
-            attack.run(play)
-        except Question as question:
-            last = [one.name for one in play.view.combatants if one.id == actor.last_target]
-            ready = [power.name for power in actor.sheet.attacks if power.name not in actor.spent][:1]
-            usual = (label for label, _ in question.choices if label in (*ready, *last))
-            question.assumed = next(usual, "")
-            raise
+        attack.run(play)
 
     def consumes(self, game: Game, system: System) -> object:
         return system.turn_key(game)

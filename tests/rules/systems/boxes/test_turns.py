@@ -7,8 +7,8 @@ from rules.actions.fight import EndFight
 from rules.actions.foes import RemoveFoe
 from rules.actions.hp import ChangeHealth
 from rules.actions.powers import SetPower
+from rules.actions.surprise import Surprise
 from rules.core.action import Next
-from rules.encounter.surprise import Surprise
 from rules.systems.boxes.position import Position
 from tests.rules.systems.boxes.skirmish import Skirmish
 

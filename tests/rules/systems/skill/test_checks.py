@@ -3,7 +3,7 @@ import pytest
 from rules.actions.effects import AddEffect
 from rules.actions.game import ChangeSetting
 from rules.actions.powers import SetPower
-from rules.encounter.surprise import Surprise
+from rules.actions.surprise import Surprise
 from rules.systems.skill.dc import outcome
 from tests.rules.systems.skill.fight import Fight
 

@@ -3,8 +3,8 @@ import pytest
 from rules.actions.effects import AddEffect, Save
 from rules.actions.foes import RemoveFoe
 from rules.actions.hp import ChangeHealth
+from rules.actions.surprise import Surprise
 from rules.core.action import Next
-from rules.encounter.surprise import Surprise
 from rules.systems.skill.declare import Declare
 from rules.systems.skill.order import RollRound
 from rules.systems.skill.resolve import ActionLost, ResolveRound

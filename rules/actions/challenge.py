@@ -10,8 +10,8 @@ from rules.core.limits import MAX_BONUS, modifier, within
 from rules.core.play import Play
 from rules.core.system import System
 from rules.dnd4e.difficulty import difficulty, foes_in_sight, opposition_level
+from rules.dnd4e.skills import read_skill
 from rules.dnd4e.stats import SKILLS, stat, title
-from rules.encounter.skills import read_skill
 from rules.errors import RuleError
 
 KINDS = ("tally", "meters")
