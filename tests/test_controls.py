@@ -2,10 +2,9 @@
 
 import pytest
 
+from bot.cogs.attacks.panel import Aim, Go
 from bot.discord.messages import write_one
-from bot.panels.turn import Go
-from bot.render.panels import Aim
-from bot.render.reply import Field, Form, Line, MenuOption, Message, Reply
+from bot.replies.reply import Field, Form, Line, MenuOption, Message, Reply
 from bot.service.button_ids import menu_id
 from bot.service.context import Invocation
 from tests.table import labels, menus, text_of

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from bot.cogs import commands
-from bot.features.help import TOPICS
+from bot.cogs.help.topics import TOPICS
 from rules.systems import SETTINGS, SYSTEMS
 
 ROOT = Path(__file__).parent.parent

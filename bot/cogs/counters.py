@@ -1,10 +1,14 @@
 """/counter."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
-from bot.cogs import suggest
-from bot.cogs.command import Option, slash
-from rules.actions.counters import EACH, PARTY, REMOVE, RESETS, Count
+from bot.commands import suggest
+from bot.commands.slash import Option, slash
+from bot.replies.reply import Line, Pieces, describe
+from rules.actions.counters import EACH, PARTY, REMOVE, RESETS, Count, CounterChanged, CountersListed, Owner
+from rules.core.game import Counter
+from rules.core.view import View
 
 
 def _names(typing: suggest.Typing) -> list[str]:
@@ -34,3 +38,37 @@ def counter(
 ) -> Count:
     """Keep count of gold, XP, arrows or spell slots"""
     return Count(name=name, change=change, who=who, maximum=max, reset=reset)
+
+
+def _amount(counter: Counter) -> str:
+    return f"{counter.value:,}/{counter.maximum:,}" if counter.maximum else f"{counter.value:,}"
+
+
+def _rest(counter: Counter) -> str:
+    return "" if counter.reset == "never" else f" ({counter.reset} rest)"
+
+
+def _whose(owner: Owner) -> str:
+    return owner.name if owner else "The party"
+
+
+def counters_line(label: str, counters: Iterable[Counter]) -> Line:
+    return Line(f"{label}: {'; '.join(f'{one.name} {_amount(one)}{_rest(one)}' for one in counters)}")
+
+
+@describe.register
+def _changed(event: CounterChanged, view: View) -> Pieces:
+    counter = event.counter
+    title = f"{_whose(event.owner)}'s {counter.name}"
+    if event.removed:
+        yield Line(f"Removed {title}, which stood at {_amount(counter)}", "headline")
+        return
+    yield Line(f"{title}: {_amount(counter)}{f' ({event.by:+,})' if event.by else _rest(counter)}", "headline")
+    if event.surplus:
+        yield Line(f"{event.surplus:,} did not fit under its max.", "warning")
+
+
+@describe.register
+def _listed(event: CountersListed, view: View) -> Pieces:
+    yield Line("Counters", "headline")
+    yield from (counters_line(_whose(owner), counters) for owner, counters in event.kept)

@@ -6,16 +6,18 @@ from contextlib import suppress
 from functools import partial
 
 import discord
+from cachetools import LRUCache
 
+from bot.cogs.fight.board import live_board
 from bot.discord import notices
 from bot.discord.budget import Budget
 from bot.discord.channels import Channels
 from bot.discord.delivery import DISCORD_ERRORS
 from bot.discord.layout import card
 from bot.discord.messages import OneMessage, Payload, one_payload, payloads, write_one
-from bot.discord.notices import BoundedDict, Notices
-from bot.render import markdown
-from bot.render.reply import Line, Message, Reply
+from bot.discord.notices import Notices
+from bot.replies import markdown
+from bot.replies.reply import Line, Message, Reply
 from bot.service.service import Service
 from bot.store.errors import StoreError
 from bot.store.links import linked_board
@@ -73,9 +75,9 @@ class Boards:
         self._updaters: dict[int, asyncio.Task[None]] = {}
         self._starter: asyncio.Task[None] | None = None
         self._drawing: dict[int, int] = {}  # the same as `_changed`, while the board is drawn
-        self._channels: BoundedDict[int, int] = BoundedDict(10_000)  # where each saved board is, if that is known
-        self._rounds: BoundedDict[int, int] = BoundedDict(10_000)  # the round that each board last showed
-        self._below: BoundedDict[int, int] = BoundedDict(10_000)  # how many replies have come after it
+        self._channels: LRUCache[int, int] = LRUCache(10_000)  # where each saved board is, if that is known
+        self._rounds: LRUCache[int, int] = LRUCache(10_000)  # the round that each board last showed
+        self._below: LRUCache[int, int] = LRUCache(10_000)  # how many replies have come after it
 
     async def home(self, reply: Reply, channel: int) -> int:
         """Where a reply's board and pings belong: in a linked game where the fight began, and otherwise here.
@@ -193,7 +195,7 @@ class Boards:
 
     async def _write(self, game: int, channel: int, place: MessageAddress | None) -> bool:
         """Edit the board, and unpin it once the fight is over. If it is gone or far away, post one and return True."""
-        board, fighting = await self._service.board(game)
+        board, fighting = await live_board(self._service.store, game)
         if await self._left_behind(game):
             if await self._try_post(game, channel, board):
                 return True

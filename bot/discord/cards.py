@@ -4,12 +4,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 import discord
+from cachetools import LRUCache
 
 from bot.discord.boards import Boards, MessageAddress, message_at
 from bot.discord.delivery import DISCORD_ERRORS, Delivery
 from bot.discord.messages import without_controls, write_one
-from bot.discord.notices import BoundedDict
-from bot.render.reply import CardMark, Message, Reply
+from bot.replies.reply import CardMark, Message, Reply
 from bot.service.queues import Queues
 
 _REST = "and more."
@@ -20,9 +20,9 @@ class Cards:
 
     def __init__(self, client: discord.Client, boards: Boards) -> None:
         self._client, self._boards = client, boards
-        self._places: BoundedDict[tuple[int, int], MessageAddress] = BoundedDict(1000)
-        self._shown: BoundedDict[MessageAddress, Message] = BoundedDict(1000)
-        self._sources: BoundedDict[int, int] = BoundedDict(1000)  # a press, and the public message that it goes back to
+        self._places: LRUCache[tuple[int, int], MessageAddress] = LRUCache(1000)
+        self._shown: LRUCache[MessageAddress, Message] = LRUCache(1000)
+        self._sources: LRUCache[int, int] = LRUCache(1000)  # a press, and the public message that it goes back to
         self._games = Queues(at_once=1)
 
     def pressed(self, interaction: discord.Interaction) -> None:

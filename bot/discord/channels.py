@@ -4,12 +4,12 @@ import asyncio
 from typing import Literal
 
 import discord
+from cachetools import LRUCache
 from discord.abc import GuildChannel
 from discord.app_commands import AppCommandChannel, AppCommandThread
 
+from bot.cogs.game.links import Channel
 from bot.discord.delivery import DISCORD_ERRORS
-from bot.discord.notices import BoundedDict
-from bot.features.links import Channel
 from bot.service.context import Access
 
 FORUMS = (discord.ChannelType.forum, discord.ChannelType.media)
@@ -23,7 +23,7 @@ class Channels:
 
     def __init__(self, client: discord.Client) -> None:
         self._client = client
-        self._fetched: BoundedDict[int, discord.Thread | Literal["gone"]] = BoundedDict(1000)
+        self._fetched: LRUCache[int, discord.Thread | Literal["gone"]] = LRUCache(1000)
 
     async def exists(self, channel: int) -> bool:
         """Whether the bot still finds a channel. An archived thread is in no cache, so Discord is asked."""

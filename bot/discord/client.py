@@ -8,9 +8,10 @@ from contextlib import suppress
 from typing import Any
 
 import discord
+from cachetools import LRUCache
 from discord import app_commands
 
-from bot.cogs.suggest import Suggest, Typing, suggestions
+from bot.commands.suggest import Suggest, Typing, suggestions
 from bot.discord import notices
 from bot.discord.boards import Boards, fit_board, keep_away
 from bot.discord.cards import Cards
@@ -18,11 +19,10 @@ from bot.discord.channels import Channels
 from bot.discord.delivery import DISCORD_ERRORS, Delivery
 from bot.discord.invocations import Invocations
 from bot.discord.lag import Lag
-from bot.discord.notices import BoundedDict
 from bot.discord.tidying import Tidying
 from bot.discord.timers import Timers
 from bot.discord.tree import Tree
-from bot.render.reply import Line, Reply, private
+from bot.replies.reply import Line, Reply, private
 from bot.service.context import Invocation, ServiceRequest
 from bot.service.service import Service, fault
 from bot.store.errors import StoreError
@@ -71,7 +71,7 @@ class Strikechain(discord.AutoShardedClient):
         self._boards = Boards(self, service, channels, self._notices, board_pause)
         self._tidying = Tidying(self, service, board_pause)
         self.timers = Timers(self, service, self._boards, self._tidying, board_pause / 2, self._connected)
-        self._seen: BoundedDict[int, None] = BoundedDict(5000)
+        self._seen: LRUCache[int, None] = LRUCache(5000)
         self._cards = Cards(self, self._boards)
         self._busy: dict[asyncio.Task[Any], Delivery] = {}
         self._syncing: asyncio.Task[None] | None = None

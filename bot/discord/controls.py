@@ -7,7 +7,7 @@ from typing import Any
 import discord
 from discord import ButtonStyle, ui
 
-from bot.render.reply import MOST_OPTIONS, Button, Field, Form, Menu, MenuOption, Message
+from bot.replies.reply import MOST_OPTIONS, Button, Field, Form, Menu, MenuOption, Message
 
 log = logging.getLogger(__name__)
 

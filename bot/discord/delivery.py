@@ -12,7 +12,7 @@ import discord
 from bot.discord.controls import modal
 from bot.discord.messages import Payload, is_card, malformed, menus_in, one_payload, payloads
 from bot.discord.notices import NO_ACCESS
-from bot.render.reply import Form, Line, Message, Reply
+from bot.replies.reply import Form, Line, Message, Reply
 
 log = logging.getLogger(__name__)
 

@@ -5,11 +5,11 @@ from functools import partial
 from typing import Any
 
 import discord
+from cachetools import LRUCache
 
 from bot.discord.channels import FETCH_WITHIN, FORUMS, Channels
 from bot.discord.delivery import DISCORD_ERRORS
 from bot.discord.messages import menus_in
-from bot.discord.notices import BoundedDict
 from bot.service.button_ids import menu_key
 from bot.service.context import Invocation
 from bot.store.errors import StoreError
@@ -46,7 +46,7 @@ class Invocations:
 
     def __init__(self, client: discord.Client, store: Store, channels: Channels) -> None:
         self._client, self._store, self._channels = client, store, channels
-        self._is_forum: BoundedDict[int, bool] = BoundedDict(10_000)
+        self._is_forum: LRUCache[int, bool] = LRUCache(10_000)
 
     async def read(self, interaction: discord.Interaction) -> Invocation:
         user = interaction.user

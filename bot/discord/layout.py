@@ -7,8 +7,8 @@ from math import ceil
 from discord import MediaGalleryItem, ui
 
 from bot.discord.controls import rows
-from bot.render.markdown import MOST_NODES, escape, markdown, nodes
-from bot.render.reply import Accent, Bar, Line, Message, Symbol
+from bot.replies.markdown import MOST_NODES, escape, markdown, nodes
+from bot.replies.reply import Accent, Bar, Line, Message, Symbol
 
 MOST_COMPONENTS, MOST_CHARACTERS, LONGEST_ALT = 40, 4000, 1024
 _COLOURS = {

@@ -11,8 +11,8 @@ from discord import ui
 
 from bot.discord.controls import Row, five_rows
 from bot.discord.layout import card
-from bot.render import markdown
-from bot.render.reply import File, Line, Message
+from bot.replies import markdown
+from bot.replies.reply import File, Line, Message
 from rules.core.names import tidy
 
 LONGEST_ALT = 1024

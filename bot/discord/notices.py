@@ -1,11 +1,11 @@
 """Warnings that wait for someone's next command, since a bot cannot send a private message unprompted."""
 
-from collections import Counter, OrderedDict
-from typing import TypeVar
+from collections import Counter
 
 import discord
+from cachetools import LRUCache
 
-from bot.render.reply import Line, Reply
+from bot.replies.reply import Line, Reply
 from rules.core.names import listed
 
 _LACKS = "The bot lacks {}. Play goes on; an admin can grant it."
@@ -23,30 +23,13 @@ NO_ACCESS = 50001
 _MOST_LINES, _LONGEST_LINE = 20, 200
 
 
-K = TypeVar("K")
-V = TypeVar("V")
-
-
-class BoundedDict(OrderedDict[K, V]):
-    """A dict that drops its oldest entry once it is over its limit, so that memory stays flat."""
-
-    def __init__(self, limit: int) -> None:
-        super().__init__()
-        self._limit = limit
-
-    def __setitem__(self, key: K, value: V) -> None:
-        super().__setitem__(key, value)
-        if len(self) > self._limit:
-            self.popitem(last=False)
-
-
 class Notices:
     """The waiting warnings: what the bot may not do, replies that Discord did not take, and commands that came late."""
 
     def __init__(self) -> None:
-        self._told: BoundedDict[int, dict[str, bool]] = BoundedDict(10_000)
-        self._unshown: BoundedDict[tuple[int, int], list[Line]] = BoundedDict(1000)
-        self._late: BoundedDict[int, Counter[str]] = BoundedDict(10_000)
+        self._told: LRUCache[int, dict[str, bool]] = LRUCache(10_000)
+        self._unshown: LRUCache[tuple[int, int], list[Line]] = LRUCache(1000)
+        self._late: LRUCache[int, Counter[str]] = LRUCache(10_000)
 
     def lacks(self, game: int, warning: str) -> None:
         """Note a missing permission, to tell the GM once."""

@@ -14,7 +14,7 @@ from bot.discord.boards import MessageAddress, message_at
 from bot.discord.budget import Budget
 from bot.discord.delivery import DISCORD_ERRORS
 from bot.discord.messages import mentions, payloads
-from bot.render.reply import Button, Message, Reply
+from bot.replies.reply import Button, Message, Reply
 from bot.service.button_ids import button_id
 from bot.service.service import Service
 from bot.service.undo import Undo

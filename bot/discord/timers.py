@@ -12,7 +12,7 @@ from bot.discord.boards import Boards
 from bot.discord.delivery import DISCORD_ERRORS
 from bot.discord.messages import malformed, payloads
 from bot.discord.tidying import Tidying
-from bot.render.reply import Message, Reply
+from bot.replies.reply import Message, Reply
 from bot.service.service import Service
 from bot.store.errors import StoreError
 from bot.store.timers import Due, Shards, next_due

@@ -10,10 +10,10 @@ import discord
 from discord import app_commands
 
 from bot.cogs import commands
-from bot.cogs.command import Command, Option
-from bot.cogs.suggest import Suggest
+from bot.cogs.game.links import Channel
+from bot.commands.slash import Command, Option
+from bot.commands.suggest import Suggest
 from bot.discord.channels import named_channel
-from bot.features.links import Channel
 from bot.service.context import Upload
 from bot.store.records import Gm
 from rules.actions.characters import Member

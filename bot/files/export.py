@@ -11,7 +11,6 @@ from pydantic import ValidationError
 from pydantic_core import SchemaValidator
 
 from bot.files import MAX_BYTES
-from bot.files.trial_run import trial_run
 from bot.store import codec
 from rules.actions.encounters import MAX_ENCOUNTERS, Encounter
 from rules.core.game import Game
@@ -85,7 +84,6 @@ def read_export(text: str) -> Export:
     for name, sheet in export.remembered.items():
         check_part(sheet, export.game, f"remembered.{name}")
     _check_encounters(export.encounters)
-    trial_run(export.game)
     return export
 
 

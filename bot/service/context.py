@@ -3,12 +3,10 @@
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import singledispatch
 from random import Random
 from typing import ClassVar, Literal, Self
 
-from bot.render.panels import Open
-from bot.render.reply import Message, Reply
+from bot.replies.reply import Message, Reply
 from bot.service.button_ids import encode_request
 from bot.service.waiting import timer_after
 from bot.store import codec
@@ -94,6 +92,7 @@ class RequestContext:
     gms: tuple[Gm, ...] = field(init=False)  # saved by the commit
     answering: int | None = None  # the question that the commit uses up
     committed: bool = False
+    entry: JournalEntry | None = None  # the one that was committed
     clock: Callable[[], float] = time.time
     timed_out: Timer | None = None  # the timer whose time-out the commit saves
 
@@ -211,7 +210,7 @@ class RequestContext:
         if timer := await timer_after(self.store, change, int(self.clock()), self.timed_out):
             change = replace(change, timer=timer)
         await self.store.commit(change)
-        self.stored, self.committed = after, True
+        self.stored, self.entry, self.committed = after, entry, True
 
 
 def _to_journal(message: Message | None) -> Lines:
@@ -251,11 +250,11 @@ class ServiceRequest(Request):
 class Submit(Request):
     """A panel's button or a form, which stands for the request that its inputs spell out."""
 
-    async def recalled(self, context: RequestContext) -> Self:
+    async def restored(self, context: RequestContext) -> Self:
         """This request, with whatever was stored for it because its id had no room."""
         return self
 
-    def spelled(self, context: RequestContext) -> Request:
+    def request(self, context: RequestContext) -> Request:
         """That request, which is then checked and served like any other. Raises RuleError if the inputs are bad."""
         raise NotImplementedError
 
@@ -268,9 +267,3 @@ class Submit(Request):
 
     async def redraw(self, context: RequestContext, reply: Reply) -> None:
         """Bring the panel that it came from up to date, whether it was served or refused."""
-
-
-@singledispatch
-async def open_panel(request: Open, context: RequestContext) -> Reply:
-    """The panel or form that this request opens. Each registers itself here."""
-    raise NotImplementedError(f"nothing opens {type(request).__name__}")

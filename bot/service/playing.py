@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Any, Literal
 
-from bot.render.board import fight_buttons
-from bot.render.phrases import provenance
-from bot.render.presenter import presenter
-from bot.render.reply import Button, Line, Message, Pieces, Reply, describe
-from bot.service.button_ids import decode_request
-from bot.service.context import RequestContext, ServiceRequest
+from bot.replies.board import fight_buttons
+from bot.replies.phrases import provenance
+from bot.replies.presenter import presenter
+from bot.replies.reply import Button, Line, Message, Pieces, Reply, describe
+from bot.service.context import RequestContext
 from bot.service.preparing import Preparation, prepare, recalled
 from bot.service.reveal import OpenRoll, Reveal
 from bot.service.sizes import check_size, overwritten
@@ -20,16 +19,13 @@ from bot.store import codec
 from bot.store.offload import LARGE
 from bot.store.records import DamageRecord, JournalRow, Snapshot
 from rules.actions.fight import FightEnded
-from rules.actions.roll import RollDice, SaveRoll
 from rules.actions.showing import FOR_THE_GM
 from rules.core.action import Action, Record
 from rules.core.events import Audience, Blow
 from rules.core.game import Caller, Game
 from rules.core.names import listed
-from rules.core.system import System
 from rules.core.view import View
 from rules.engine import Outcome, apply
-from rules.errors import RuleError
 
 _QUICK_DICE = 500
 _QUICK_FOES = 10
@@ -147,36 +143,10 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
         reply.private.add([Line("The GM opens it with a tap, and may reveal it.", "hint")])
     elif messages.sealed:
         reply.private.add([Button("Reveal", Reveal(revision=context.stored.revision), "main")])
-    if isinstance(action, RollDice) and outcome.dice and not action.rolled:
-        shown = reply.private if messages.sealed else reply.public
-        shown.add([Button("Roll again", RollAgain(revision=context.stored.revision))])
     if step:
         _add_next_buttons(reply, context)
         reply.board = "changed" if outcome.game.fight or stored.game.fight else ""
     return reply
-
-
-@dataclass(frozen=True, kw_only=True)
-class RollAgain(ServiceRequest):
-    """Repeat the /roll that was saved at this revision, which may be too long for a button's id."""
-
-    tag = "roll.again"
-    command = "Roll again"
-    needs_game = False
-    writes = True
-
-    revision: int
-
-    def consumes(self, game: Game, system: System) -> object:
-        return system.turn_key(game)
-
-    async def serve(self, context: RequestContext) -> Reply:
-        row = await context.store.row(context.stored.id, self.revision)
-        old = row and decode_request(row.entry.request)
-        if not (row and isinstance(old, RollDice) and row.entry.caller.id == context.caller.id):
-            raise RuleError("That is someone else's roll. /roll makes one of your own.")
-        label = old.label or (old.name if isinstance(old, SaveRoll) else None)
-        return await play(context, RollDice(expression=old.expression, label=label, secret=old.secret, show=old.show))
 
 
 def _for_gm(outcome: Outcome) -> Literal["", "shared", "blind"]:

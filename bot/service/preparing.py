@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from bot.render.reply import Button, Line, Message, Reply, private
+from bot.replies.reply import Button, Line, Message, Reply, private
 from bot.service.button_ids import button_id
 from bot.service.context import RequestContext, ServiceRequest
 from bot.service.questions import Answer

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.render.reply import Button, Line, Reply, private
+from bot.replies.reply import Button, Line, Reply, private
 from bot.service import button_ids
 from bot.service.context import RequestContext, ServiceRequest
 from bot.store.records import Asked

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
-from bot.render.reply import Message, Pieces
+from bot.replies.reply import Message, Pieces
 
 
 class Queues:

@@ -3,8 +3,8 @@
 import asyncio
 from dataclasses import dataclass
 
-from bot.render.board import fight_buttons, heading
-from bot.render.reply import Button, Line, Message, Reply, private, turn_line
+from bot.replies.board import fight_buttons, heading
+from bot.replies.reply import Button, Line, Message, Reply, private, turn_line
 from bot.service.context import RequestContext, ServiceRequest
 from bot.store import codec
 from bot.store.records import UNDO_DEPTH, JournalRow, Stored

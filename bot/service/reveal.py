@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import cast
 
-from bot.render.reply import Button, Line, Message, Reply, Style, private, public
+from bot.replies.reply import Button, Line, Message, Reply, Style, private, public
 from bot.service.context import RequestContext, ServiceRequest
 from bot.store.records import JournalRow, Lines
 from rules.core.game import Caller

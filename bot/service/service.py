@@ -6,13 +6,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from random import Random, SystemRandom
 
-from bot.render import load_renderers
-from bot.render.panels import Open, OpenForm
-from bot.render.reply import Button, Line, Look, Message, Reply, private
+from bot.replies.reply import Button, Line, Look, Message, Reply, private
 from bot.service import button_ids
 from bot.service.access import check_access
-from bot.service.boards import table_board
-from bot.service.context import Invocation, RequestContext, ServiceRequest, Submit, open_panel
+from bot.service.context import Invocation, RequestContext, ServiceRequest, Submit
 from bot.service.playing import play
 from bot.service.questions import Answer, ask
 from bot.service.queues import Queues
@@ -49,8 +46,6 @@ def fault(interaction: int) -> Reply:
 def _writes(request: Request) -> bool:
     if isinstance(request, Action):
         return request.record is not Record.READ
-    if isinstance(request, Open):
-        return isinstance(request, OpenForm)  # which may keep what it shows
     return request.writes if isinstance(request, ServiceRequest) else True
 
 
@@ -58,7 +53,6 @@ class Service:
     """Serves requests from every front end, with one writer to a game at a time."""
 
     def __init__(self, store: Store, random: Random | None = None, clock: Callable[[], float] = time.time) -> None:
-        load_renderers()
         self.store, self.clock = store, clock
         self._random = random or SystemRandom()
         self._heavy = Queues(at_once=1)
@@ -107,15 +101,6 @@ class Service:
     async def look(self, invocation: Invocation) -> RequestContext:
         """A context for reading the game as it stands, which suggestions use. It may refuse, as `serve` does."""
         return self._context(invocation, await self.store.load(await self._game_of(invocation)))
-
-    async def board(self, game: int) -> tuple[Message, bool]:
-        """The table's board, and whether a fight is on."""
-        stored = await self.store.load(game)
-        if stored.damaged:
-            raise StoreError("The game is damaged.")
-        message = await table_board(self.store, stored)
-        assign_ids(message, stored)
-        return message, stored.game.fight is not None
 
     async def fire(self, row: Due, up_since: float) -> Reply | None:
         """The reminder or the time-out of a timer that is due, unless play or another process was first."""
@@ -238,11 +223,8 @@ class Service:
         if isinstance(request, Answer):
             return await self._run(context, *await request.chosen(context))
         context.authorize(request)
-        if isinstance(request, Open):
-            reply = await open_panel(request, context)
-        else:
-            assert isinstance(request, Action | ServiceRequest)
-            reply = await (play(context, request) if isinstance(request, Action) else request.serve(context))
+        assert isinstance(request, Action | ServiceRequest)
+        reply = await (play(context, request) if isinstance(request, Action) else request.serve(context))
         if reply.form and not reply.private:
             reply.private.add([Line(reply.form.title), Button("Open the form", request, "main")])
         return reply
@@ -252,8 +234,8 @@ class Service:
             if stamp is not None:
                 button_ids.check_stamp(submit, stamp, context.stored)
             context.authorize(submit)
-            submit = await submit.recalled(context)
-            reply = await self._run(context, submit.spelled(context), None)
+            submit = await submit.restored(context)
+            reply = await self._run(context, submit.request(context), None)
         except RuleError as error:
             refusal = submit.refused(context, error)
             reply = await ask(context, refusal) if isinstance(refusal, Question) else _refusal(str(refusal))

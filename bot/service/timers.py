@@ -3,8 +3,8 @@
 from dataclasses import replace
 from secrets import randbits
 
-from bot.render.board import fight_buttons
-from bot.render.reply import Line, Reply, turn_line
+from bot.replies.board import fight_buttons
+from bot.replies.reply import Line, Reply, turn_line
 from bot.service.context import Invocation, RequestContext
 from bot.service.playing import play
 from bot.store.records import Timer

@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-from bot.render.board import fight_buttons, heading
-from bot.render.checks import check_cards
-from bot.render.presenter import presenter
-from bot.render.reply import Button, Line, Message, Pieces, Reply, describe, turn_line
+from bot.replies.board import fight_buttons, heading
+from bot.replies.reply import CARDS_AFTER_UNDO, Button, Line, Message, Pieces, Reply, describe, turn_line
 from bot.service.button_ids import decode_request
 from bot.service.context import RequestContext, ServiceRequest
 from bot.store import codec
@@ -86,8 +84,7 @@ class Undo(ServiceRequest):
         elif not public and players.game == context.game and not snapshot.remembered and _was_of_foes(row):
             full.add([Line("That changes nothing: whatever has been prepared since stays as it is.", "hint")])
         reply = Reply(public, Message() if public else full, board="changed")
-        reply.cards += presenter(players).cards(players, context.game)
-        reply.cards += check_cards(players, context.game)
+        reply.cards = [card for cards in CARDS_AFTER_UNDO for card in cards(players, context.game)]
         if caller.gm or caller.no_gm:
             (public or full).add(Button("Undo more", Undo(revision=older.revision)) for older in steps[1:])
         undoing = context.journal_entry(self, public, full=full)

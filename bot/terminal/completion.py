@@ -7,9 +7,9 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion, Path
 from prompt_toolkit.document import Document
 
 from bot.cogs import commands
-from bot.cogs.command import Command, Option
-from bot.cogs.suggest import Typing, suggestions
-from bot.render.reply import Field, Form, Menu
+from bot.commands.slash import Command, Option
+from bot.commands.suggest import Typing, suggestions
+from bot.replies.reply import Field, Form, Menu
 from bot.service.context import Upload
 from bot.store.errors import StoreError
 from bot.store.records import Gm

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bot.render.reply import Button, Form, Menu, Message, Reply
+from bot.replies.reply import Button, Form, Menu, Message, Reply
 from bot.terminal.inputs import squeezed
 from rules.actions.characters import Member
 from rules.core.names import fold

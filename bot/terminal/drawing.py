@@ -6,7 +6,7 @@ from math import ceil
 from rich.cells import cell_len
 from rich.text import Text
 
-from bot.render.reply import Accent, Bar, Button, Field, Form, Line, Menu, Message, Section, Symbol
+from bot.replies.reply import Accent, Bar, Button, Field, Form, Line, Menu, Message, Section, Symbol
 from bot.terminal.inputs import chosen, fields_of, present
 from rules.core.names import listed, tidy
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from bot.render.reply import MOST_OPTIONS, Field, Form, Menu, MenuOption
+from bot.replies.reply import MOST_OPTIONS, Field, Form, Menu, MenuOption
 from bot.terminal.lines import LineError, option_name, split_options, unclosed
 from rules.core.names import counted, did_you_mean, fold, listed, quoted, split
 

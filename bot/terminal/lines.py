@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from bot.cogs import commands
-from bot.cogs.command import Command
+from bot.commands.slash import Command
 from rules.core.names import did_you_mean, fold, listed, quoted
 from rules.errors import RuleError
 

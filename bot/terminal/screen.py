@@ -7,7 +7,7 @@ from typing import TextIO
 from rich.console import Console
 from rich.text import Text
 
-from bot.render.reply import File, Line, Message, Reply
+from bot.replies.reply import File, Line, Message, Reply
 from bot.terminal.drawing import ACCENTS, button_row, card_rows, form_rows, menu_row, plain_rows
 from rules.core.names import tidy
 

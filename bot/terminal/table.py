@@ -5,7 +5,8 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from random import Random
 
-from bot.render.reply import Button, Menu, Message, Reply
+from bot.cogs import commands
+from bot.replies.reply import Button, Menu, Message, Reply
 from bot.service.context import ServiceRequest
 from bot.service.service import Service
 from bot.store.errors import StoreError
@@ -32,6 +33,7 @@ class Table:
     """Turns typed lines into commands, presses, choices and submitted forms."""
 
     def __init__(self, service: Service) -> None:
+        commands()  # a button may be pressed before any command is typed
         self.service = service
         self.speakers = Speakers()
         self.controls = Controls()

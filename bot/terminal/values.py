@@ -4,8 +4,8 @@ import asyncio
 import re
 from pathlib import Path
 
-from bot.cogs.command import Option
-from bot.features.links import ONE_CHANNEL, Channel
+from bot.cogs.game.links import ONE_CHANNEL, Channel
+from bot.commands.slash import Option
 from bot.service.context import Upload
 from bot.store.records import Gm
 from bot.terminal.lines import LineError

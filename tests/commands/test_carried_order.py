@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from bot.render import load_renderers
-from bot.render.reply import Line, describe
+from bot.cogs import commands
+from bot.replies.reply import Line, describe
 from bot.store.codec import decode_game, encode_game
 from rules import Attack, Caller, Game, RuleError, apply
 from rules.actions.characters import SetCharacter, ToggleAway
@@ -126,7 +126,7 @@ def about_to_act(game, random):
     "fresh", [Game(), Game(system="boxes", settings={"initiative": "side"})], ids=["strikes", "boxes"]
 )
 def test_whoever_is_announced_was_about_to_act_and_leads(fresh):
-    load_renderers()
+    commands()
     for seed in range(150):
         random = Random(seed)
         game = played(fresh, random, *(SetCharacter(name=name, edit=SheetEdit(hp=30)) for name in NAMES))

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from bot.features.gms import ChangeGms
+from bot.cogs.game.gms import ChangeGms
 from bot.files import MAX_BYTES
 from bot.service.context import Invocation
 from bot.service.service import Service

@@ -5,9 +5,8 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from bot.features.forecast import ResizeEncounter
-from bot.render.forecast import forecast_reply
-from bot.render.reply import Message
+from bot.cogs.odds.forecast import ResizeEncounter, forecast_reply
+from bot.replies.reply import Message
 from bot.service.button_ids import encode_request
 from rules.analysis.forecast.forecaster import Forecaster
 from rules.analysis.forecast.results import Fights, Forecast
@@ -19,7 +18,7 @@ from tests.rules.analysis.games import game_of
 @pytest.fixture
 def table(table, monkeypatch):
     """However busy the machine, time does not run out."""
-    monkeypatch.setattr("bot.features.time_limit.thread_time", lambda: 0)
+    monkeypatch.setattr("bot.cogs.odds.time_limit.thread_time", lambda: 0)
     table.env.settle_timeout = 20
     return table
 

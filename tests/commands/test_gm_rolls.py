@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from bot.features.fix import Fix
-from bot.features.log import ShowLog
-from bot.features.luck import ShowLuck
+from bot.cogs.log import ShowLog
+from bot.cogs.odds.luck import ShowLuck
+from bot.cogs.undo import Fix
 from bot.service.context import Invocation
 from bot.service.reveal import OpenRoll, Reveal
 from bot.service.service import Service

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.features.help import TOPICS
+from bot.cogs.help.topics import TOPICS
 from rules.systems import SETTINGS, SYSTEMS
 
 # The system, the setting and its value; a topic, what it then says, and what it no longer says.

@@ -4,7 +4,7 @@ import discord
 import pytest
 
 from bot.discord.layout import card
-from bot.render.reply import Bar, Line, Message
+from bot.replies.reply import Bar, Line, Message
 from tests.table import parts, text_of
 
 CELLS = set("🟩🟧🟥⬛")

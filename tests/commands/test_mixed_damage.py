@@ -128,7 +128,7 @@ async def test_a_power_that_is_clear_is_saved_at_once_and_new_dice_keep_what_it_
 async def test_target_suggestions_look_at_the_powers_once(cards, monkeypatch):
     await cards.gm("foe add", name="Imp", count=40)
     looks = []
-    monkeypatch.setattr("bot.cogs.suggest._helps", looks.append)
+    monkeypatch.setattr("bot.commands.suggest._helps", looks.append)
     assert len(await cards.gm.suggest("attack", "target", "imp")) == 25
     assert len(looks) == 1
 

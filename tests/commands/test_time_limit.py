@@ -20,7 +20,7 @@ def work(cards, monkeypatch):
 
     count(distribution, "_placing", "pool")
     count(Draws, "of", "draw")
-    monkeypatch.setattr("bot.features.time_limit.thread_time", lambda: sum(done[k] * done.cost[k] for k in done))
+    monkeypatch.setattr("bot.cogs.odds.time_limit.thread_time", lambda: sum(done[k] * done.cost[k] for k in done))
     cards.env.settle_timeout = 20
     return done
 

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+from bot.cogs.characters.form import CharacterForm
+from bot.cogs.powers.form import PowerForm
+from bot.cogs.skill.form import DeclareForm
 from bot.discord.controls import LONGEST_ID
-from bot.render.panels import CharacterForm, DeclareForm, PowerForm
 from bot.service.service import Service
 from bot.terminal.inputs import inputs_of
 from rules.systems.skill.state import state

@@ -7,7 +7,7 @@ from simcord.components import validate_message_state, validate_modal, walk_comp
 
 from bot.discord.controls import modal
 from bot.discord.messages import is_card, one_payload, payloads
-from bot.render.reply import Bar, Button, File, Line, Menu, MenuOption, Message
+from bot.replies.reply import Bar, Button, File, Line, Menu, MenuOption, Message
 from bot.service.undo import Undo
 from tests.loopback.limits import drawn_whole
 from tests.properties.walk import CHANNEL, JUNK, TEXTS, Walk

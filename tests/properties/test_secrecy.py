@@ -3,7 +3,7 @@
 import re
 
 from bot.cogs import commands
-from bot.cogs.suggest import Typing, suggestions
+from bot.commands.suggest import Typing, suggestions
 from tests.properties.walk import CHANNEL, GM, PLAYERS, Walk
 
 STATS = "ac 617, fortitude 618, reflex 619, will 621, insubstantial, resist necrotic, vulnerable thunder, regen 1"

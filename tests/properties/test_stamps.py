@@ -3,7 +3,7 @@
 from dataclasses import MISSING, fields
 from typing import NamedTuple
 
-from bot.panels.gm import OnPanel
+from bot.cogs.fight.gm_panel import OnPanel
 from rules.core.action import REQUESTS
 from rules.systems import SYSTEMS
 from tests.properties.walk import GM, Walk

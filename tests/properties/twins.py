@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from bot.cogs import commands
-from bot.cogs.suggest import Typing, suggestions
+from bot.commands.suggest import Typing, suggestions
 from bot.store import codec
 from bot.store.store import Store
 from rules.core.view import View

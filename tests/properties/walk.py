@@ -5,9 +5,9 @@ from random import Random
 from typing import NamedTuple
 
 from bot.cogs import commands
-from bot.cogs.suggest import Typing, suggestions
-from bot.features.links import Channel
-from bot.render.reply import Button
+from bot.cogs.game.links import Channel
+from bot.commands.suggest import Typing, suggestions
+from bot.replies.reply import Button
 from bot.service.context import Invocation, Upload
 from bot.service.service import Service
 from bot.store.records import Gm

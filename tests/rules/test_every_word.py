@@ -6,8 +6,7 @@ from random import Random
 import pytest
 
 from bot.cogs import commands
-from bot.render import load_renderers
-from bot.render.reply import Message, describe
+from bot.replies.reply import Message, describe
 from rules import Caller, Game, RuleError, apply
 from rules.core.action import Question
 from rules.core.damage import DAMAGE_TYPES
@@ -30,7 +29,7 @@ BESIDE = {"reliable": "daily", "personal": "heal", "high crit": "5 attacks", "pu
 
 class Evening:
     def __init__(self, system, seed):
-        load_renderers()
+        commands()
         self.game, self.random, self.told = Game(system), Random(seed), []
 
     def do(self, command, /, **options):

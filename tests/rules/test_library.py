@@ -25,7 +25,7 @@ def test_numpy_and_pillow_wait_for_their_first_use():
 import sys, rules
 assert not any(name.startswith("bot") for name in sys.modules)
 import bot.cogs, bot.render
-bot.cogs.commands(), bot.render.load_renderers()
+bot.cogs.commands()
 print(*{"numpy", "PIL"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

@@ -6,10 +6,10 @@ from random import Random
 
 import pytest
 
-from bot.features.data import ExportGame, ImportFile
-from bot.features.fix import Fix
-from bot.features.log import ShowLog
-from bot.features.luck import ShowLuck
+from bot.cogs.game.data import ExportGame, ImportFile
+from bot.cogs.log import ShowLog
+from bot.cogs.odds.luck import ShowLuck
+from bot.cogs.undo import Fix
 from bot.service import playing, sizes
 from bot.service.context import Upload
 from bot.service.service import Service
@@ -149,8 +149,8 @@ async def test_huge_journal_rows_are_read_one_by_one_in_a_thread(store, do, monk
     huge = replace(ENTRY, public=(("6, " * 3000, "step"),), dice=(Die(6, 6),) * 3000)
     for _ in range(5):
         await take(store, entry=huge)
-    monkeypatch.setattr("bot.features.log.MAX_BYTES", 10_000)
-    monkeypatch.setattr("bot.features.luck.MAX_DICE", 3000)
+    monkeypatch.setattr("bot.cogs.log.MAX_BYTES", 10_000)
+    monkeypatch.setattr("bot.cogs.odds.luck.MAX_DICE", 3000)
     threads, decode = [], codec.decode_entry
 
     def watched(*arguments):

@@ -3,8 +3,8 @@ from io import StringIO
 import pytest
 from rich.text import Text
 
-from bot.render.panels import Aim
-from bot.render.reply import Accent, Bar, Button, Line, public, turn_line, with_dice
+from bot.cogs.attacks.panel import Aim
+from bot.replies.reply import Accent, Bar, Button, Line, public, turn_line, with_dice
 from bot.terminal.screen import Screen
 
 

@@ -5,8 +5,8 @@ from io import StringIO
 
 import pytest
 
-from bot.render.panels import Aim
-from bot.render.reply import Button, Field, Form, Line, MenuOption, Reply, private, public
+from bot.cogs.attacks.panel import Aim
+from bot.replies.reply import Button, Field, Form, Line, MenuOption, Reply, private, public
 from bot.terminal.completion import LineCompleter
 from bot.terminal.screen import Screen
 from bot.terminal.table import Table, open_table

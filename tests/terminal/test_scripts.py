@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli import app
-from bot.cogs.command import Option
+from bot.commands.slash import Option
 from bot.service.context import Upload
 from bot.terminal.speakers import Speakers
 from bot.terminal.values import read_value

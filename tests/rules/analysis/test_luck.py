@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from bot.render.luck import _verdict
+from bot.cogs.odds.luck import _verdict
 from rules.analysis.luck import Luck, chi_squared_tail, usual_count
 
 

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.render.systems.boxes.presenter import drawn
+from bot.cogs.boxes.board import drawn
 from rules import Attack, RuleError
 from rules.actions.hp import ChangeHealth
 from rules.actions.powers import SetPower

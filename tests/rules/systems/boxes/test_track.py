@@ -1,6 +1,6 @@
 import pytest
 
-from bot.render.systems.boxes.presenter import drawn
+from bot.cogs.boxes.board import drawn
 from rules.actions.hp import ChangeHealth
 from rules.core.health import Health
 from tests.rules.systems.boxes.skirmish import Skirmish

@@ -1,0 +1,1 @@
+"""Attacking and using powers, by command or by touch, in every system."""

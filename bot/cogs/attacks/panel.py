@@ -1,0 +1,196 @@
+"""The turn panel: choose a power and its targets, then go."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from bot.cogs.odds.attack import summary
+from bot.commands.menus import combatant_options, named, page_of
+from bot.replies.phrases import damage_and_traits
+from bot.replies.presenter import presenter
+from bot.replies.reply import MOST_OPTIONS, Button, Line, Menu, MenuOption, Message, Reply
+from bot.service.context import RequestContext, ServiceRequest, Submit
+from rules.analysis.odds import weigh
+from rules.core import targeting, wielding
+from rules.core.action import Attack, ChosenPower, Next, Refs, Request, next_action_of
+from rules.core.game import Combatant, Game
+from rules.core.limits import MAX_COMBATANTS
+from rules.core.play import Play
+from rules.core.power import BASIC, Power
+from rules.core.system import System
+from rules.core.usage import with_damage
+from rules.core.view import View
+from rules.errors import RuleError
+from rules.powers.aiming import Suits, area_limit, fitting, likely, suits
+from rules.powers.using import goes_early
+from rules.systems import system_of
+
+_WHO, _POWER, _TARGETS = "who", "power", "targets"
+_POWER_NAMED = "="  # before its name, since a basic attack has none and a value cannot be empty
+_ALL_ENEMIES = "enemies"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Aim(ServiceRequest):
+    """The turn panel: a power, its targets, and a button to go."""
+
+    tag = "aim"
+    command = "that panel"
+
+    actor: int | None = None
+    page: int | None = None  # of long menus; None as the panel first opens
+
+    def consumes(self, game: Game, system: System) -> object:
+        return next_action_of(self.actor, game, system)
+
+    async def serve(self, context: RequestContext) -> Reply:
+        play = Play(context.game, system_of(context.game), Attack(actor=self.actor), context.caller, None)
+        candidates = _candidates(play, self.actor)
+        user = next((one for one in candidates if str(one.id) == context.invocation.typed(_WHO)), candidates[0])
+        panel = await asyncio.to_thread(_panel, context, play, self, user, candidates)
+        return Reply(private=panel, panel="" if self.page is None else "redrawn")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Go(Submit):
+    """The turn panel's button: use the chosen power on the chosen targets."""
+
+    tag = "go"
+    command = "that panel"
+
+    actor: int
+    together: Literal["group", "side"] | None = None
+
+    def consumes(self, game: Game, system: System) -> object:
+        return next_action_of(self.actor, game, system)
+
+    def request(self, context: RequestContext) -> Request:
+        chosen = (context.invocation.typed(_POWER) or "").removeprefix(_POWER_NAMED)
+        target = _chosen_targets(context.view, self.actor, context.invocation.inputs.get(_TARGETS, ()))
+        power = None if self.together == "side" else ChosenPower(chosen)  # foes of other kinds have other powers
+        return Attack(actor=self.actor, power=power, target=target, together=self.together)
+
+    async def finish(self, context: RequestContext, reply: Reply) -> None:
+        reply.panel = "closed"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Redraw(Aim):
+    """A choice in one of the panel's menus. `suited` says whom the power was for that the panel showed."""
+
+    tag = "aim.again"
+
+    suited: Suits
+
+
+def _chosen_targets(view: View, user: int, values: Sequence[str]) -> Refs | None:
+    """An id stands even if it has left the game, so that the rules ask for another."""
+    chosen: list[int | tuple[int, ...]] = []
+    for value in values:
+        if value == _ALL_ENEMIES and (one := view.game.combatants.get(user)):
+            chosen.append(tuple(enemy.id for enemy in view.enemies(one)))
+        elif value.isdecimal():
+            chosen.append(int(value))
+        elif isinstance(group := named(view, [value]), tuple):
+            chosen += group
+    return tuple(chosen) or None
+
+
+def _candidates(play: Play, actor: int | None) -> list[Combatant]:
+    """Those for whom the caller may be aiming, the likeliest first."""
+    if actor is not None:
+        return [goes_early(play, system_of(play.game), actor) or targeting.actor(play, actor)]
+    caller, due = play.caller, {one.id for one in play.system.acting(play.game)}
+    mine = [one for one in play.view.combatants if one.able and caller.controls(one)]
+    if not mine:
+        raise RuleError("You have no character who can act. /char set makes one.")
+    return sorted(
+        mine,
+        key=lambda one: (not (caller.plays(one) or one.player is None), one.id not in due, one.borrower == caller.id),
+    )
+
+
+def _panel(context: RequestContext, play: Play, request: Aim, user: Combatant, candidates: list[Combatant]) -> Message:
+    view, inputs, page = context.view, context.invocation.inputs, request.page or 0
+    powers = _powers(play, user)
+    helps = (value for value, power in powers.items() if not (power.attacks or view.enemies(user)))
+    usual = next(helps, _POWER_NAMED + user.sheet.default_power.name)
+    chosen = value if (value := context.invocation.typed(_POWER) or "") in powers else usual
+    power = powers[chosen]
+    offered = list(presenter(view).buttons(view))
+    together = _together(view, offered, user, power)
+    room = MAX_COMBATANTS if together else area_limit(play, power) or MAX_COMBATANTS
+    most = min(room, MOST_OPTIONS) if power.is_area or together else power.number("attacks") or 1
+    options = _target_options(play, user, power, room)
+    values = {option.value for option in options}
+    # Whoever suited another kind of power is no choice for this one, even if it could be used on them.
+    kept = inputs.get(_TARGETS, ()) if not isinstance(request, Redraw) or request.suited == suits(power) else ()
+    targets = [value for value in kept if value in values][:most]
+    if not (targets or together) and len(obvious := likely(view, user, power)) == 1:
+        targets = [value for value in (str(obvious[0].id),) if value in values]
+
+    redraw = Redraw(actor=request.actor, page=page, suited=suits(power))
+    menus = [
+        (_WHO, "Who", combatant_options(view, candidates) if candidates[1:] else [], [str(user.id)], 1),
+        (_POWER, "Power", [_power_option(user, *item) for item in powers.items()], [chosen], 1),
+        (_TARGETS, "Targets", options, targets, most),
+    ]
+    panel = Message.of([Line(f"{user.name}: choose, then go", "headline")])
+    if request.actor not in (None, user.id) and power.action == "standard":
+        panel.add([Line(f"{user.name} goes early, and so uses this round's turn now.", "warning")])
+    panel.add(Menu(key, label, page_of(some, on, page), redraw, most) for key, label, some, on, most in menus if some)
+    panel.add(_chances(context, user, power, targets))
+    panel.add([Button("Attack" if power.attacks else "Use", Go(actor=user.id), "main")])
+    if together:
+        panel.add([Button("All attack", Go(actor=user.id, together=together), "main")])
+    if any(len(some) > MOST_OPTIONS for _, _, some, _, _ in menus):
+        panel.add([Button("More", replace(redraw, page=page + 1))])
+    panel.add(button for button in offered if button.request == Next(who=user.id, later=True))
+    return panel
+
+
+def _powers(play: Play, user: Combatant) -> dict[str, Power]:
+    basic = [] if user.sheet.default_power.name else [Power()]
+    return {_POWER_NAMED + one.name: with_damage(user, one) for one in (*basic, *wielding.powers_of(play, user))}
+
+
+def _power_option(user: Combatant, value: str, power: Power) -> MenuOption:
+    label = (power.name or BASIC) + (" (spent)" if power.name in user.spent else "")
+    return MenuOption(
+        label, value, ", ".join([*damage_and_traits(power), *([power.effect.name] if power.effect else [])])
+    )
+
+
+def _together(view: View, offered: Sequence[Button], user: Combatant, power: Power) -> Literal["group", "side"] | None:
+    """How the user's mob would attack with them, if the board offers that. Only their own kind shares a power."""
+    mobs = (one.together for button in offered if isinstance(one := button.request, Attack) and one.together)
+    together = next(mobs, None) if user.foe and power.attacks else None
+    mixed = any(one.able and one.group != user.group for one in view.foes)
+    return together if not together or (mixed and power.name == user.sheet.default_power.name) else "group"
+
+
+def _target_options(play: Play, user: Combatant, power: Power, most: int) -> list[MenuOption]:
+    """Those whom the power suits. An area also gets whole groups, if it can take everyone."""
+    some = [] if "personal" in power.traits else fitting(play.view, user, power)
+    whole = power.is_area and len(some) <= most
+    options = combatant_options(play.view, some, groups=whole)
+    if whole and len({one.group for one in some if one.foe and not user.foe}) > 1:
+        options.insert(0, MenuOption("All enemies", _ALL_ENEMIES))
+    return options
+
+
+def _chances(context: RequestContext, user: Combatant, power: Power, targets: Sequence[str]) -> Iterator[Line]:
+    """What the choice would come to, from what the caller may know."""
+    if power.deed == "utility":
+        return
+    attack = Attack(
+        actor=user.id, power=ChosenPower(power.name), target=_chosen_targets(context.view, user.id, targets)
+    )
+    try:
+        prospect = weigh(context.game, context.caller, attack)
+    except RuleError:  # the odds have limits that play does not, and the button gives any real refusal
+        return
+    whom = f"On {prospect.target.name}: " if prospect.others and prospect.target else ""
+    assumed = " (against ordinary defences)" if prospect.ordinary and presenter(context.view).rolls_to_hit else ""
+    yield Line(whom + summary(prospect, presenter(context.view)) + assumed, "hint")

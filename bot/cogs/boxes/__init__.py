@@ -1,0 +1,1 @@
+"""Hit boxes: /position, and how the system looks."""

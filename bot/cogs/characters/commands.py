@@ -1,0 +1,74 @@
+"""/char."""
+
+from typing import Annotated
+
+from bot.cogs.characters.form import CharacterForm
+from bot.cogs.characters.importing import ImportCharacterFile
+from bot.commands import suggest
+from bot.commands.options import Damage, HitPoints, Level, Rename, Stats
+from bot.commands.slash import Option, slash
+from bot.service.context import Upload
+from rules.actions.characters import LendCharacter, Member, RemoveCharacter, SetCharacter, ShowCharacter, ToggleAway
+from rules.actions.sheets import SheetEdit
+from rules.dnd4e.stats import CHARACTER_ROLES
+
+Name = Annotated[str | None, Option("The character; by default yours", suggest.one(suggest.characters))]
+
+
+@slash("char set")
+def set_character(
+    name: Name = None,
+    hp: HitPoints = None,
+    damage: Damage = None,
+    level: Level = None,
+    role: Annotated[str | None, Option("The character's role", choices=CHARACTER_ROLES)] = None,
+    stats: Stats = None,
+    rename: Rename = None,
+    player: Annotated[Member | None, Option("GM only: who plays them")] = None,
+) -> SetCharacter:
+    """Create or change a character"""
+    return SetCharacter(name=name, edit=SheetEdit(hp, damage, level, role, stats=stats), rename=rename, player=player)
+
+
+@slash("char edit")
+def edit_character(name: Name = None) -> CharacterForm:
+    """Create or change a character in a form"""
+    return CharacterForm(who=name)
+
+
+@slash("char import")
+def import_character(
+    file: Annotated[Upload, Option("A .dnd4e file from the Character Builder; up to 5 MB")],
+    name: Annotated[
+        str | None, Option("The character, if not named as in the file", suggest.one(suggest.characters))
+    ] = None,
+) -> ImportCharacterFile:
+    """Bring in a character from the 4e Character Builder, or update them after a new level"""
+    return ImportCharacterFile(file=file, name=name)
+
+
+@slash("char show")
+def show_character(name: Name = None) -> ShowCharacter:
+    """See a character's sheet"""
+    return ShowCharacter(name=name)
+
+
+@slash("char away")
+def away(name: Name = None) -> ToggleAway:
+    """Take a character out of play, or bring them back"""
+    return ToggleAway(name=name)
+
+
+@slash("char lend")
+def lend(
+    to: Annotated[Member | None, Option("Who plays them for now. Leave it out to end the loan")] = None,
+    name: Name = None,
+) -> LendCharacter:
+    """Let another member play a character for a while, or end the loan"""
+    return LendCharacter(to=to, name=name)
+
+
+@slash("char remove")
+def remove_character(name: Annotated[str, Option("The character", suggest.one(suggest.characters))]) -> RemoveCharacter:
+    """Remove a character from the game"""
+    return RemoveCharacter(name=name)

@@ -1,0 +1,1 @@
+"""Encounters: foes that the GM prepares for later."""

@@ -1,0 +1,38 @@
+"""Prepared encounters, as the GM reads them."""
+
+from bot.cogs.sheets.replies import foe_line
+from bot.replies.reply import Line, Pieces
+from rules.actions.encounters import Band, Encounter
+from rules.core.names import counted, fold, listed
+from rules.core.play import Bestiary
+from rules.core.view import View
+
+DAMAGED = "damaged. /encounter add fills it anew, and /encounter remove drops it"
+_MOST_DETAILED = 10
+
+
+def band_name(band: Band) -> str:
+    return band.name if band.count == 1 else f"{band.name} ×{band.count}"
+
+
+def encounter_lines(view: View, encounter: Encounter, bestiary: Bestiary) -> Pieces:
+    yield Line(f"{encounter.name}: {counted(encounter.total, 'foe')}", "headline")
+    for band in encounter.foes:
+        if known := bestiary.get(fold(band.name)):
+            yield foe_line(view, band_name(band), band.arriving(known[1]))
+        else:
+            yield Line(
+                f"{band_name(band)}: no longer remembered. Undo that /foe remove, or /foe save them anew.", "warning"
+            )
+
+
+def encounter_list(encounters: list[Encounter]) -> Pieces:
+    if not encounters:
+        yield Line("No encounter is prepared. /encounter add begins one.")
+        return
+    yield Line(counted(len(encounters), "prepared encounter"), "headline")
+    for one in encounters[:_MOST_DETAILED]:
+        yield Line(f"{one.name}: {listed(map(band_name, one.foes), most=4) or DAMAGED}")
+    if rest := encounters[_MOST_DETAILED:]:
+        yield Line(f"Also {listed((one.name for one in rest), most=len(rest))}")
+    yield Line("/encounter show with a name gives its foes' numbers.", "hint")

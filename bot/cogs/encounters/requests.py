@@ -1,0 +1,196 @@
+"""Preparing, showing and starting encounters."""
+
+from dataclasses import dataclass, replace
+from zlib import crc32
+
+from bot.cogs.encounters.replies import DAMAGED, encounter_lines, encounter_list
+from bot.replies.reply import Button, Line, Message, Reply, describe, private
+from bot.service.context import RequestContext, ServiceRequest
+from bot.service.playing import play
+from bot.service.preparing import Preparation, prepare, recalled
+from bot.store.encounters import encounters_of
+from rules.actions.encounters import Band, BringIn, Encounter
+from rules.actions.fight import StartFight
+from rules.actions.foes import LOOKS_LIKE_SEVERAL, SaveFoe
+from rules.actions.surprise import Surprise
+from rules.core import names
+from rules.core.action import Choice, Question, Ref, Right
+from rules.core.events import Note
+from rules.core.game import Game
+from rules.core.play import Bestiary
+from rules.core.system import System
+from rules.engine import apply
+from rules.errors import RuleError
+
+
+def number_of(encounter: Encounter) -> int:
+    """How a button names an encounter, since a name may not fit in its id."""
+    return crc32(names.fold(encounter.name).encode())
+
+
+def start_button(game: Game, encounter: Encounter) -> Button:
+    return Button("Reinforce" if game.fight else "Start", StartEncounter(name=number_of(encounter)), "main")
+
+
+async def find_encounter(context: RequestContext, name: Ref, damaged_too: bool = False) -> Encounter:
+    known = list((await encounters_of(context.store, context.stored.id)).values())
+    if isinstance(name, str):
+        found = names.pick(name, known, "encounter")
+    elif numbered := [one for one in known if number_of(one) == name]:
+        found = numbered[0]
+    else:
+        raise RuleError("That encounter has been removed. /encounter show lists the others.")
+    if not (found.foes or damaged_too):
+        raise RuleError(f"{found.name} is {DAMAGED}.")
+    return found
+
+
+async def sheets_of(context: RequestContext, encounter: Encounter) -> Bestiary:
+    return await context.store.remembered(context.stored.id, [names.fold(band.name) for band in encounter.foes])
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddToEncounter(ServiceRequest):
+    """Remember a foe, and put them in an encounter. `count` is how many in all, so a repeat changes nothing."""
+
+    tag = "encounter.add"
+    command = "/encounter add"
+    right = Right.FOUNDER
+    writes = True
+
+    name: str
+    foe: SaveFoe
+    count: int | None = None
+
+    async def serve(self, context: RequestContext) -> Reply:
+        store, game, name = context.store, context.stored.id, names.new_name(self.name, commas=True)
+        encounter = (await encounters_of(store, game)).get(names.fold(name), Encounter(name))
+        old = next(iter(names.exact(self.foe.name or "", encounter.foes)), Band(""))
+        saved = await recalled(context, self.foe)
+        known = {key: (one[0], old.arriving(one[1])) for key, one in saved.items() if one}
+        try:
+            outcome = apply(context.game, self.foe, context.caller, bestiary=known)
+        except Question as question:
+            answers = ((label, foe) for label, foe in question.choices if isinstance(foe, SaveFoe))
+            raise Question(question.text, [Choice(label, replace(self, foe=foe)) for label, foe in answers]) from None
+        ((foe, sheet),) = filter(None, outcome.remembered.values())
+        band = Band(foe, old.count if self.count is None else self.count, "hidden" in sheet.tags)
+        changed = encounter.with_band(band)
+        told = Message.of(
+            encounter_lines(context.view, changed, {**await sheets_of(context, changed), **outcome.remembered})
+        )
+        if old in encounter.foes:
+            told.add([Line(f"It had {old.count} of {foe} already. count is how many in all.", "hint")])
+        if self.count is None and (several := LOOKS_LIKE_SEVERAL.fullmatch(foe)):
+            cure = f"/encounter remove it, and give foe:{several[2]} count:{several[1]}"
+            told.add([Line(f"That is one foe. For several, {cure}.", "hint")])
+        for event, _ in outcome.told:
+            told.add(describe(event, context.view) if isinstance(event, Note) else ())
+        return await prepare(context, Preparation(outcome.remembered, {names.fold(name): changed}), told)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShowEncounter(ServiceRequest):
+    tag = "encounter.show"
+    command = "/encounter show"
+    right = Right.GM
+
+    name: str | None = None
+
+    async def serve(self, context: RequestContext) -> Reply:
+        if self.name is None:
+            return private(*encounter_list(list((await encounters_of(context.store, context.stored.id)).values())))
+        encounter = await find_encounter(context, self.name)
+        start = start_button(context.game, encounter)
+        hint = Line("/forecast with its name says how hard it is.", "hint")
+        return private(*encounter_lines(context.view, encounter, await sheets_of(context, encounter)), hint, start)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RemoveEncounter(ServiceRequest):
+    """Drop an encounter, or one kind of foe from it. The foes stay remembered."""
+
+    tag = "encounter.remove"
+    command = "/encounter remove"
+    right = Right.GM
+    writes = True
+
+    name: str
+    foe: str | None = None
+
+    async def serve(self, context: RequestContext) -> Reply:
+        encounter, left = await find_encounter(context, self.name, damaged_too=True), None
+        told = Message.of([Line(f"Removed {encounter.name}. Its foes stay remembered.", "headline")])
+        if self.foe is not None:
+            gone = names.pick(self.foe, encounter.foes, f"foe of {encounter.name}")
+            if others := tuple(band for band in encounter.foes if band is not gone):
+                left = replace(encounter, foes=others)
+                told = Message.of(encounter_lines(context.view, left, await sheets_of(context, left)))
+                told.add([Line(f"{gone.name} is taken out, and stays remembered.", "status")])
+        return await prepare(context, Preparation(encounters={names.fold(encounter.name): left}), told)
+
+
+@dataclass(frozen=True, kw_only=True)
+class StartNamedFight(ServiceRequest):
+    """Start a fight. If it has no foes and is named for an encounter, first ask whether that is meant."""
+
+    tag = "fight.named"
+    command = "/fight start"
+    right = Right.HOST
+    writes = True
+
+    fight: StartFight
+
+    async def serve(self, context: RequestContext) -> Reply:
+        if context.caller.gm and not (context.game.fight or context.game.foes):
+            known = (await encounters_of(context.store, context.stored.id)).values()
+            if meant := names.matches(self.fight.name or "", [one for one in known if one.foes]):
+                choices = [Choice(f"Bring in {one.name}", StartEncounter(name=number_of(one))) for one in meant]
+                raise Question(
+                    "No foes are in play, and here name only names the fight. /encounter start brings an encounter in.",
+                    [*choices, Choice("Start with no foes", self.fight)],
+                )
+        return await play(context, self.fight)
+
+
+@dataclass(frozen=True, kw_only=True)
+class StartEncounter(ServiceRequest):
+    """Bring an encounter's foes in, as one step of play, and offer surprise and initiative."""
+
+    tag = "encounter.start"
+    command = "/encounter start"
+    right = Right.GM
+    writes = True
+
+    name: Ref
+
+    async def serve(self, context: RequestContext) -> Reply:
+        encounter = await find_encounter(context, self.name)
+        reply = await play(context, BringIn(encounter=encounter))
+        if not context.game.fight:
+            named = Button("Start, and show its name", StartUnderItsName(encounter=number_of(encounter)))
+            reply.private.add(
+                [Button("Start the fight", StartFight(), "main"), named, Button("Roll surprise", Surprise())]
+            )
+        return reply
+
+    def consumes(self, game: Game, system: System) -> object:
+        return game.last_id
+
+
+@dataclass(frozen=True, kw_only=True)
+class StartUnderItsName(ServiceRequest):
+    """Start the fight, and give it an encounter's name for all to see."""
+
+    tag = "encounter.fight"
+    command = "/fight start"
+    right = Right.GM
+    writes = True
+
+    encounter: int
+
+    async def serve(self, context: RequestContext) -> Reply:
+        return await play(context, StartFight(name=(await find_encounter(context, self.encounter)).name))
+
+    def consumes(self, game: Game, system: System) -> object:
+        return game.fights

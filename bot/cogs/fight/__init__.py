@@ -1,0 +1,1 @@
+"""A fight: its turns, its board and the GM's panel."""

@@ -1,0 +1,49 @@
+"""The table's board, and posting it on request."""
+
+from dataclasses import dataclass
+
+from bot.cogs.fight.gm_panel import GmScreen
+from bot.replies.board import board, fight_buttons
+from bot.replies.reply import Button, Line, Message, Reply
+from bot.service.context import RequestContext, ServiceRequest
+from bot.service.service import assign_ids
+from bot.store.codec import is_large
+from bot.store.errors import StoreError
+from bot.store.offload import offload
+from bot.store.records import Stored
+from bot.store.store import Store
+from bot.store.timers import timer_of
+from rules.core.view import View
+
+
+async def table_board(store: Store, stored: Stored) -> Message:
+    """The board as players see it, with its buttons."""
+    game, players = stored.game, View(stored.game, gm=False)
+    timer = await timer_of(store, stored.id, game.fight.number) if game.fight else None
+    waiting = [Line("Waiting since", "hint", keep=True, when=timer.since)] if timer else []
+    return await offload(
+        lambda: Message.of([*board(players), *waiting, *fight_buttons(players), Button("GM", GmScreen())]),
+        is_large(game),
+    )
+
+
+async def live_board(store: Store, game: int) -> tuple[Message, bool]:
+    """The board as it now stands, ready to be sent, and whether a fight is on."""
+    stored = await store.load(game)
+    if stored.damaged:
+        raise StoreError("The game is damaged.")
+    message = await table_board(store, stored)
+    assign_ids(message, stored)
+    return message, stored.game.fight is not None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShowBoard(ServiceRequest):
+    """Post the board. In a fight, the new message is the one that is kept up to date."""
+
+    tag = "board"
+    command = "/board"
+
+    async def serve(self, context: RequestContext) -> Reply:
+        message = await table_board(context.store, context.stored)
+        return Reply(message, board="this" if context.game.fight else "")

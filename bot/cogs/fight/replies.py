@@ -1,0 +1,92 @@
+"""What is said as a fight starts, turns pass and it ends."""
+
+from bot.replies.folding import Summary
+from bot.replies.phrases import summed
+from bot.replies.presenter import presenter
+from bot.replies.reply import Accent, Button, Folded, Line, Pieces, describe, turn_line
+from rules.actions.fight import FightEnded, StartAnyFight
+from rules.core.events import (
+    OrderStated,
+    RoundBegan,
+    TurnBegan,
+)
+from rules.core.game import Tally
+from rules.core.names import counted
+from rules.core.settings import TURN_PINGS
+from rules.core.sides import SideInitiative
+from rules.core.view import View
+
+_MOST_OTHERS = 3  # lines of a fight's summary, after the party's
+START_FIGHT = Button("Start the fight", StartAnyFight())
+
+
+@describe.register
+def _round_began(event: RoundBegan, view: View) -> Pieces:
+    yield turn_line(f"Round {event.round}.")
+
+
+@describe.register
+def _turn_began(event: TurnBegan, view: View) -> Pieces:
+    one = event.combatant
+    yield Accent.FOES if event.side == "foes" else Accent.PARTY
+    if one and event.still:
+        yield turn_line(f"It is still {one.name}'s turn.")
+    elif one:
+        yield turn_line(f"{one.name} is next.", (one.borrower or one.player) if TURN_PINGS.of(view.game) else None)
+    elif any(one.health.down for one in view.among(view.game.on(event.side))):
+        fallen = "The party is" if event.side == "party" else "The foes are"
+        yield turn_line(f"{fallen} down. /fight end finishes the fight, or /next plays on.")
+    else:
+        side = "The party's" if event.side == "party" else "The foes'"
+        yield turn_line(f"{side} turn, with nobody to take it: /next passes it.")
+
+
+@describe.register
+def _order_stated(event: OrderStated, view: View) -> Pieces:
+    leader = next((one for one in event.party if one.standing), event.party[0])
+    order = ", ".join(
+        one.name + (" (away)" if one.away else "") + (f" ({one.health.condition})" if one.health.down else "")
+        for one in event.party
+    )
+    if not (view.game.fight or event.party[0].standing):  # who leads depends on who is up again by then
+        yield Line(f"The order for the next fight: {order}", keep=True)
+        return
+    when = " the next fight" if event.next_fight else " the party"
+    yield Line(f"{leader.name} leads{when}{f': {order}' if event.party[1:] else '.'}", keep=True)
+
+
+@describe.register
+def _side_initiative(event: SideInitiative, view: View) -> Pieces:
+    for place, (party, foes) in enumerate(event.rolls, 1):
+        first = "The party goes first" if event.first == "party" else "The foes go first"
+        if view.game.is_surprised(event.first):  # they go first only from round 2
+            first = "The party wins initiative" if event.first == "party" else "The foes win initiative"
+        verdict = first if place == len(event.rolls) else "A tie, rolled again"
+        dice = f"party {summed(party, event.party_bonus)}, foes {summed(foes, event.foe_bonus)}"
+        yield Line(f"{verdict}: {dice}", short=verdict, small=f"d20: {dice}")
+
+
+@describe.register
+def _fight_ended(event: FightEnded, view: View) -> Pieces:
+    look, tallies = presenter(view), sorted(event.fight.tallies.values(), key=lambda tally: -tally.dealt)
+    name = f": {event.fight.name}" if event.fight.name else ""
+    yield Folded(Line(f"Fight {event.fight.number} ends in round {event.fight.round}{name}", "headline"), Summary())
+    party = [event.fight.tallies[one.id] for one in view.party if one.id in event.fight.tallies]
+    others = [tally for tally in tallies if tally not in party]
+    if others[_MOST_OTHERS:]:
+        lesser = [event.fight.tallies.get(key) for key in event.numbered]
+        others.sort(key=lambda tally: (tally in lesser, -tally.dealt - tally.taken))
+        rest = others[_MOST_OTHERS - 1 :]
+        dealt, taken, crits = map(sum, zip(*((one.dealt, one.taken, one.crits) for one in rest), strict=True))
+        others[_MOST_OTHERS - 1 :] = [Tally(f"{len(rest)} others", dealt, taken, crits)]
+    for tally in sorted(party, key=lambda tally: -tally.dealt) + others:
+        # Omit zeros: damage that the GM deals a foe in secret is not counted, so "took 0" might be untrue.
+        sums = {"dealt": tally.dealt, "took": tally.taken}
+        figures = [f"{verb} {look.amount(points, event.unit)}" for verb, points in sums.items() if points]
+        if tally.crits:
+            figures.append(counted(tally.crits, "crit"))
+        short = f"{tally.name}: {', '.join(figures[:1])}"
+        yield Line(f"{tally.name}: {', '.join(figures)}", short=short, small=", ".join(figures[1:]))
+    best = max(tallies, key=lambda tally: tally.biggest, default=None)
+    if best and best.biggest:
+        yield Line(f"Biggest hit: {best.name}, {look.amount(best.biggest, event.unit)}", keep=True, symbol="crit")

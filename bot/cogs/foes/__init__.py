@@ -1,0 +1,1 @@
+"""The GM's foes, in play and remembered."""

@@ -1,0 +1,1 @@
+"""The game as a whole: its system, settings, GMs, channels and files."""

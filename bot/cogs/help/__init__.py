@@ -1,0 +1,1 @@
+"""/help. Each topic is a text file in this folder."""

@@ -1,0 +1,126 @@
+"""Help by topic. Each topic is a text file beside this one.
+
+- `# ` starts a heading.
+- `[boxes skill] ` marks a line for those systems alone, and `[initiative=side group] ` for those values of a setting.
+  A line may have several marks.
+- `{turn_timeout}` stands for that setting's value, or for what the presenter has `taught` under that name.
+- In the topics stats and traits, `- ` starts a list of words, which loses those that do nothing in the game's system.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Annotated
+
+from bot.cogs.characters.form import JOIN
+from bot.cogs.fight.replies import START_FIGHT
+from bot.cogs.foes.form import ADD_FOES
+from bot.cogs.powers.form import ADD_POWER
+from bot.commands import suggest
+from bot.commands.slash import Option, slash
+from bot.replies.presenter import presenter
+from bot.replies.reply import Button, Line, Reply, private
+from bot.service.context import RequestContext, ServiceRequest
+from rules.actions.game import StartGame
+from rules.core.game import Game
+from rules.core.names import MAX_NAME, choose, fold
+from rules.core.view import View
+from rules.errors import RuleError
+from rules.systems import SYSTEMS
+
+FIRST = "start"
+
+
+_FOLDER = files("bot.cogs.help")
+TOPICS = sorted(file.name.removesuffix(".txt") for file in _FOLDER.iterdir() if file.name.endswith(".txt"))
+_MARK = re.compile(r"\[(?:(\w+)=)?([a-z0-9 ]+)\] (.*)")
+
+
+def _text(topic: str) -> str:
+    return (_FOLDER / f"{topic}.txt").read_text(encoding="utf-8")
+
+
+def topics_for(system: str) -> list[str]:
+    """Every topic but the other systems' own."""
+    return [topic for topic in TOPICS if topic == system or topic not in SYSTEMS]
+
+
+def _for_game(topic: str, game: Game) -> Iterator[str]:
+    """The lines that are true of this game, with its own numbers."""
+    facts = {name: setting.text(game) for name, setting in SYSTEMS[game.system].glossary.settings.items()}
+    facts |= presenter(View(game, gm=False)).taught(game)
+    for line in _text(topic).splitlines():
+        while (marked := _MARK.fullmatch(line)) and (facts[marked[1]] if marked[1] else game.system) in marked[
+            2
+        ].split():
+            line = marked[3]
+        if not marked:
+            yield from line.format_map(facts).splitlines()
+
+
+def _lines(topic: str, game: Game) -> Iterator[Line]:
+    system = topic if topic in SYSTEMS else game.system
+    for line in _for_game(topic, game if system == game.system else Game(system)):  # another system's is as published
+        if line.startswith("# "):
+            yield Line(line[2:], "headline")
+        elif line.startswith("- "):
+            glossary, (label, _, words) = SYSTEMS[system].glossary, line[2:].partition(": ")
+            idle = {"stats": glossary.stats, "traits": glossary.traits}[topic].idle
+            if used := [word for word in words.split(", ") if word.strip("0123456789 ").lower() not in idle]:
+                yield Line(f"{label}: {', '.join(used)}")
+        else:
+            yield Line(line)
+
+
+def _next_steps(context: RequestContext) -> list[Button]:
+    """What this member might do next to get a fight going."""
+    if context.invocation.direct or context.stored.damaged:
+        return []
+    if context.caller.gm:
+        return [ADD_FOES, ADD_POWER, *([] if context.game.fight else [START_FIGHT])]
+    return [JOIN, ADD_POWER, *([Button("Be the GM", StartGame(), "main")] if context.caller.no_gm else [])]
+
+
+def _topic(typed: str, system: str) -> str:
+    """The topic of that name, or else the one that mentions the word most. Other systems' topics come last."""
+    try:
+        return choose(typed, TOPICS, "a help topic")
+    except RuleError:
+        word = re.escape(fold(typed)[:MAX_NAME].lstrip("/").removesuffix("s"))
+        for pattern in (rf"/{word}\b", rf"\b{word}s?\b") if word else ():  # as a command first
+            mentions = {topic: len(re.findall(pattern, fold(_text(topic)))) for topic in TOPICS if topic != FIRST}
+            if found := [topic for topic, count in mentions.items() if count]:
+                return max(found, key=lambda topic: (topic == system, topic not in SYSTEMS, mentions[topic]))
+        raise
+
+
+@dataclass(frozen=True, kw_only=True)
+class Help(ServiceRequest):
+    """Show a help topic, or the first page with buttons for the next steps and for each topic."""
+
+    tag = "help"
+    needs_game = False
+    command = "/help"
+    never_stale = True
+
+    topic: str | None = None
+
+    async def serve(self, context: RequestContext) -> Reply:
+        system = context.game.system
+        topic = _topic(self.topic or FIRST, system)
+        reply = private(*_lines(topic, context.game))
+        if topic == FIRST:
+            reply.private.add(_next_steps(context))
+            reply.private.add(Button(other, Help(topic=other)) for other in topics_for(system) if other != FIRST)
+        return reply
+
+
+def _topics(typing: suggest.Typing) -> list[str]:
+    return topics_for(typing.context.game.system)
+
+
+@slash("help", in_dms=True)
+def help_(topic: Annotated[str | None, Option("What about", suggest.one(_topics))] = None) -> Help:
+    """How to play, by topic"""
+    return Help(topic=topic)

@@ -1,0 +1,1 @@
+"""Looking ahead, and checking the dice."""

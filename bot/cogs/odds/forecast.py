@@ -1,0 +1,230 @@
+"""Forecasting a fight for the GM, and changing an encounter to the size that a forecast offers."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from random import Random
+from statistics import fmean
+from zlib import crc32
+
+from bot.cogs.encounters.replies import band_name, encounter_lines
+from bot.cogs.encounters.requests import find_encounter, number_of, sheets_of, start_button
+from bot.cogs.odds.time_limit import time_limit
+from bot.replies.chart import BLUE, ORANGE, Bar, Panel, chart
+from bot.replies.reply import Button, File, Line, Message, Pieces, Reply
+from bot.service.context import RequestContext, ServiceRequest
+from bot.service.preparing import Preparation, prepare
+from bot.store.encounters import encounters_of
+from rules.actions.encounters import Band, BringIn, Encounter
+from rules.actions.fight import EndFight
+from rules.analysis.forecast.results import AREA_TARGETS, MAX_ROUNDS, Forecast, Size, Verdict, verdict
+from rules.core.action import Ref, Right
+from rules.core.game import Caller, Combatant, Game
+from rules.core.names import counted, fold, listed
+from rules.core.play import Bestiary
+from rules.dice.deadline import OutOfTime
+from rules.engine import apply
+from rules.errors import RuleError
+from rules.systems import system_of
+
+_TACTICS = ("spread their attacks", "focus on the weakest")
+_KEY = ((BLUE, "foes spread"), (ORANGE, "foes focus"))
+_MOST_LISTED = 8  # characters
+_MOST_BARS = 15
+_LABEL_ROOM = 46  # letters, across a chart
+
+
+# Its own, so that no chart waits for a forecast. Only one, since each competes with the event loop for the interpreter.
+_THREAD = ThreadPoolExecutor(1, "forecast")
+
+
+def _stamp(encounter: Encounter) -> int:
+    """How a button names an encounter and its kinds of foe, whatever their counts."""
+    return crc32(repr([fold(encounter.name), *(fold(band.name) for band in encounter.foes)]).encode())
+
+
+def _staged(game: Game, caller: Caller, encounter: Encounter, sheets: Bestiary) -> Game:
+    """The game as it would be with no fight on, and this encounter's foes in place of any in play."""
+    if game.fight:
+        game = apply(game, EndFight(agreed=("drop",)), caller).game
+    game = replace(game, combatants={key: one for key, one in game.combatants.items() if not one.foe})
+    return apply(game, BringIn(encounter=encounter), caller, Random(0), bestiary=sheets).game
+
+
+def _forecast(context: RequestContext, encounter: Encounter | None, sheets: Bestiary) -> Message:
+    from rules.analysis.forecast.forecaster import Forecaster, with_average_hit_points  # numpy loads on first use
+
+    game = context.game
+    seed = crc32(context.stored.document.encode())  # so as to take nothing from the table's own dice
+    with time_limit("This fight is too big or too long to forecast in time. Try it with fewer foes."):
+        if encounter:
+            game = with_average_hit_points(_staged(game, context.caller, encounter, sheets))
+        forecaster = Forecaster(game, seed)
+        found = forecaster.forecast()
+        try:
+            sizes = {} if game.fight else forecaster.sizes()
+        except OutOfTime:
+            sizes = None
+    message = Message.of(forecast_reply(found, game, sizes))
+    if encounter and sizes:
+        for word, size in sizes.items():
+            counts = tuple(size.counts.values())
+            if counts != tuple(band.count for band in encounter.foes):
+                resize = ResizeEncounter(of=_stamp(encounter), to=counts)
+                message.add([Button(f"Make it {word}", resize)])
+    return message
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShowForecast(ServiceRequest):
+    """Play the fight out many times, and tell the GM how it tends to go."""
+
+    tag = "forecast"
+    command = "/forecast"
+    right = Right.GM
+    slow = True
+    heavy = True
+
+    encounter: Ref | None = None
+
+    async def serve(self, context: RequestContext) -> Reply:
+        encounter = None if self.encounter is None else await find_encounter(context, self.encounter)
+        sheets = await sheets_of(context, encounter) if encounter else {}
+        return Reply(
+            private=await asyncio.get_running_loop().run_in_executor(_THREAD, _forecast, context, encounter, sheets)
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResizeEncounter(ServiceRequest):
+    """Set how many there are of each of an encounter's foes. The fields are short, to fit in a button."""
+
+    tag = "encounter.size"
+    command = "/encounter add"
+    right = Right.GM
+    writes = True
+
+    of: int
+    to: tuple[int, ...]
+
+    async def serve(self, context: RequestContext) -> Reply:
+        known = (await encounters_of(context.store, context.stored.id)).values()
+        if (old := next((one for one in known if _stamp(one) == self.of), None)) is None:
+            raise RuleError("That encounter has other foes now, or has been removed. /forecast it again.")
+        new = replace(old, foes=tuple(replace(band, count=n) for band, n in zip(old.foes, self.to, strict=True)))
+        new.check()
+        told = Message.of(encounter_lines(context.view, new, await sheets_of(context, new)))
+        told.add([Line(f"It had {counted(old.total, 'foe')}.", "hint")])
+        told.add([start_button(context.game, new)])
+        told.add([Button("Forecast", ShowForecast(encounter=number_of(new)))])
+        return await prepare(context, Preparation(encounters={fold(old.name): new}), told)
+
+
+def _percent(share: float) -> str:
+    """In whole percents, since a sample is no more precise than that, and proves nothing certain."""
+    return "under 1%" if share < 0.01 else "over 99%" if share > 0.99 else f"{share:.0%}"
+
+
+def _between(shares: Sequence[float]) -> str:
+    low, high = _percent(min(shares)), _percent(max(shares))
+    return high if low == high else f"{low} to {high}"
+
+
+def _down(found: Forecast, one: Combatant) -> list[float]:
+    return [fights.downs[one.id] / fights.count for fights in found.tactics]
+
+
+def forecast_reply(found: Forecast, game: Game, sizes: Mapping[Verdict, Size] | None) -> Pieces:
+    """`sizes` is None where there was no time to work them out."""
+    party = [one for one in game.party if one.standing]
+    foes = [foe for foe in game.foes if foe.standing]
+    wins = _between([fights.chance for fights in found.tactics])
+    someone_down = [fights.costly / fights.count for fights in found.tactics]
+    cost = ", at a cost" if verdict(found.chance) == "easy" and fmean(someone_down) >= 0.5 else ""
+    yield Line(f"{verdict(found.chance).title()}{cost}: the party wins {wins} of fights", "headline")
+    start = f", from here in round {game.round}" if game.fight else ""
+    yield Line(f"{counted(len(party), 'character')} against {counted(len(foes), 'foe')}{start}")
+    if fallen := [one.name for one in game.party if one.health.down and not (one.away or one.health.dead)]:
+        yield Line(f"Down from the start, and out unless healed: {listed(fallen)}")
+    for tactic, fights in zip(_TACTICS, found.tactics, strict=True):
+        shortest, longest = fights.usual_rounds
+        rounds = f"{shortest} to {longest} rounds" if shortest < longest else counted(shortest, "round")
+        yield Line(f"If the foes {tactic}: {_percent(fights.chance)} won, usually in {rounds}")
+    if any(undecided := [fights.undecided / fights.count for fights in found.tactics]):
+        yield Line(f"Undecided after {MAX_ROUNDS} rounds, and so not won: {_between(undecided)}")
+
+    at_risk = sorted(party, key=lambda one: -sum(_down(found, one)))[:_MOST_LISTED]
+    yield Line("Chance of going down", "headline", section="working")
+    for one in at_risk:
+        yield Line(f"{one.name}: {_between(_down(found, one))}")
+    if len(party) > 1:
+        yield Line(f"At least one{f' of the {len(party)}' if party[_MOST_LISTED:] else ''}: {_between(someone_down)}")
+
+    if sizes is None:
+        yield Line("This fight is too big or too long to try with other numbers of foes.", "hint")
+    elif sizes:
+        yield Line("How many foes", "headline", section="working")
+        yield from _sizes(sizes, len(foes))
+    yield from _assumptions(found, game, party, foes)
+    alt = "Bar charts of how many rounds the fight lasts, and of each character's chance of going down"
+    yield File("forecast.png", chart([_rounds_panel(found), _down_panel(found, at_risk)]), alt)
+
+
+def _sizes(sizes: Mapping[Verdict, Size], present: int) -> Pieces:
+    for word, size in sizes.items():
+        bands = listed((band_name(Band(name, count)) for name, count in size.counts.items()), most=4)
+        now = ", as now" if size.total == present else ""
+        yield Line(f"{word.title()}: {bands}{now} ({_percent(size.chance)} won)")
+    if "easy" not in sizes:
+        yield Line("No number of these foes is easy. Weaken them, or take a kind out.")
+    elif "even" not in sizes and "deadly" in sizes:
+        yield Line("No number is even: one foe more or less swings it too far.")
+    if "deadly" not in sizes:
+        yield Line("No number that was tried is deadly. Stronger foes would be.")
+
+
+def _assumptions(found: Forecast, game: Game, party: Sequence[Combatant], foes: Sequence[Combatant]) -> Pieces:
+    yield Line(
+        f"From {found.spread.count:,} fights each way. The party attacks the weakest foe with its best powers, "
+        f"heals the badly hurt, and uses dailies when pressed. An area catches {AREA_TARGETS}.",
+        "hint",
+    )
+    powers = [power for one in (*party, *foes) for power in one.sheet.powers]
+    left_out = {
+        "what powers do besides damage and healing": any(
+            power.effect or power.deed not in ("attack", "heal") for power in powers
+        ),
+        "immediate actions": any(power.action == "immediate" for power in powers),
+        **dict.fromkeys((*system_of(game).tactics, "terrain", "fleeing"), True),
+    }
+    yield Line(f"Left out: {listed(what for what, applies in left_out.items() if applies)}.", "hint")
+    if hidden := [foe.name for foe in foes if foe.hidden]:
+        yield Line(f"Hidden, but in these fights from the start: {listed(hidden)}.", "hint")
+
+
+def _rounds_panel(found: Forecast) -> Panel:
+    """Long fights share bars, and a tail of rare lengths is put in the last."""
+    common = [n for fights in found.tactics for n, times in fights.rounds.items() if 200 * times >= fights.count]
+    first, last = min(common, default=1), max(common, default=MAX_ROUNDS)
+    step = -(-(last - first + 1) // _MOST_BARS)
+    starts = range(first, last + 1, step)
+    shares = [[0.0] * len(starts) for _ in found.tactics]
+    for row, fights in zip(shares, found.tactics, strict=True):
+        for length, times in fights.rounds.items():
+            row[(min(max(length, first), last) - first) // step] += times / fights.count
+    bars = [Bar(one, label=str(start), beside=other) for start, one, other in zip(starts, *shares, strict=True)]
+    caption = "rounds" if step == 1 else f"rounds, {step} to a bar"
+    return Panel("How long it lasts", bars, _KEY, caption, percent=True, height=520)
+
+
+def _down_panel(found: Forecast, party: Sequence[Combatant]) -> Panel:
+    room = _LABEL_ROOM // len(party)
+    labels = [one.name if len(one.name) <= room else one.name.split()[0] for one in party]
+    labels = [label if len(label) <= room else f"{label[: room - 1]}." for label in labels]
+    named = all(label.isascii() for label in labels) and len(set(labels)) == len(labels)
+    bars = []
+    for place, (one, label) in enumerate(zip(party, labels, strict=True), 1):
+        spread, focused = _down(found, one)
+        bars.append(Bar(spread, label=label if named else str(place), beside=focused))
+    return Panel("Who goes down", bars, _KEY, "" if named else "in the order listed", percent=True, height=480)

@@ -1,0 +1,78 @@
+"""/power, and its replies."""
+
+from typing import Annotated
+
+from bot.commands import suggest
+from bot.commands.options import Bonus, Traits
+from bot.commands.slash import Option, slash
+from bot.replies.phrases import damage_and_traits
+from bot.replies.reply import Line, Pieces, describe
+from rules.actions.powers import ListPowers, PowerSaved, PowersListed, RemovePower, SetPower
+from rules.core.game import Combatant
+from rules.core.names import listed
+from rules.core.power import Power
+from rules.core.view import View
+
+PowerOwner = Annotated[str | None, Option("Whose; by default your character's. A GM may name any foe", suggest.owners)]
+SavedPower = Annotated[str, Option("The power's name", suggest.one(suggest.powers))]
+
+
+@slash("power set")
+def set_power(
+    name: SavedPower,
+    damage: Annotated[str | None, Option("Its damage or healing, such as d8+2 or 2d6 fire")] = None,
+    traits: Traits = None,
+    bonus: Bonus = None,
+    as_: PowerOwner = None,
+    effect: Annotated[
+        str | None, Option("What it leaves on its targets, such as dazed or +2 attack", suggest.one(suggest.effects))
+    ] = None,
+    until: Annotated[
+        str | None, Option("How long: save, end of my turn; by default the fight", suggest.one(suggest.durations))
+    ] = None,
+) -> SetPower:
+    """Save a power. Your first at-will attack is your default"""
+    return SetPower(name=name, damage=damage, traits=traits, bonus=bonus, actor=as_, effect=effect, until=until)
+
+
+@slash("power list")
+def list_powers(as_: PowerOwner = None) -> ListPowers:
+    """See saved powers, and which are spent"""
+    return ListPowers(actor=as_)
+
+
+@slash("power remove")
+def remove_power(name: SavedPower, as_: PowerOwner = None) -> RemovePower:
+    """Remove a saved power"""
+    return RemovePower(name=name, actor=as_)
+
+
+def _power(power: Power) -> str:
+    details = [*damage_and_traits(power), f"{power.bonus:+} to hit" if power.bonus else "", str(power.effect or "")]
+    return f"{power.name}: {', '.join(filter(None, details)) or 'a basic attack'}"
+
+
+@describe.register
+def _saved(event: PowerSaved, view: View) -> Pieces:
+    yield Line(f"Saved for {event.owners}{', as the default attack' if event.default else ''}", "headline")
+    yield Line(_power(event.power))
+
+
+@describe.register
+def _powers(event: PowersListed, view: View) -> Pieces:
+    one = event.combatant
+    sheet = view.sheet(one)
+    if sheet.powers:
+        yield Line(f"{one.name}'s powers", "headline")
+    else:
+        yield Line(f"{one.name} has no saved powers. /power set saves one.")
+    for power in sheet.powers:
+        yield Line(_power(power) + (" (default)" if power is sheet.default_power else "") + _use(one, power))
+    if event.common:
+        yield Line(f"Everyone has {listed(power.name + _use(one, power) for power in event.common)}: /use.", "hint")
+
+
+def _use(owner: Combatant, power: Power) -> str:
+    if power.name in owner.spent:
+        return " (spent)"
+    return f" ({power.number('uses') - owner.used[power.name]} left)" if power.name in owner.used else ""

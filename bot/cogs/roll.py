@@ -1,0 +1,107 @@
+"""/roll: plain dice, and saved rolls."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from bot.commands import options, suggest
+from bot.commands.slash import Option, slash
+from bot.replies.reply import Button, Line, Pieces, Reply, describe
+from bot.service.button_ids import decode_request
+from bot.service.context import RequestContext, ServiceRequest
+from bot.service.playing import play
+from rules.actions.roll import RollDice, Rolled, SaveRoll, saved_by
+from rules.actions.showing import RolledForGm
+from rules.core.game import Game
+from rules.core.names import counted, listed, tidy
+from rules.core.system import System
+from rules.core.view import View
+from rules.errors import RuleError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Roll(ServiceRequest):
+    """Roll, and offer to roll again."""
+
+    command = "/roll"
+    needs_game = False
+    writes = True
+
+    dice: RollDice
+
+    async def serve(self, context: RequestContext) -> Reply:
+        reply = await play(context, self.dice)
+        if context.entry and context.entry.kind == "roll" and not self.dice.rolled:
+            shown = reply.private if context.entry.sealed else reply.public
+            shown.add([Button("Roll again", RollAgain(revision=context.stored.revision))])
+        return reply
+
+
+def _saved_rolls(typing: suggest.Typing) -> list[str]:
+    return [saved.name for saved in saved_by(typing.context.game, typing.context.caller.id)]
+
+
+_SAVED = suggest.one(_saved_rolls)
+
+
+@slash("roll", in_dms=True)
+def roll(
+    expression: Annotated[str, Option("Dice, such as 1d20+5 or 4d6kh3, or a roll that you saved", _SAVED)],
+    label: Annotated[str | None, Option("What the roll is for")] = None,
+    secret: Annotated[bool, Option("Show it only to you, until you reveal it")] = False,
+    rolled: options.Rolled = None,
+    show: options.Show = None,
+    save: Annotated[str | None, Option("Name this roll, to use again: /roll Sword", _SAVED)] = None,
+) -> Roll:
+    """Roll any dice"""
+    if save is None:
+        return Roll(dice=RollDice(expression=expression, label=label, secret=secret, show=show, rolled=rolled))
+    return Roll(dice=SaveRoll(name=save, expression=expression, label=label, secret=secret, show=show, rolled=rolled))
+
+
+@dataclass(frozen=True, kw_only=True)
+class RollAgain(ServiceRequest):
+    """Repeat the /roll that was saved at this revision, which may be too long for a button's id."""
+
+    tag = "roll.again"
+    command = "Roll again"
+    needs_game = False
+    writes = True
+
+    revision: int
+
+    def consumes(self, game: Game, system: System) -> object:
+        return system.turn_key(game)
+
+    async def serve(self, context: RequestContext) -> Reply:
+        row = await context.store.row(context.stored.id, self.revision)
+        old = row and decode_request(row.entry.request)
+        if not (row and isinstance(old, RollDice) and row.entry.caller.id == context.caller.id):
+            raise RuleError("That is someone else's roll. /roll makes one of your own.")
+        label = old.label or (old.name if isinstance(old, SaveRoll) else None)
+        dice = RollDice(expression=old.expression, label=label, secret=old.secret, show=old.show)
+        return await Roll(dice=dice).serve(context)
+
+
+@describe.register
+def _rolled(event: Rolled, view: View) -> Pieces:
+    """A label that all the rolls share goes in the headline, and any other beside its own total."""
+    labels = [tidy(expression.label) for expression, _ in event.rolls]
+    shared = labels[0] if len(set(labels)) == 1 else ""
+    totals = [
+        (counted(roll.total, "success", "successes") if expression.counts_successes else str(roll.total))
+        + (f" ({label})" if label and not shared else "")
+        for (expression, roll), label in zip(event.rolls, labels, strict=True)
+    ]
+    about = ", ".join(filter(None, (event.label, shared)))
+    result = listed(totals, most=len(totals))
+    if about:
+        result = f"{about}: {result}" if totals[1:] else f"{result} ({about})"
+    yield Line(f"{event.roller} rolls {result}", "headline")
+    yield from (Line(f"{expression.text}: {roll.working}", "dice") for expression, roll in event.rolls)
+    yield from (Line(hint, "hint") for hint in dict.fromkeys(one.hint for one, _ in event.rolls) if hint)
+
+
+@describe.register
+def _rolled_for_gm(event: RolledForGm, view: View) -> Pieces:
+    what = f"{'A blind roll' if event.blind else 'A roll'} for the GM{f' ({event.skill})' if event.skill else ''}"
+    yield Line(f"{what}, by {event.roller}" if event.roller else "The GM rolls in secret", "headline")

@@ -1,0 +1,1 @@
+"""What characters and foes have in common."""

@@ -1,0 +1,51 @@
+"""A sheet, of a character or a foe: in full, and in one line."""
+
+from bot.cogs.counters import counters_line
+from bot.replies.phrases import basics, duration, given_stats, scores
+from bot.replies.presenter import presenter
+from bot.replies.reply import Line, Pieces, describe
+from rules.actions.sheets import SheetShown
+from rules.core.names import listed
+from rules.core.sheet import Sheet
+from rules.core.usage import spent_names
+from rules.core.view import View
+
+
+@describe.register
+def _sheet(event: SheetShown, view: View) -> Pieces:
+    one, look = event.combatant, presenter(view)
+    sheet = view.sheet(one)
+    yield look.health_line(view, one, f"{event.title or one.name}: ", ", away" if one.away else "", "headline")
+    yield Line(f"Level {basics(sheet)}")
+    if given := given_stats(view, sheet):
+        yield Line(", ".join(given))
+    yield from scores(view, [sheet])
+    yield from look.sheet(view, one)
+    if sheet.powers:
+        yield Line(f"Powers: {listed(power.name for power in sheet.powers)}")
+    if one.borrower:
+        yield Line("Lent to another player, until /char lend takes it back")
+    if one.spent:
+        yield Line(f"Spent: {', '.join(spent_names(one))}")
+    if one.counters:
+        yield counters_line("Counters", one.counters)
+    if view.game.counters and not one.foe:
+        yield counters_line("The party's counters", view.game.counters)
+    if one.health.dead:
+        yield Line("Only the GM can bring them back, with /hp change:revive.", "hint")
+    elif one.death_saves:
+        yield Line(f"Death saves failed: {one.death_saves}")
+    if one.surges_spent:
+        yield Line(f"Surges spent: {one.surges_spent}")
+    yield from (Line(f"{effect.name} ({duration(view, effect)})") for effect in one.effects)
+    if defaults := look.defaults(view, one):
+        yield Line(f"Defaults: {', '.join(defaults)}", "hint")
+
+
+def summary(view: View, sheet: Sheet) -> str:
+    return ", ".join((f"level {basics(sheet)}", *given_stats(view, sheet)))
+
+
+def foe_line(view: View, name: str, sheet: Sheet) -> Line:
+    powers = f". Powers: {listed((power.name for power in sheet.powers), most=4)}" if sheet.powers else ""
+    return Line(f"{name}: {summary(view, sheet)}{powers}")

@@ -1,0 +1,1 @@
+"""Skill Combat: /declare and /round, and how the system looks."""

@@ -1,0 +1,1 @@
+"""Strikes: /combo, and how the system looks."""

@@ -1,0 +1,306 @@
+"""Strikes: attacks, combos and their cards."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from bot.cogs.attacks.buttons import aim_button, attack_button, help_button
+from bot.cogs.attacks.replies import attack_headline
+from bot.replies.board import side_board, side_turn
+from bot.replies.phrases import attack_marks, changes, several
+from bot.replies.presenter import PRESENTERS, Presenter
+from bot.replies.reply import (
+    CARDS_AFTER_UNDO,
+    Button,
+    CardMark,
+    Line,
+    Message,
+    Pieces,
+    Symbol,
+    Title,
+    describe,
+    with_dice,
+)
+from rules.core.action import Attack, Next
+from rules.core.game import Combatant, Game
+from rules.core.health import HIT_POINTS
+from rules.core.names import listed
+from rules.core.power import Power
+from rules.core.sides import current, waiting
+from rules.core.view import View
+from rules.systems import SYSTEMS
+from rules.systems.strikes.attack import Part, Share, Struck, damage_of
+from rules.systems.strikes.combo import (
+    CancelCombo,
+    CardClosed,
+    CardShown,
+    Combo,
+    JoinCombo,
+    LeaveCombo,
+    RollCombo,
+    showing,
+)
+from rules.systems.strikes.house_rules import DEFAULT_DAMAGE, HouseRules
+from rules.systems.strikes.state import state
+from rules.systems.strikes.strike import Strike
+
+_STRIKES = ("no strikes", "one strike", "two strikes", "three strikes", "four strikes", "five strikes")
+
+
+def _strikes(count: int) -> str:
+    return _STRIKES[count] if count < len(_STRIKES) else f"{count} strikes"
+
+
+def _faces(lowest: int, highest: int) -> str:
+    return str(lowest) if lowest == highest else f"{lowest}-{highest}"
+
+
+def _table_rows(rules: HouseRules) -> Iterator[str]:
+    *ordinary, on_a_ten = rules.strike_table
+    for count, run in groupby(range(1, 10), lambda face: ordinary[face - 1]):
+        faces = list(run)
+        yield f"{_faces(faces[0], faces[-1])}: {_strikes(count) if count else 'a miss'}"
+    critical = "which is critical" if on_a_ten == 1 else "and the first is critical"
+    yield f"10: {_strikes(on_a_ten)}, {critical}" if on_a_ten else "10: a miss"
+
+
+def _chain_rule(rules: HouseRules) -> str:
+    if rules.strike_table[9] < 2 or rules.sweet_spot > 10:
+        return "In this game a 10 starts no chain of crits."
+    if rules.sweet_spot == 1:
+        return "A 10 starts a chain, which never breaks in this game: every later strike is critical too."
+    enough = "a 10" if rules.sweet_spot == 10 else f"{rules.sweet_spot} or more"
+    return (
+        f"A 10 starts a chain. Each later strike gets a d10, and on {enough} it is critical too. "
+        "The first lower roll ends the chain."
+    )
+
+
+def _miss_rule(rules: HouseRules) -> str:
+    if rules.strike_table[0] or rules.critical_miss_save == 1:
+        return "In this game a 1 is never a Critical Miss."
+    faces = _faces(1, rules.critical_miss_save - 1)
+    return f"A 1 gets a second d10. On {faces} it is a Critical Miss. In a combo, that needs all 1s."
+
+
+class StrikesPresenter(Presenter):
+    sheet_stats = ("will",)
+    rolls_to_hit = False
+
+    def attack(self, power: Power) -> list[str]:
+        return ["no damage" if power.deed == "no damage" else str(damage_of(power))]
+
+    def taught(self, game: Game) -> dict[str, str]:
+        rules = HouseRules.of(game)
+        return {
+            "table": "\n".join(_table_rows(rules)),
+            "crit_times": "once" if rules.crit_multiplier == 1 else f"{rules.crit_multiplier} times",
+            "chain": _chain_rule(rules),
+            "critical_miss": _miss_rule(rules),
+        }
+
+    def odds_hints(self, powers: Sequence[Power]) -> Iterator[str]:
+        if any(power.bonus and not power.name for power in powers):
+            yield "Nothing modifies the d10 in strikes, so the bonus is left out."
+
+    def defaults(self, view: View, combatant: Combatant) -> list[str]:
+        damage = [] if combatant.sheet.damage or combatant.sheet.default_power.damage else [f"damage {DEFAULT_DAMAGE}"]
+        return damage + (super().defaults(view, combatant) if combatant.foe else [])
+
+    def foes_turn(self, view: View) -> bool:
+        turns = state(view.game).turns
+        return turns is not None and turns.side == "foes"
+
+    def turn(self, view: View) -> str:
+        turns = state(view.game).turns
+        return side_turn(view, turns) if turns else ""
+
+    def board(self, view: View) -> Iterator[Line]:
+        if turns := state(view.game).turns:
+            yield from side_board(view, turns)
+
+    def buttons(self, view: View) -> Iterator[Button]:
+        turns = state(view.game).turns
+        up = current(view.game, turns) if turns else None
+        others = turns is not None and len(waiting(view.game, turns)) > 1
+        if up and (view.enemies(up) or not view.among(view.game.on("party" if up.foe else "foes"))):
+            yield attack_button(view, up)
+            if up.foe and others:
+                yield Button("All attack", Attack(actor=up.id, together="side"), "main")
+            yield from aim_button(view, up)
+            yield Button("Combo", Combo(actor=up.id))
+        elif up:
+            yield from help_button(up)
+        yield Button("End turn", Next(who=up.id if up else None))
+        if up and others and not up.foe:
+            yield Button("Go later", Next(who=up.id, later=True))
+
+
+PRESENTERS["strikes"] = StrikesPresenter()
+
+
+def _weapon(power: Power) -> str:
+    return ", ".join(filter(None, (power.name, str(damage_of(power)))))
+
+
+def _working(strike: Strike, alone: bool) -> str:
+    """A strike's dice, in brackets unless they are one number or stand alone."""
+    rolls = strike.rolls
+    texts = [roll.working + (", counts as 0" if roll.total < 0 else "") for roll in rolls]
+    if rolls[1:]:
+        texts = [f"({text})" if roll.total < 0 else text for roll, text in zip(rolls, texts, strict=True)]
+    simple = not rolls[1:] and rolls[0].simple and rolls[0].total >= 0
+    return " + ".join(texts) if alone or simple else f"({' + '.join(texts)})"
+
+
+def _term(strike: Strike, alone: bool) -> str:
+    """A strike in the sum of them all. A crit's dice are on the chain's line."""
+    return str(strike.damage) if strike.critical else _working(strike, alone)
+
+
+def _sum(part: Part) -> str:
+    strikes = part.flurry.strikes
+    return " + ".join(_term(strike, len(strikes) == 1) for strike in strikes)
+
+
+def _chain(part: Part, multiplier: int) -> str:
+    """The crits and the d10s between them: `crit 4 x 4 = 16; chain 8, crit 2 x 4 = 8; chain 3, broken`."""
+    links = []
+    for strike in part.flurry.strikes:
+        chain = "" if strike.chain is None else f"chain {strike.chain}, "
+        if strike.critical:
+            links.append(f"{chain}crit {_working(strike, alone=False)} x {multiplier} = {strike.damage}")
+        elif chain:
+            links.append(f"{chain}broken")
+    return "; ".join(links)
+
+
+def _flurry(part: Part, event: Struck, view: View) -> Iterator[Line]:
+    strikes = part.flurry.strikes
+    if part.power.deed == "no damage":
+        name = part.power.name if view.knows(part.attacker) else ""
+        yield Line(f"d10: {part.flurry.face}{f' ({name})' if name else ''}", "dice")
+        return
+    d10 = f"d10: {part.flurry.face}, {_strikes(len(strikes))}" + (f" ({_weapon(part.power)})" if strikes else "")
+    text = f"{d10}: {_sum(part)}" if strikes else d10
+    if part.flurry.crits:
+        yield Line(text, symbol="crit", short=_sum(part), small=d10)
+        yield Line(_chain(part, event.rules.crit_multiplier), "dice")
+    else:
+        yield Line(text, "dice")
+    yield from (Line(change, "dice") for change in _adjustments(part, view))
+
+
+def _adjustments(part: Part, view: View) -> Iterator[str]:
+    """How effects and wards changed the damage. A foe's wards are its secret, so players see only their result."""
+    for share in part.shares:
+        known = share.wards if share.target and view.knows(share.target) else ()
+        shown, steps = share.after(known), share.effects + known + share.halving(known)
+        text = f"{share.rolled}{changes(steps)} = {shown}" if steps else str(shown)
+        if share.target and shown != share.damage:
+            yield f"{text}, but {share.target.name} takes {share.damage}"
+        elif steps:
+            yield f"{share.target.name}: {text}" if share.target and part.shares[1:] else text
+
+
+def _result(event: Struck, place: int) -> str:
+    """What the target at this place got."""
+    shares = [part.shares[place] for part in event.parts]
+    if event.miss and event.miss.critical:
+        return "Critical Miss"
+    if not any(share.hit for share in shares):
+        return "no strike" if any(part.flurry.count for part in event.parts) else "miss"
+    if all(part.power.deed == "no damage" for part in event.parts):
+        return "hit"
+    return f"{sum(share.damage for share in shares)} damage"
+
+
+def _outcome(event: Struck) -> str:
+    """What follows the word attacks: ` Imp 1: 35 damage`. Targets with the same result share it."""
+    alike: dict[str, list[Share]] = {}
+    for place, share in enumerate(event.parts[0].shares):
+        alike.setdefault(_result(event, place), []).append(share)
+    texts = []
+    for result, shares in alike.items():
+        whom = several([share.target for share in shares if share.target])
+        texts.append(f"{whom and ' ' + whom}: {result}{' each' if shares[1:] and shares[0].damage else ''}")
+    return ";".join(texts)
+
+
+def _briefly(event: Struck, view: View, symbol: Symbol | None) -> Line:
+    """One of a mob's attacks, with every die, on one line."""
+    (part,) = event.parts
+    dice = [f"d10: {part.flurry.face}" + (f", then {event.miss.face}" if event.miss else "")]
+    if part.flurry.strikes:
+        dice += [f"{damage_of(part.power).expression.text}: {_sum(part)}", _chain(part, event.rules.crit_multiplier)]
+    working = " · ".join(filter(None, (*dice, *_adjustments(part, view))))
+    return with_dice(f"{part.attacker.name} →{_outcome(event)}", working, symbol)
+
+
+@describe.register
+def _struck(event: Struck, view: View) -> Pieces:
+    first = event.parts[0]
+    hit, critical = any(part.flurry.count for part in event.parts), any(part.flurry.crits for part in event.parts)
+    accent, symbol = attack_marks(first.attacker, first.power, hit, critical)
+    yield accent
+    if event.brief:
+        yield _briefly(event, view, symbol)
+        return
+    symbol = None if critical else symbol  # the strikes have it
+    if len(event.parts) == 1:
+        yield attack_headline(view, first.attacker, first.power, _outcome(event), event.damage, HIT_POINTS, symbol)
+        yield from _flurry(first, event, view)
+    else:
+        yield Line(f"Combo{' on' if first.shares[0].target else ''}{_outcome(event)}", "headline", symbol=symbol)
+        for part in event.parts:
+            yield Line(f"{part.attacker.name} deals {part.damage}")
+            yield from _flurry(part, event, view)
+        if event.rules.combo_maximum and not event.miss:
+            yield Line("House rule: in a combo, every damage die counts its highest face.", "hint")
+    if event.miss:
+        save = event.rules.critical_miss_save
+        verdict = f"under {save}" if event.miss.critical else f"{save} or more, so only a plain miss"
+        yield Line(f"Second d10: {event.miss.face}, {verdict}", "dice")
+        if event.miss.critical:
+            yield Line("The GM says what goes wrong.", "hint")
+
+
+@describe.register
+def _card(event: CardShown, view: View) -> Pieces:
+    card, everyone = event.card, view.game.combatants
+    seated = [seat.combatant for seat in card.seats]
+    yield CardMark(card.id, "opened" if event.new else "changed")
+    if (mover := everyone.get(event.mover)) and view.sees(mover):
+        deed = "opens a" if event.new else "joins the" if mover.id in seated else "leaves the"
+        yield Title(f"{mover.name} {deed} combo")
+    if card.said and not event.new:  # a new card has it from its command
+        yield from describe(card.said, view)
+    yield Line(f"Combo{f' against {event.target.name}' if event.target else ''}: who is in?", "headline")
+    for seat in card.seats:
+        if view.sees(one := everyone[seat.combatant]):
+            yield with_dice(f"✓ {one.name}", _weapon(seat.power)) if view.knows(one) else Line(f"✓ {one.name}")
+    for one in view.among(everyone[key] for key in seated):
+        if unfit := one.why_out or SYSTEMS[view.game.system].loses_turn(one):
+            yield Line(f"{one.name} is {unfit}, but joins anyway.", "warning")
+    if waiting := view.among(everyone[key] for key in card.invited if key in everyone and key not in seated):
+        yield Line(f"Waiting for {listed(one.name for one in waiting)}")
+    yield Line("Press Join. Then the opener or the GM presses Roll.", "hint")
+    yield Button("Join", JoinCombo(card=card.id), "main")
+    yield Button("Leave", LeaveCombo(card=card.id))
+    yield Button("Roll", RollCombo(card=card.id), "main")
+    yield Button("Cancel", CancelCombo(card=card.id), "danger")
+
+
+@describe.register
+def _card_closed(event: CardClosed, view: View) -> Pieces:
+    yield CardMark(event.card, "closed")
+    if not event.rolled:
+        yield Line("The combo is called off.", "status")
+
+
+@CARDS_AFTER_UNDO.append
+def _combo_cards(view: View, undone: Game) -> Iterator[Message]:
+    was, now = ({card.id: card for card in state(game).cards} for game in (undone, view.game))
+    yield from (Message(card=CardMark(key, "closed")) for key in was if key not in now)
+    for card in now.values():
+        if card != was.get(card.id):
+            yield Message.of(describe(showing(view.game, card), view))

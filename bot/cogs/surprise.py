@@ -1,0 +1,109 @@
+"""/surprise."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from bot.commands import suggest
+from bot.commands.options import Public, Rolled
+from bot.commands.slash import Option, slash
+from bot.replies.phrases import NATURALS, passed, plus, summed, surprise_text
+from bot.replies.reply import Button, Line, Pieces, describe
+from rules.actions.fight import StartFight
+from rules.actions.surprise import AID_BONUS, PASSIVE_BASE, WHICH, Attempt, Check, Surprise, SurpriseSettled
+from rules.core.events import (
+    SurpriseStated,
+)
+from rules.core.game import SIDES, Side, other
+from rules.core.view import View
+
+_LOOKOUTS = suggest.several(lambda typing: [*SIDES, *suggest.everyone(typing)])
+
+
+@slash("surprise")
+def surprise(
+    ambush: Annotated[str | None, Option("Who sneaks up or lies in wait", choices=(*SIDES, "both"))] = None,
+    lookout: Annotated[str | None, Option("Who keeps watch: a name, or party or foes", _LOOKOUTS)] = None,
+    aid: Annotated[str | None, Option("Who helps, four a side at most", suggest.several(suggest.everyone))] = None,
+    surprised: Annotated[str | None, Option("Say who is surprised, with no roll", choices=tuple(WHICH))] = None,
+    stealth: Annotated[int | None, Option("The sneaking side's lowest Stealth; by default from their sheets")] = None,
+    passive: Annotated[int | None, Option("The other side's passive Perception; by default from their sheets")] = None,
+    public: Public = False,
+    rolled: Rolled = None,
+) -> Surprise:
+    """GM: who is surprised? Alone, it asks with buttons"""
+    return Surprise(
+        ambush=ambush,
+        lookout=lookout,
+        aid=aid,
+        surprised=surprised,
+        stealth=stealth,
+        passive=passive,
+        public=public,
+        rolled=rolled,
+    )
+
+
+@describe.register
+def _surprise_stated(event: SurpriseStated, view: View) -> Pieces:
+    cost = "round 1 is empty" if len(event.surprised) > 1 else "round 1 is lost to them"
+    yield Line(surprise_text(event.surprised) + (f", so {cost}." if event.surprised else " after all."))
+
+
+def _whose(side: Side) -> str:
+    return "the party's" if side == "party" else "the foes'"
+
+
+def _total(check: Check) -> str:
+    """What players learn of a foe's roll."""
+    return f"a natural {check.face}" if check.face in NATURALS else f"total {check.total}"
+
+
+def _check(check: Check, knows: bool) -> Iterator[Line]:
+    """A roll and its helpers. Players get no foe's die or bonus, nor who rolled for the foes: it may be hidden."""
+    name = check.name or check.side.title()
+    if knows or check.side == "party":
+        aid = f" + {check.aid} aid" if check.aid else ""
+        working = f"{check.face}{plus(check.bonus)}{aid} = {check.total}" if aid else summed(check.face, check.bonus)
+        yield Line(f"{name}, {check.skill.title()} d20: {working}", "dice")
+    else:
+        yield Line(f"Foes, {check.skill.title()}: {_total(check)}", "dice")
+    for helper in check.helpers:
+        if knows or not helper.secret:
+            open_book = knows or helper.side == "party"
+            roll = f"d20: {summed(helper.face, helper.bonus)}" if open_book else _total(helper)
+            yield Line(f"{helper.name} aids, {roll}, {f'so +{AID_BONUS}' if helper.helps else 'no help'}", "dice")
+
+
+def _attempt(attempt: Attempt, knows: bool) -> Iterator[Line]:
+    check, ambush = attempt.check, attempt.check.skill == "stealth"
+    ending = "succeeds" if attempt.succeeds else "fails"
+    verdict = f"{_whose(check.side).capitalize()} {'ambush' if ambush else 'lookout'} {ending}"
+    if knows or check.side == "foes":
+        if not ambush:
+            against = f"{PASSIVE_BASE} + {_whose(other(check.side))} lowest Stealth"
+        else:
+            against = "the lookout" if attempt.needed > attempt.passive else "passive Perception"
+        shown = check.total if knows or check.face not in NATURALS else _total(check)
+        verdict += f": {shown} against {attempt.needed} ({against})"
+    yield Line(verdict, symbol=passed(attempt.succeeds))
+    yield from _check(check, knows)
+    if attempt.lookout:
+        yield from _check(attempt.lookout, knows)
+
+
+@describe.register
+def _surprise_settled(event: SurpriseSettled, view: View) -> Pieces:
+    knows = view.gm or event.open_book
+    yield Line(surprise_text(event.surprised), "headline")
+    for attempt in event.attempts:
+        yield from _attempt(attempt, knows)
+    if event.surprised:
+        # Unless round 1 is under way, a surprise that the game still holds applies to the next fight.
+        when = " of the coming fight" if view.game.surprised == event.surprised and view.game.round != 1 else ""
+        both = len(event.surprised) > 1
+        cost = f"Round 1{when} is empty." if both else f"They lose round 1{when}, and grant combat advantage in it."
+        yield Line(cost, "hint")
+    if event.defaults and knows:
+        yield Line("A side with no sheets has Stealth +0 and passive Perception 10. Set stealth and passive.", "hint")
+    if knows and view.game.fight is None:
+        yield Button("Start the fight", StartFight())

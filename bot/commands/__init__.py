@@ -1,0 +1,1 @@
+"""What every cog is built from: declaring a command, shared options, autocomplete, forms, menus and uploads."""

@@ -1,1 +1,0 @@
-"""Play by touch: private panels with menus, and forms. Each ends in a request that a command could make."""

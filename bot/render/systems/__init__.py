@@ -1,1 +1,0 @@
-"""How each system looks: its events, its health, its board and its buttons."""
