@@ -1,6 +1,7 @@
 """The docs against the code. After changing a command, `python -m tests.test_docs` rewrites the reference."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -9,26 +10,77 @@ from bot.cogs import commands
 from bot.features.help import TOPICS
 from rules.systems import SETTINGS, SYSTEMS
 
-ROOT = Path(__file__).parent.parent
-REFERENCE = ROOT / "docs" / "commands.md"
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+ROOT = Path(__file__).resolve().parent.parent
+README = ROOT / "README.md"
+REFERENCE = ROOT / "docs" / "reference" / "commands.md"
+PAGES = [README, ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 GENERATED_FROM = "## Settings\n"
 
 
-def reference():
-    owners = {setting.name: system.name for system in SYSTEMS.values() for setting in system.settings}
-    lines = [GENERATED_FROM, "| Setting | Default | System | Decides |", "| --- | --- | --- | --- |"]
-    for name, setting in SETTINGS.items():
-        others = "".join(f" (or `{value}`)" for value in setting.values if value != setting.default)
-        lines.append(f"| `{name}` | `{setting.default}`{others} | {owners.get(name, 'any')} | {setting.about} |")
+def sentence(text):
+    return text if text[-1] in ".?" else f"{text}."
+
+
+def meaning(option):
+    return sentence(option.about + (f" ({', '.join(option.choices)})" if option.choices else ""))
+
+
+def usual_meanings():
+    """For each option's name, its commonest meaning, if several commands share it."""
+    uses = Counter(
+        (name, meaning(option)) for command in commands().values() for name, option in command.options.items()
+    )
+    usual = {}
+    for (name, text), count in uses.most_common():
+        if count > 1:
+            usual.setdefault(name, text)
+    return dict(sorted(usual.items()))
+
+
+def settings_section():
+    lines = [GENERATED_FROM, "The default comes first. Change one with `/game settings name:look value:plain`."]
+    owners = {setting.name: system.title for system in SYSTEMS.values() for setting in system.settings}
+    for owner in dict.fromkeys(owners.get(name) for name in SETTINGS):
+        lines += ["", f"In {owner or 'every system'}:", ""]
+        for name, setting in SETTINGS.items():
+            if owners.get(name) == owner:
+                values = ", ".join(f"`{value}`" for value in dict.fromkeys([setting.default, *setting.values]))
+                lines.append(f"- `{name}` ({values}): {sentence(setting.about)}")
+    return lines
+
+
+def commands_section():
+    usual = usual_meanings()
+    lines = ["## Usual options", "", "These mean the same in every command that does not say otherwise.", ""]
+    lines += [f"- `{name}`: {text}" for name, text in usual.items()]
     lines += ["", "## Every command", "", "Options in square brackets may be left out."]
     for command in commands().values():
-        usage = "".join(f" {name}" if option.required else f" [{name}]" for name, option in command.options.items())
-        lines += ["", f"### `/{command.name}{usage}`", "", f"{command.about}{'' if command.about[-1] == '?' else '.'}"]
-        lines += [""] * bool(command.options)
-        for name, option in command.options.items():
-            lines.append(f"- `{name}`: {option.about}" + (f" ({', '.join(option.choices)})" if option.choices else ""))
-    return "\n".join(lines) + "\n"
+        options = command.options.items()
+        usage = "".join(f" {name}" if option.required else f" [{name}]" for name, option in options)
+        lines += ["", f"**`/{command.name}{usage}`** {sentence(command.about)}"]
+        lines += [f"`{name}`: {meaning(option)}" for name, option in options if meaning(option) != usual.get(name)]
+    return lines
+
+
+def reference():
+    return "\n".join([*settings_section(), "", *commands_section()]) + "\n"
+
+
+def prose(page):
+    """A page without its code blocks, where a `#` starts no heading."""
+    return re.sub(r"(?s)```.*?```", "", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    """The anchors that GitHub gives a page's headings."""
+    headings = re.findall(r"(?m)^#+ (.+)", prose(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def links(page):
+    """Each link within the project, as its file and its anchor."""
+    found = re.findall(r'(?:\]\(|src=")(?!https?:)([^)#"]*)#?([^)"]*)', prose(page))
+    return [((page.parent / path if path else page).resolve(), anchor) for path, anchor in found]
 
 
 def test_the_reference_is_true_to_the_commands():
@@ -44,8 +96,12 @@ async def test_the_commands_are_those_that_discord_is_given(table):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r'(?:\]\(|src=")(?!https?:|#)([^)#"]+)', page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    assert [file for file, _ in links(page) if not file.exists()] == []
+    assert [f"{file.name}#{anchor}" for file, anchor in links(page) if anchor and anchor not in anchors(file)] == []
+
+
+def test_the_readme_leads_to_every_page():
+    assert set(PAGES) - {file for file, _ in links(README)} == {README}
 
 
 async def test_every_help_topic_opens_and_names_only_real_commands(table):
