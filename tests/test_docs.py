@@ -58,7 +58,8 @@ def commands_section():
         options = command.options.items()
         usage = "".join(f" {name}" if option.required else f" [{name}]" for name, option in options)
         lines += ["", f"**`/{command.name}{usage}`** {sentence(command.about)}"]
-        lines += [f"`{name}`: {meaning(option)}" for name, option in options if meaning(option) != usual.get(name)]
+        own = [f"- `{name}`: {meaning(option)}" for name, option in options if meaning(option) != usual.get(name)]
+        lines += ["", *own] if own else []
     return lines
 
 
