@@ -58,7 +58,9 @@ def add_old_rows(database: Path, game: int) -> None:
     with closing(sqlite3.connect(database)) as connection:
         for number in range(1, OLD_ROWS + 1):
             with connection:
-                connection.execute("INSERT INTO journal VALUES (?, ?, ?, 1, 0, 0, ?)", (game, -number, number, entry))
+                connection.execute(
+                    "INSERT INTO journal VALUES (?, ?, ?, 1, 0, 0, ?, 0)", (game, -number, number, entry)
+                )
         connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 

@@ -90,9 +90,19 @@ def restore(path: Annotated[Path, typer.Argument(help="A file that `strikechain 
 
 
 @app.command()
+def copy(url: Annotated[str, typer.Argument(help="An empty database, such as postgresql://user@host/name.")]) -> None:
+    """Copy every game, whole, to another database. Stop the bot first."""
+    from bot.hosting import admin
+    from bot.settings import read_settings
+
+    with _exit_on_error():
+        asyncio.run(admin.copy(read_settings(), url))
+
+
+@app.command()
 def games() -> None:
     """List the games, the most recently played first."""
-    from bot.hosting.upkeep import list_games
+    from bot.hosting.admin import list_games
     from bot.settings import read_settings
 
     with _exit_on_error():
@@ -109,7 +119,7 @@ def forget(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Erase a game, a server's games or a member, even while the bot runs."""
-    from bot.hosting.upkeep import forget_games, forget_member
+    from bot.hosting.admin import forget_games, forget_member
     from bot.settings import read_settings
 
     def confirm(question: str) -> None:
@@ -131,11 +141,11 @@ def forget(
 @app.command()
 def check() -> None:
     """Read every game, and name any damage with its cure."""
-    from bot.hosting import upkeep
+    from bot.hosting import admin
     from bot.settings import read_settings
 
     with _exit_on_error():
-        asyncio.run(upkeep.check(read_settings()))
+        asyncio.run(admin.check(read_settings()))
 
 
 @app.command()

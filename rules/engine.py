@@ -9,8 +9,9 @@ from rules.actions.naming import make_way
 from rules.core.action import Action, Narrated, Record
 from rules.core.events import Audience, Blow, Event
 from rules.core.game import Caller, Game
+from rules.core.library import Library
 from rules.core.narration import run_narrated
-from rules.core.play import Bestiary, Play
+from rules.core.play import Play
 from rules.core.settings import ENTERED_DICE
 from rules.core.view import lurking
 from rules.dice import Die
@@ -29,7 +30,7 @@ class Outcome:
     spare: Sequence[Die]  # offered for reuse, and not needed
     record: Record
     hide_options: bool
-    remembered: Bestiary
+    kept: Library  # its changes to the game's library
     final: bool = False
     afresh: bool = False  # a die that was offered for reuse had to be rolled again
 
@@ -46,7 +47,7 @@ def apply(
     random: Random | None = None,
     *,
     reuse: Sequence[Die] = (),
-    bestiary: Bestiary | None = None,
+    library: Library | None = None,
 ) -> Outcome:
     """Play one action, or raise RuleError. `random` rolls whatever `action.rolled` and `reuse` do not supply."""
     system = system_of(game)
@@ -57,7 +58,7 @@ def apply(
     action.right.check(caller, action.command)
     if action.rolled and not (caller.gm or caller.no_gm) and ENTERED_DICE.of(game) == "gm":
         raise RuleError("In this game only the GM enters dice. Leave out rolled, and the bot rolls them.")
-    play = Play(game, system, action, caller, random, reuse, bestiary)
+    play = Play(game, system, action, caller, random, reuse, library)
     if isinstance(action, Narrated):
         run_narrated(play, action)
     else:
@@ -74,4 +75,4 @@ def apply(
     after = play.game if play.record is Record.STEP else game
     spare = play.dice.spare[:MAX_ACTION_DICE]  # or each fix could add to them without end
     dice, afresh = play.dice.rolled, play.dice.afresh
-    return Outcome(after, play.told, dice, spare, play.record, play.hide_options, play.remembered, play.final, afresh)
+    return Outcome(after, play.told, dice, spare, play.record, play.hide_options, play.kept, play.final, afresh)

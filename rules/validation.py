@@ -21,11 +21,11 @@ from rules.core.game import (
     Game,
     GroupCheck,
     MoraleWatch,
-    SavedRoll,
     Tally,
 )
 from rules.core.glossary import Glossary
 from rules.core.health import Health
+from rules.core.library import SavedRoll
 from rules.core.limits import check_issued, check_once, check_present, within
 from rules.core.power import Power
 from rules.core.sheet import Sheet
@@ -361,7 +361,6 @@ def _turns(turns: SideTurns, game: Game) -> None:
 def _game(game: Game, _: Game) -> None:
     _counts(game, "fights", "last_id")
     _check_counters(game.counters)
-    _at_most(len(game.rolls), limits.MAX_GAME_ROLLS, "saved rolls")
     for name, value in game.settings.items():
         with located("settings"):
             _spelled(name, names.choose(name, list(SETTINGS), "a setting"))

@@ -11,9 +11,9 @@ from bot.cogs import commands
 from bot.files.export import Export
 from bot.store import codec
 from bot.store.records import Asked, Gm, JournalEntry, Timer
-from rules.actions.encounters import Encounter
 from rules.core.action import REQUESTS
 from rules.core.game import Game
+from rules.core.library import Encounter
 from rules.core.play import Bestiary
 from rules.systems import SETTINGS, SYSTEMS
 

@@ -63,7 +63,7 @@ async def test_the_board_says_since_when_the_turn_has_waited(table):
     await table.ana("next")
     assert f"Waiting since <t:{table.now}:R>" in table.board
     await table.gm("fight end")
-    assert not await table.store.read(select(timers))
+    assert not await table.store.database.read(select(timers))
 
 
 @pytest.mark.parametrize("pings", ["on", "off"])
@@ -164,7 +164,7 @@ async def test_ten_thousand_waiting_games_cost_one_indexed_query(table):
     assert len([query for query in asked if "SELECT" in query]) == 1
     if engine.name == "sqlite":
         query = NEXT.compile(engine, compile_kwargs={"literal_binds": True})
-        plan = " ".join(row[-1] for row in await table.store.read(text(f"EXPLAIN QUERY PLAN {query}")))
+        plan = " ".join(row[-1] for row in await table.store.database.read(text(f"EXPLAIN QUERY PLAN {query}")))
         assert "timers_by_due" in plan
         assert "SCAN" not in plan and "TEMP" not in plan
 

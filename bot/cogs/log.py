@@ -48,7 +48,7 @@ class ShowLog(ServiceRequest):
         paragraphs, size, cut = [], 0, ""
         current = context.game.fight
         title = current.title if current and current.number == number else ""
-        async for row in context.store.history(
+        async for row in context.store.journal.history(
             context.stored.id, [number] if self.fight else range(number, number + 3), dice=False
         ):
             if row.entry.ended and row.fight == number and not row.undone:
@@ -99,9 +99,9 @@ class ShowCampaign(ServiceRequest):
         game = context.game
         over = game.fights - bool(game.fight)
         # The journal before an import tells of another game, or of another course of this one.
-        first = await context.store.row_of(context.stored.id, context.stored.epoch)
-        since = first.revision if first and first.entry.imported else 0
-        ends = [row async for row in context.store.fight_ends(context.stored.id, since, over)]
+        first = await context.store.journal.row_of(context.stored.id, context.stored.epoch)
+        since = first.revision if first and first.entry.imported else None
+        ends = [row async for row in context.store.journal.fight_ends(context.stored.id, since, over)]
         older = [row for row in ends if self.before is None or row.fight < self.before]
         reply = private(*(_recap(game, over, ends) if self.before is None else ()), *_page(older[:_PAGE]))
         if older[_PAGE:]:

@@ -9,9 +9,10 @@ from bot.replies.reply import Button, Line, Pieces, Reply, describe
 from bot.service.button_ids import decode_request
 from bot.service.context import RequestContext, ServiceRequest
 from bot.service.playing import play
-from rules.actions.roll import RollDice, Rolled, SaveRoll, saved_by
+from rules.actions.roll import RollDice, Rolled, SaveRoll
 from rules.actions.showing import RolledForGm
 from rules.core.game import Game
+from rules.core.library import SavedRoll
 from rules.core.names import counted, listed, tidy
 from rules.core.system import System
 from rules.core.view import View
@@ -30,27 +31,26 @@ class Roll(ServiceRequest):
 
     async def serve(self, context: RequestContext) -> Reply:
         reply = await play(context, self.dice)
-        if context.entry and context.entry.kind == "roll" and not self.dice.rolled:
-            shown = reply.private if context.entry.sealed else reply.public
+        if (entry := context.entry) and (entry.dice or entry.for_gm) and not self.dice.rolled:
+            shown = reply.private if entry.sealed else reply.public
             shown.add([Button("Roll again", RollAgain(revision=context.stored.revision))])
         return reply
 
 
-def _saved_rolls(typing: suggest.Typing) -> list[str]:
-    return [saved.name for saved in saved_by(typing.context.game, typing.context.caller.id)]
-
-
-_SAVED = suggest.one(_saved_rolls)
+async def _saved(typing: suggest.Typing) -> list[str]:
+    context = typing.context
+    rolls = (await context.store.library.get(context.stored.id, SavedRoll)).values()
+    return suggest.narrowed(typing.text, (saved.name for saved in rolls if saved.member == context.caller.id))
 
 
 @slash("roll", in_dms=True)
 def roll(
-    expression: Annotated[str, Option("Dice, such as 1d20+5 or 4d6kh3, or a roll that you saved", _SAVED)],
+    expression: Annotated[str, Option("Dice, such as 1d20+5 or 4d6kh3, or a roll that you saved", _saved)],
     label: Annotated[str | None, Option("What the roll is for")] = None,
     secret: Annotated[bool, Option("Show it only to you, until you reveal it")] = False,
     rolled: options.Rolled = None,
     show: options.Show = None,
-    save: Annotated[str | None, Option("Name this roll, to use again: /roll Sword", _SAVED)] = None,
+    save: Annotated[str | None, Option("Name this roll, to use again: /roll Sword", _saved)] = None,
 ) -> Roll:
     """Roll any dice"""
     if save is None:
@@ -73,7 +73,7 @@ class RollAgain(ServiceRequest):
         return system.turn_key(game)
 
     async def serve(self, context: RequestContext) -> Reply:
-        row = await context.store.row(context.stored.id, self.revision)
+        row = await context.store.journal.row(context.stored.id, self.revision)
         old = row and decode_request(row.entry.request)
         if not (row and isinstance(old, RollDice) and row.entry.caller.id == context.caller.id):
             raise RuleError("That is someone else's roll. /roll makes one of your own.")

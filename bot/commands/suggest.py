@@ -8,6 +8,7 @@ from bot.service.context import RequestContext
 from rules.core import names
 from rules.core.game import Combatant, Side
 from rules.core.glossary import Glossary
+from rules.core.library import Entry, Foe
 from rules.core.targeting import group, whole
 from rules.core.view import View
 from rules.core.vocabulary import Vocabulary
@@ -35,7 +36,8 @@ async def suggestions(suggest: Suggest, typing: Typing) -> list[str]:
     return [text for text in dict.fromkeys(await suggest(typing)) if 0 < len(text) <= LONGEST][:MOST]
 
 
-def _narrowed(text: str, candidates: Iterable[str]) -> list[str]:
+def narrowed(text: str, candidates: Iterable[str]) -> list[str]:
+    """The candidates that hold the typed text. Those that start with it come first."""
     typed = names.fold(text)
     found = [candidate for candidate in candidates if typed in names.fold(candidate)]
     return sorted(found, key=lambda candidate: not names.fold(candidate).startswith(typed))
@@ -45,7 +47,7 @@ def one(source: Source) -> Suggest:
     """Complete an option that takes a single value."""
 
     async def suggest(typing: Typing) -> list[str]:
-        return _narrowed(typing.text, source(typing))
+        return narrowed(typing.text, source(typing))
 
     return suggest
 
@@ -57,7 +59,7 @@ def several(source: Source) -> Suggest:
         head, _, last = typing.text.rpartition(",")
         done = names.split(head)
         taken = {names.fold(name) for name in done}
-        found = _narrowed(last, (name for name in source(typing) if names.fold(name) not in taken))
+        found = narrowed(last, (name for name in source(typing) if names.fold(name) not in taken))
         return [", ".join([*done, name]) for name in found]
 
     return suggest
@@ -205,17 +207,25 @@ def setting_values(typing: Typing) -> Sequence[str]:
     return setting.values if setting else ()
 
 
-async def remembered_foes(typing: Typing) -> list[str]:
-    context = typing.context
-    return _narrowed(typing.text, await context.store.remembered_names(context.stored.id)) if context.caller.gm else []
+def in_library(kind: type[Entry]) -> Callable[[Typing], Awaitable[list[str]]]:
+    """Complete the name of something that the GM keeps in the library."""
+
+    async def suggest(typing: Typing) -> list[str]:
+        context, typed = typing.context, names.fold(typing.text)
+        return await context.store.library.names(context.stored.id, kind, typed, MOST) if context.caller.gm else []
+
+    return suggest
+
+
+remembered_foes = in_library(Foe)
 
 
 async def owners(typing: Typing) -> list[str]:
     """Whoever the caller controls, and for the GM the remembered foes too."""
-    return _narrowed(typing.text, controlled_or_groups(typing)) + await remembered_foes(typing)
+    return narrowed(typing.text, controlled_or_groups(typing)) + await remembered_foes(typing)
 
 
 async def foes(typing: Typing) -> list[str]:
     """Those in play, then those remembered."""
     in_play = typing.context.view.foes
-    return _narrowed(typing.text, _names(in_play) + [foe.group for foe in in_play]) + await remembered_foes(typing)
+    return narrowed(typing.text, _names(in_play) + [foe.group for foe in in_play]) + await remembered_foes(typing)

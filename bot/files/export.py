@@ -1,95 +1,169 @@
 """A whole game as versioned JSON, and back."""
 
+import gzip
 import json
 import re
+import zlib
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, is_dataclass, replace
-from typing import Any
+from functools import cache
+from io import BytesIO
+from typing import Any, get_args
 
 from pydantic import ValidationError
 from pydantic_core import SchemaValidator
 
-from bot.files import MAX_BYTES
+from bot.files import MAX_BYTES, MAX_MEGABYTES
+from bot.replies.reply import Style
 from bot.store import codec
-from rules.actions.encounters import MAX_ENCOUNTERS, Encounter
-from rules.core.game import Game
-from rules.core.limits import MAX_REMEMBERED
+from bot.store.records import ImportedRow, JournalEntry
+from rules.core.game import Combatant, Game
+from rules.core.library import KINDS, Encounter, Foe, Library, SavedRoll
+from rules.core.limits import MAX_COUNTED, MAX_REMEMBERED_BYTES, within
 from rules.core.names import did_you_mean, listed, new_name, quoted
 from rules.core.sheet import Sheet
+from rules.dice.limits import MAX_SIDES
 from rules.errors import RuleError, located
 from rules.systems import SYSTEMS
 from rules.validation import check_distinct, check_game, check_name, check_part
 
 KEY = "export"
 _VERSION = re.compile(r"([1-9][0-9]{0,18})(?:\.0)?")
-_MOST_ENTRIES = 10_000
+_MOST_ENTRIES = 10_000  # in any list or object, but for the log and its dice
+_MOST_VALUES = 12_000_000  # in the whole file, where a list or an object counts as five
 _LONGEST_STEP = 64  # of a place, as a refusal quotes it
+_LAST_TIME = 2**37  # Unix time, some 4,000 years on
+_WORTH_INDENTING = 500_000  # bytes
+MAX_UNPACKED = 30 * 2**20
+GZIP = b"\x1f\x8b"
+
+
+@dataclass(frozen=True)
+class LogRow:
+    """A journal entry, as an export holds it."""
+
+    fight: int
+    entry: JournalEntry
+    sealed: bool = False
+    undone: bool = False
 
 
 @dataclass(frozen=True)
 class Export:
+    """The file's format."""
+
     game: Game
     remembered: Mapping[str, Sheet] = field(default_factory=dict)  # by name
+    from_play: tuple[str, ...] = ()  # those of the remembered that follow play
     encounters: tuple[Encounter, ...] = ()
+    rolls: tuple[SavedRoll, ...] = ()
+    log: tuple[LogRow, ...] = ()  # oldest first
 
 
-def encode_export(export: Export) -> str:
-    """Each remembered foe is written by itself, so that other threads can run in between."""
-    document = codec.encode(KEY, Export, Export(export.game, encounters=export.encounters))
-    one_foe = codec.adapter(dict[str, Sheet]).dump_json
-    foes = [one_foe({name: sheet}, exclude_defaults=True).decode()[1:-1] for name, sheet in export.remembered.items()]
-    return f'{document[:-2]},"remembered":{{{",".join(foes)}}}}}}}' if foes else document
+@dataclass(frozen=True)
+class Contents:
+    """What an export comes to, once it is checked."""
+
+    game: Game
+    library: Library
+    log: Sequence[ImportedRow]
 
 
-def decode_export(text: str) -> Export:
-    """Decode without checking: only for an export that `read_export` has already accepted."""
-    export = codec.decode(KEY, Export, text)
-    return replace(export, game=codec.with_state(export.game))
+class _RowText(bytes):
+    """A row of the log, put back into JSON as soon as it is parsed. As objects, a long log would fill the memory."""
 
 
-def write_export(export: Export) -> bytes:
-    """The export as indented JSON, or compact JSON if indenting would make it too large to import."""
-    compact = encode_export(export).encode()
-    if len(compact) > MAX_BYTES:
-        return compact
-    spacious = bytearray()
-    for piece in json.JSONEncoder(indent=2, ensure_ascii=False).iterencode(
-        json.loads(compact, object_hook=codec.give_way)
-    ):
-        spacious += piece.encode()
-        if len(spacious) >= MAX_BYTES:
-            return compact
-    return bytes(spacious + b"\n")
+def encode_row(row: LogRow) -> bytes:
+    """A row of the log, for `write_export`."""
+    return codec.adapter(LogRow).dump_json(row, exclude_defaults=True)
 
 
-def read_export(text: str) -> Export:
+def write_export(game: Game, library: Library, log: Sequence[bytes] = ()) -> tuple[bytes, int]:
+    """The file, and how many of the log's oldest rows it has no room for. It is gzipped if it is too large as JSON."""
+    foes = [foe for foe in library.foes.values() if foe]
+    export = Export(
+        game,
+        {foe.name: foe.sheet for foe in foes},
+        tuple(foe.name for foe in foes if foe.from_play),
+        tuple(filter(None, library.encounters.values())),
+        tuple(filter(None, library.rolls.values())),
+    )
+    head = codec.encode(KEY, Export, export).encode()
+    if len(head) < _WORTH_INDENTING:
+        head = json.dumps(json.loads(head), indent=2, ensure_ascii=False).encode()
+    head, left_out = head.rsplit(b"}", 2)[0].rstrip(), 0
+    while True:
+        rows = b',\n    "log": [\n      %b\n    ]' % b",\n      ".join(log[left_out:]) if log[left_out:] else b""
+        data = b"%b%b\n  }\n}\n" % (head, rows)
+        if len(data) <= MAX_UNPACKED or not rows:
+            data = data if len(data) <= MAX_BYTES else gzip.compress(data, compresslevel=6)
+            if len(data) <= MAX_BYTES or not rows:
+                return data, left_out
+        left_out += (len(log) - left_out + 9) // 10
+
+
+def unpacked(data: bytes) -> bytes:
+    """The JSON in a gzipped export."""
+    try:
+        with gzip.open(BytesIO(data)) as packed:
+            plain = packed.read(MAX_UNPACKED + 1)
+    except (OSError, EOFError, zlib.error):
+        raise RuleError("It is damaged or cut short. Export the game again.") from None
+    if len(plain) > MAX_UNPACKED:
+        raise RuleError(f"It unpacks to over {MAX_UNPACKED // 2**20} MB.")
+    return plain
+
+
+def read_export(text: str) -> Contents:
     """Parse and fully check an uploaded export. A refusal names the place of the fault."""
     body = _body(_parsed(text))
-    export: Export = _typed(Export, body)
-    if export.game.system not in SYSTEMS:
-        raise RuleError(f"game.system: This bot plays {listed(SYSTEMS)}, not {quoted(export.game.system)}.")
-    state = _typed(SYSTEMS[export.game.system].state_type | None, export.game.state, "game", "state")
+    # The long parts are read piece by piece, so that other threads can run in between.
+    rows, sheets = _take(body, "log", list), _take(body, "remembered", dict)
+    export: Export = _read(Export, body)
+    game = _checked_game(export.game)
+    return Contents(game, _library(export, sheets, game), [_log_row(row, place) for place, row in enumerate(rows)])
+
+
+def _take(body: Any, name: str, kind: type) -> Any:
+    """Take a part out of the export. One of the wrong kind stays, to be refused with the rest."""
+    return body.pop(name) if isinstance(body, dict) and isinstance(body.get(name), kind) else kind()
+
+
+def _checked_game(game: Game) -> Game:
+    if game.system not in SYSTEMS:
+        raise RuleError(f"game.system: This bot plays {listed(SYSTEMS)}, not {quoted(game.system)}.")
+    state = _read(SYSTEMS[game.system].state_type | None, game.state, "game", "state")
     # Foes act in the order they came, which is that of their ids, however an editor has sorted the keys.
-    combatants = dict(sorted(export.game.combatants.items()))
-    export = replace(export, game=replace(export.game, state=state, combatants=combatants))
-    _check_all_read(body, export)
-    if len(export.remembered) > MAX_REMEMBERED:
-        raise RuleError(f"It remembers {len(export.remembered):,} foes; the limit is {MAX_REMEMBERED:,}.")
-    check_game(export.game)
+    game = replace(game, state=state, combatants=dict(sorted(game.combatants.items())))
+    if codec.size(Combatant, game.combatants.values()) > MAX_BYTES:
+        raise RuleError(f"game: Its combatants take over {MAX_MEGABYTES} MB.")
+    check_game(game)
+    return game
+
+
+def _library(export: Export, sheets: Mapping[str, object], game: Game) -> Library:
+    for kind, entries in ((Foe, sheets), (Encounter, export.encounters), (SavedRoll, export.rolls)):
+        if len(entries) > KINDS[kind].most:
+            raise RuleError(f"It has {len(entries):,} {KINDS[kind].noun}s; the limit is {KINDS[kind].most:,}.")
     with located("remembered"):
-        for name in export.remembered:
+        for name in sheets:
             check_name(name)
-        check_distinct(list(export.remembered), "foes")
-    for name, sheet in export.remembered.items():
-        check_part(sheet, export.game, f"remembered.{name}")
+        check_distinct(list(sheets), "foes")
+    if strays := (from_play := set(export.from_play)) - sheets.keys():
+        raise RuleError(f"from_play: No remembered foe is called {quoted(min(strays))}.")
+    foes = [Foe(name, _read(Sheet, sheet, "remembered", name), name in from_play) for name, sheet in sheets.items()]
+    if codec.size(Foe, foes) > MAX_REMEMBERED_BYTES:
+        raise RuleError(f"remembered: They take over {MAX_REMEMBERED_BYTES // 10**6} MB.")
+    for foe in foes:
+        check_part(foe.sheet, game, f"remembered.{foe.name}")
     _check_encounters(export.encounters)
-    return export
+    for place, roll in enumerate(export.rolls):
+        check_part(roll, game, f"rolls.{place}")
+    return Library.of([*foes, *export.encounters, *export.rolls])
 
 
 def _check_encounters(encounters: tuple[Encounter, ...]) -> None:
-    if len(encounters) > MAX_ENCOUNTERS:
-        raise RuleError(f"It has {len(encounters):,} encounters; the limit is {MAX_ENCOUNTERS}.")
     for place, encounter in enumerate(encounters):
         with located(f"encounters.{place}"):
             if new_name(encounter.name, commas=True) != encounter.name:
@@ -102,10 +176,27 @@ def _check_encounters(encounters: tuple[Encounter, ...]) -> None:
         check_distinct([encounter.name for encounter in encounters], "encounters")
 
 
+def _log_row(given: object, place: int) -> ImportedRow:
+    """A row of the log, checked for whatever /log, /luck and Reveal rely on."""
+    row: LogRow = _read(LogRow, json.loads(given) if isinstance(given, _RowText) else given, "log", str(place))
+    entry = row.entry
+    with located(f"log.{place}"):
+        within(row.fight, 0, MAX_COUNTED, "fight")
+        within(entry.at, 0, _LAST_TIME, "at")
+        for die in entry.dice:
+            within(die.face, 1, within(die.sides, 1, MAX_SIDES, "A die's sides"), "Its face")
+        for _, style in (*entry.public, *entry.sealed, *entry.full):
+            if style not in get_args(Style):
+                raise RuleError(f"No line has the style {quoted(style)}.")
+    return ImportedRow(row.fight, row.sealed, row.undone, codec.encode("entry", JournalEntry, entry))
+
+
 def _parsed(text: str) -> object:
+    if text.count(",") + 4 * (text.count("[") + text.count("{")) > _MOST_VALUES:
+        raise RuleError("It holds far more than a game can.")
     try:
         document = json.loads(text, object_pairs_hook=_fields)
-        for piece in json.JSONEncoder(ensure_ascii=False).iterencode(document):
+        for piece in json.JSONEncoder(ensure_ascii=False, default=len).iterencode(document):
             piece.encode()
     except json.JSONDecodeError as error:
         raise RuleError(
@@ -119,13 +210,15 @@ def _parsed(text: str) -> object:
     return document
 
 
-def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any] | _RowText:
     for key, value in pairs:
-        if isinstance(value, list | dict) and len(value) > _MOST_ENTRIES:
+        if isinstance(value, list | dict) and len(value) > _MOST_ENTRIES and key not in ("log", "dice", "spare"):
             raise RuleError(f"{quoted(key)} has {len(value):,} entries, which is more than a game can hold.")
     if len(found := dict(pairs)) < len(pairs):
         ((repeated, _),) = Counter(key for key, _ in pairs).most_common(1)
         raise RuleError(f"{quoted(repeated)} is given twice between one pair of braces. Keep one.")
+    if isinstance(found.get("fight"), int) and isinstance(found.get("entry"), dict):
+        return _RowText(json.dumps(found, ensure_ascii=False, default=len).encode())
     return found
 
 
@@ -157,15 +250,20 @@ def _failing_fast(schema: Any) -> Any:
     return {key: _failing_fast(inner) for key, inner in schema.items()} | fast
 
 
-def _typed(kind: Any, value: object, *steps: str) -> Any:
+@cache
+def _validator(kind: Any) -> SchemaValidator:
+    return SchemaValidator(_failing_fast(codec.adapter(kind).core_schema))
+
+
+def _read(kind: Any, given: object, *steps: str) -> Any:
     try:
-        return SchemaValidator(_failing_fast(codec.interruptible(codec.adapter(kind).core_schema))).validate_python(
-            value
-        )
+        value = _validator(kind).validate_python(given)
     except ValidationError as error:
         first = error.errors(include_url=False, include_input=False)[0]
         cause = "Input should be fields in braces" if first["type"] == "dataclass_type" else first["msg"]
         raise RuleError(f"{_place((*steps, *first['loc']))}: {cause.replace('Input', 'It', 1)}.") from None
+    _check_all_read(given, value, *steps)
+    return value
 
 
 def _check_all_read(given: object, read: object, *steps: object) -> None:

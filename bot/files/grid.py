@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rules.errors import RuleError
 
-MAX_ROWS = 5000  # filled ones; far more than a game can take
+MAX_ROWS = 12_000  # filled ones; more than a game can take
 HEADINGS_WITHIN = 30  # filled rows
 _DELIMITERS = ",;\t|"
 

@@ -4,7 +4,7 @@ import re
 from pathlib import PurePath
 
 from bot.files.builder import is_builder_file
-from bot.files.export import Export, read_export
+from bot.files.export import GZIP, Contents, read_export, unpacked
 from bot.files.grid import csv_grid
 from bot.files.roster import heading_rank, read_roster
 from bot.files.text import text_of
@@ -16,7 +16,7 @@ _JSON = re.compile(r'^(?:\[\s*)?\{|"format"\s*:')
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
-def read_file(data: bytes, name: str = "", name_column: int | None = None) -> Export | Enrol:
+def read_file(data: bytes, name: str = "", name_column: int | None = None) -> Contents | Enrol:
     """An export or a roster. `name` is the file's, and `name_column` answers a roster's `WhichColumn`."""
     title = tidy(PurePath(name).stem.replace("_", " "))[:MAX_NAME] or "Roster"
     if data.startswith(_ZIP):
@@ -25,13 +25,13 @@ def read_file(data: bytes, name: str = "", name_column: int | None = None) -> Ex
         return read_roster(workbook_grids(data), title, name_column)
     if data.startswith(_OLD_OFFICE):
         raise RuleError("It is an old .xls file, or has a password. Save it as .xlsx or CSV, with no password.")
-    text = text_of(data)
+    text = text_of(unpacked(data) if data.startswith(GZIP) else data)
     if text is None:
         raise RuleError("It is not an export, a CSV file or an .xlsx workbook. Save a roster as CSV UTF-8.")
-    if not text.strip():
+    if not text or text.isspace():
         raise RuleError("It is empty.")
     if is_builder_file(text):
         raise RuleError("It is a character from the 4e Character Builder. /char import reads it.")
-    if _JSON.search(text.lstrip()[:500]):
+    if data.startswith(GZIP) or _JSON.search(text.lstrip()[:500]):
         return read_export(text)
     return read_roster([csv_grid(text, heading_rank)], title, name_column)

@@ -7,10 +7,10 @@ from dataclasses import replace
 from bot.files.columns import MAX_COLUMNS, column_of
 from bot.files.grid import HEADINGS_WITHIN, Grid, Row
 from bot.files.table import ReadRow, Table, letter
-from rules.actions.encounters import MAX_ENCOUNTERS, Band, Encounter
 from rules.actions.roster import Enrol, Recruit
 from rules.core import names
-from rules.core.limits import MAX_COMBATANTS, MAX_REMEMBERED
+from rules.core.library import KINDS, Band, Encounter, Foe
+from rules.core.limits import MAX_COMBATANTS
 from rules.core.sheet import Sheet
 from rules.errors import RuleError
 from rules.systems import ANY_SYSTEM
@@ -20,7 +20,7 @@ _NO_NAMES = (
     "A roster starts with a row of headings, such as Name, HP, Damage. /help data lists them."
 )
 _MOST_OFFERED = 10
-MAX_LISTED_POWERS = 10_000
+MAX_LISTED_POWERS = 30_000
 
 
 class WhichColumn(RuleError):
@@ -167,8 +167,8 @@ class _Roster:
     def _add(self, row: ReadRow) -> None:
         key = names.fold(row.recruit.name)
         recruit = self._recruits.setdefault((row.recruit.side, key), row.recruit)
-        if len(self._recruits) > MAX_REMEMBERED + MAX_COMBATANTS:
-            raise RuleError(f"A game takes at most {MAX_REMEMBERED:,} foes and {MAX_COMBATANTS} characters.")
+        if len(self._recruits) > KINDS[Foe].most + MAX_COMBATANTS:
+            raise RuleError(f"A game takes at most {KINDS[Foe].most:,} foes and {MAX_COMBATANTS} characters.")
         for name in row.encounters:
             self._bands.setdefault(names.fold(name), (name, {}))[1][key] = Band(recruit.name, row.count or 1)
         self._left_out += row.left_out
@@ -176,8 +176,8 @@ class _Roster:
         self._converted.update(row.converted.keys())
 
     def _encounters(self) -> Iterator[Encounter]:
-        if len(self._bands) > MAX_ENCOUNTERS:
-            self._left_out.append(f"No encounter was read, since a game holds at most {MAX_ENCOUNTERS}.")
+        if len(self._bands) > KINDS[Encounter].most:
+            self._left_out.append(f"No encounter was read, since a game holds at most {KINDS[Encounter].most}.")
             return
         for name, bands in self._bands.values():
             encounter = Encounter(name, tuple(bands.values()))

@@ -13,8 +13,8 @@ from openpyxl.utils import range_boundaries
 from bot.files.grid import Grid, Row, Unusable, filled
 from rules.errors import RuleError
 
-MAX_UNPACKED = 10 * 2**20
-MAX_TAGS = 400_000  # of XML: about twice those of the largest roster
+MAX_UNPACKED = 25 * 2**20
+MAX_TAGS = 1_500_000  # of XML: enough for 10,000 foes of 35 cells
 MAX_SHEETS = 50
 MAX_CELLS = 2_000_000  # blank ones too: a stray format can stretch a sheet to its last row
 

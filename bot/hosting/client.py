@@ -8,7 +8,7 @@ import math
 import discord
 
 from bot.discord.client import Strikechain
-from bot.hosting.sight import Sight
+from bot.hosting.channels import ChannelWatcher
 from bot.service.service import Service
 from bot.settings import Settings
 
@@ -38,7 +38,7 @@ class Hosted(Strikechain):
     def __init__(self, service: Service, settings: Settings) -> None:
         super().__init__(service, settings.guild_id, settings.shard_count, sorted(settings.shard_ids))
         self.connection_changed = asyncio.Event()
-        self.sight = Sight(self, service.store)
+        self.watcher = ChannelWatcher(self, service.store)
         self._up: set[int] = set()
 
     @property
@@ -79,19 +79,19 @@ class Hosted(Strikechain):
         self.connection_changed.set()
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
-        self.sight.changed(guild.id)
+        self.watcher.changed(guild.id)
 
     on_guild_join = on_guild_remove = on_guild_available
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        self.sight.changed(channel.guild.id)
+        self.watcher.changed(channel.guild.id)
 
     async def on_guild_channel_update(self, before: discord.abc.GuildChannel, after: discord.abc.GuildChannel) -> None:
         if (me := after.guild.me) and before.permissions_for(me).view_channel != after.permissions_for(me).view_channel:
-            self.sight.changed(after.guild.id)
+            self.watcher.changed(after.guild.id)
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        self.sight.changed(event.guild_id)
+        self.watcher.changed(event.guild_id)
 
     def _shard_label(self, shard: int) -> str:
         return f" (shard {shard})" if self.shard_count != 1 else ""

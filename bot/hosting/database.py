@@ -8,11 +8,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from bot.store.daily import RETRY_SECONDS, back_up_daily
-from bot.store.erasing import rewrite_file
+from bot.store.erasing import rebuild
 from bot.store.errors import StoreError
+from bot.store.inventory import probe
 from bot.store.records import Change, Stored
 from bot.store.store import Store
-from bot.store.upkeep import probe
 
 log = logging.getLogger(__name__)
 
@@ -83,8 +83,7 @@ async def keep_clearing(store: WatchedStore, file: Path) -> None:
             await asyncio.sleep(wait)
         store.deleted.clear()
         try:
-            await asyncio.to_thread(rewrite_file, file)
-            await store.database.reclaim()
+            await rebuild(store)
         except StoreError as error:
             log.info("Scraps of a deleted game may remain, since the file was not rebuilt (%s).", error)
 

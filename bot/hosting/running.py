@@ -56,7 +56,7 @@ async def _run(settings: Settings, token: str, secrets: Secrets) -> None:
         _log_database(settings)
         # Leaving the client lets the commands under way finish.
         async with Hosted(Service(store), settings) as client, AsyncExitStack() as background:
-            chores = [_keep_beating(heartbeat, client, store, secrets), client.sight.keep_looking()]
+            chores = [_keep_beating(heartbeat, client, store, secrets), client.watcher.keep_watching()]
             if file := sqlite_file(settings.url):
                 chores.append(keep_clearing(store, file))
                 if settings.daily_backups:

@@ -1,4 +1,4 @@
-"""The pipeline that every request goes through: who may ask, what is saved, and what each viewer is told.
+"""The pipeline that every request goes through: queue, load, apply, commit, and who is told what.
 
-It also holds the requests whose buttons it adds by itself: Undo, Reveal and the board's. The rest are in bot.features.
+It also holds the requests whose buttons it adds by itself: Undo, Reveal, Take back and the answers to questions.
 """

@@ -8,14 +8,13 @@ from typing import ClassVar, Literal, Self
 
 from bot.replies.reply import Message, Reply
 from bot.service.button_ids import encode_request
-from bot.service.waiting import timer_after
+from bot.service.timers import timer_after
 from bot.store import codec
 from bot.store.offload import offload
 from bot.store.records import (
     LOST_GMS,
     Asked,
     Change,
-    Encounters,
     Gm,
     JournalEntry,
     JournalRow,
@@ -28,7 +27,7 @@ from bot.store.records import (
 from bot.store.store import Store
 from rules.core.action import Request, Right
 from rules.core.game import Caller, Game
-from rules.core.play import Bestiary
+from rules.core.library import Library
 from rules.core.view import View
 from rules.errors import RuleError
 
@@ -108,6 +107,8 @@ class RequestContext:
     def caller(self) -> Caller:
         """The member who is asking, as the rules know them."""
         invocation = self.invocation
+        if self.timed_out:  # the bot acts by itself, with a GM's rights
+            return Caller(invocation.member, invocation.name, gm=True)
         return Caller(invocation.member, invocation.name, any(map(invocation.matches, self.gms)), no_gm=not self.gms)
 
     @property
@@ -134,7 +135,7 @@ class RequestContext:
         if stored.gms:
             ends = min((gm.trial_ends for gm in stored.gms if invocation.matches(gm)), default=0)
             return ends if ends > now else 0
-        async for row in self.store.history(stored.id, dice=False):
+        async for row in self.store.journal.history(stored.id, dice=False):
             if row.entry.caller.id != invocation.member:
                 return now + TRIAL
         return 0
@@ -166,15 +167,15 @@ class RequestContext:
         game: Game | None = None,
         *,
         snapshot: Snapshot | None = None,
-        remembered: Bestiary | None = None,
-        encounters: Encounters | None = None,
-        restoring: Mapping[int, Bestiary] | None = None,
+        library: Library | None = None,
         undone: tuple[int, ...] = (),
         revealed: int | None = None,
         asked: Asked | None = None,
+        replaced: bool = False,
+        log: int | None = None,
     ) -> None:
-        """Save the entry and the new game in one transaction. Call it at most once. `Change` explains the options."""
-        before, replaced = self.stored, entry is not None and entry.imported
+        """Save the entry and the new game in one transaction. `Change` and `Stored` explain the options."""
+        before = self.stored
         if self.gms and not before.gms:
             ends = await self.trial_ends()
             self.gms = tuple(replace(gm, trial_ends=ends) for gm in self.gms)
@@ -183,6 +184,7 @@ class RequestContext:
             self.next_revision(new_epoch=replaced),
             gms=self.gms,
             depth=depth,
+            log=log or before.log,
             server=self.invocation.server or before.server,
         )
         if game is not None and game is not before.game:
@@ -198,9 +200,7 @@ class RequestContext:
             after,
             row,
             snapshot=snapshot,
-            remembered=remembered or {},
-            encounters=encounters or {},
-            restoring=restoring or {},
+            library=library or Library(),
             undone=undone,
             revealed=revealed,
             asked=asked,
@@ -248,7 +248,7 @@ class ServiceRequest(Request):
 
 @dataclass(frozen=True, kw_only=True)
 class Submit(Request):
-    """A panel's button or a form, which stands for the request that its inputs spell out."""
+    """A panel's button or a form, which stands for the request that its inputs come to."""
 
     async def restored(self, context: RequestContext) -> Self:
         """This request, with whatever was stored for it because its id had no room."""

@@ -11,8 +11,6 @@ from bot.store.records import UNDO_DEPTH, JournalRow, Stored
 from rules.core.action import Right
 from rules.core.game import Game
 from rules.core.names import counted, listed, quoted
-from rules.core.play import Bestiary
-from rules.core.sheet import Sheet
 from rules.core.view import View
 from rules.errors import RuleError
 from rules.validation import check_game
@@ -34,15 +32,13 @@ async def is_damaged(stored: Stored) -> bool:
     return stored.damaged or await asyncio.to_thread(_sound, stored.document) is None
 
 
-async def _newest_good(context: RequestContext) -> tuple[Game, list[JournalRow], Bestiary] | None:
-    """The newest sound snapshot, the steps since it, and the remembered foes as they then were."""
-    steps = await context.store.steps(context.stored.id, most=UNDO_DEPTH, dice=False)
-    remembered: dict[str, tuple[str, Sheet] | None] = {}
+async def _newest_good(context: RequestContext) -> tuple[Game, list[JournalRow]] | None:
+    """The newest sound snapshot, and the steps since it."""
+    steps = await context.store.journal.steps(context.stored.id, most=UNDO_DEPTH, dice=False)
     for count, step in enumerate(steps, 1):
-        if snapshot := await context.store.snapshot(context.stored.id, step.revision):
-            remembered |= snapshot.remembered
-            if game := await asyncio.to_thread(_sound, snapshot.document):
-                return game, steps[:count], remembered
+        snapshot = await context.store.snapshot(context.stored.id, step.revision)
+        if snapshot and (game := await asyncio.to_thread(_sound, snapshot.document)):
+            return game, steps[:count]
     return None
 
 
@@ -77,12 +73,12 @@ class Restore(ServiceRequest):
             raise RuleError("That is over: the game has been restored already.")
         if (found := await _newest_good(context)) is None:
             return await offer_recovery(context)
-        game, steps, remembered = found
+        game, steps = found
         public, players = Message([Line("The game is restored from damage", "headline")]), View(game, gm=False)
         if seen := [quoted(step.entry.titles.table) for step in steps if step.entry.titles.table]:
             public.add([Line(f"Undone: {listed(seen, most=5)}")])
         if game.fight:
             public.add([turn_line(f"{heading(players).text}."), *fight_buttons(players)])
         undone = tuple(step.revision for step in steps)
-        await context.commit(context.journal_entry(self, public), game, undone=undone, remembered=remembered)
+        await context.commit(context.journal_entry(self, public), game, undone=undone)
         return Reply(public, board="changed")

@@ -16,7 +16,8 @@ def owns_secret(caller: Caller, row: JournalRow) -> bool:
     return caller.id == entry.caller.id if entry.kind == "roll" and not entry.for_gm else caller.gm
 
 
-def _reads_secret(caller: Caller, row: JournalRow) -> bool:
+def reads_secret(caller: Caller, row: JournalRow) -> bool:
+    """Whether this member may read the row's secret roll, if it has one."""
     shared = row.entry.for_gm == "shared" and caller.id == row.entry.caller.id
     return not row.sealed or shared or owns_secret(caller, row)
 
@@ -26,7 +27,7 @@ def readable(row: JournalRow, caller: Caller) -> Lines:
     entry = row.entry
     if caller.gm and entry.full:
         return entry.full
-    if not _reads_secret(caller, row):
+    if not reads_secret(caller, row):
         return entry.public
     return entry.public + entry.sealed if entry.for_gm else entry.sealed + entry.public
 
@@ -48,7 +49,7 @@ class Reveal(ServiceRequest):
     revision: int
 
     async def serve(self, context: RequestContext) -> Reply:
-        row = await context.store.row(context.stored.id, self.revision)
+        row = await context.store.journal.row(context.stored.id, self.revision)
         if row is None or not owns_secret(context.caller, row):
             raise RuleError("That roll is not yours to reveal.")
         if row.undone or not row.sealed:
@@ -71,8 +72,8 @@ class OpenRoll(ServiceRequest):
     revision: int
 
     async def serve(self, context: RequestContext) -> Reply:
-        row = await context.store.row(context.stored.id, self.revision)
-        if row is None or not _reads_secret(context.caller, row):
+        row = await context.store.journal.row(context.stored.id, self.revision)
+        if row is None or not reads_secret(context.caller, row):
             raise RuleError("Only the GM can open that roll.")
         if row.undone:
             raise RuleError("That is over: the roll was undone.")

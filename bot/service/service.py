@@ -4,7 +4,9 @@ import logging
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from random import Random, SystemRandom
+from secrets import randbits
 
 from bot.replies.reply import Button, Line, Look, Message, Reply, private
 from bot.service import button_ids
@@ -15,14 +17,15 @@ from bot.service.questions import Answer, ask
 from bot.service.queues import Queues
 from bot.service.recovery import is_damaged, offer_recovery
 from bot.service.reveal import from_journal, readable
-from bot.service.timers import TimerContext, fire, timer_invocation
+from bot.service.timers import fire, gone_quiet
 from bot.store.codec import Damaged
 from bot.store.errors import Conflict, Duplicate, StoreError, Unconfirmed
 from bot.store.links import game_in
-from bot.store.records import Stored
+from bot.store.records import Stored, Timer
 from bot.store.store import Store
 from bot.store.timers import Due, claim
 from rules.actions.game import StartGame
+from rules.actions.timeout import TimeOut
 from rules.core.action import Action, Question, Record, Request
 from rules.core.names import listed
 from rules.core.settings import LOOK
@@ -105,10 +108,11 @@ class Service:
     async def fire(self, row: Due, up_since: float) -> Reply | None:
         """The reminder or the time-out of a timer that is due, unless play or another process was first."""
         async with self._games.turn(row.game):
-            stored = await self.store.load(row.game)
-            context = TimerContext(self.store, self._random, timer_invocation(row.game), stored, clock=self.clock)
+            nobody = Invocation(-1 - randbits(62), row.game, 0, "Time-out")  # no interaction has a negative id
+            context = self._context(nobody, await self.store.load(row.game))
             try:
-                reply = await fire(context, row, up_since)
+                time_out = partial(_time_out, context)
+                reply = await fire(self.store, context.game, row, int(self.clock()), up_since, time_out)
             except Conflict:
                 return None
             except StoreError:
@@ -177,7 +181,7 @@ class Service:
                 reply = None
             if reply and context.committed:
                 return reply
-            if row := await self.store.row_of(game, invocation.interaction):
+            if row := await self.store.journal.row_of(game, invocation.interaction):
                 return private(Line("This was already done:"), *from_journal(readable(row, context.caller)))
             tried, stored = stored, await self.store.load(game)
             if (stored.epoch, stored.revision) == (tried.epoch, tried.revision):
@@ -243,6 +247,13 @@ class Service:
             await submit.finish(context, reply)
         await submit.redraw(context, reply)
         return reply
+
+
+async def _time_out(context: RequestContext, timer: Timer) -> Reply:
+    before, context.timed_out = context.game, timer
+    reply = await play(context, TimeOut())
+    reply.public.add(gone_quiet(timer, before, context.game))
+    return reply
 
 
 def _list_choices(question: Question) -> Reply:

@@ -1,40 +1,64 @@
-"""Reminders and time-outs: what happens when a fight's timer is due."""
+"""A fight's timer: what a change to the game does to it, and the reminder or time-out when it is due."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from secrets import randbits
 
 from bot.replies.board import fight_buttons
 from bot.replies.reply import Line, Reply, turn_line
-from bot.service.context import Invocation, RequestContext
-from bot.service.playing import play
-from bot.store.records import Timer
+from bot.store.records import Change, Timer
+from bot.store.store import Store
 from bot.store.timers import Due, claim, decoded, timer_of
-from rules.actions.timeout import TimeOut, awaited_players
-from rules.core.game import Caller, Game
-from rules.core.settings import TURN_PINGS, TURN_TIMEOUT
+from rules.actions.timeout import awaited_players
+from rules.core.game import Game
+from rules.core.settings import TURN_PINGS, TURN_REMINDER, TURN_TIMEOUT
 from rules.core.view import View
+from rules.systems import system_of
 
 GRACE = 3600  # seconds that a player gets once the bot is back, unless turn_timeout is shorter
 _LATE = 600  # seconds; a time-out that is later than this was missed, so the bot was out of reach
 _QUIET = "Nobody has answered for a round, so reminders and time-outs stop until someone takes a turn."
 
 
-class TimerContext(RequestContext):
-    """The bot acting by itself, with a GM's rights."""
-
-    @property
-    def caller(self) -> Caller:
-        return Caller(self.invocation.member, self.invocation.name, gm=True)
+def _limits(game: Game) -> tuple[int, int]:
+    return TURN_REMINDER.of(game), TURN_TIMEOUT.of(game)
 
 
-def timer_invocation(game: int) -> Invocation:
-    """No member's, with a negative id that no interaction can have."""
-    return Invocation(-1 - randbits(62), game, 0, "Time-out")
+def _awaited(game: Game) -> set[int]:
+    return {one.id for one in awaited_players(game)}
 
 
-async def fire(context: TimerContext, row: Due, up_since: float) -> Reply | None:
-    """Remind or time out, if there is still cause. Raises Conflict if play or another process was first."""
-    store, game, now = context.store, context.game, int(context.clock())
+def _started(game: Game, now: int, since: int, passed: tuple[int, ...] = ()) -> Timer:
+    """A timer that runs from now. Nothing is due unless a player is awaited who has not just been passed."""
+    reminder, timeout = _limits(game)
+    if not (reminder or timeout) or not _awaited(game).difference(passed):
+        return Timer(since, passed=passed)
+    if 0 < timeout <= reminder:  # it would come too late, and they would lose the turn unwarned
+        reminder = timeout // 2
+    return Timer(since, now + reminder if reminder else None, now + timeout if timeout else None, passed)
+
+
+async def timer_after(store: Store, change: Change, now: int, timed_out: Timer | None) -> Timer | None:
+    """The timer to save with this change, or None to leave it. `timed_out` is the one that caused the change."""
+    before, after = change.before.game, change.after.game
+    if after.fight is None or (after is before and not change.replaced):
+        return None
+    if change.replaced or before.fight is None:
+        return _started(after, now, now)
+    if timed_out:
+        return _started(after, now, now, (*timed_out.passed, *sorted(_awaited(before))))
+    seen = change.row and change.row.entry.public  # or the board's time would give a secret step away
+    if seen and system_of(before).turn_key(before) != system_of(after).turn_key(after):
+        return _started(after, now, now)
+    if _limits(before) != _limits(after) or (any(_limits(after)) and _awaited(after) - _awaited(before)):
+        old = await timer_of(store, change.after.id, after.fight.number)
+        return _started(after, now, old.since if old else now)
+    return None
+
+
+async def fire(
+    store: Store, game: Game, row: Due, now: int, up_since: float, time_out: Callable[[Timer], Awaitable[Reply]]
+) -> Reply | None:
+    """Remind, or call `time_out`, if there is still cause. Raises Conflict if play or another process was first."""
     timer = decoded(row.timer)
     if not (timer and game.fight and game.fight.number == row.fight and awaited_players(game)):
         await claim(store, row, None)
@@ -44,22 +68,18 @@ async def fire(context: TimerContext, row: Due, up_since: float) -> Reply | None
         deadline = timer.deadline and max(timer.deadline, int(up_since) + grace)
     elif timer.deadline < int(up_since) + grace or now > timer.deadline + _LATE:
         deadline = now + grace
+    elif await timer_of(store, row.game, row.fight) == timer:
+        return await time_out(timer)  # the timer was read after the game, so the time-out's commit is the claim
     else:
-        return await _time_out(context, row, timer)
+        return None
     await claim(store, row, replace(timer, reminder=None, deadline=deadline))
     return _reminder(game, deadline)
 
 
-async def _time_out(context: TimerContext, row: Due, timer: Timer) -> Reply | None:
-    # Read after the game was, so the timer is that revision's. The commit is then the claim.
-    if await timer_of(context.store, row.game, row.fight) != timer:
-        return None
-    context.timed_out = timer
-    passed = {*timer.passed, *(one.id for one in awaited_players(context.game))}
-    reply = await play(context, TimeOut())
-    if (awaited := awaited_players(context.game)) and all(one.id in passed for one in awaited):
-        reply.public.add([Line(_QUIET, "hint", keep=True)])
-    return reply
+def gone_quiet(timer: Timer, before: Game, after: Game) -> list[Line]:
+    """What to add to a time-out that leaves nobody to wait for but those who have just been passed."""
+    awaited = _awaited(after)
+    return [Line(_QUIET, "hint", keep=True)] if awaited and awaited <= {*timer.passed, *_awaited(before)} else []
 
 
 def _reminder(game: Game, deadline: int | None) -> Reply:

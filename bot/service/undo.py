@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from bot.replies.board import fight_buttons, heading
 from bot.replies.reply import CARDS_AFTER_UNDO, Button, Line, Message, Pieces, Reply, describe, turn_line
-from bot.service.button_ids import decode_request
+from bot.service import library
 from bot.service.context import RequestContext, ServiceRequest
 from bot.store import codec
 from bot.store.offload import LARGE, offload
 from bot.store.records import UNDO_DEPTH, JournalRow, Snapshot
-from rules.core.action import Action
 from rules.core.events import HealthStated
 from rules.core.game import Game
+from rules.core.names import listed
 from rules.core.view import View
 from rules.errors import RuleError
 
@@ -38,15 +38,6 @@ def _health_restored(undone: Game, view: View) -> Pieces:
         yield from describe(HealthStated(one), view)
 
 
-def _was_of_foes(row: JournalRow) -> bool:
-    """Whether the step could have changed a remembered foe, which later preparation puts out of reach."""
-    try:
-        request = decode_request(row.entry.request)
-    except RuleError:
-        return False
-    return isinstance(request, Action) and bool(request.recalls())
-
-
 @dataclass(frozen=True, kw_only=True)
 class Undo(ServiceRequest):
     """Take back the newest step. A button names its step, so that pressing it twice takes back only one."""
@@ -58,7 +49,7 @@ class Undo(ServiceRequest):
     revision: int | None = None
 
     async def serve(self, context: RequestContext) -> Reply:
-        caller, steps = context.caller, await context.store.steps(context.stored.id, most=2)
+        caller, steps = context.caller, await context.store.journal.steps(context.stored.id, most=2)
         if self.revision is not None and (not steps or steps[0].revision != self.revision):
             raise RuleError(
                 "That is over: it was already undone, or is no longer the newest action. /undo takes back the newest."
@@ -81,12 +72,16 @@ class Undo(ServiceRequest):
             public.add(_health_restored(context.game, players))
         if public and players.game.fight:
             public.add([turn_line(f"{heading(players).text}."), *fight_buttons(players)])
-        elif not public and players.game == context.game and not snapshot.remembered and _was_of_foes(row):
-            full.add([Line("That changes nothing: whatever has been prepared since stays as it is.", "hint")])
         reply = Reply(public, Message() if public else full, board="changed")
         reply.cards = [card for cards in CARDS_AFTER_UNDO for card in cards(players, context.game)]
         if caller.gm or caller.no_gm:
             (public or full).add(Button("Undo more", Undo(revision=older.revision)) for older in steps[1:])
         undoing = context.journal_entry(self, public, full=full)
-        await context.commit(undoing, players.game, undone=(row.revision,), remembered=snapshot.remembered)
+        left = await library.left_by_undo(context, snapshot.remembered)
+        back = await left.way_back(context) if left.new else None
+        await context.commit(undoing, players.game, undone=(row.revision,), asked=back)
+        if back:
+            names = listed(foe.name for key in left.new.foes if (foe := left.new.foes[key] or left.old.foes[key]))
+            stays = Line(f"That action also changed what is remembered of {names}, which /undo leaves alone.", "hint")
+            reply.private.add([stays, library.take_back_button(context)])
         return reply

@@ -82,6 +82,8 @@ class Alias:
             return [self._value(inner, field, typed) for inner in value]
         if not isinstance(value, str):
             return value
+        if field == "foe":
+            return self.name(value)
         if field == "request" and not typed:
             tag, colon, options = value.partition(":")
             return f"{tag}{colon}{_dump(self._value(json.loads(options), typed=True))}"

@@ -1,36 +1,29 @@
 """Reading all that is stored, to find what is damaged: `strikechain check`."""
 
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from typing import Any
 
 from sqlalchemy import Table, select, text
 
 from bot.store import codec
 from bot.store.errors import RESTORE, StoreError
-from bot.store.records import Asked, Gm, JournalEntry
+from bot.store.inventory import rows_of
+from bot.store.records import Asked, Gm
 from bot.store.store import Store
-from bot.store.tables import encounters, games, journal, questions, remembered, snapshots
-from bot.store.upkeep import read, rows_of
-from rules.actions.encounters import Encounter
+from bot.store.tables import games, journal, library, questions, snapshots
 from rules.core.game import Game
-from rules.core.play import Bestiary
+from rules.core.library import KINDS, Foe
 from rules.core.sheet import Sheet
 from rules.errors import RuleError
 from rules.validation import check_game, check_part
 
-_DOCUMENTS: dict[Table, dict[str, Any]] = {
-    journal: {"entry": JournalEntry},
-    snapshots: {"remembered": Bestiary},
-    questions: {"question": Asked},
-    remembered: {"sheet": Sheet},
-    encounters: {"encounter": Encounter},
-}
+_KINDS = {kind.name: entry for entry, kind in KINDS.items()}
 _NAMED = {
     journal: ("Entry {0.revision} of its log", "The game plays on without it; only a backup can bring it back."),
     snapshots: ("Its snapshot before step {0.revision}", "/undo cannot go back that far; further play replaces it."),
     questions: ("Its question {0.revision}", "Whoever was asked can use their command again."),
-    remembered: ("Its remembered foe {0.name!r}", "Its GM can add that foe again with /foe add, giving its numbers."),
-    encounters: ("Its encounter {0.name!r}", "Its GM can fill it anew with /encounter add."),
+    library: ("The {0.kind} {0.name!r} in its library", "Saving one of that name again replaces it."),
 }
 
 
@@ -39,7 +32,7 @@ async def file_damage(store: Store) -> str | None:
     if store.database.engine.dialect.name != "sqlite":
         return None
     try:
-        found = (await read(store, text("PRAGMA integrity_check(1)")))[0][0]
+        found = (await store.database.read(text("PRAGMA integrity_check(1)")))[0][0]
     except StoreError as error:
         return str(error)
     return None if found == "ok" else f"The database file is damaged ({found.splitlines()[-1]}); {RESTORE}."
@@ -55,7 +48,7 @@ async def game_damage(store: Store, game: int) -> AsyncIterator[str]:
                     yield f"{name.format(row)} cannot be read. {cure}"
                 elif table is snapshots:
                     good_snapshot = True
-        for row in await read(store, select(games).where(games.c.game == game)):
+        for row in await store.database.read(select(games).where(games.c.game == game)):
             for damage in (_gms_damage(row.gms), _state_damage(row.document, good_snapshot)):
                 if damage:
                     yield damage
@@ -67,18 +60,26 @@ async def game_damage(store: Store, game: int) -> AsyncIterator[str]:
 
 def _readable(table: Table, row: Any) -> bool:
     try:
-        for column, kind in _DOCUMENTS[table].items():
-            document = codec.decode(column, kind, getattr(row, column))
-        if table is snapshots:
+        if table is journal:
+            codec.decode_entry(row.entry)
+        elif table is snapshots:
+            codec.decode("remembered", dict[str, Foe | None], row.remembered)
             codec.decode_game(row.document)
-    except codec.Damaged:
+        elif table is questions:
+            codec.decode("question", Asked, row.question)
+        elif isinstance(entry := codec.decode(row.kind, _KINDS[row.kind], row.document), Foe):
+            return _sound(entry.sheet)
+    except (codec.Damaged, KeyError):
         return False
-    if table is remembered:
-        try:
-            check_part(document, Game(), "sheet")  # or the game's export would not import
-        except RuleError:
-            return False
     return True
+
+
+def _sound(sheet: Sheet) -> bool:
+    """Whether an export that held this sheet would import."""
+    with suppress(RuleError):
+        check_part(sheet, Game(), "sheet")
+        return True
+    return False
 
 
 def _gms_damage(document: str) -> str | None:

@@ -1,57 +1,41 @@
 """Versioned JSON for all that is stored."""
 
 import json
-from collections.abc import Callable, Iterator
+import logging
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from pydantic import TypeAdapter
-from pydantic_core import SchemaValidator, core_schema
 
-from bot.store.offload import LARGE
 from bot.store.records import JournalEntry
 from bot.store.upgrades import UPGRADES
 from rules.core.game import Game
 from rules.errors import RuleError
 from rules.systems import SYSTEMS
 
-FORMAT = 3
+log = logging.getLogger(__name__)
+
+FORMAT = 4
 
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 
 adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
-def give_way(value: T) -> T:
-    """Code in C or Rust keeps every other thread waiting until it calls Python, so long reads call this."""
-    return value
-
-
-def interruptible(schema: Any) -> Any:
-    """Make a schema let other threads run after each dataclass that it reads."""
-    if isinstance(schema, list):
-        return [interruptible(inner) for inner in schema]
-    if not isinstance(schema, dict):
-        return schema
-    copy = {key: inner if key == "default" else interruptible(inner) for key, inner in schema.items()}
-    if schema.get("type") != "dataclass":
-        return copy
-    ref = copy.pop("ref", None)
-    return core_schema.no_info_after_validator_function(give_way, copy, ref=ref)
-
-
-_large_reader: Callable[[Any], SchemaValidator] = cache(
-    lambda kind: SchemaValidator(interruptible(adapter(kind).core_schema))
-)
-
-
 def encode(key: str, kind: Any, value: object) -> str:
     """Write a value as a document of today's format. Defaults are left out, so they are part of the format."""
     return f'{{"format":{FORMAT},"{key}":{adapter(kind).dump_json(value, exclude_defaults=True).decode()}}}'
+
+
+def size(kind: Any, values: Iterable[object]) -> int:
+    """How many bytes these values take when they are stored."""
+    return sum(len(adapter(kind).dump_json(value, exclude_defaults=True)) for value in values)
 
 
 def upgraded(document: dict[str, Any]) -> dict[str, Any]:
@@ -79,20 +63,13 @@ def _reading() -> Iterator[None]:
 
 
 def _parsed(key: str, text: str) -> Any:
-    large = len(text) > LARGE
-    return upgraded(json.loads(text, object_hook=give_way, parse_int=_number) if large else json.loads(text))[key]
-
-
-def _number(digits: str) -> int:
-    """Like `give_way`, for the long lists of dice."""
-    return int(digits)
+    return upgraded(json.loads(text))[key]
 
 
 def decode(key: str, kind: type[T], text: str) -> T:
     """Raises Damaged, also for an unknown field: that is a known one with a letter missing."""
     with _reading():
-        reader = _large_reader(kind) if len(text) > LARGE else adapter(kind)
-        value: T = reader.validate_python(_parsed(key, text), extra="forbid")
+        value: T = adapter(kind).validate_python(_parsed(key, text), extra="forbid")
     return value
 
 
@@ -102,6 +79,15 @@ def decode_entry(text: str, dice: bool = True) -> JournalEntry:
         fields = _parsed("entry", text) | ({} if dice else {"dice": (), "spare": ()})
         entry: JournalEntry = adapter(JournalEntry).validate_python(fields, extra="forbid")
     return entry
+
+
+def unless_damaged(game: int, read: Callable[P, T], *args: P.args, **named: P.kwargs) -> T | None:
+    """What `read` decodes, or None if that is damaged, so that a bad row spoils only itself."""
+    try:
+        return read(*args, **named)
+    except Damaged as error:
+        log.warning("Part of game %d is damaged (%s). `strikechain check` names it.", game, error)
+        return None
 
 
 def with_state(game: Game) -> Game:

@@ -2,40 +2,34 @@
 
 import re
 import shutil
-import sqlite3
 from collections.abc import Awaitable, Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Table, UpdateBase, bindparam, delete, or_, select, update
 
 from bot.store import codec
 from bot.store.aliases import Alias, names_in
-from bot.store.backup import in_use
-from bot.store.engine import BUSY_SECONDS
-from bot.store.errors import Conflict, StoreError, failing
+from bot.store.database import Write
+from bot.store.errors import Conflict, StoreError
+from bot.store.inventory import NOT_DELETED, rows_of, text_columns
 from bot.store.records import Gm, Stored
+from bot.store.sqlite import Sqlite
 from bot.store.store import Store
-from bot.store.tables import encounters, games, journal, metadata, questions, remembered, snapshots
-from bot.store.upkeep import NOT_DELETED, read, rows_of, text_columns
-from bot.store.writes import Write
+from bot.store.tables import games, journal, library, metadata, questions, snapshots
 from rules.core.game import Game
 from rules.core.names import fold
 
 _TRIES = 20
-_LARGEST_REWRITE = 100_000_000  # bytes, while the bot runs: its saves wait for the rewrite
-_CLOSE_QUESTION = delete(questions).where(
-    questions.c.game == bindparam("game"), questions.c.revision == bindparam("revision")
-)
+_LARGEST_REBUILD = 100_000_000  # bytes: the bot's saves wait for it
 
 
 async def _despite_play(store: Store, game: int, change: Callable[[Any], Awaitable[None]]) -> None:
     """Call `change` with the game's row, and again whenever the bot has saved the game first."""
     for _ in range(_TRIES):
         with suppress(Conflict):
-            for row in await read(store, select(games).where(games.c.game == game, NOT_DELETED)):
+            for row in await store.database.read(select(games).where(games.c.game == game, NOT_DELETED)):
                 await change(row)
             return
     raise StoreError(f"The game in channel {game} is being played too fast, and is untouched; run this again.")
@@ -52,11 +46,11 @@ async def erase_game(store: Store, game: int) -> None:
 async def find_member(store: Store, member: int) -> tuple[list[int], set[str]]:
     """The games that hold this member's id, and the names that they have had there."""
     found, names, whole = set(), set[str](), re.compile(rf"(?<!\d){member}(?!\d)")
-    for (game,) in await read(store, select(games.c.game)):
+    for (game,) in await store.database.read(select(games.c.game)):
         for table in filter(text_columns, metadata.tables.values()):
             columns = [table.c[name] for name in text_columns(table)]
             holding = or_(*(column.contains(str(member)) for column in columns))
-            for row in await read(store, select(*columns).where(table.c.game == game, holding)):
+            for row in await store.database.read(select(*columns).where(table.c.game == game, holding)):
                 for document in filter(whole.search, row):
                     found.add(game)
                     names.update(names_in(document, member))
@@ -74,23 +68,20 @@ async def erase_member(store: Store, game: int, alias: Alias) -> None:
         state = {"document": rewritten(row.document), "gms": _gms_without(row.gms, alias)}
         first = _rewrite(games, row, ("game", "epoch", "revision"), revision=row.revision + 1, **state)
         writes = [first._replace(refusal=Conflict)]
-        for table in (journal, snapshots, remembered, encounters):
+        for table in (journal, snapshots, library):
             async for old in rows_of(store, table, game):
-                if table in (remembered, encounters):
-                    document = "sheet" if table is remembered else "encounter"
-                    new = {
-                        "key": fold(alias.name(old.key)),
-                        "name": alias.name(old.name),
-                        document: rewritten(getattr(old, document)),
-                    }
+                if table is library:
+                    name = alias.name(old.name)
+                    new = {"key": fold(alias.words(old.key)), "name": name, "document": rewritten(old.document)}
                 else:
                     new = {name: rewritten(getattr(old, name)) for name in text_columns(table)}
                 if any(value != getattr(old, name) for name, value in new.items()):
                     writes.append(_rewrite(table, old, tuple(key.name for key in table.primary_key), **new))
         async for old in rows_of(store, questions, game):
             if alias.words(old.question) != old.question:
-                writes.append(Write(_CLOSE_QUESTION, {"game": game, "revision": old.revision}))
-        await store.database.write(writes)
+                asked = questions.c.game == game, questions.c.revision == old.revision
+                writes.append(Write(delete(questions).where(*asked)))
+        await store.database.write(*writes)
 
     await _despite_play(store, game, rewrite)
 
@@ -113,12 +104,15 @@ def _rewrite(table: Table, row: Any, where: tuple[str, ...], **values: object) -
     return Write(_update(table, where, tuple(values)), {f"old_{name}": getattr(row, name) for name in where} | values)
 
 
-def rewrite_file(file: Path) -> None:
-    """Build a SQLite file afresh, which drops any old copy of a row from its unused space, and shrinks it."""
-    size = file.stat().st_size
-    if shutil.disk_usage(file.parent).free < 3 * size:  # for SQLite's working copy and the write-ahead log
-        raise StoreError("the disk has too little room")
-    if size > _LARGEST_REWRITE and in_use(file):
-        raise StoreError("it is too large to rewrite while the bot runs")
-    with failing("{}"), closing(sqlite3.connect(file, timeout=BUSY_SECONDS)) as database:
-        database.execute("VACUUM")
+async def rebuild(store: Store) -> None:
+    """Clear what was erased out of the database's files. Raises StoreError if a SQLite file cannot be rebuilt now."""
+    database = store.database
+    await database.reclaim()
+    if isinstance(database, Sqlite) and (file := database.file):
+        size = file.stat().st_size
+        if shutil.disk_usage(file.parent).free < 3 * size:  # for SQLite's working copy and the write-ahead log
+            raise StoreError("the disk has too little room")
+        if size > _LARGEST_REBUILD:
+            raise StoreError("it is too large to rebuild while the bot may be running")
+        await database.rebuild()
+        await database.reclaim()  # the rebuilt file is in the write-ahead log until now

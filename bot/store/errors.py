@@ -27,8 +27,10 @@ class Duplicate(Exception):
 
 UNREAD = "The database cannot be read ({})."
 UNWRITTEN = "The database cannot be written ({})."
-UNCONFIRMED = "The database did not confirm the save ({})."
 RESTORE = "stop the bot and bring back a backup with `strikechain restore`"
+
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_NOT_COMMITTED = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_BUSY)
 
 
 def _driver_errors() -> tuple[type[Exception], ...]:
@@ -45,18 +47,28 @@ def _cause(error: Exception) -> str:
     return str(getattr(error, "orig", None) or error).partition("\n")[0].rpartition("'>: ")[2]
 
 
-def _is_damage(error: Exception) -> bool:
-    """Whether SQLite found its file corrupt or cut short."""
-    code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0)
-    return code & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)  # the low byte is the kind of error
+def sqlite_code(error: BaseException | None) -> int:
+    """SQLite's code for this error or for the one that caused it, or else 0."""
+    return 0 if error is None else getattr(error, "sqlite_errorcode", 0) or sqlite_code(error.__cause__)
 
 
 @contextmanager
-def failing(message: str, kind: type[StoreError] = StoreError) -> Iterator[None]:
+def failing(message: str) -> Iterator[None]:
     """Turn a driver's error into ours, with its cause in place of the message's `{}`."""
     try:
         yield
     except _driver_errors() as error:
-        if _is_damage(error):
+        if sqlite_code(error) & 0xFF in _DAMAGED:  # the low byte is the kind of error
             message = f"{message.partition('({})')[0]}({{}}); its file is damaged, so the host should {RESTORE}."
-        raise kind(message.replace("{}", _cause(error))) from error
+        raise StoreError(message.replace("{}", _cause(error))) from error
+
+
+@contextmanager
+def committing() -> Iterator[None]:
+    """Few errors prove that a commit saved nothing. Any other, such as a failed fsync, becomes Unconfirmed."""
+    try:
+        yield
+    except _driver_errors() as error:
+        if sqlite_code(error) in _NOT_COMMITTED:
+            raise
+        raise Unconfirmed(f"The database did not confirm the save ({_cause(error)}).") from error

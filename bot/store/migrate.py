@@ -6,9 +6,8 @@ from sqlalchemy import Connection, inspect, text
 
 from bot.store.engine import copy_sqlite
 from bot.store.errors import StoreError, failing
-from bot.store.tables import metadata
 
-HEAD = "0003"
+HEAD = "0004"
 SCRIPTS = "migrations:."
 _POSTGRES_LOCK = 0x5712_1CEC
 
@@ -19,13 +18,12 @@ def migrate(connection: Connection, file: Path | None) -> None:
         connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _POSTGRES_LOCK})
     else:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
-    if not inspect(connection).has_table("alembic_version"):
-        _create(connection)
-    version = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    made = inspect(connection).has_table("alembic_version")
+    version = connection.scalar(text("SELECT version_num FROM alembic_version")) if made else None
     if version == HEAD:
         return
 
-    # Imported only for an upgrade, which keeps its 10 MB out of the running bot's memory.
+    # Imported only when needed, since it adds 10 MB and a third of a second to a start.
     from alembic import command
     from alembic.config import Config
     from alembic.script import ScriptDirectory
@@ -37,19 +35,8 @@ def migrate(connection: Connection, file: Path | None) -> None:
         raise StoreError("The database was made by a newer Strikechain, and is untouched; upgrade the bot to open it.")
     if version is not None and file:
         _back_up(file, file.with_name(f"{file.name}.{version}.backup"))
-    with failing("The database could not be upgraded ({}), and is as it was."):
+    with failing(f"The database's tables could not be {'upgraded' if made else 'made'} ({{}}), and it is as it was."):
         command.upgrade(config, "head")
-
-
-def _create(connection: Connection) -> None:
-    """Make today's tables in a new database, and stamp it as Alembic would."""
-    with failing("The database's tables could not be made ({}), and it is as it was."):
-        metadata.create_all(connection, checkfirst=False)
-        connection.exec_driver_sql(
-            "CREATE TABLE alembic_version "
-            "(version_num VARCHAR(32) NOT NULL, CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num))"
-        )
-        connection.execute(text("INSERT INTO alembic_version VALUES (:head)"), {"head": HEAD})
 
 
 def _back_up(file: Path, backup: Path) -> None:

@@ -2,17 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from rules.actions.encounters import Encounter
 from rules.core.game import Caller, Game, PastFight
-from rules.core.play import Bestiary
+from rules.core.library import Foe, Library
 from rules.dice import Die
 
 UNDO_DEPTH = 50
 
 Lines = tuple[tuple[str, str], ...]  # each line's text and style
-Encounters = Mapping[str, Encounter | None]  # by folded name; None removes one
 
 
 @dataclass(frozen=True)
@@ -40,6 +38,7 @@ class Stored:
     epoch: int = 0  # the interaction that created or imported it: buttons of other epochs are stale
     revision: int = 0
     depth: int = 0  # steps taken and not undone
+    log: int = 0  # which of its rows in the journal count; an import changes it
     server: int | None = None
     # Release 0.1.0 gave all the posts of a forum one game. Those with an id up to this go on playing it.
     shared_until: int = 0
@@ -80,9 +79,9 @@ class JournalEntry:
     full: Lines = ()  # what the GM reads, where that is more
     dice: tuple[Die, ...] = ()
     spare: tuple[Die, ...] = ()  # left over by a fix, and there for the next one
-    feats: tuple[DamageRecord, ...] = ()
+    damage: tuple[DamageRecord, ...] = ()
     titles: Titles = Titles()
-    imported: bool = False  # it replaced the game with one from a file
+    imported: bool = False  # it replaced the game with an export that had no log
     for_gm: Literal["", "shared", "blind"] = ""  # the sealed roll is the GM's to reveal; if shared, its roller reads it
     ended: PastFight | None = None  # the fight that it ended
     final: bool = False  # it showed what a secret or earlier die came to
@@ -111,12 +110,21 @@ class JournalRow:
     undone: bool = False
 
 
+class ImportedRow(NamedTuple):
+    """A row of an export's log, with its entry as it is stored."""
+
+    fight: int
+    sealed: bool
+    undone: bool
+    entry: str
+
+
 @dataclass(frozen=True)
 class Snapshot:
-    """The game before a step, and the remembered foes that the step overwrote."""
+    """The game before a step; and the remembered foes that followed the step, as they were, for Take back."""
 
     document: str
-    remembered: Bestiary = field(default_factory=dict)
+    remembered: Mapping[str, Foe | None] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -150,12 +158,10 @@ class Change:
     after: Stored
     row: JournalRow | None = None
     snapshot: Snapshot | None = None  # makes this change a step that can be undone
-    remembered: Bestiary = field(default_factory=dict)  # foes to remember or forget
-    encounters: Encounters = field(default_factory=dict)  # to save or remove
-    restoring: Mapping[int, Bestiary] = field(default_factory=dict)  # by a step's revision: its snapshot's foes anew
+    library: Library = field(default_factory=Library)  # the entries to save or remove
     undone: tuple[int, ...] = ()  # the revisions of the steps that this takes back
     revealed: int | None = None  # the revision of the secret roll that this reveals
     timer: Timer | None = None  # the fight's new one
     asked: Asked | None = None  # a question to keep until it is answered
     answered: int | None = None  # the revision of the question that this answers
-    replaced: bool = False  # by an import: undo, the remembered foes and the encounters start afresh
+    replaced: bool = False  # by an import: undo and the library start afresh

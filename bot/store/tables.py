@@ -19,9 +19,10 @@ games = Table(
     Column("server", BigInteger),  # empty for a direct message, the terminal, or until it is known
     Column("in_sight", Boolean),  # whether the bot still sees the channel; empty until it has looked
     Column("shared_until", BigInteger),  # only for a game of release 0.1.0: see `Stored`
+    Column("log", BigInteger, nullable=False, server_default="0"),  # which of its rows in the journal count
 )
 
-# One row for each saved change.
+# One row for each saved change. An import writes the rows of its own log first, and then points the game at them.
 journal = Table(
     "journal",
     metadata,
@@ -32,7 +33,8 @@ journal = Table(
     Column("sealed", Boolean, nullable=False),
     Column("undone", Boolean, nullable=False),
     Column("entry", Text, nullable=False),
-    Index("journal_by_fight", "game", "fight", "revision"),
+    Column("log", BigInteger, nullable=False, server_default="0"),
+    Index("journal_by_fight", "game", "log", "fight", "revision"),
 )
 
 # The game before each of its latest steps, for /undo. Slots are reused in turn, so nothing has to be pruned.
@@ -55,25 +57,15 @@ questions = Table(
     Column("question", Text, nullable=False),
 )
 
-# Foes' sheets, kept by name for later fights.
-remembered = Table(
-    "remembered",
+# What a game keeps outside of play and undo: remembered foes, encounters and saved rolls.
+library = Table(
+    "library",
     metadata,
     Column("game", BigInteger, primary_key=True),
-    Column("key", Text, primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("key", Text, primary_key=True),  # the folded name
     Column("name", Text, nullable=False),
-    Column("sheet", Text, nullable=False),
-)
-
-
-# Prepared encounters, by folded name.
-encounters = Table(
-    "encounters",
-    metadata,
-    Column("game", BigInteger, primary_key=True),
-    Column("key", Text, primary_key=True),
-    Column("name", Text, nullable=False),
-    Column("encounter", Text, nullable=False),
+    Column("document", Text, nullable=False),
 )
 
 # Channels that play the game of another.

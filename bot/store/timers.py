@@ -7,18 +7,13 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, literal_column, select, update
 
 from bot.store import codec
+from bot.store.database import Write
 from bot.store.errors import Conflict
 from bot.store.records import Timer
 from bot.store.store import Store
 from bot.store.tables import games, timers
-from bot.store.writes import Write
 
 _READ = select(timers.c.timer).where(timers.c.game == bindparam("game"), timers.c.fight == bindparam("fight"))
-_CLAIM = (
-    update(timers)
-    .where(*(timers.c[name] == bindparam(f"old_{name}") for name in ("game", "fight", "due", "timer")))
-    .values(due=bindparam("due"), timer=bindparam("timer"))
-)
 # A game with no server is the terminal's. The subquery keeps the database walking the index of `due`.
 _SERVER = select(games.c.server).where(games.c.game == timers.c.game).scalar_subquery()
 NEXT = select(timers).where(timers.c.due.is_not(None), _SERVER.is_not(None)).order_by(timers.c.due).limit(1)
@@ -48,7 +43,7 @@ def decoded(text: str) -> Timer | None:
 
 
 async def timer_of(store: Store, game: int, fight: int) -> Timer | None:
-    rows = await store.look_up(_READ, game=game, fight=fight)
+    rows = await store.database.read(_READ, game=game, fight=fight)
     return decoded(rows[0][0]) if rows else None
 
 
@@ -57,11 +52,12 @@ async def next_due(store: Store, shards: Shards | None = None) -> Due | None:
     query = NEXT
     if shards:
         query = query.where((_SERVER.op(">>")(literal_column("22")) % shards.total).in_(shards.ids))
-    return next((Due(*row) for row in await store.read(query)), None)
+    return next((Due(*row) for row in await store.database.read(query)), None)
 
 
 async def claim(store: Store, row: Due, timer: Timer | None) -> None:
     """Replace the timer, or with None stop it. Raises Conflict if play or another process has changed it first."""
-    old = {f"old_{name}": value for name, value in row._asdict().items()}
-    new = {"due": timer and timer.due, "timer": codec.encode("timer", Timer, timer) if timer else row.timer}
-    await store.database.write([Write(_CLAIM, old | new, Conflict)])
+    unchanged = (timers.c[name] == value for name, value in row._asdict().items())
+    document = codec.encode("timer", Timer, timer) if timer else row.timer
+    claiming = update(timers).where(*unchanged).values(due=timer and timer.due, timer=document)
+    await store.database.write(Write(claiming, refusal=Conflict))

@@ -6,6 +6,7 @@ documents kept some facts nowhere else.
 
 import json
 import re
+from base64 import b64encode
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -26,7 +27,7 @@ Json = dict[str, Any]
 Upgrade = Callable[[Json], Json]
 
 
-def _by_kind(**upgrades: Upgrade) -> Upgrade:
+def _by_kind(**upgrades: Callable[[Any], Any]) -> Upgrade:
     """One format's step, from a function for each kind of document that changed. A document's key is its kind."""
     return lambda document: {key: upgrades[key](body) if key in upgrades else body for key, body in document.items()}
 
@@ -209,6 +210,36 @@ def _question_to_3(question: Json) -> Json:
     return question | {"choices": [[label, _request_to_3(button)] for label, button in question["choices"]]}
 
 
+# Format 3 to 4: saved rolls left the game for the library, and an export gained its log
+
+
+def _game_to_4(game: Any) -> Any:
+    """The migration to the library has taken its saved rolls."""
+    if isinstance(game, dict):
+        game.pop("rolls", None)
+    return game
+
+
+def _export_to_4(export: Any) -> Any:
+    if isinstance(game := _field(export, "game"), dict) and "rolls" in game:
+        export["rolls"] = game.pop("rolls")
+    return export
+
+
+def _entry_to_4(entry: Json) -> Json:
+    return {"damage" if name == "feats" else name: value for name, value in entry.items()}
+
+
+def _question_to_4(question: Json) -> Json:
+    """An import that waits for Replace held its export as text, and now holds the file."""
+    for choice in question["choices"]:
+        head, brace, rest = choice[1].partition("{")
+        if head.endswith(":game.import:") and "document" in (options := json.loads(brace + rest)):
+            options["file"] = b64encode(options.pop("document").encode()).decode()
+            choice[1] = head + json.dumps(options)
+    return question
+
+
 def _field(value: object, name: str) -> object:
     return value.get(name) if isinstance(value, dict) else None
 
@@ -226,8 +257,9 @@ UPGRADES: dict[int, Upgrade] = {
         entry=_entry_to_3,
         game=_game_to_3,
         export=_export_to_3,
-        sheet=_sheet_to_3,
+        foe=lambda foe: [foe[0], _sheet_to_3(foe[1])],
         remembered=_remembered_to_3,
         question=_question_to_3,
     ),
+    3: _by_kind(entry=_entry_to_4, game=_game_to_4, export=_export_to_4, question=_question_to_4),
 }

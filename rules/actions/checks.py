@@ -85,7 +85,7 @@ class Check(Action):
             within(self.dc, 1, MAX_BONUS, "dc")
         public = audience is Audience.TABLE
         if audience is Audience.SEALED or not (public or play.caller.gm):
-            play.record = Record.ROLL  # like a /roll, it is out of the reach of /fix and /undo
+            play.record = Record.LOGGED  # like a /roll, it is out of the reach of /fix and /undo
         rollers = self._rollers(play, public)
         asks = public and self._asks(play, rollers)
         for one in () if asks else rollers:

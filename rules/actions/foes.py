@@ -20,6 +20,7 @@ from rules.core import names, targeting
 from rules.core.action import Action, Choice, Question, Record, Right
 from rules.core.events import Audience, Event, HealthStated, Note
 from rules.core.game import Combatant
+from rules.core.library import Foe, Lookup
 from rules.core.limits import MAX_COMBATANTS, within
 from rules.core.play import Play
 from rules.core.sheet import Sheet
@@ -41,16 +42,13 @@ class _FoeAction(Action):
 
     name: str | None = None
 
-    def recalls(self) -> tuple[str, ...]:
-        return (self.name,) if self.name else ()
+    def recalls(self) -> list[Lookup]:
+        return [Lookup(Foe, self.name, or_similar=True)] if self.name else []
 
-    def seeks(self) -> str | None:
-        return self.name
+    def remembered(self, play: Play) -> Foe | None:
+        return play.remembered(self.name or "")
 
-    def remembered(self, play: Play) -> tuple[str, Sheet] | None:
-        return play.bestiary.get(names.fold(self.name or ""))
-
-    def only_remembered(self, play: Play) -> tuple[str, Sheet] | None:
+    def only_remembered(self, play: Play) -> Foe | None:
         """The remembered foe of this name, unless one in play goes by it."""
         key = names.fold(self.name or "")
         in_play = any(key in (names.fold(foe.name), names.fold(foe.group)) for foe in play.game.foes)
@@ -115,12 +113,12 @@ class AddFoe(_FoeEdit):
         count = within(1 if self.count is None else self.count, 1, MAX_COMBATANTS, "count")
         if self.sheet is None:
             self.ask_if_new(play)
-        group, old = self.remembered(play) or (names.new_name(self.name or ""), Sheet())
+        group, old, _ = self.remembered(play) or Foe(names.new_name(self.name or ""), Sheet())
         if not self.remembered(play):
             confirm_name(play, group)
         sheet = self.edited(play, self.sheet or old)
         added = bring_in(play, group, sheet, count)
-        play.remember(group, sheet)
+        play.remember(group, sheet, from_play=self.sheet is None)
         _show_together(play, added, added[0].name if count == 1 else f"{added[0].name} to {added[-1].name}")
         remark(play, [("foes", old, sheet)], Audience.GM)
         if self.edit == SheetEdit() and not (self.sheet or self.remembered(play)):
@@ -155,14 +153,14 @@ class SaveFoe(_FoeEdit):
     copy: str | None = None
     sheet: Sheet | None = None  # a whole one, in place of what is remembered
 
-    def recalls(self) -> tuple[str, ...]:
-        return tuple(filter(None, (self.name, self.copy)))
+    def recalls(self) -> list[Lookup]:
+        return super().recalls() + ([Lookup(Foe, self.copy)] if self.copy else [])
 
     def run(self, play: Play) -> None:
         if self.sheet is None and self.copy is None:
             self.ask_if_new(play)
         known = self.remembered(play)
-        name, old = known or (names.new_name(self.name or ""), Sheet())
+        name, old, _ = known or Foe(names.new_name(self.name or ""), Sheet())
         if not known:
             confirm_name(play, name)
         if self.copy is not None:
@@ -173,13 +171,13 @@ class SaveFoe(_FoeEdit):
         remark(play, [("foes", old, sheet)], Audience.GM)
         if not known and sheet == Sheet():
             play.tell(Note(_ALL_DEFAULTS, "hint"), Audience.GM)
-        if known and known[1] != sheet:
+        if known and known.sheet != sheet:
             changed = f"This changes the remembered {name}, in every encounter. Any in play stay as they are."
             play.tell(Note(changed, "hint"), Audience.GM)
 
     def _original(self, play: Play, name: str) -> Sheet:
-        if known := play.bestiary.get(names.fold(name)):
-            return known[1]
+        if known := play.remembered(name):
+            return known.sheet
         if in_play := names.exact(name, play.game.foes):
             return in_play[0].sheet
         raise RuleError(f"No foe is called {names.quoted(name)}, so there is nothing to copy. /foe show lists them.")
@@ -192,19 +190,20 @@ class EditFoe(_FoeEdit):
 
     rename: str | None = None
 
-    def recalls(self) -> tuple[str, ...]:
-        return tuple(filter(None, (self.name, self.rename)))
+    def recalls(self) -> list[Lookup]:
+        return super().recalls() + ([Lookup(Foe, self.rename)] if self.rename else [])
 
     def run(self, play: Play) -> None:
         if self.edit == SheetEdit() and self.rename is None:
             raise RuleError("Say what to change: hp, hp_dice, damage, level, role, rank, stats or rename.")
         if known := self.only_remembered(play):
             if self.rename is not None:
-                raise RuleError(f"{known[0]} is not in play. /foe add brings them in, and then they can be renamed.")
-            sheet = self.edited(play, known[1])
-            play.remember(known[0], sheet)
-            _show_remembered(play, known[0], sheet, Audience.GM)
-            remark(play, [("foes", known[1], sheet)], Audience.GM)
+                raise RuleError(f"{known.name} is not in play. /foe add brings them in, and then they can be renamed.")
+            sheet = self.edited(play, known.sheet)
+            play.remember(known.name, sheet)
+            play.record = Record.PREPARATION
+            _show_remembered(play, known.name, sheet, Audience.GM)
+            remark(play, [("foes", known.sheet, sheet)], Audience.GM)
             return
         before = foes = self.foes(play)
         if self.rename is not None:
@@ -212,15 +211,13 @@ class EditFoe(_FoeEdit):
                 raise RuleError(f"Rename one foe at a time: {names.listed((foe.name for foe in foes), 'or')}.")
             name = free_name(play, self.rename, foes[0])
             confirm_name(play, name)
-            known = play.bestiary.get(names.fold(name))
-            if known and known[1] not in (foes[0].sheet, self.edited(play, foes[0].sheet)):
-                text = f"{known[0]} is remembered with another sheet. Replace it with {foes[0].name}'s?"
+            known = play.remembered(name)
+            if known and known.from_play and known.sheet not in (foes[0].sheet, self.edited(play, foes[0].sheet)):
+                text = f"{known.name} is remembered with another sheet. Replace it with {foes[0].name}'s?"
                 play.confirm("replace", text, "Replace it")
             foes = [play.update(foes[0], name=name, group=name)]
         after = rewrite(play, foes, lambda sheet: self.edited(play, sheet))
         _show_together(play, after, names.listed(foe.name for foe in after))
-        if play.remembered:
-            play.tell(Note("The remembered sheet changes too, for later fights and encounters.", "hint"), Audience.GM)
         remark(play, (("foes", old.sheet, new.sheet) for old, new in zip(before, after, strict=True)), Audience.GM)
         announce(play, [new for old, new in zip(before, after, strict=True) if old.hidden], "appears", "appear")
         for old, new in zip(before, after, strict=True):
@@ -244,7 +241,7 @@ class ShowFoe(_FoeAction):
         if self.name is None:
             play.tell(FoesListed(tuple(play.game.foes)), Audience.CALLER)
         elif known := self.only_remembered(play):
-            _show_remembered(play, *known, Audience.CALLER)
+            _show_remembered(play, known.name, known.sheet, Audience.CALLER)
         else:
             for foe in self.foes(play):
                 play.tell(SheetShown(foe), Audience.CALLER)
@@ -260,9 +257,9 @@ class RemoveFoe(_FoeAction):
     def run(self, play: Play) -> None:
         if known := self.only_remembered(play):
             if not self.remembered(play):
-                raise RuleError(f"{known[0]} is not in play. To forget a remembered foe, give the whole name.")
-            play.remember(known[0], None)
-            play.tell(Note(f"{known[0]} is forgotten. /undo remembers them again."), Audience.GM)
+                raise RuleError(f"{known.name} is not in play. To forget a remembered foe, give the whole name.")
+            play.kept.foes[known.key], play.record = None, Record.PREPARATION
+            play.tell(Note(f"{known.name} is forgotten.", "headline"), Audience.GM)
             return
         foes = self.foes(play)
         play.dismiss(foes)

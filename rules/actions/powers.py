@@ -12,6 +12,7 @@ from rules.core.damage import read_damage
 from rules.core.events import Audience, Event
 from rules.core.game import Combatant
 from rules.core.glossary import Glossary
+from rules.core.library import Foe, Lookup
 from rules.core.limits import MAX_POWERS, modifier
 from rules.core.play import Play
 from rules.core.power import Power, Traits, without
@@ -67,18 +68,15 @@ class _PowerAction(Action):
 
     actor: Refs | None = None
 
-    def recalls(self) -> tuple[str, ...]:
-        return (self.actor,) if isinstance(self.actor, str) else ()
-
-    def seeks(self) -> str | None:
-        return self.actor if isinstance(self.actor, str) else None
+    def recalls(self) -> list[Lookup]:
+        return [Lookup(Foe, self.actor, or_similar=True)] if isinstance(self.actor, str) else []
 
     def remembered(self, play: Play) -> Combatant | None:
         """A stand-in for the remembered foe of this name, unless someone in play goes by it. Asks if in doubt."""
         if not (play.caller.gm and isinstance(self.actor, str)):
             return None
         in_play = play.view.combatants
-        known = play.bestiary.get(names.fold(self.actor)) or remembered_in_part(play, self.actor, in_play)
+        known = play.remembered(self.actor) or remembered_in_part(play, self.actor, in_play)
         if known is None or names.exact(self.actor, in_play) or targeting.group(self.actor, in_play):
             return None
         if len(rivals := names.plain_matches(self.actor, in_play)) == 1 and _REMEMBERED not in self.agreed:
@@ -87,10 +85,10 @@ class _PowerAction(Action):
                 return None
             choices = [
                 Choice(rival.name, replace(self, actor=rival.id)),
-                Choice(f"Remembered {known[0]}", replace(self, agreed=(*self.agreed, _REMEMBERED))),
+                Choice(f"Remembered {known.name}", replace(self, agreed=(*self.agreed, _REMEMBERED))),
             ]
-            raise Question(f"{rival.name}, or the remembered {known[0]}?", choices)
-        return Combatant(targeting.OFF_THE_BOOKS, known[0], "foes", known[1])
+            raise Question(f"{rival.name}, or the remembered {known.name}?", choices)
+        return Combatant(targeting.OFF_THE_BOOKS, known.name, "foes", known.sheet)
 
     def owners(self, play: Play, create: bool = False) -> list[Combatant]:
         if self.actor is None:

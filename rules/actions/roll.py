@@ -7,8 +7,9 @@ from rules.actions.showing import audience_of, tell_roll
 from rules.core import names, targeting
 from rules.core.action import Action, Record
 from rules.core.events import Audience, Event, Note
-from rules.core.game import Combatant, Game, SavedRoll
-from rules.core.limits import MAX_GAME_ROLLS, MAX_SAVED_ROLLS
+from rules.core.game import Combatant
+from rules.core.library import Library, Lookup, SavedRoll
+from rules.core.limits import MAX_SAVED_ROLLS
 from rules.core.names import fold, tidy
 from rules.core.play import Play
 from rules.dice import Roll, parse_all
@@ -84,14 +85,14 @@ def _reads_as_dice(text: str) -> bool:
         return False
 
 
-def saved_by(game: Game, member: int) -> list[SavedRoll]:
-    return [saved for saved in game.rolls if saved.member == member]
+def _saved(play: Play) -> list[SavedRoll]:
+    return [saved for saved in play.library.rolls.values() if saved and saved.member == play.caller.id]
 
 
 def _recalled(play: Play, text: str) -> tuple[str, str]:
     """The dice and the label that a text stands for, which may start with a saved roll's name: `Sword +2`."""
     typed = fold(text[: MAX_LENGTH + 1])
-    for saved in sorted(saved_by(play.game, play.caller.id), key=lambda saved: -len(saved.name)):
+    for saved in sorted(_saved(play), key=lambda saved: -len(saved.name)):
         if found := re.fullmatch(rf"{re.escape(fold(saved.name))}([-+ ].*)?", typed):
             more = found[1] or ""
             if more and _read(play, saved.expression, _character(play))[0][1:]:
@@ -106,13 +107,16 @@ def _recalled(play: Play, text: str) -> tuple[str, str]:
 class RollDice(Action):
     tag = "roll"
     command = "/roll"
-    record = Record.ROLL
+    record = Record.LOGGED
     needs_game = False
 
     expression: str
     label: str | None = None
     secret: bool = False
     show: str | None = None
+
+    def recalls(self) -> list[Lookup]:
+        return [Lookup(SavedRoll)]
 
     def run(self, play: Play) -> None:
         audience = self.audience(play)
@@ -131,7 +135,7 @@ class RollDice(Action):
         except RuleError:
             if fold(text) == "none":
                 raise RuleError("To forget a saved roll, name it: /roll none save:Sword.") from None
-            if (mine := saved_by(play.game, play.caller.id)) and not re.search(r"[0-9%]", text):
+            if (mine := _saved(play)) and not re.search(r"[0-9%]", text):
                 known = names.listed((saved.name for saved in mine), "and")
                 raise RuleError(
                     f"{names.quoted(text)} is neither dice nor a roll that you saved. You have {known}."
@@ -147,40 +151,37 @@ class RollDice(Action):
 
 @dataclass(frozen=True, kw_only=True)
 class SaveRoll(RollDice):
-    """Name a roll, and roll it. The expression `none` forgets the name.
-
-    Saving is a step, and a step's secrets are the GM's. So a roll that is not for the table is only saved.
-    """
+    """Name a roll, and roll it if it is for the table. The expression `none` forgets the name."""
 
     tag = "roll.save"
-    record = Record.STEP
-    needs_game = True
 
     name: str
 
     def run(self, play: Play) -> None:
-        name, mine = names.new_name(self.name), saved_by(play.game, play.caller.id)
+        name, mine = names.new_name(self.name), _saved(play)
         old = names.exact(name, mine)
-        others = tuple(saved for saved in play.game.rolls if saved not in old)
         if fold(self.expression) == "none":
             if not old:
                 raise RuleError(f"You have saved no roll called {names.quoted(name)}.")
-            play.change(rolls=others)
+            play.kept.rolls[old[0].key], play.record = None, Record.PREPARATION
             play.tell(Note(f"{old[0].name} is forgotten."), Audience.CALLER)
             return
         # Saved rolls are looked for first, so such a name would hide a roll.
         if fold(name) == "none" or _reads_as_dice(name) or _reads_as_dice(f"{name} 1d6"):
             raise RuleError(f"{names.quoted(name)} reads as part of a roll. Name it with a word, such as Sword.")
-        if not old and (len(mine) >= MAX_SAVED_ROLLS or len(others) >= MAX_GAME_ROLLS):
-            limit = f"A member saves at most {MAX_SAVED_ROLLS} rolls, and a game {MAX_GAME_ROLLS}."
-            raise RuleError(f"{limit} /roll none with save:{mine[0].name if mine else name} forgets one.")
+        if not old and len(mine) >= MAX_SAVED_ROLLS:
+            cure = f"/roll none with save:{mine[0].name} forgets one."
+            raise RuleError(f"A member saves at most {MAX_SAVED_ROLLS} rolls. {cure}")
         audience, text = self.audience(play), tidy(_recalled(play, self.expression)[0])
         _read(play, text, _character(play))
-        play.change(rolls=(*others, SavedRoll(play.caller.id, name, text, _label(self.label))))
+        saved = SavedRoll(play.caller.id, name, text, _label(self.label))
+        play.kept.rolls[saved.key] = saved
+        play.library = Library.of([saved])
         was = f", in place of {old[0].expression}" if old and old[0].expression != text else ""
         if audience is Audience.TABLE:
             play.tell(RollDice(expression=name).roll(play))
             play.say(f"Saved{was}. /roll {name} rolls it again.", tone="hint")
         else:
+            play.record = Record.PREPARATION
             again = f"/roll {name} with show:{self.show or 'me'} rolls it"
             play.tell(Note(f"{text} is saved as {name}{was}, and not rolled yet. {again}."), Audience.CALLER)

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from rules.actions.encounters import Encounter
 from rules.actions.naming import alike, confirm_name
 from rules.actions.sheets import SheetEdit, free_name, remark, rewrite
 from rules.core import names
-from rules.core.action import Action, Choice, Question, Right
+from rules.core.action import Action, Choice, Question, Record, Right
 from rules.core.events import Audience, Event
 from rules.core.game import Combatant, Side
 from rules.core.glossary import Glossary
+from rules.core.library import Encounter, Foe, Lookup
 from rules.core.limits import MAX_POWERS
 from rules.core.play import Play
 from rules.core.power import Power
@@ -82,10 +82,14 @@ class Enrol(Action):
     notes: tuple[str, ...] = ()  # about what was converted
     left_out: tuple[str, ...] = ()  # entries that the good rows can do without, each with its place and the cause
     bad_rows: tuple[str, ...] = ()  # the same, for rows that could not be read
-    encounters: tuple[Encounter, ...] = ()  # only offered, since preparing them is no step
+    encounters: tuple[Encounter, ...] = ()  # only offered
 
-    def recalls(self) -> tuple[str, ...]:
-        return tuple(recruit.name for recruit in self.recruits if recruit.side == "foes")
+    def recalls(self) -> list[Lookup]:
+        return [Lookup(Foe, recruit.name) for recruit in self.recruits if recruit.side == "foes"]
+
+    def for_journal(self) -> "Enrol":
+        """Only its encounters are read again, and the rows may run to megabytes."""
+        return Enrol(recruits=(), encounters=self.encounters)
 
     def run(self, play: Play) -> None:
         play.hide_options = True
@@ -120,6 +124,7 @@ class Enrol(Action):
                 "Whatever the roster leaves blank stays, and so do their other powers.",
                 "Replace",
             )
+        play.record = Record.STEP if taken["party"] else Record.LOGGED
         party, foes = tuple(taken["party"]), tuple(taken["foes"])
         told = Enrolled(party, foes, self.warnings, self.notes, left_out, tuple(unconverted), self.encounters)
         play.tell(told, Audience.GM)
@@ -136,7 +141,7 @@ class Enrol(Action):
         unnamed = [one for one in play.game.party if names.fold(one.name) not in rows]
         for recruit in self.recruits:
             key = names.fold(recruit.name)
-            if key in seated if recruit.side == "party" else play.bestiary.get(key):
+            if key in seated if recruit.side == "party" else play.remembered(key):
                 continue
             confirm_name(play, recruit.name)
             if recruit.side == "foes" or "create" in self.agreed or f"create {key}" in self.agreed:
@@ -156,8 +161,8 @@ class Enrol(Action):
 
 
 def _remember(play: Play, recruit: Recruit) -> tuple[str, Sheet | None, Sheet]:
-    known = play.bestiary.get(names.fold(recruit.name))
-    name, old = known or (names.new_name(recruit.name), None)
+    known = play.remembered(recruit.name)
+    name, old = (known.name, known.sheet) if known else (names.new_name(recruit.name), None)
     new = recruit.applied(old or Sheet(), play.system.glossary)
     play.remember(name, new)
     return name, old, new

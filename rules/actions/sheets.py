@@ -11,6 +11,7 @@ from rules.core.events import Audience, Event, Note
 from rules.core.game import Combatant, Side
 from rules.core.glossary import Glossary
 from rules.core.health import HIT_POINTS
+from rules.core.library import Foe
 from rules.core.limits import MAX_LEVEL, MAX_POINTS, within
 from rules.core.names import choose
 from rules.core.play import Play
@@ -177,26 +178,26 @@ def free_name(play: Play, text: str, keeping: Combatant | None = None) -> str:
 
 def remembered_like(play: Play, name: str) -> list[str]:
     """The names of the remembered foes that a typed name is part of, or may be a slip for."""
-    return names.resembling(name, (known[0] for known in play.bestiary.values() if known))
+    return names.resembling(name, (known.name for known in play.library.foes.values() if known))
 
 
-def remembered_in_part(play: Play, name: str, in_play: Sequence[Combatant]) -> tuple[str, Sheet] | None:
+def remembered_in_part(play: Play, name: str, in_play: Sequence[Combatant]) -> Foe | None:
     """The remembered foe that part of a name means, unless it may mean someone in play. Refuses a slip or several."""
     if any(targeting.means_anyone(part, in_play) for part in targeting.split(name, in_play)):
         return None
     like = [names.Name(one) for one in remembered_like(play, name)]
     if not names.matches(name, like) and (not like or names.near_misses(name, in_play)):
         return None
-    return play.bestiary[names.fold(names.pick(name, like, "foe").name)]
+    return play.remembered(names.pick(name, like, "foe").name)
 
 
 def rewrite(play: Play, combatants: Sequence[Combatant], change: Callable[[Sheet], Sheet]) -> list[Combatant]:
-    """Change some sheets. When a whole group of foes changes, so does what the game remembers of it."""
+    """Change some sheets. When a whole group of foes changes, its sheet is offered to the library."""
     changed = [play.update(one, sheet=change(one.sheet)) for one in combatants]
     changed = [refit(play, one) for one in roll_hit_points(play, changed)]
     keys = {one.id for one in changed}
     untouched = {foe.group for foe in play.game.foes if foe.id not in keys}
     for one in reversed(changed):
         if one.foe and one.group not in untouched:
-            play.remember(one.group, one.sheet)
+            play.remember(one.group, one.sheet, from_play=True)
     return changed

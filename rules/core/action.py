@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
@@ -10,6 +11,7 @@ from rules.errors import RuleError
 
 if TYPE_CHECKING:
     from rules.core.game import Caller, Game
+    from rules.core.library import Lookup
     from rules.core.play import Play
     from rules.core.system import System
 
@@ -49,8 +51,8 @@ class Record(Enum):
     """What the journal keeps of an action."""
 
     STEP = auto()  # logged, and can be undone
-    ROLL = auto()  # logged only
-    PREPARATION = auto()  # changes only remembered foes; not logged, and no step
+    LOGGED = auto()  # logged, and no step
+    PREPARATION = auto()  # changes only the library; not logged, and no step
     READ = auto()  # changes nothing, and is not logged
 
 
@@ -107,13 +109,13 @@ class Action(Request):
     def run(self, play: Play) -> None:
         raise NotImplementedError
 
-    def recalls(self) -> tuple[str, ...]:
-        """The remembered foes whose sheets this action needs."""
+    def recalls(self) -> Sequence[Lookup]:
+        """What this action needs of the game's library."""
         return ()
 
-    def seeks(self) -> str | None:
-        """A typed name that may be part of a remembered foe's, or a slip for it. It needs those sheets too."""
-        return None
+    def for_journal(self) -> Action:
+        """This action as the journal keeps it."""
+        return self
 
     def corrected(self, correction: Correction) -> Action:
         """This action with the changes from /fix. Refuses an option that the action does not have."""

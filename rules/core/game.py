@@ -45,16 +45,6 @@ class Counter:
 
 
 @dataclass(frozen=True)
-class SavedRoll:
-    """A roll that a member has named, as they typed it."""
-
-    member: int
-    name: str
-    expression: str
-    label: str = ""
-
-
-@dataclass(frozen=True)
 class Combatant:
     id: int
     name: str
@@ -210,7 +200,6 @@ class Game:
     group_check: GroupCheck | None = None
     last_id: int = 0
     counters: tuple[Counter, ...] = ()  # the whole party's
-    rolls: tuple[SavedRoll, ...] = ()
 
     @property
     def party(self) -> list[Combatant]:

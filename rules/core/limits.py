@@ -12,11 +12,11 @@ MAX_ATTACKS = 5
 MAX_OWN_STATS = 30
 MAX_EFFECTS = 25
 MAX_COUNTERS = 20  # of one character, or of the party
-MAX_SAVED_ROLLS, MAX_GAME_ROLLS = 25, 500  # of one member, and of all
+MAX_SAVED_ROLLS = 25  # of one member
+MAX_KINDS = 20  # of foe, in one encounter
 MAX_COUNTED = 1_000_000_000
-MAX_REMEMBERED = 1000
 MAX_GAME_BYTES = 1_000_000  # of sheets and effects, as they are stored
-MAX_REMEMBERED_BYTES = 3_000_000
+MAX_REMEMBERED_BYTES = 6_000_000
 MAX_POINTS = 1_000_000
 MAX_BONUS = 1000
 

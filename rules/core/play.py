@@ -19,11 +19,11 @@ from rules.core.game import (
     Game,
     GroupCheck,
     MoraleWatch,
-    SavedRoll,
     Side,
     Tally,
 )
 from rules.core.health import Health
+from rules.core.library import Foe, Library
 from rules.core.limits import MAX_COMBATANTS
 from rules.core.names import exact, fold, listed
 from rules.core.power import Power
@@ -35,10 +35,6 @@ from rules.errors import RuleError
 
 if TYPE_CHECKING:
     from rules.core.system import System
-
-# Remembered foes by folded name; None forgets one.
-Bestiary = Mapping[str, tuple[str, Sheet] | None]
-
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -60,7 +56,6 @@ class GameChanges(TypedDict, total=False):
     challenge: Challenge | None
     group_check: GroupCheck | None
     last_id: int
-    rolls: tuple[SavedRoll, ...]
     counters: tuple[Counter, ...]
 
 
@@ -111,14 +106,14 @@ class Play:
         caller: Caller,
         random: Random | None,
         reuse: Sequence[Die] = (),
-        bestiary: Bestiary | None = None,
+        library: Library | None = None,
     ) -> None:
         self.game, self.system, self.action, self.caller = game, system, action, caller
         self._random, self._reuse = random, reuse
         self.enter(action.rolled)
         self.record = action.record
-        self.bestiary = bestiary or {}
-        self.remembered: dict[str, tuple[str, Sheet] | None] = {}
+        self.library = library or Library()  # the entries that the action `recalls`
+        self.kept = Library()  # its changes to the library
         self.told: list[tuple[Event, Audience]] = []
         self.hide_options = False  # the command's own options must not be shown to players
         self.final = False  # the table has learned what a die came to without seeing it fall, so no player may undo
@@ -184,11 +179,13 @@ class Play:
             last_played={player: key for player, key in self.game.last_played.items() if key not in gone},
         )
 
-    def remember(self, name: str, sheet: Sheet | None) -> None:
-        """Save a foe's sheet for later fights, or forget it if `sheet` is None."""
-        if sheet and sheet.hp_dice:
-            sheet = replace(sheet, hp=None)  # the next of them roll their own
-        self.remembered[fold(name)] = None if sheet is None else (name, sheet)
+    def remembered(self, name: str) -> Foe | None:
+        """The remembered foe of this name, if the action recalls it."""
+        return self.library.foes.get(fold(name))
+
+    def remember(self, name: str, sheet: Sheet, from_play: bool = False) -> None:
+        """Save a foe's sheet for later fights."""
+        self.kept.foes[fold(name)] = Foe.of(name, sheet, from_play)
 
     # Rolling
 

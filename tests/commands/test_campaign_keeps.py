@@ -113,7 +113,7 @@ async def test_a_fight_that_ended_with_no_record_is_listed_with_its_date(table, 
     gm, ana, _ = people
     await gm("fight start")
     await gm("fight end")
-    (row,) = await table.store.steps(table.channel.id, most=1)
+    (row,) = await table.store.journal.steps(table.channel.id, most=1)
     entry = codec.encode("entry", JournalEntry, replace(row.entry, at=86_400, ended=None))
     async with table.store.database.engine.begin() as connection:
         await connection.execute(journal.update().where(journal.c.interaction == row.interaction).values(entry=entry))

@@ -94,7 +94,7 @@ async def test_the_log_has_the_import_but_not_the_file(table):
     )
     (log,) = (await (await table.ana("log", channel=other)).files()).values()
     assert b"Gwen imports a game" in log
-    assert [row.entry.request async for row in table.store.history(other.id)] == ["game.import:{}"]
+    assert [row.entry.request async for row in table.store.journal.history(other.id)] == ["game.import:{}"]
 
 
 @pytest.mark.parametrize("label", ["Delete", "Replace"])
@@ -268,7 +268,7 @@ async def test_a_log_leaves_out_the_fights_that_an_import_replaced(table):
 
 
 async def test_a_question_that_was_dropped_says_that_it_may_have_lapsed(table, monkeypatch):
-    monkeypatch.setattr("bot.store.writes.QUESTION_LIFE", 1)
+    monkeypatch.setattr("bot.store.saving.QUESTION_LIFE", 1)
     await table.gm("game start")
     old = await table.gm("game delete")
     await table.gm("roll", expression="d6")

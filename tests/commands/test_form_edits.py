@@ -131,7 +131,7 @@ async def test_a_form_whose_record_has_lapsed_comes_back(game, monkeypatch):
     form = await game.ana("char edit")
     await game.gm("char set", name="Mira", hp=44)
     with monkeypatch.context() as patched:
-        patched.setattr("bot.store.writes.QUESTION_LIFE", 0)
+        patched.setattr("bot.store.saving.QUESTION_LIFE", 0)
         await game.gm("char edit", name="Mira")
     refusal = await game.ana.submit(form, damage="d12")
     assert (await sheet(game)).hp == 44

@@ -6,12 +6,12 @@ import discord
 import pytest
 
 from bot.cogs import commands
-from bot.hosting.sight import Sight
+from bot.hosting.channels import Sight
 from bot.service.context import Invocation
 from bot.service.service import Service
+from bot.store.inventory import places
 from bot.store.links import all_links
 from bot.store.store import Store
-from bot.store.upkeep import places
 from tests.table import is_board, text_of
 
 

@@ -3,11 +3,11 @@
 import json
 
 import pytest
+from bot.store.encounters import encounters_of
 
 from bot.files.export import read_export
 from bot.store.aliases import Alias
 from bot.store.checking import game_damage
-from bot.store.encounters import encounters_of
 from bot.store.engine import IN_MEMORY
 from bot.store.erasing import erase_member
 from bot.store.store import Store

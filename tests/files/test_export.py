@@ -192,7 +192,7 @@ def test_a_large_export_gives_up_its_layout_to_stay_importable():
 
 
 def test_the_manual_s_examples_can_be_imported():
-    manual = "".join((ROSTER.parents[1] / page).read_text(encoding="utf-8") for page in ("rosters.md", "data.md"))
+    manual = "".join((ROSTER.parents[1] / page).read_text(encoding="utf-8") for page in ("reference/files.md",))
     roster, fights, export = (read_file(text.encode()) for text in re.findall(r"(?s)```(?:csv|json)\n(.*?)```", manual))
     assert [recruit.side for recruit in roster.recruits] == ["foes", "party"]
     assert [(one.name, len(one.foes)) for one in fights.encounters] == [("Ford", 2), ("Crypt", 1)]

@@ -14,8 +14,8 @@ from bot.hosting.database import WatchedStore, keep_clearing
 from bot.hosting.heartbeat import Heartbeat
 from bot.service.service import Service
 from bot.settings import read_settings
+from bot.store.inventory import places
 from bot.store.tables import metadata
-from bot.store.upkeep import places
 from bot.terminal.table import Table
 
 

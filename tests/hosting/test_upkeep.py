@@ -12,7 +12,7 @@ import pytest
 
 from bot.store import deleting, erasing
 from bot.store.aliases import Alias
-from bot.store.upkeep import places
+from bot.store.inventory import places
 from bot.terminal.speakers import Speakers
 from bot.terminal.table import open_table
 from tests.loopback.process import PROJECT

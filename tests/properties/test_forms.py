@@ -69,10 +69,14 @@ async def test_a_form_sent_back_untouched_changes_nothing(store, system, seed):
         await declare(walk)
         forms = await open_all(walk)
         await play_on(walk)
-        before = (await walk.stored()).game, await store.remembered(CHANNEL), await store.steps(CHANNEL, most=1)
+        before = (await walk.stored()).game, await store.remembered(CHANNEL), await store.journal.steps(CHANNEL, most=1)
         for member, opener, form in forms:
             assert not (await send(walk, member, form)).public, opener
-            after = (await walk.stored()).game, await store.remembered(CHANNEL), await store.steps(CHANNEL, most=1)
+            after = (
+                (await walk.stored()).game,
+                await store.remembered(CHANNEL),
+                await store.journal.steps(CHANNEL, most=1),
+            )
             assert after == before, opener
             kinds.add(type(opener))
     assert kinds >= {CharacterForm, PowerForm} and (system != "skill" or DeclareForm in kinds)

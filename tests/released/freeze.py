@@ -6,10 +6,11 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
+from bot.store.encounters import encounters_of
+
 import rules
 from bot.cogs import commands
 from bot.settings import Settings
-from bot.store.encounters import encounters_of
 from bot.store.engine import copy_sqlite
 from bot.terminal.speakers import CHANNEL
 from bot.terminal.table import open_table
@@ -51,7 +52,7 @@ async def facts(table):
 async def undo_all(table):
     """The facts as they stand, and after each undo."""
     past = [await facts(table)]
-    while await table.service.store.steps(CHANNEL, most=1):
+    while await table.service.store.journal.steps(CHANNEL, most=1):
         await table.say("gm: /undo")
         past.append(await facts(table))
     return past

@@ -65,9 +65,9 @@ async def test_a_database_keeps_its_log(old):
 
 async def test_a_button_that_was_sent_still_works(old, evening):
     gm = old.speakers.named("gm")
-    before = await old.service.store.steps(call_by(gm).channel, most=1)
+    before = await old.service.store.journal.steps(call_by(gm).channel, most=1)
     reply = await old.service.press(call_by(gm), evening["button"])
-    assert await old.service.store.steps(call_by(gm).channel, most=1) != before, text(reply)
+    assert await old.service.store.journal.steps(call_by(gm).channel, most=1) != before, text(reply)
 
 
 async def test_an_export_plays_on(database, evening):

@@ -7,7 +7,7 @@ import pytest
 
 import rules
 
-PAGE = (Path(__file__).parents[2] / "docs" / "library.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "reference" / "python.md").read_text(encoding="utf-8")
 
 
 def test_the_example_prints_what_the_page_says(capsys):

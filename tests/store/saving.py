@@ -49,7 +49,7 @@ def said(reply):
 
 
 async def history(store, game=GAME, fights=None):
-    return [row async for row in store.history(game, fights)]
+    return [row async for row in store.journal.history(game, fights)]
 
 
 @asynccontextmanager

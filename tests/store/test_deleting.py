@@ -53,7 +53,7 @@ async def test_a_new_game_inherits_nothing_and_loses_nothing(store, url, opened)
     new = await take(second)
     await store.database.write([late])
     await store._finish_deleting(GAME)
-    assert await history(store) == await store.steps(GAME, most=9) == [new.row]
+    assert await history(store) == await store.journal.steps(GAME, most=9) == [new.row]
     assert await store.load(GAME) == new.after
 
 

@@ -9,7 +9,7 @@ from bot.store import store as store_module
 from bot.store.engine import IN_MEMORY
 from bot.store.errors import Conflict, Duplicate
 from bot.store.records import UNDO_DEPTH, Asked, DamageRecord, Gm, Snapshot
-from bot.store.writes import QUESTION_LIFE
+from bot.store.saving import QUESTION_LIFE
 from rules.actions.fight import StartFight
 from rules.actions.foes import AddFoe
 from rules.actions.sheets import SheetEdit
@@ -45,13 +45,13 @@ async def test_a_fight_comes_back_as_it_was_saved(store, url, opened):
 
 async def test_every_part_of_a_change_comes_back(store, url, opened):
     lines = ((AWKWARD + "\0", "text"),)
-    entry = replace(ENTRY, sealed=lines, full=lines, feats=(DamageRecord(7, AWKWARD, 12, "damage", 1),))
+    entry = replace(ENTRY, sealed=lines, full=lines, damage=(DamageRecord(7, AWKWARD, 12, "damage", 1),))
     foes, snapshot = {AWKWARD: (AWKWARD, Sheet())}, Snapshot("{}", {**IMP, AWKWARD: None})
     change = await take(store, entry=entry, remembered=foes, snapshot=snapshot, asked=ASKED)
     await store.set_board(GAME, (GAME, OTHER))
     store = await opened(url)
     assert await store.load(GAME) == change.after
-    assert await store.row(GAME, 1) == await store.row_of(GAME, change.row.interaction) == change.row
+    assert await store.journal.row(GAME, 1) == await store.journal.row_of(GAME, change.row.interaction) == change.row
     assert await store.snapshot(GAME, 1) == snapshot
     assert await store.question(GAME, 1) == ASKED
     assert await store.remembered(GAME) == await store.remembered(GAME, [AWKWARD]) == foes
@@ -61,7 +61,7 @@ async def test_every_part_of_a_change_comes_back(store, url, opened):
 async def test_a_store_in_memory_works_like_the_others(opened):
     store = await opened(IN_MEMORY)
     changes = await asyncio.gather(*(take(store, game) for game in range(1, 6)))
-    assert [await store.row(change.after.id, 1) for change in changes] == [change.row for change in changes]
+    assert [await store.journal.row(change.after.id, 1) for change in changes] == [change.row for change in changes]
 
 
 @pytest.mark.parametrize("steps_before", [0, 1])
@@ -113,7 +113,7 @@ async def test_a_caller_who_gives_up_does_not_hold_up_the_rest(store):
 
 async def test_only_the_newest_steps_can_be_undone(store, url):
     changes = [await take(store) for _ in range(UNDO_DEPTH + 5)]
-    assert await store.steps(GAME, most=100) == [change.row for change in reversed(changes[5:])]
+    assert await store.journal.steps(GAME, most=100) == [change.row for change in reversed(changes[5:])]
     assert await store.snapshot(GAME, 5) is None
     assert await store.snapshot(GAME, 6) == changes[5].snapshot
     saved = await contents(url)
@@ -126,8 +126,8 @@ async def test_an_undone_step_makes_room_in_the_ring_and_stays_in_the_journal(st
     undo = step(await store.load(GAME), snapshot=None, undone=(UNDO_DEPTH,))
     await store.commit(replace(undo, after=replace(undo.after, depth=UNDO_DEPTH - 1)))
     await take(store)
-    assert [row.revision for row in await store.steps(GAME, most=100)] == [52, *range(49, 0, -1)]
-    assert (await store.row(GAME, UNDO_DEPTH)).undone
+    assert [row.revision for row in await store.journal.steps(GAME, most=100)] == [52, *range(49, 0, -1)]
+    assert (await store.journal.row(GAME, UNDO_DEPTH)).undone
 
 
 async def test_history_is_newest_first_across_pages(store, monkeypatch):
@@ -142,7 +142,7 @@ async def test_a_sealed_roll_waits_until_it_is_revealed_or_undone(store):
     for _ in range(3):
         await take(store, entry=replace(ENTRY, sealed=ENTRY.public))
     await take(store, revealed=1, undone=(3,))
-    assert [row.revision for row in await store.unrevealed(GAME, since=0, most=9)] == [2]
+    assert [row.revision for row in await store.journal.unrevealed(GAME, since=0, most=9)] == [2]
 
 
 async def test_a_question_lasts_until_it_is_answered_or_old(store):
@@ -164,7 +164,11 @@ async def test_foes_are_overwritten_and_forgotten(store):
 async def test_an_import_starts_undo_and_foes_afresh_but_keeps_the_journal(store):
     await take(store, remembered={"orc": ("Orc", Sheet())}, asked=ASKED)
     await take(store, replaced=True, snapshot=None, remembered=IMP)
-    assert (await store.steps(GAME, 9), await store.question(GAME, 1), await store.remembered(GAME)) == ([], None, IMP)
+    assert (await store.journal.steps(GAME, 9), await store.question(GAME, 1), await store.remembered(GAME)) == (
+        [],
+        None,
+        IMP,
+    )
     assert len(await history(store)) == 2
 
 

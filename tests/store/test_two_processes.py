@@ -47,4 +47,4 @@ async def test_two_processes_writing_to_one_game_lose_nothing(store, url):
     saved = [f"{row.interaction} {text}" for row in attacks for text, style in row.entry.public if style == "headline"]
     assert sorted(saved) == sorted(announced) and len(saved) == 2 * ATTACKS
     [ogre] = (await store.load(GAME)).game.foes
-    assert ogre.health.lost == sum(feat.points for row in attacks for feat in row.entry.feats)
+    assert ogre.health.lost == sum(feat.points for row in attacks for feat in row.entry.damage)

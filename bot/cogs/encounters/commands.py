@@ -2,29 +2,22 @@
 
 from typing import Annotated
 
-from bot.cogs.encounters.requests import AddToEncounter, RemoveEncounter, ShowEncounter, StartEncounter
+from bot.cogs.encounters.requests import AddToEncounter, RemoveEncounter, ShowEncounter, StartEncounter, encounters_of
 from bot.commands import suggest
 from bot.commands.options import Damage, HitPoints, HpDice, Level, Rank, Role, Stats
 from bot.commands.slash import Option, slash
-from bot.store.encounters import encounters_of
-from rules.actions.encounters import Encounter
 from rules.actions.foes import SaveFoe
 from rules.actions.sheets import SheetEdit
 from rules.core import names
+from rules.core.library import Encounter
 
-
-async def _known(typing: suggest.Typing) -> list[Encounter]:
-    context = typing.context
-    return list((await encounters_of(context.store, context.stored.id)).values()) if context.caller.gm else []
-
-
-async def encounter_names(typing: suggest.Typing) -> list[str]:
-    return list(await suggest.one(suggest.fixed(*(one.name for one in await _known(typing))))(typing))
+encounter_names = suggest.in_library(Encounter)
 
 
 async def _its_foes(typing: suggest.Typing) -> list[str]:
-    chosen = names.matches(str(typing.options.get("name", "")), await _known(typing))
-    return list(await suggest.one(suggest.fixed(*(band.name for one in chosen for band in one.foes)))(typing))
+    known = await encounters_of(typing.context) if typing.context.caller.gm else {}
+    chosen = names.matches(str(typing.options.get("name", "")), list(known.values()))
+    return suggest.narrowed(typing.text, (band.name for one in chosen for band in one.foes))
 
 
 Name = Annotated[str, Option("A prepared encounter", encounter_names)]

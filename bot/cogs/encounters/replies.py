@@ -1,10 +1,11 @@
 """Prepared encounters, as the GM reads them."""
 
+from collections.abc import Mapping
+
 from bot.cogs.sheets.replies import foe_line
 from bot.replies.reply import Line, Pieces
-from rules.actions.encounters import Band, Encounter
+from rules.core.library import Band, Encounter, Foe
 from rules.core.names import counted, fold, listed
-from rules.core.play import Bestiary
 from rules.core.view import View
 
 DAMAGED = "damaged. /encounter add fills it anew, and /encounter remove drops it"
@@ -15,15 +16,13 @@ def band_name(band: Band) -> str:
     return band.name if band.count == 1 else f"{band.name} ×{band.count}"
 
 
-def encounter_lines(view: View, encounter: Encounter, bestiary: Bestiary) -> Pieces:
+def encounter_lines(view: View, encounter: Encounter, foes: Mapping[str, Foe]) -> Pieces:
     yield Line(f"{encounter.name}: {counted(encounter.total, 'foe')}", "headline")
     for band in encounter.foes:
-        if known := bestiary.get(fold(band.name)):
-            yield foe_line(view, band_name(band), band.arriving(known[1]))
+        if known := foes.get(fold(band.name)):
+            yield foe_line(view, band_name(band), band.arriving(known.sheet))
         else:
-            yield Line(
-                f"{band_name(band)}: no longer remembered. Undo that /foe remove, or /foe save them anew.", "warning"
-            )
+            yield Line(f"{band_name(band)}: no longer remembered. /foe save them anew.", "warning")
 
 
 def encounter_list(encounters: list[Encounter]) -> Pieces:

@@ -6,10 +6,9 @@ from zlib import crc32
 from bot.cogs.encounters.replies import DAMAGED, encounter_lines, encounter_list
 from bot.replies.reply import Button, Line, Message, Reply, describe, private
 from bot.service.context import RequestContext, ServiceRequest
+from bot.service.library import prepare, recall
 from bot.service.playing import play
-from bot.service.preparing import Preparation, prepare, recalled
-from bot.store.encounters import encounters_of
-from rules.actions.encounters import Band, BringIn, Encounter
+from rules.actions.encounters import BringIn
 from rules.actions.fight import StartFight
 from rules.actions.foes import LOOKS_LIKE_SEVERAL, SaveFoe
 from rules.actions.surprise import Surprise
@@ -17,7 +16,7 @@ from rules.core import names
 from rules.core.action import Choice, Question, Ref, Right
 from rules.core.events import Note
 from rules.core.game import Game
-from rules.core.play import Bestiary
+from rules.core.library import Band, Encounter, Foe, Library
 from rules.core.system import System
 from rules.engine import apply
 from rules.errors import RuleError
@@ -32,8 +31,14 @@ def start_button(game: Game, encounter: Encounter) -> Button:
     return Button("Reinforce" if game.fight else "Start", StartEncounter(name=number_of(encounter)), "main")
 
 
+async def encounters_of(context: RequestContext) -> dict[str, Encounter]:
+    """The game's encounters, by folded name. A damaged one has no foes."""
+    return await context.store.library.get(context.stored.id, Encounter, damaged=Encounter)
+
+
 async def find_encounter(context: RequestContext, name: Ref, damaged_too: bool = False) -> Encounter:
-    known = list((await encounters_of(context.store, context.stored.id)).values())
+    """The encounter that a typed name or a button's number means."""
+    known = list((await encounters_of(context)).values())
     if isinstance(name, str):
         found = names.pick(name, known, "encounter")
     elif numbered := [one for one in known if number_of(one) == name]:
@@ -45,8 +50,9 @@ async def find_encounter(context: RequestContext, name: Ref, damaged_too: bool =
     return found
 
 
-async def sheets_of(context: RequestContext, encounter: Encounter) -> Bestiary:
-    return await context.store.remembered(context.stored.id, [names.fold(band.name) for band in encounter.foes])
+async def sheets_of(context: RequestContext, encounter: Encounter) -> dict[str, Foe]:
+    """The remembered foes of an encounter."""
+    return await context.store.library.get(context.stored.id, Foe, [names.fold(band.name) for band in encounter.foes])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,30 +69,28 @@ class AddToEncounter(ServiceRequest):
     count: int | None = None
 
     async def serve(self, context: RequestContext) -> Reply:
-        store, game, name = context.store, context.stored.id, names.new_name(self.name, commas=True)
-        encounter = (await encounters_of(store, game)).get(names.fold(name), Encounter(name))
+        name = names.new_name(self.name, commas=True)
+        encounter = (await encounters_of(context)).get(names.fold(name), Encounter(name))
         old = next(iter(names.exact(self.foe.name or "", encounter.foes)), Band(""))
-        saved = await recalled(context, self.foe)
-        known = {key: (one[0], old.arriving(one[1])) for key, one in saved.items() if one}
+        saved = filter(None, (await recall(context, self.foe.recalls())).foes.values())
+        known = Library.of(one._replace(sheet=old.arriving(one.sheet)) for one in saved)
         try:
-            outcome = apply(context.game, self.foe, context.caller, bestiary=known)
+            outcome = apply(context.game, self.foe, context.caller, library=known)
         except Question as question:
             answers = ((label, foe) for label, foe in question.choices if isinstance(foe, SaveFoe))
             raise Question(question.text, [Choice(label, replace(self, foe=foe)) for label, foe in answers]) from None
-        ((foe, sheet),) = filter(None, outcome.remembered.values())
-        band = Band(foe, old.count if self.count is None else self.count, "hidden" in sheet.tags)
+        (foe,) = filter(None, outcome.kept.foes.values())
+        band = Band(foe.name, old.count if self.count is None else self.count, "hidden" in foe.sheet.tags)
         changed = encounter.with_band(band)
-        told = Message.of(
-            encounter_lines(context.view, changed, {**await sheets_of(context, changed), **outcome.remembered})
-        )
+        told = Message.of(encounter_lines(context.view, changed, await sheets_of(context, changed) | {foe.key: foe}))
         if old in encounter.foes:
-            told.add([Line(f"It had {old.count} of {foe} already. count is how many in all.", "hint")])
-        if self.count is None and (several := LOOKS_LIKE_SEVERAL.fullmatch(foe)):
+            told.add([Line(f"It had {old.count} of {foe.name} already. count is how many in all.", "hint")])
+        if self.count is None and (several := LOOKS_LIKE_SEVERAL.fullmatch(foe.name)):
             cure = f"/encounter remove it, and give foe:{several[2]} count:{several[1]}"
             told.add([Line(f"That is one foe. For several, {cure}.", "hint")])
         for event, _ in outcome.told:
             told.add(describe(event, context.view) if isinstance(event, Note) else ())
-        return await prepare(context, Preparation(outcome.remembered, {names.fold(name): changed}), told)
+        return await prepare(context, Library.of([foe, changed]), told)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,7 +103,7 @@ class ShowEncounter(ServiceRequest):
 
     async def serve(self, context: RequestContext) -> Reply:
         if self.name is None:
-            return private(*encounter_list(list((await encounters_of(context.store, context.stored.id)).values())))
+            return private(*encounter_list(list((await encounters_of(context)).values())))
         encounter = await find_encounter(context, self.name)
         start = start_button(context.game, encounter)
         hint = Line("/forecast with its name says how hard it is.", "hint")
@@ -127,7 +131,7 @@ class RemoveEncounter(ServiceRequest):
                 left = replace(encounter, foes=others)
                 told = Message.of(encounter_lines(context.view, left, await sheets_of(context, left)))
                 told.add([Line(f"{gone.name} is taken out, and stays remembered.", "status")])
-        return await prepare(context, Preparation(encounters={names.fold(encounter.name): left}), told)
+        return await prepare(context, Library(encounters={encounter.key: left}), told)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -143,7 +147,7 @@ class StartNamedFight(ServiceRequest):
 
     async def serve(self, context: RequestContext) -> Reply:
         if context.caller.gm and not (context.game.fight or context.game.foes):
-            known = (await encounters_of(context.store, context.stored.id)).values()
+            known = (await encounters_of(context)).values()
             if meant := names.matches(self.fight.name or "", [one for one in known if one.foes]):
                 choices = [Choice(f"Bring in {one.name}", StartEncounter(name=number_of(one))) for one in meant]
                 raise Question(

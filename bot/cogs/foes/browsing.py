@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from bot.cogs.sheets.replies import foe_line
 from bot.replies.reply import Button, Line, Reply
 from bot.service.context import RequestContext, ServiceRequest
+from bot.service.library import MANY
 from bot.service.playing import play
+from bot.store.offload import offload
 from rules.actions.foes import ShowFoe
 from rules.core.action import Right
+from rules.core.library import Foe
 from rules.core.names import counted, fold, listed, quoted
 from rules.core.sheet import Sheet
 from rules.errors import RuleError
@@ -39,16 +42,26 @@ class BrowseFoes(ServiceRequest):
         if self.name:
             raise RuleError("Give name for one foe, or search to look through the remembered ones, but not both.")
         reply = Reply() if self.search or self.start else await play(context, ShowFoe())
-        known = filter(None, (await context.store.remembered(context.stored.id)).values())
-        found = [foe for foe in known if _matches(self.search or "", *foe)]
-        if self.search and not found:
-            raise RuleError(f"No remembered foe matches {quoted(self.search)}. /foe show lists them all.")
-        if found or self.start:
-            reply.private.add([Line(counted(len(found), "remembered foe"), "headline")])
-        end = self.start + PAGE
-        reply.private.add(foe_line(context.view, *foe) for foe in found[self.start : end])
-        if found[end:] and self.search:
-            reply.private.add([Line(f"Also {listed(name for name, _ in found[end:])}. Another word narrows it.")])
-        elif found[end:]:
-            reply.private.add([Button("More", BrowseFoes(start=end))])
+        if self.search:
+            reply.private.add(await _search(context, self.search))
+            return reply
+        shelves, game, end = context.store.library, context.stored.id, self.start + PAGE
+        names = await shelves.names(game, Foe)
+        page = await shelves.get(game, Foe, [fold(name) for name in names[self.start : end]])
+        if names or self.start:
+            reply.private.add([Line(counted(len(names), "remembered foe"), "headline")])
+        reply.private.add(foe_line(context.view, foe.name, foe.sheet) for foe in page.values())
+        reply.private.add([Button("More", BrowseFoes(start=end))] if names[end:] else [])
         return reply
+
+
+async def _search(context: RequestContext, search: str) -> list[Line]:
+    known = (await context.store.library.get(context.stored.id, Foe)).values()
+    found = await offload(lambda: [foe for foe in known if _matches(search, foe.name, foe.sheet)], len(known) > MANY)
+    if not found:
+        raise RuleError(f"No remembered foe matches {quoted(search)}. /foe show lists them all.")
+    lines = [Line(counted(len(found), "remembered foe"), "headline")]
+    lines += (foe_line(context.view, foe.name, foe.sheet) for foe in found[:PAGE])
+    if rest := found[PAGE:]:
+        lines.append(Line(f"Also {listed(foe.name for foe in rest)}. Another word narrows it."))
+    return lines

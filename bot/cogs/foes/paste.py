@@ -14,6 +14,7 @@ from rules.actions.sheets import SheetShown
 from rules.core import names, targeting
 from rules.core.action import Choice, Question, Request, Right
 from rules.core.game import Combatant
+from rules.core.library import Foe
 from rules.core.limits import MAX_COMBATANTS, within
 from rules.core.power import Power, without
 from rules.core.sheet import Sheet
@@ -71,7 +72,7 @@ class _CheckBlock(ServiceRequest):
         name, sheet = names.new_name(typed("name") or block.name), block.sheet
         count = within(whole_number(typed("count") or "1", "How many") or 0, 1, MAX_COMBATANTS, "How many")
         warnings = list(block.doubts)
-        if await context.store.remembered(context.stored.id, [names.fold(name)]):
+        if await context.store.library.get(context.stored.id, Foe, [names.fold(name)]):
             warnings.append(f"Saving replaces the remembered {name}. To keep both, go back and give another name.")
         choices = [
             Choice("Save", SaveFoe(name=name, sheet=sheet)),

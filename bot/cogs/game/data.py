@@ -1,40 +1,57 @@
 """A table's own data: taking it away, bringing it in, and deleting it."""
 
 import asyncio
+from base64 import b64decode, b64encode
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import partial
 
 from bot.cogs.game.gms import check_trial
 from bot.cogs.game.roster import AskForNames, ImportRoster
 from bot.commands.uploads import read_upload
-from bot.files import MAX_BYTES, MAX_MEGABYTES
-from bot.files.export import Export, decode_export, encode_export, write_export
+from bot.files.export import GZIP, MAX_UNPACKED, Contents, LogRow, encode_row, write_export
 from bot.files.reading import read_file
 from bot.files.roster import WhichColumn
 from bot.replies.board import fight_buttons, heading
 from bot.replies.reply import File, Line, Message, Reply, private, turn_line
 from bot.service.context import RequestContext, ServiceRequest, Upload
-from bot.store.encounters import encounters_of
+from bot.service.reveal import reads_secret
+from bot.store.errors import StoreError
 from bot.store.links import linked_channels
+from bot.store.offload import offload
+from bot.store.records import JournalEntry
+from rules.actions.roster import Enrol
 from rules.core.action import Choice, Question, Request, Right
 from rules.core.game import Game
-from rules.core.names import counted, fold, listed
+from rules.core.library import KINDS, Entry, Library
+from rules.core.names import counted, listed
 from rules.core.system import System
 from rules.core.view import View
+from rules.dice.limits import MAX_DICE
 from rules.systems import SYSTEMS
 
 
-def _contents(game: Game, remembered: int, encounters: int) -> str:
+def _contents(game: Game, kept: Mapping[type[Entry], int]) -> str:
     """What a game holds, in a phrase. It counts hidden foes, so it is for the GM alone."""
-    counts = (len(game.party), "character"), (len(game.foes), "foe"), (remembered, "remembered foe")
-    held = [counted(*count) for count in (*counts, (encounters, "encounter")) if count[0]]
+    counts = (len(game.party), "character"), (len(game.foes), "foe"), *((kept[one], KINDS[one].noun) for one in KINDS)
+    held = [counted(*count) for count in counts if count[0]]
     if game.fight:
         held.append(f"a fight in round {game.round}")
     return f"{SYSTEMS[game.system].title}, with {listed(held) or 'nobody in it'}"
 
 
-def _held(context: RequestContext, remembered: int, encounters: int) -> str:
-    return "damaged" if context.stored.damaged else _contents(context.game, remembered, encounters)
+def _counts(library: Library) -> dict[type[Entry], int]:
+    return {kind: len(library.shelf(kind)) for kind in KINDS}
+
+
+async def _kept(context: RequestContext) -> dict[type[Entry], int]:
+    return {kind: (await context.store.library.size(context.stored.id, kind))[0] for kind in KINDS}
+
+
+async def _held(context: RequestContext) -> str:
+    return "damaged" if context.stored.damaged else _contents(context.game, await _kept(context))
 
 
 async def _this_game(context: RequestContext) -> str:
@@ -45,32 +62,53 @@ async def _this_game(context: RequestContext) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class ExportGame(ServiceRequest):
-    """Send the GM the game, its remembered foes and its encounters as a file."""
+    """Send the GM the whole game as a file: its state, its library and its log."""
 
     tag = "game.export"
     command = "/game export"
     right = Right.GM
-    writes = True  # it saves nothing, but the game and its remembered foes must be read under one lock
+    slow = True
+    writes = True  # it saves nothing, but its parts must be read under one lock
     reaches_forum = True
 
     async def serve(self, context: RequestContext) -> Reply:
-        remembered = dict(filter(None, (await context.store.remembered(context.stored.id)).values()))
-        prepared = (await encounters_of(context.store, context.stored.id)).values()
-        encounters = tuple(one for one in prepared if one.foes)
-        data = await asyncio.to_thread(write_export, Export(context.game, remembered, encounters))
+        shelves, game, library, damaged = context.store.library, context.stored.id, Library(), []
+        for kind in KINDS:
+            library.shelf(kind).update(await shelves.get(game, kind))
+            sound = {entry.name for entry in library.shelf(kind).values()}
+            damaged += [name for name in await shelves.names(game, kind) if name not in sound]
+        log, whole = await _log(context)
+        data, left_out = await asyncio.to_thread(write_export, context.game, library, log)
+
         reply = private(
-            Line(f"Exported: {_contents(context.game, len(remembered), len(encounters))}", "headline"),
-            Line("It holds the foes' secrets, and no log. /game import reads it, in any channel or on another host."),
-            File(f"strikechain-{datetime.now(UTC):%Y-%m-%d}.json", data),
+            Line(f"Exported: {_contents(context.game, _counts(library))}", "headline"),
+            Line("It holds the log and the foes' secrets. /game import reads it, in any channel or on another host."),
+            File(f"strikechain-{datetime.now(UTC):%Y-%m-%d}.json{'.gz' * data.startswith(GZIP)}", data),
         )
-        if lost := [name for name in await context.store.remembered_names(context.stored.id) if name not in remembered]:
-            reply.private.add([Line(f"Damaged, and left out: {listed(lost)}. /foe add remembers one anew.", "warning")])
-        if lost := [one.name for one in prepared if not one.foes]:
-            reply.private.add([Line(f"Damaged encounters, left out: {listed(lost)}.", "warning")])
-        if len(data) > MAX_BYTES:
-            cure = "/foe remove forgets foes, and /power remove drops powers"
-            reply.private.add([Line(f"It is over the {MAX_MEGABYTES} MB that an import takes. {cure}.", "warning")])
+        if damaged:
+            reply.private.add([Line(f"Damaged, and left out: {listed(damaged)}. Save each anew.", "warning")])
+        if left_out or not whole:
+            cut = f"The log is too long for one file, so this has only its newest {len(log) - left_out:,} entries."
+            rest = "The bot's host can keep all of it with strikechain backup, or move it with strikechain copy."
+            reply.private.add([Line(f"{cut} {rest}", "warning", keep=True)])
         return reply
+
+
+async def _log(context: RequestContext) -> tuple[list[bytes], bool]:
+    """The log, oldest first, and whether that is all of it. Other members' secret rolls stay their own."""
+    rows: list[bytes] = []
+    size = 0
+    async for row in context.store.journal.history(context.stored.id):
+        if size > MAX_UNPACKED:
+            return rows[::-1], False
+        entry = row.entry
+        if not (seen := reads_secret(context.caller, row)):
+            entry = JournalEntry(entry.at, entry.caller, "note", "", entry.public)
+        if seen or entry.public:
+            kept = LogRow(row.fight, entry, row.sealed and seen, row.undone)
+            rows.append(await offload(partial(encode_row, kept), len(entry.dice) > MAX_DICE))
+            size += len(rows[-1])
+    return rows[::-1], True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,7 +131,9 @@ def _request_for(data: bytes, name: str) -> Request:
         found = read_file(data, name)
     except WhichColumn as doubt:
         return AskForNames.about(name, data, doubt)
-    return ReplaceGame(document=encode_export(found)) if isinstance(found, Export) else ImportRoster(roster=found)
+    if isinstance(found, Enrol):
+        return ImportRoster(roster=found)
+    return _ReadExport(request=ReplaceGame(file=b64encode(data).decode()), contents=found)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -137,19 +177,23 @@ class ReplaceGame(_Irreversible):
     command = "/game import"
     right = Right.FOUNDER
 
-    document: str = ""  # an export that has been checked
+    file: str = ""  # in base 64
 
     async def serve(self, context: RequestContext) -> Reply:
-        old, export = context.game, await asyncio.to_thread(decode_export, self.document)
-        game, contents = export.game, _contents(export.game, len(export.remembered), len(export.encounters))
-        known = len(await context.store.remembered_names(context.stored.id))
-        prepared = len(await encounters_of(context.store, context.stored.id))
-        if known or prepared or context.stored.damaged or old != Game(old.system):
+        upload = Upload("The export", 0, lambda: asyncio.to_thread(b64decode, self.file))
+        contents = await read_upload(upload, read_file)
+        assert isinstance(contents, Contents)
+        return await self.replace_with(contents, context)
+
+    async def replace_with(self, contents: Contents, context: RequestContext) -> Reply:
+        """Serve the request, given its file as it has been read."""
+        old, game, incoming = context.game, contents.game, _contents(contents.game, _counts(contents.library))
+        if await _would_lose(context, contents):
             await check_trial(context, "replace it")
-            question = (
-                f"Replace {await _this_game(context)} ({_held(context, known, prepared)}) with the file's ({contents})?"
-            )
-            self.confirm(question, "Replace")
+            log = " The log is replaced too." if contents.log else ""
+            held = await _held(context)
+            self.confirm(f"Replace {await _this_game(context)} ({held}) with the file's ({incoming})?{log}", "Replace")
+
         players, importer = View(game, gm=False), context.invocation.name
         public = Message([Line(f"{importer} imports a game of {SYSTEMS[game.system].title}", "headline")])
         if context.gms != context.stored.gms:
@@ -158,13 +202,57 @@ class ReplaceGame(_Irreversible):
             public.add([Line(f"The party: {listed(one.name for one in game.party)}")])
         if game.fight:
             public.add([turn_line(f"{heading(players).text}."), *fight_buttons(players)])
-        told = Message.of([Line(f"Imported: {contents}", "headline"), Line("Undo starts afresh from here.", "hint")])
-        remembered = {fold(name): (name, sheet) for name, sheet in export.remembered.items()}
-        entry = replace(context.journal_entry(ReplaceGame(), public), imported=True)
-        encounters = {fold(one.name): one for one in export.encounters}
-        await context.commit(entry, game, encounters=encounters, remembered=remembered)
+        await _save_import(
+            context, contents, replace(context.journal_entry(ReplaceGame(), public), imported=not contents.log)
+        )
+        told = Message.of([Line(f"Imported: {incoming}", "headline"), Line("Undo starts afresh from here.", "hint")])
         # The options are hidden, or anyone could open the file from the response.
         return Reply(public, told, hide_options=True, board="changed" if game.fight or old.fight else "")
+
+
+@dataclass(frozen=True, kw_only=True)
+class _ReadExport(ServiceRequest):
+    """An export that has just been read, so that it need not be read again unless the GM is asked."""
+
+    command = ReplaceGame.command
+    right = ReplaceGame.right
+    needs_game = False
+    writes = True
+
+    request: ReplaceGame
+    contents: Contents
+
+    async def serve(self, context: RequestContext) -> Reply:
+        return await self.request.replace_with(self.contents, context)
+
+
+async def _would_lose(context: RequestContext, contents: Contents) -> bool:
+    """Whether the game has anything that this import would replace."""
+    if context.stored.damaged or context.game != Game(context.game.system) or any((await _kept(context)).values()):
+        return True
+    if contents.log:
+        async for row in context.store.journal.history(context.stored.id, dice=False):
+            if row.entry.kind == "roll":
+                return True
+    return False
+
+
+async def _save_import(context: RequestContext, contents: Contents, entry: JournalEntry) -> None:
+    """A long log in one transaction would hold up other tables. So it is written first, out of sight."""
+    if not contents.log:
+        await context.commit(entry, contents.game, library=contents.library, replaced=True)
+        return
+    journal, game = context.store.journal, context.stored.id
+    if not context.stored.revision:  # so that rows left by a kill belong to a game, which can be deleted
+        gms, context.gms = context.gms, ()
+        await context.commit(None)
+        context.gms = gms
+    try:
+        log = await journal.stage(game, contents.log)
+        await context.commit(entry, contents.game, library=contents.library, replaced=True, log=log)
+    finally:
+        with suppress(StoreError):  # the next import sweeps again
+            await journal.sweep(game)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -178,7 +266,7 @@ class DeleteGame(_Irreversible):
     async def serve(self, context: RequestContext) -> Reply:
         await check_trial(context, "delete it")
         store, game = context.store, context.stored.id
-        contents = _held(context, len(await store.remembered_names(game)), len(await encounters_of(store, game)))
+        contents = await _held(context)
         self.confirm(f"Delete {await _this_game(context)} ({contents}), with its log, settings and GMs?", "Delete")
         board = await store.board(game)
         await store.delete(context.stored)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.cogs.encounters.replies import encounter_list
+from bot.cogs.encounters.requests import encounters_of
 from bot.cogs.sheets.replies import foe_line
 from bot.commands.uploads import read_upload
 from bot.files.reading import read_file
@@ -14,13 +15,12 @@ from bot.replies.phrases import scores
 from bot.replies.reply import Button, File, Line, Message, Pieces, Reply, describe, private
 from bot.service.button_ids import decode_request
 from bot.service.context import RequestContext, ServiceRequest, Upload
+from bot.service.library import prepare
 from bot.service.playing import play
-from bot.service.preparing import Preparation, prepare
 from bot.service.questions import Answer, ask
-from bot.store.encounters import encounters_of
-from rules.actions.encounters import MAX_ENCOUNTERS
 from rules.actions.roster import Enrol, Enrolled, Flaws, Sheets
 from rules.core.action import Choice, Question, Right
+from rules.core.library import Foe, Library
 from rules.core.names import counted, fold, listed
 from rules.core.view import View
 from rules.errors import RuleError
@@ -39,7 +39,7 @@ class _RosterRequest(ServiceRequest):
 
 @dataclass(frozen=True, kw_only=True)
 class ImportRoster(_RosterRequest):
-    """Enrol a roster, as one step. Its flaws are listed first, and its encounters are offered afterwards."""
+    """Enrol a roster. Its flaws are listed first, and its encounters are offered afterwards."""
 
     tag = "roster.import"
 
@@ -106,7 +106,7 @@ class NamesIn(_RosterRequest):
 
 @dataclass(frozen=True, kw_only=True)
 class PrepareRoster(_RosterRequest):
-    """Save the encounters of the roster imported at this revision. Like all preparation, they outlive /undo."""
+    """Save the encounters of the roster imported at this revision."""
 
     tag = "roster.prepare"
     right = Right.GM
@@ -115,25 +115,23 @@ class PrepareRoster(_RosterRequest):
 
     async def serve(self, context: RequestContext) -> Reply:
         store, game = context.store, context.stored.id
-        row = await store.row(game, self.revision)
-        roster = await asyncio.to_thread(decode_request, row.entry.request) if row and not row.undone else None
-        if not isinstance(roster, Enrol):
-            raise RuleError("That is over: the import was undone. Import the file again.")
-        keys = {fold(band.name) for one in roster.encounters for band in one.foes}
-        foes = await store.remembered(game, sorted(keys))
-        hidden = {key for key, foe in foes.items() if foe and "hidden" in foe[1].tags}
+        row = await store.journal.row(game, self.revision)
+        roster = await asyncio.to_thread(decode_request, row.entry.request) if row else None
+        encounters = roster.encounters if isinstance(roster, Enrol) else ()
+        foes = await store.library.get(game, Foe, {fold(band.name) for one in encounters for band in one.foes})
+        if not foes:
+            raise RuleError("That is over: the import was taken back. Import the file again.")
+        hidden = {key for key, foe in foes.items() if "hidden" in foe.sheet.tags}
         new = {
             fold(one.name): replace(one, foes=tuple(replace(b, hidden=fold(b.name) in hidden) for b in one.foes))
-            for one in roster.encounters
+            for one in encounters
         }
-        old = await encounters_of(store, game)
-        if len(old | new) > MAX_ENCOUNTERS:
-            raise RuleError(f"A game holds at most {MAX_ENCOUNTERS} encounters. /encounter remove makes room.")
+        old = await encounters_of(context)
         told = Message.of(encounter_list(list(new.values())))
         if replaced := [one.name for key, one in old.items() if new.get(key, one) != one]:
             told.add([Line(f"This replaces what was prepared as {listed(replaced)}.", "warning")])
-        told.add([Line("/encounter start brings one in, and the players see its name as the fight's.", "hint")])
-        return await prepare(context, Preparation(foes, new), told)
+        told.add([Line("/encounter start brings one in.", "hint")])
+        return await prepare(context, Library.of(new.values()), told)
 
 
 def flaws(found: Sequence[str]) -> Pieces:
@@ -163,7 +161,9 @@ def _enrolled(event: Enrolled, view: View) -> Pieces:
     yield from _sheets(view, event.foes, "Foes are remembered, not in play. /foe add brings one in by name.")
     yield from _sheets(view, event.party, "/char set with name and player hands a character to their player.")
     if not (event.party or event.encounters):
-        yield Line("If some are characters: /undo, and add a column Side that says party in their rows.", "hint")
+        yield Line(
+            "If some are characters: tap Take back, and add a column Side that says party in their rows.", "hint"
+        )
     yield from (Line(note, keep=True) for note in event.notes)
     yield from (Line(warning, "warning", keep=True) for warning in event.warnings)
     yield from scores(view, event.unconverted)

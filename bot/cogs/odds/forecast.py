@@ -9,20 +9,19 @@ from statistics import fmean
 from zlib import crc32
 
 from bot.cogs.encounters.replies import band_name, encounter_lines
-from bot.cogs.encounters.requests import find_encounter, number_of, sheets_of, start_button
+from bot.cogs.encounters.requests import encounters_of, find_encounter, number_of, sheets_of, start_button
 from bot.cogs.odds.time_limit import time_limit
 from bot.replies.chart import BLUE, ORANGE, Bar, Panel, chart
 from bot.replies.reply import Button, File, Line, Message, Pieces, Reply
 from bot.service.context import RequestContext, ServiceRequest
-from bot.service.preparing import Preparation, prepare
-from bot.store.encounters import encounters_of
-from rules.actions.encounters import Band, BringIn, Encounter
+from bot.service.library import prepare
+from rules.actions.encounters import BringIn
 from rules.actions.fight import EndFight
 from rules.analysis.forecast.results import AREA_TARGETS, MAX_ROUNDS, Forecast, Size, Verdict, verdict
 from rules.core.action import Ref, Right
 from rules.core.game import Caller, Combatant, Game
+from rules.core.library import Band, Encounter, Foe, Library
 from rules.core.names import counted, fold, listed
-from rules.core.play import Bestiary
 from rules.dice.deadline import OutOfTime
 from rules.engine import apply
 from rules.errors import RuleError
@@ -44,15 +43,15 @@ def _stamp(encounter: Encounter) -> int:
     return crc32(repr([fold(encounter.name), *(fold(band.name) for band in encounter.foes)]).encode())
 
 
-def _staged(game: Game, caller: Caller, encounter: Encounter, sheets: Bestiary) -> Game:
+def _staged(game: Game, caller: Caller, encounter: Encounter, sheets: dict[str, Foe]) -> Game:
     """The game as it would be with no fight on, and this encounter's foes in place of any in play."""
     if game.fight:
         game = apply(game, EndFight(agreed=("drop",)), caller).game
     game = replace(game, combatants={key: one for key, one in game.combatants.items() if not one.foe})
-    return apply(game, BringIn(encounter=encounter), caller, Random(0), bestiary=sheets).game
+    return apply(game, BringIn(encounter=encounter), caller, Random(0), library=Library.of(sheets.values())).game
 
 
-def _forecast(context: RequestContext, encounter: Encounter | None, sheets: Bestiary) -> Message:
+def _forecast(context: RequestContext, encounter: Encounter | None, sheets: dict[str, Foe]) -> Message:
     from rules.analysis.forecast.forecaster import Forecaster, with_average_hit_points  # numpy loads on first use
 
     game = context.game
@@ -109,7 +108,7 @@ class ResizeEncounter(ServiceRequest):
     to: tuple[int, ...]
 
     async def serve(self, context: RequestContext) -> Reply:
-        known = (await encounters_of(context.store, context.stored.id)).values()
+        known = (await encounters_of(context)).values()
         if (old := next((one for one in known if _stamp(one) == self.of), None)) is None:
             raise RuleError("That encounter has other foes now, or has been removed. /forecast it again.")
         new = replace(old, foes=tuple(replace(band, count=n) for band, n in zip(old.foes, self.to, strict=True)))
@@ -118,7 +117,7 @@ class ResizeEncounter(ServiceRequest):
         told.add([Line(f"It had {counted(old.total, 'foe')}.", "hint")])
         told.add([start_button(context.game, new)])
         told.add([Button("Forecast", ShowForecast(encounter=number_of(new)))])
-        return await prepare(context, Preparation(encounters={fold(old.name): new}), told)
+        return await prepare(context, Library.of([new]), told)
 
 
 def _percent(share: float) -> str:

@@ -42,7 +42,7 @@ class _Count:
         """Count as much of the row as the table saw."""
         entry = row.entry
         dice = [die for die in entry.dice if not die.secret]
-        records = [record for record in entry.feats if record.audience == "table"]
+        records = [record for record in entry.damage if record.audience == "table"]
         # A secret roll stays out even once revealed, since people choose which ones to show.
         if entry.sealed or not entry.public or not (dice or records):
             return
@@ -88,7 +88,7 @@ class ShowLuck(ServiceRequest):
 
     async def serve(self, context: RequestContext) -> Reply:
         count, entries, dice, notes = _Count(self.player.id if self.player else None), 0, 0, []
-        async for row in context.store.history(context.stored.id):
+        async for row in context.store.journal.history(context.stored.id):
             if entries >= MAX_ENTRIES or dice >= MAX_DICE:
                 notes.append(f"Only the newest {entries:,} entries of the log were read.")
                 break

@@ -1,7 +1,8 @@
-"""`strikechain games`, `forget` and `check`: what they ask, and what they print."""
+"""`strikechain games`, `check`, `copy` and `forget`: what they ask, and what they print."""
 
 import time
 from collections.abc import Callable
+from contextlib import AsyncExitStack
 
 import typer
 
@@ -10,12 +11,14 @@ from bot.settings import Settings
 from bot.store import erasing
 from bot.store.aliases import SMALLEST_MEMBER, Alias
 from bot.store.checking import file_damage, game_damage
+from bot.store.copying import copy_games
 from bot.store.daily import copies_beside, daily_backups
 from bot.store.engine import sqlite_file
 from bot.store.errors import StoreError
+from bot.store.inventory import Listing, listings, open_existing, places
 from bot.store.links import game_in
+from bot.store.sqlite import Sqlite
 from bot.store.store import Store
-from bot.store.upkeep import Listing, listings, open_existing, places
 from rules.core.names import listed, quoted
 
 Confirm = Callable[[str], None]  # returns only if the host agrees
@@ -67,6 +70,21 @@ async def check(settings: Settings) -> None:
     typer.echo(f"Read {_games(len(games))}, and found no damage.")
 
 
+async def copy(settings: Settings, url: str) -> None:
+    """Copy every game to another database."""
+    async with open_existing(settings.url) as source, AsyncExitStack() as stack:
+        target = Store(url)
+        if isinstance(target.database, Sqlite) and not target.database.file:
+            raise HostError("That URL names no file; write sqlite:///file.db or postgresql://user:password@host/name.")
+        stack.push_async_callback(target.close)
+        try:
+            await target.open()
+        except StoreError as error:
+            raise HostError(str(error).replace("DATABASE_URL", "the URL that you gave")) from None
+        count = await copy_games(source, target)
+    typer.echo(f"Copied {_games(count)}. Set DATABASE_URL to the new database, and start the bot.")
+
+
 async def forget_games(settings: Settings, confirm: Confirm, channel: int | None, server: int | None) -> None:
     """Erase the game in a channel, or all of a server's."""
     async with open_existing(settings.url) as store:
@@ -109,15 +127,13 @@ async def forget_member(settings: Settings, confirm: Confirm, member: int) -> No
 async def _clear_traces(settings: Settings, store: Store) -> None:
     """Clear what was erased out of the database's files, and say where it remains."""
     file = sqlite_file(settings.url)
-    await store.database.reclaim()
+    try:
+        await erasing.rebuild(store)
+    except StoreError as error:
+        typer.echo(f"The file was not rebuilt ({error}), so scraps may remain; a backup and a restore rebuild it.")
     if file is None:
         typer.echo("PostgreSQL may hold it on disk until it reuses the space, and in its own log and backups.")
         return
-    try:
-        erasing.rewrite_file(file)
-    except StoreError as error:
-        typer.echo(f"The file was not rebuilt ({error}), so scraps may remain; a backup and a restore rebuild it.")
-    await store.database.reclaim()  # the rebuilt file is in the write-ahead log until now
     if daily := daily_backups(file):
         until = f"for about {settings.daily_backups} more days" if settings.daily_backups else "until you delete them"
         typer.echo(f"The daily backups in {daily[0].parent} may hold it {until}.")

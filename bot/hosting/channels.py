@@ -8,9 +8,9 @@ import discord
 
 from bot.discord.delivery import DISCORD_ERRORS
 from bot.store.errors import StoreError
+from bot.store.inventory import Place, places, record_place
 from bot.store.links import all_links
 from bot.store.store import Store
-from bot.store.upkeep import Place, places, record_place
 
 log = logging.getLogger(__name__)
 
@@ -18,7 +18,7 @@ _PAUSE = 0.5  # seconds between requests, and between surveys
 _DAY = 86_400
 
 
-class Sight:
+class ChannelWatcher:
     """Surveys every game once the bot is ready and then daily, and a server's games when something changes there."""
 
     def __init__(self, client: discord.AutoShardedClient, store: Store) -> None:
@@ -31,7 +31,7 @@ class Sight:
         self._servers.add(server)
         self._changed.set()
 
-    async def keep_looking(self) -> None:
+    async def keep_watching(self) -> None:
         """Run until cancelled."""
         clock, next_full = asyncio.get_running_loop().time, 0.0
         while True:

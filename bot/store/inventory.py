@@ -1,36 +1,22 @@
 """What a host asks of the database as a whole: which games it holds, and whether it can still save."""
 
 from collections import Counter
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any, NamedTuple
 
-from sqlalchemy import URL, Executable, Table, Text, bindparam, delete, func, insert, select, update
+from sqlalchemy import URL, Table, Text, delete, func, insert, select, update
 
 from bot.store import codec
 from bot.store.backup import existing_file
-from bot.store.errors import UNREAD, failing
+from bot.store.database import Write
 from bot.store.records import JournalEntry
 from bot.store.store import Store
-from bot.store.tables import games, journal, metadata
-from bot.store.writes import Write
+from bot.store.tables import games, journal, metadata, questions, snapshots
 from rules.errors import RuleError
 
 NOT_DELETED = games.c.revision > 0  # see `deleting`
 _NO_GAME = -1
-_PROBE = [
-    write
-    for table in metadata.tables.values()
-    for write in (
-        Write(insert(table), {c.name: c.type.python_type() for c in table.c} | {"game": _NO_GAME}),
-        Write(delete(table).where(table.c.game == bindparam("game")), {"game": _NO_GAME}),
-    )
-]
-_PLACE = (
-    update(games)
-    .where(games.c.game == bindparam("channel"))
-    .values(server=bindparam("server"), in_sight=bindparam("in_sight"))
-)
 
 
 class Place(NamedTuple):
@@ -62,22 +48,13 @@ async def open_existing(url: URL) -> AsyncIterator[Store]:
         await store.close()
 
 
-async def read(store: Store, statement: Executable) -> Sequence[Any]:
-    """The rows of a query."""
-    with failing(UNREAD):
-        async with store.database.engine.connect() as connection:
-            return (await connection.execute(statement)).all()
-
-
 async def rows_of(store: Store, table: Table, game: int) -> AsyncIterator[Any]:
     """A game's rows in any table but `games`, read a few at a time, since they may be large."""
-    _, key = table.primary_key
-    page = select(table).where(table.c.game == game).order_by(key).limit(200 if table is journal else 10)
-    rows = await read(store, page)
-    while rows:
-        for row in rows:
+    _, *key = table.primary_key
+    size = 10 if table in (snapshots, questions) else 200
+    async for page in store.database.pages(select(table).where(table.c.game == game), key, size):
+        for row in page:
             yield row
-        rows = await read(store, page.where(key > getattr(rows[-1], key.name)))
 
 
 def text_columns(table: Table) -> list[str]:
@@ -87,20 +64,25 @@ def text_columns(table: Table) -> list[str]:
 
 async def probe(store: Store) -> None:
     """Add a row to every table and remove it, in one real commit. Raises StoreError if that fails."""
-    await store.database.write(_PROBE)
+    writes = []
+    for table in metadata.tables.values():
+        blank = {column.name: column.type.python_type() for column in table.c} | {"game": _NO_GAME}
+        writes += [Write(insert(table), blank), Write(delete(table).where(table.c.game == _NO_GAME))]
+    await store.database.write(*writes)
 
 
 async def places(store: Store) -> list[Place]:
     """Where each game is played."""
-    rows = await read(
-        store, select(games.c.game, games.c.server, games.c.in_sight).where(NOT_DELETED).order_by(games.c.game)
+    rows = await store.database.read(
+        select(games.c.game, games.c.server, games.c.in_sight).where(NOT_DELETED).order_by(games.c.game)
     )
     return [Place(*row) for row in rows]
 
 
 async def record_place(store: Store, place: Place) -> None:
     """Save a game's server, and whether the bot sees its channel."""
-    await store.database.write([Write(_PLACE, place._asdict())])
+    placing = update(games).where(games.c.game == place.channel).values(server=place.server, in_sight=place.in_sight)
+    await store.database.write(Write(placing))
 
 
 async def listings(store: Store) -> list[Listing]:
@@ -109,14 +91,14 @@ async def listings(store: Store) -> list[Listing]:
     for table in metadata.tables.values():
         for name in text_columns(table):
             total = select(table.c.game, func.sum(func.length(table.c[name]))).group_by(table.c.game)
-            sizes.update(dict(map(tuple, await read(store, total))))
+            sizes.update(dict(map(tuple, await store.database.read(total))))
     found = [Listing(one, sizes[one.channel], await _last_played(store, one.channel)) for one in await places(store)]
     return sorted(found, key=lambda listing: listing.played or 0, reverse=True)
 
 
 async def _last_played(store: Store, game: int) -> int | None:
     newest = select(journal.c.entry).where(journal.c.game == game).order_by(journal.c.revision.desc()).limit(1)
-    for (entry,) in await read(store, newest):
+    for (entry,) in await store.database.read(newest):
         with suppress(codec.Damaged, RuleError):
             return codec.decode("entry", JournalEntry, entry).at
     return None

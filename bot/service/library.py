@@ -1,0 +1,187 @@
+"""Reading the library for an action, and saving changes to it. Undo never touches it; Take back does."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from bot.replies.reply import Button, Line, Message, Pieces, Reply, private
+from bot.service.button_ids import button_id
+from bot.service.context import RequestContext, ServiceRequest
+from bot.service.questions import Answer
+from bot.store import codec
+from bot.store.offload import offload
+from bot.store.records import Asked
+from rules.core.action import Right
+from rules.core.game import Game
+from rules.core.library import KINDS, Band, Encounter, Foe, Library, Lookup
+from rules.core.limits import MAX_REMEMBERED_BYTES
+from rules.core.names import MAX_LISTED, fold, listed, resembling
+from rules.core.system import System
+from rules.errors import RuleError
+
+TAKE_BACK = "Take back"
+MANY = 50  # entries, which take a few milliseconds to handle
+
+
+async def recall(context: RequestContext, lookups: Sequence[Lookup]) -> Library:
+    """The entries that an action needs."""
+    shelves, game, found = context.store.library, context.stored.id, Library()
+    for kind in dict.fromkeys(lookup.kind for lookup in lookups):
+        names = [lookup.name for lookup in lookups if lookup.kind is kind]
+        keys = None if None in names else [fold(name or "") for name in names]
+        found.shelf(kind).update(await shelves.get(game, kind, keys))
+    for kind, name, or_similar in lookups:
+        if or_similar and name and context.caller.gm and fold(name) not in found.shelf(kind):
+            known = await shelves.names(game, kind)
+            like = await offload(partial(resembling, name, known), len(known) > MANY)
+            found.shelf(kind).update(await shelves.get(game, kind, [fold(one) for one in like[:MAX_LISTED]]))
+    return found
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A change to the library: the entries that differ, as they are and as they will be."""
+
+    old: Library = field(default_factory=Library)
+    new: Library = field(default_factory=Library)
+    spared: list[Foe] = field(default_factory=list)  # prepared foes that play would have changed
+
+    @property
+    def followed(self) -> dict[str, Foe | None]:
+        """The foes that only follow play, as they were."""
+        return {key: self.old.foes[key] for key, foe in self.new.foes.items() if foe and foe.from_play}
+
+    @property
+    def was_asked_for(self) -> bool:
+        """Whether it holds more than foes that follow play."""
+        return bool(self.new.encounters or self.new.rolls or self.new.foes.keys() - self.followed.keys())
+
+    async def way_back(self, context: RequestContext) -> Asked:
+        """Take back, to be committed as a question, since no button could hold it."""
+        stored, back = context.next_revision(), TakeBack(old=self.old, new=self.new)
+        choice = await offload(lambda: button_id(back, stored), len(self.new.foes) > MANY)
+        return Asked(context.invocation.member, TAKE_BACK, ((TAKE_BACK, choice),))
+
+
+def take_back_button(context: RequestContext) -> Button:
+    """The button for the way back that has just been committed."""
+    return Button(TAKE_BACK, Answer(question=context.stored.revision, choice=0), aside=True)
+
+
+async def _as_it_is(context: RequestContext, entries: Library) -> Library:
+    """What the library now has under the same keys."""
+    now = Library()
+    for kind in KINDS:
+        if keys := entries.shelf(kind).keys():
+            found = await context.store.library.get(context.stored.id, kind, keys)
+            now.shelf(kind).update({key: found.get(key) for key in keys})
+    return now
+
+
+async def edit_for(context: RequestContext, wanted: Library) -> Edit:
+    """What saving these entries would change. Play never changes a prepared foe. Refuses to go past the limits."""
+    now, edit = await _as_it_is(context, wanted), Edit()
+    for kind, key, new in wanted.items():
+        old = now.shelf(kind)[key]
+        if isinstance(new, Foe) and new.from_play and old and not old.from_play:
+            edit.spared.extend([new] if new.sheet.unhidden() != old.sheet.unhidden() else [])
+        elif new != old or new is None:  # a damaged entry reads as None, and can be removed
+            edit.old.shelf(kind)[key], edit.new.shelf(kind)[key] = old, new
+    await _check_limits(context, edit)
+    return edit
+
+
+async def _check_limits(context: RequestContext, edit: Edit) -> None:
+    """Only growth is refused, so a library that is over a limit can still shrink."""
+    for kind, (_, noun, most, cure) in KINDS.items():
+        if not edit.new.shelf(kind):
+            continue
+        old, new = ([*filter(None, side.shelf(kind).values())] for side in (edit.old, edit.new))
+        count, size = await context.store.library.size(context.stored.id, kind)
+        if len(new) > len(old) and count + len(new) - len(old) > most:
+            raise RuleError(f"A game holds at most {most:,} {noun}s. {cure}")
+        was, now = [await offload(partial(codec.size, kind, some), len(some) > MANY) for some in (old, new)]
+        if now > was and size + now - was > MAX_REMEMBERED_BYTES:
+            raise RuleError(f"A game holds at most {MAX_REMEMBERED_BYTES // 10**6} MB of {noun}s. {cure}")
+
+
+async def prepare(context: RequestContext, wanted: Library, told: Message) -> Reply:
+    """Save entries, and reply with `told` and Take back. It has no journal entry, so play cannot tell it happened."""
+    reply, edit = Reply(private=told, hide_options=True), await edit_for(context, wanted)
+    if context.gms != context.stored.gms:
+        reply.public.add([Line(f"{context.invocation.name} is now this game's GM.")])
+    back = await edit.way_back(context) if edit.new else None
+    await context.commit(None, library=edit.new, asked=back)
+    told.add([take_back_button(context)] if back else [])
+    return reply
+
+
+def what_play_changed(context: RequestContext, edit: Edit) -> Pieces:
+    """Tell the GM which remembered foes have followed a step, and offer to make a prepared one follow."""
+    new = {key: foe for key, foe in edit.new.foes.items() if foe}
+    if changed := [new[key].name for key, old in edit.followed.items() if old]:
+        yield Line(f"The remembered sheet of {listed(changed)} changes too, for later fights.", "hint")
+    if spared := edit.spared[:MAX_LISTED]:
+        yield Line(f"What you prepared for {listed(foe.name for foe in spared)} stays as it was.", "hint")
+    for foe in spared:
+        newest = max(one.id for one in context.game.foes if fold(one.group) == foe.key)
+        yield Button(f"Update the prepared {foe.name}", UpdatePrepared(foe=newest))
+
+
+async def left_by_undo(context: RequestContext, before: Mapping[str, Foe | None]) -> Edit:
+    """The change that an undone step made to the remembered foes, less any that the GM has prepared since."""
+    edit = Edit()
+    for key, now in (await _as_it_is(context, Library(foes=dict(before)))).foes.items():
+        was = before[key]
+        if now != was and (not now or now.from_play or (was and not was.from_play)):
+            edit.old.foes[key], edit.new.foes[key] = was, now
+    return edit
+
+
+@dataclass(frozen=True, kw_only=True)
+class UpdatePrepared(ServiceRequest):
+    """Give a prepared foe the sheet of one in play. It comes in hidden if it did before."""
+
+    tag = "foe.update"
+    command = "that button"
+    right = Right.GM
+    writes = True
+
+    foe: int
+
+    def consumes(self, game: Game, system: System) -> object:
+        return [one.group for one in game.foes if one.id == self.foe]
+
+    async def serve(self, context: RequestContext) -> Reply:
+        one = context.game.combatants[self.foe]
+        old = (await recall(context, [Lookup(Foe, one.group)])).foes.get(fold(one.group)) or Foe(one.group, one.sheet)
+        sheet = Band(old.name, hidden="hidden" in old.sheet.tags).arriving(one.sheet.unhidden())
+        told = Line(f"The prepared {old.name} now has the sheet of the one in play, in every encounter.")
+        return await prepare(context, Library.of([Foe.of(old.name, sheet)]), Message([told]))
+
+
+@dataclass(frozen=True, kw_only=True)
+class TakeBack(ServiceRequest):
+    """Put back what one change to the library replaced, unless that has changed again since."""
+
+    tag = "prepare.back"
+    command = "that button"
+    writes = True
+
+    old: Library
+    new: Library
+
+    async def serve(self, context: RequestContext) -> Reply:
+        if self.old.foes or self.old.encounters:
+            Right.GM.check(context.caller, self.command)
+        if await _as_it_is(context, self.new) != self.new:
+            raise RuleError("That has been changed again since. Take back the later change first, or edit it.")
+        left = {**await context.store.library.get(context.stored.id, Encounter), **self.old.encounters}
+        needed = {fold(band.name) for one in left.values() if one for band in one.foes}
+        foes = {key: foe for key, foe in self.old.foes.items() if foe or key not in needed}
+        edit = Edit(self.new, replace(self.old, foes=foes))
+        await _check_limits(context, edit)
+        await context.commit(None, library=edit.new)
+        kept = [foe.name for key, foe in self.new.foes.items() if foe and key not in foes]
+        staying = [Line(f"Still remembered, since an encounter has them: {listed(kept)}.")] if kept else []
+        return private(Line("Taken back.", "headline"), *staying)

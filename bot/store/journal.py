@@ -1,0 +1,126 @@
+"""Reading a game's journal, and bringing in the log of an export. A commit adds the rows of play."""
+
+import asyncio
+from collections.abc import AsyncIterator, Collection, Sequence
+from functools import partial
+from secrets import randbits
+
+from sqlalchemy import ColumnElement, case, func, insert, select
+
+from bot.store import codec, deleting
+from bot.store.database import Database, Write
+from bot.store.offload import LARGE, offload
+from bot.store.records import DAMAGED_ENTRY, ImportedRow, JournalRow
+from bot.store.tables import games, journal, snapshots
+
+_PAGE = 200
+_SHORT = 8_000  # characters: a longer entry is fetched by itself, and only when its turn comes
+_ROWS = select(
+    *(column for column in journal.c if column is not journal.c.entry),
+    case((func.length(journal.c.entry) <= _SHORT, journal.c.entry)).label("entry"),
+)
+_ADD = insert(journal)
+
+
+def _log_of(game: int) -> ColumnElement[int]:
+    return select(games.c.log).where(games.c.game == game).scalar_subquery()
+
+
+class Journal:
+    """Every game's journal. Rows come newest first."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def row(self, game: int, revision: int) -> JournalRow | None:
+        """The row that was saved at this revision."""
+        return await anext(self._rows(game, journal.c.revision == revision), None)
+
+    async def row_of(self, game: int, interaction: int) -> JournalRow | None:
+        """The row that this interaction saved, if it saved one."""
+        return await anext(self._rows(game, journal.c.interaction == interaction), None)
+
+    def each_step(self, game: int, most: int, dice: bool = True) -> AsyncIterator[JournalRow]:
+        """The steps that can be undone."""
+        kept = select(snapshots.c.revision).where(snapshots.c.game == game)
+        return self._rows(game, journal.c.revision.in_(kept), most=most, dice=dice)
+
+    async def steps(self, game: int, most: int, dice: bool = True) -> list[JournalRow]:
+        """`each_step`, all at once."""
+        return [row async for row in self.each_step(game, most, dice)]
+
+    async def unrevealed(self, game: int, since: int, most: int) -> list[JournalRow]:
+        """The secret rolls after revision `since` that can still be revealed, without their dice."""
+        waiting = journal.c.revision > since, journal.c.sealed, ~journal.c.undone, journal.c.log + 0 == _log_of(game)
+        return [row async for row in self._rows(game, *waiting, most=most, dice=False)]
+
+    async def history(
+        self, game: int, fights: Collection[int] | None = None, dice: bool = True
+    ) -> AsyncIterator[JournalRow]:
+        """The whole log. With `fights`, only those fights, less any that an export with no log has replaced."""
+        if fights is None:
+            async for row in self._pages(game, await self._revisions(game), dice):
+                yield row
+        elif wanted := await self._revisions(game, journal.c.fight.in_(fights)):
+            # Such an import can take the count of fights back. It then replaces every fight from its own number on.
+            earlier = journal.c.fight + 0 < max(fights)  # the sum keeps SQLite from walking every earlier fight
+            set_back = await self._revisions(game, earlier, journal.c.revision > min(wanted))
+            replaced_from = max(fights) + 1
+            async for row in self._pages(game, {*wanted, *set_back}, dice):
+                if row.fight in fights and row.fight < replaced_from:
+                    yield row
+                if row.entry.imported:
+                    replaced_from = min(replaced_from, row.fight)
+
+    async def fight_ends(self, game: int, since: int | None, last: int) -> AsyncIterator[JournalRow]:
+        """The row that ended each fight up to number `last`. With `since`, only those after that revision."""
+        ends = select(func.max(journal.c.revision)).group_by(journal.c.fight)
+        ends = ends.where(journal.c.game == game, journal.c.log == _log_of(game), journal.c.fight <= last)
+        ends = ends.where(~journal.c.undone, *([] if since is None else [journal.c.revision > since]))
+        async for row in self._pages(game, [revision for (revision,) in await self._database.read(ends)], dice=False):
+            yield row
+
+    async def stage(self, game: int, rows: Sequence[ImportedRow]) -> int:
+        """Write an imported log, a little at a time, and return its id. It is unseen until a commit makes it the game's."""
+        ((lowest,),) = await self._database.read(select(func.min(journal.c.revision)).where(journal.c.game == game))
+        first, log = min(lowest or 0, 0) - len(rows), -(2**62) - randbits(61)  # below every interaction's id
+        for batch in deleting.batched(enumerate(rows), lambda numbered: len(numbered[1].entry)):
+            places = ({"revision": first + at, "interaction": log - at, **row._asdict()} for at, row in batch)
+            await self._database.write(*(Write(_ADD, {"game": game, "log": log, **place}) for place in places))
+        return log
+
+    async def sweep(self, game: int) -> None:
+        """Delete the rows of any log but the game's own: one that an import replaced, or did not finish."""
+        await deleting.delete_rows(self._database, journal, game, journal.c.log != _log_of(game))
+
+    async def _revisions(self, game: int, *conditions: ColumnElement[bool]) -> list[int]:
+        query = select(journal.c.revision).where(journal.c.game == game, journal.c.log == _log_of(game), *conditions)
+        return [revision for (revision,) in await self._database.read(query)]
+
+    async def _pages(self, game: int, revisions: Collection[int], dice: bool) -> AsyncIterator[JournalRow]:
+        # Sorted here, or the database would walk the whole campaign in order instead of using the fights' index.
+        newest_first = sorted(revisions, reverse=True)
+        for start in range(0, len(revisions), _PAGE):
+            page = journal.c.revision.in_(newest_first[start : start + _PAGE])
+            async for row in self._rows(game, page, most=_PAGE, dice=dice):
+                yield row
+
+    async def _rows(
+        self, game: int, *conditions: ColumnElement[bool], most: int = 1, dice: bool = True
+    ) -> AsyncIterator[JournalRow]:
+        """However large the rows are, few are in memory at once, and other tables get turns."""
+        here, unbroken, read = journal.c.game == game, 0, self._database.read
+        for row in await read(_ROWS.where(here, *conditions).order_by(journal.c.revision.desc()).limit(most)):
+            text = row.entry
+            if text is None:
+                found = await read(select(journal.c.entry).where(here, journal.c.interaction == row.interaction))
+                if not found:
+                    return  # the game has been deleted
+                text = found[0].entry
+            elif (unbroken := unbroken + len(text)) > LARGE:
+                unbroken = 0
+                await asyncio.sleep(0)
+            entry = await offload(
+                partial(codec.unless_damaged, game, codec.decode_entry, text, dice), len(text) > LARGE
+            )
+            yield JournalRow(row.revision, row.interaction, row.fight, entry or DAMAGED_ENTRY, row.sealed, row.undone)

@@ -1,0 +1,118 @@
+"""The SQL that saves a `Change`. The statements of every action are built once, and given their values by name."""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+
+from sqlalchemy import Executable, Table, bindparam, delete, func, select, update
+
+from bot.store import codec
+from bot.store.database import Write
+from bot.store.errors import Conflict, Duplicate
+from bot.store.records import UNDO_DEPTH, Asked, Change, Gm, JournalEntry, Timer
+from bot.store.tables import games, journal, library, questions, snapshots, timers
+from rules.core.library import KINDS, Foe
+
+QUESTION_LIFE = 500  # in revisions
+# A question may hold a whole file. Beyond the newest, a game keeps only so many characters of the long ones.
+LONG_QUESTION, LONG_QUESTIONS = 8_000, 6_000_000
+
+_UPDATE_GAME = update(games).where(
+    *(games.c[name] == bindparam(f"old_{name}") for name in ("game", "epoch", "revision"))
+)
+_FORGET = delete(library).where(*(column == bindparam(column.name) for column in library.primary_key))
+
+
+@cache
+def _insert(dialect: str, table: Table, overwrite: bool = False) -> Executable:
+    insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(table).execution_options(preserve_rowcount=True)
+    values = {column.name: insert.excluded[column.name] for column in table.c if not column.primary_key}
+    statement: Executable = (
+        insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=values)
+        if overwrite
+        else insert.on_conflict_do_nothing()
+    )
+    return statement
+
+
+def writes_for(change: Change, dialect: str) -> Iterator[Write]:
+    """The writes that save a change, in the order in which they must run."""
+    game = change.after.id
+    here = {"game": game, "revision": change.after.revision}
+    yield _game_row(change, dialect)
+    if row := change.row:
+        values = {"interaction": row.interaction, "fight": row.fight, "sealed": row.sealed, "undone": False}
+        entry = codec.encode("entry", JournalEntry, row.entry)
+        yield Write(_insert(dialect, journal), {**here, **values, "log": change.after.log, "entry": entry}, Duplicate)
+    if change.replaced:
+        yield from (Write(delete(table).where(table.c.game == game)) for table in (snapshots, questions, library))
+    if steps := change.undone:
+        yield Write(delete(snapshots).where(snapshots.c.game == game, snapshots.c.revision.in_(steps)))
+        yield Write(update(journal).where(journal.c.game == game, journal.c.revision.in_(steps)).values(undone=True))
+    if (revealed := change.revealed) is not None:
+        yield Write(update(journal).where(journal.c.game == game, journal.c.revision == revealed).values(sealed=False))
+    if snapshot := change.snapshot:
+        foes = codec.encode("remembered", dict[str, Foe | None], snapshot.remembered)
+        kept = {"slot": change.after.depth % UNDO_DEPTH, "document": snapshot.document, "remembered": foes}
+        yield Write(_insert(dialect, snapshots, overwrite=True), here | kept)
+    yield from _library(change, dialect)
+    yield from _timer(change, dialect)
+    yield from _questions(change, dialect)
+
+
+def _game_row(change: Change, dialect: str) -> Write:
+    """Write the game's own row. Raises Conflict unless it is still at the revision that the change began from."""
+    before, after = change.before, change.after
+    values = {
+        "epoch": after.epoch,
+        "revision": after.revision,
+        "depth": after.depth,
+        "log": after.log,
+        "document": after.document,
+        "gms": codec.encode("gms", tuple[Gm, ...], after.gms),
+        "server": after.server,
+    }
+    if before.revision == 0:
+        return Write(_insert(dialect, games), {"game": after.id, "in_sight": True, **values}, Conflict)
+    unchanged = {"old_game": before.id, "old_epoch": before.epoch, "old_revision": before.revision}
+    return Write(_UPDATE_GAME, unchanged | values, Conflict)
+
+
+def _library(change: Change, dialect: str) -> Iterator[Write]:
+    for kind, key, entry in change.library.items():
+        place = {"game": change.after.id, "kind": KINDS[kind].name, "key": key}
+        if entry is None:
+            yield Write(_FORGET, place)
+        else:
+            kept = {"name": entry.name, "document": codec.encode(KINDS[kind].name, kind, entry)}
+            yield Write(_insert(dialect, library, overwrite=True), place | kept)
+
+
+def _timer(change: Change, dialect: str) -> Iterator[Write]:
+    """Drop the timer of a fight that is over, and save a new one."""
+    game, old, fight = change.after.id, change.before.game.fight, change.after.game.fight
+    if old and not (fight and fight.number == old.number):
+        yield Write(delete(timers).where(timers.c.game == game))
+    if fight and (timer := change.timer):
+        values = {"game": game, "fight": fight.number, "due": timer.due, "timer": codec.encode("timer", Timer, timer)}
+        yield Write(_insert(dialect, timers, overwrite=True), values)
+
+
+def _questions(change: Change, dialect: str) -> Iterator[Write]:
+    """Close the question that was answered. A new one drops those that have lapsed, or that leave it no room."""
+    if change.answered is None and not change.asked:
+        return
+    game, revision, asked_at = change.after.id, change.after.revision, questions.c.revision
+    drop = delete(questions).where(questions.c.game == game)
+    if change.answered is not None:
+        yield Write(drop.where(asked_at == change.answered))
+    if change.asked:
+        document = codec.encode("question", Asked, change.asked)
+        yield Write(drop.where(asked_at < revision - QUESTION_LIFE))
+        if len(document) > LONG_QUESTION:
+            size = func.length(questions.c.question)
+            long = select(asked_at, func.sum(size).over(order_by=asked_at.desc()).label("total"))
+            totals = long.where(questions.c.game == game, size > LONG_QUESTION).subquery()
+            crowding = select(totals.c.revision).where(totals.c.total > LONG_QUESTIONS - len(document))
+            yield Write(drop.where(asked_at.in_(crowding)))
+        yield Write(_insert(dialect, questions), {"game": game, "revision": revision, "question": document})
