@@ -31,15 +31,16 @@ class EchoBot(discord.AutoShardedClient):
         """The fake does not need the five seconds that Discord wants between identifies."""
 
 
-def main() -> None:
+def run(kind: type[EchoBot]) -> None:
+    """Run a bot of this class against the fake Discord."""
     url = os.environ.get("FAKE_DISCORD_URL")
     # The variable alone is not enough: the redirect must have been loaded too.
     if not url or not Route.BASE.startswith(url):
         sys.exit("The echo bot needs FAKE_DISCORD_URL and its redirect: start it with tests.loopback.BotProcess.")
     count, ids = os.environ.get("SHARD_COUNT"), os.environ.get("SHARD_IDS")
-    bot = EchoBot(int(count) if count else None, [int(shard) for shard in ids.split(",")] if ids else None)
+    bot = kind(int(count) if count else None, [int(shard) for shard in ids.split(",")] if ids else None)
     bot.run(os.environ["DISCORD_TOKEN"])
 
 
 if __name__ == "__main__":
-    main()
+    run(EchoBot)

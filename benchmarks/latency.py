@@ -1,7 +1,8 @@
-"""A saved /attack in a 12-combatant fight against a bare discord.py echo: at one table, and at 50 at once.
+"""A saved /attack in a 12-combatant fight, at one table and at 50 at once, against two bare discord.py bots.
 
     python -m benchmarks.latency
 
+One peer commits a row durably through SQLAlchemy and aiosqlite, and then replies. The other only echoes.
 A latency runs from the gateway sending the interaction to the answer arriving.
 """
 
@@ -11,36 +12,42 @@ import sys
 from benchmarks.rig import Meter, Table, running, show, verdict
 from tests.loopback import ECHO_BOT
 
+ROW_BOT = (sys.executable, "-m", "benchmarks.row_bot")
 TABLES = 50
-TARGET_LATENCY = 5
-TARGET_SHARE = 5  # a fifth of the throughput
+TARGET_LATENCY = 3  # times that of the bot that commits a row
+TARGET_SHARE = 3  # a third of its throughput
 
 
-async def race(title: str, tables: int, rounds: int, times: int) -> tuple[Meter, Meter]:
-    async with running(tables) as bot, running(tables, ECHO_BOT) as peer:
+async def race(title: str, tables: int, rounds: int, times: int) -> list[Meter]:
+    """The meters of /attack, of the bot that commits a row, and of the echo. They take short turns."""
+    async with running(tables) as bot, running(tables, ROW_BOT) as floor, running(tables, ECHO_BOT) as echo:
         fights = [Table(bot, number) for number in range(tables)]
         await asyncio.gather(*(table.start_fight() for table in fights))
-        attacks = [table.attack for table in fights]
-        echoes = [Table(peer, number).echo for number in range(tables)]
-        await Meter(bot).run(attacks, 60)  # to warm up, and to fill the undo ring
-        await Meter(peer).run(echoes, 60)
-        attack, echo = Meter(bot), Meter(peer)
+        rivals = {
+            "/attack": (Meter(bot), [table.attack for table in fights]),
+            "One row": (Meter(floor), [Table(floor, number).save for number in range(tables)]),
+            "Echo": (Meter(echo), [Table(echo, number).echo for number in range(tables)]),
+        }
+        for meter, commands in rivals.values():
+            await Meter(meter.rig).run(commands, 60)  # to warm up, and to fill the undo ring
         for _ in range(rounds):
-            await attack.run(attacks, times)
-            await echo.run(echoes, times)
-    show(title, {"/attack": attack, "/echo": echo})
-    return attack, echo
+            for meter, commands in rivals.values():
+                await meter.run(commands, times)
+    meters = {name: meter for name, (meter, _) in rivals.items()}
+    show(title, meters)
+    return list(meters.values())
 
 
 async def main() -> bool:
-    attack, echo = await race("One table", tables=1, rounds=40, times=60)
-    ratio = attack.median / echo.median
-    quick = verdict(f"Median: {ratio:.2f} times the echo's", f"at most {TARGET_LATENCY}", ratio <= TARGET_LATENCY)
+    attack, floor, echo = await race("One table", tables=1, rounds=40, times=60)
+    ratio = attack.median / floor.median
+    figure = f"Median: {attack.median / echo.median:.2f} times the echo's, and {ratio:.2f} times the one row's"
+    quick = verdict(figure, f"at most {TARGET_LATENCY}", ratio <= TARGET_LATENCY)
 
-    attack, echo = await race(f"{TABLES} tables at once", TABLES, rounds=4, times=48)
-    share = echo.rate / attack.rate
-    busy = verdict(f"Throughput: 1/{share:.2f} of the echo's", f"at least 1/{TARGET_SHARE}", share <= TARGET_SHARE)
-    return quick and busy
+    attack, floor, echo = await race(f"{TABLES} tables at once", TABLES, rounds=4, times=48)
+    share = floor.rate / attack.rate
+    figure = f"Throughput: 1/{echo.rate / attack.rate:.2f} of the echo's, and 1/{share:.2f} of the one row's"
+    return verdict(figure, f"at least 1/{TARGET_SHARE}", share <= TARGET_SHARE) and quick
 
 
 if __name__ == "__main__":

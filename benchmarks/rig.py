@@ -92,6 +92,9 @@ class Table:
     async def log(self) -> Reply:
         return await self._run(self._gm, "log", "entries")
 
+    async def save(self) -> Reply:
+        return await self._run(self._gm, "save", "Hello", text="Hello")
+
     async def echo(self) -> Reply:
         return await self._run(self._gm, "echo", "Hello", text="Hello")
 

@@ -81,7 +81,7 @@ class Journal:
             yield row
 
     async def stage(self, game: int, rows: Sequence[ImportedRow]) -> int:
-        """Write an imported log, a little at a time, and return its id. It is unseen until a commit makes it the game's."""
+        """Write an imported log in batches, and return its id. It is unseen until a commit makes it the game's."""
         ((lowest,),) = await self._database.read(select(func.min(journal.c.revision)).where(journal.c.game == game))
         first, log = min(lowest or 0, 0) - len(rows), -(2**62) - randbits(61)  # below every interaction's id
         for batch in deleting.batched(enumerate(rows), lambda numbered: len(numbered[1].entry)):
