@@ -6,10 +6,12 @@ import pytest
 from hypothesis import settings
 
 from bot.store.store import Store
+from tests.simulator import copy_payloads_quickly
 from tests.table import open_table
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+copy_payloads_quickly()
 
 
 def pytest_collection_finish():
@@ -35,16 +37,8 @@ def empty_database(tmp_path_factory):
 
 
 @pytest.fixture
-async def cards(tmp_path, empty_database):
-    """A table with the default look."""
+async def table(tmp_path, empty_database):
+    """The bot as it ships, with cards and tidying, in a simulated channel."""
     shutil.copy(empty_database, tmp_path / "game.db")
     async with open_table(f"sqlite:///{tmp_path}/game.db") as table:
         yield table
-
-
-@pytest.fixture
-def table(cards, monkeypatch):
-    """For the many tests of what is said: replies are text alone, and keep their old buttons to be pressed."""
-    monkeypatch.setattr("bot.discord.tidying.Tidying.posted", lambda *_: None)
-    monkeypatch.setattr("bot.service.service.look_of", lambda stored: "plain")
-    return cards

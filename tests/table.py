@@ -14,6 +14,7 @@ from bot.discord.client import Strikechain
 from bot.service.service import Service
 from bot.store.store import Store
 from bot.store.timers import next_due
+from tests.simulator import History, send_press
 
 
 def shown(content):
@@ -38,9 +39,14 @@ def parts(message, kind):
     return [one for one in within(message.components) if isinstance(one, kind)]
 
 
+def markup_of(message):
+    """A message's markdown as it was sent, as text or as a card. A card's `content` is empty."""
+    return message.content or "\n".join(text.content for text in parts(message, discord.TextDisplay))
+
+
 def text_of(message):
     """What a message says, as text or as a card."""
-    return shown(message.content or "\n".join(text.content for text in parts(message, discord.TextDisplay)))
+    return shown(markup_of(message))
 
 
 def labels(message):
@@ -53,6 +59,14 @@ def menus(message):
 
 def _said(message):
     return text_of(message), [menu.to_dict() for menu in menus(message).values()]
+
+
+def _is_news(before, after):
+    """Whether a message is new or says something else. Losing dead buttons, and the words about them, is no news."""
+    if before is None or before is after:
+        return before is None
+    tidied = set(labels(after)) < set(labels(before)) and set(text_of(after).split()) <= set(text_of(before).split())
+    return not tidied and _said(before) != _said(after)
 
 
 def _fields(modal):
@@ -140,6 +154,13 @@ class Person:
         replies = [message for message in found if not is_board(message)]
         return await self._watching(self.table.channel, self.actor.click((replies or found)[-1], label=label))
 
+    async def press_late(self, label, on):
+        """Press as a slow phone would, which still shows `on` (a Seen or a message) as it was first sent."""
+        found = [message for message in getattr(on, "messages", [on]) if label in labels(message)]
+        assert found, f"no {label} button in {on}"
+        (button,) = [button for button in parts(found[-1], discord.Button) if button.label == label]
+        return await self._watching(self.table.channel, send_press(self.table.env, self.actor, found[-1], button))
+
     async def choose(self, placeholder, *options, on=None):
         """Choose these options, by label, in the newest menu with this placeholder, or the one in `on`."""
         messages = self.history() if on is None else getattr(on, "messages", [on])
@@ -168,16 +189,16 @@ class Person:
         return [choice["name"] for choice in choices]
 
     def history(self, channel=None):
-        return (channel or self.table.channel).history(viewer=self.actor)
+        return self.table.history(channel, self.actor)
 
     async def _watching(self, channel, interaction):
-        before = {message.id: _said(message) for message in self.history(channel)}
+        before = {message.id: message for message in self.history(channel)}
         result = await interaction
         answer = result.response.id if result.response and not result.deferred else None
         messages = [
             message
             for message in self.history(channel)
-            if before.get(message.id) != _said(message)
+            if _is_news(before.get(message.id), message)
             and (message.id == answer or not is_board(message))
             and message.type is not discord.MessageType.pins_add
         ]
@@ -201,6 +222,7 @@ class Table:
 
     def _seat(self, env):
         self.env, self.guild = env, env.create_guild()
+        self._history = History(env)
         self.channel = self.guild.create_text_channel("table")
         self.gm, self.ana, self.bryn, self.elvae, self.dov = map(self.person, ("Gwen", "Ana", "Bryn", "Elvae", "Dov"))
 
@@ -225,16 +247,20 @@ class Table:
         new = [m for m in self._messages() if m.id not in before and m.type is not discord.MessageType.pins_add]
         return Seen(None, sorted((message for message in new if not is_board(message)), key=lambda m: m.id))
 
+    def history(self, channel=None, viewer=None):
+        return self._history.of(channel or self.channel, viewer)
+
     def _messages(self):
         """Those of every channel and thread."""
         places = [place for channel in self.guild.channels.values() for place in (channel, *channel.threads)]
-        return list({message.id: message for place in places for message in place.history()}.values())
+        return list({message.id: message for place in places for message in self.history(place)}.values())
 
     async def restart(self, **down):
         """Stop the bot and start it again. With `days=3`, it is down for that long."""
         await self.store.close()
         self.now += int(timedelta(**down).total_seconds())
         await self.env.restart_bot(await self._client())
+        self._history = History(self.env)
 
     async def game(self):
         return (await self.store.load(self.channel.id)).game
@@ -244,7 +270,7 @@ class Table:
 
     @property
     def board_message(self):
-        return [message for message in self.channel.history() if is_board(message)][-1]
+        return [message for message in self.history() if is_board(message)][-1]
 
     @property
     def board(self):

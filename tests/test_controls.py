@@ -12,16 +12,16 @@ from tests.table import labels, menus, text_of
 
 
 @pytest.fixture(params=["cards", "plain"])
-async def fight(request, cards):
-    await cards.gm("game start", system="strikes")
-    await cards.gm("game settings", name="look", value=request.param)
-    await cards.ana("char set", name="Ana", hp=30)
-    await cards.ana("power set", name="Jab")
-    await cards.ana("power set", name="Sweep", damage="1d6", traits="area")
-    await cards.gm("foe add", name="Imp", hp=500, count=2)
-    await cards.gm("fight start", rolled="20 1")
-    cards.look = request.param
-    return cards
+async def fight(request, table):
+    await table.gm("game start", system="strikes")
+    await table.gm("game settings", name="look", value=request.param)
+    await table.ana("char set", name="Ana", hp=30)
+    await table.ana("power set", name="Jab")
+    await table.ana("power set", name="Sweep", damage="1d6", traits="area")
+    await table.gm("foe add", name="Imp", hp=500, count=2)
+    await table.gm("fight start", rolled="20 1")
+    table.look = request.param
+    return table
 
 
 def now(table, message):
@@ -123,12 +123,12 @@ async def test_a_closed_combo_card_keeps_its_text_and_loses_its_buttons(fight, r
 
 
 @pytest.mark.parametrize("late", [False, True])
-async def test_a_roll_whose_card_is_refused_arrives_as_text(cards, deferred, late):
-    await cards.ana("char set", hp=30)
+async def test_a_roll_whose_card_is_refused_arrives_as_text(table, deferred, late):
+    await table.ana("char set", hp=30)
     if late:
         deferred()
-    cards.env.inject_error("POST", "/channels/*/messages" if late else "/interactions/*", status=400, code=50035)
-    seen = await cards.ana("attack", target="Ogre", rolled="2 3")
+    table.env.inject_error("POST", "/channels/*/messages" if late else "/interactions/*", status=400, code=50035)
+    seen = await table.ana("attack", target="Ogre", rolled="2 3")
     (roll,) = [message for message in seen.messages if not message.flags.ephemeral]
     assert "3 damage" in roll.content and "Undo" in labels(roll)
 
@@ -195,15 +195,15 @@ async def test_a_form_from_a_panel_has_the_panels_choices_and_closes_it(fight, m
     assert "Sweep" in seen.public and "Imp 2" in seen.public and not panels(fight.ana)
 
 
-async def test_a_message_is_written_in_place_whatever_it_was(cards):
-    message = await cards.env.bot.get_channel(cards.channel.id).send("As 0.1.0 posted it")
+async def test_a_message_is_written_in_place_whatever_it_was(table):
+    message = await table.env.bot.get_channel(table.channel.id).send("As 0.1.0 posted it")
     for look in ("cards", "plain"):
         await write_one(message.edit, Message([Line(f"Now {look}", "headline")], look=look), "")
-        assert (now(cards, message).content, text_of(now(cards, message))) == ("", f"Now {look}")
+        assert (now(table, message).content, text_of(now(table, message))) == ("", f"Now {look}")
 
 
-async def test_a_board_whose_card_is_refused_arrives_as_text(cards):
-    await cards.ana("char set", hp=30)
-    cards.env.inject_error("POST", "/channels/*/messages", status=400, code=50035)
-    await cards.ana("fight start", rolled="20 1")
-    assert "Round 1" in cards.board
+async def test_a_board_whose_card_is_refused_arrives_as_text(table):
+    await table.ana("char set", hp=30)
+    table.env.inject_error("POST", "/channels/*/messages", status=400, code=50035)
+    await table.ana("fight start", rolled="20 1")
+    assert "Round 1" in table.board

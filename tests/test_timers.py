@@ -85,13 +85,13 @@ async def test_the_sleeping_bot_wakes_by_itself_for_a_new_timer(table):
     assert "Still waiting for Ana." in text_of(table.channel.history()[-1])
 
 
-async def test_a_reminder_pings_the_borrower_too(cards):
-    await fight(cards, turn_reminder="1h")
-    await cards.ana("char lend", to=cards.dov)
-    seen = await cards.wait(hours=1)
-    assert f"<@{cards.ana.actor.id}>" in seen
-    assert f"<@{cards.dov.actor.id}>" in seen
-    assert f"Waiting since <t:{cards.now - HOUR}:R>" in cards.board
+async def test_a_reminder_pings_the_borrower_too(table):
+    await fight(table, turn_reminder="1h")
+    await table.ana("char lend", to=table.dov)
+    seen = await table.wait(hours=1)
+    assert f"<@{table.ana.actor.id}>" in seen
+    assert f"<@{table.dov.actor.id}>" in seen
+    assert f"Waiting since <t:{table.now - HOUR}:R>" in table.board
 
 
 @pytest.mark.parametrize("system", ["strikes", "boxes", "skill"])
@@ -169,7 +169,7 @@ async def test_ten_thousand_waiting_games_cost_one_indexed_query(table):
         assert "SCAN" not in plan and "TEMP" not in plan
 
 
-async def test_a_reminder_that_would_be_too_late_comes_halfway(cards):
-    await fight(cards, turn_reminder="1d", turn_timeout="12h")
-    assert not (await cards.wait(hours=5)).messages
-    assert "Still waiting" in await cards.wait(hours=1)
+async def test_a_reminder_that_would_be_too_late_comes_halfway(table):
+    await fight(table, turn_reminder="1d", turn_timeout="12h")
+    assert not (await table.wait(hours=5)).messages
+    assert "Still waiting" in await table.wait(hours=1)

@@ -15,8 +15,8 @@ def seen_by(person, *channels):
     return without_times("\n".join(text_of(message) for channel in channels for message in person.history(channel)))
 
 
-async def test_a_campaign_of_three_evenings(cards):
-    table, gm, ana, bryn = cards, cards.gm, cards.ana, cards.bryn
+async def test_a_campaign_of_three_evenings(table):
+    table, gm, ana, bryn = table, table.gm, table.ana, table.bryn
     prep, dungeon = await private_channel(table, "prep", gm), table.guild.create_text_channel("dungeon")
     forum = table.guild.create_forum_channel("tales")
     await gm("game start")

@@ -24,14 +24,14 @@ PARTY_FIRST, FOES_FIRST = "15 3", "3 15"
 
 
 @pytest.fixture(params=["strikes", "boxes"])
-async def party(cards, request):
-    await cards.gm("game start", system=request.param)
+async def party(table, request):
+    await table.gm("game start", system=request.param)
     if request.param == "boxes":
-        await cards.gm("game settings", name="initiative", value="side")
-    for player in (cards.ana, cards.bryn, cards.elvae):
+        await table.gm("game settings", name="initiative", value="side")
+    for player in (table.ana, table.bryn, table.elvae):
         await player("char set", hp=30)
-    await cards.gm("foe add", name="Imp", hp=500, stats="boxes 50")
-    return cards
+    await table.gm("foe add", name="Imp", hp=500, stats="boxes 50")
+    return table
 
 
 async def next_fight(table):

@@ -4,11 +4,11 @@ from tests.table import text_of
 
 
 @pytest.fixture
-async def party(cards):
-    await cards.gm("game start")
-    await cards.ana("char set", stats="diplomacy +7")
-    await cards.bryn("char set", stats="athletics +4")
-    return cards
+async def party(table):
+    await table.gm("game start")
+    await table.ana("char set", stats="diplomacy +7")
+    await table.bryn("char set", stats="athletics +4")
+    return table
 
 
 async def test_a_reaction_starts_its_negotiation_with_one_tap(party):
@@ -79,19 +79,19 @@ async def test_a_full_meter_does_not_win_for_those_left_behind(party):
 
 @pytest.mark.parametrize("system", ["skill", "strikes", "boxes"])
 @pytest.mark.parametrize("name", ["Chase", "Negotiation"])
-async def test_a_dc_from_a_foes_level_is_the_gms_secret(cards, system, name):
-    await cards.gm("game start", system=system)
-    await cards.ana("char set", hp=20)
-    await cards.gm("foe add", name="Dragon", level=28)
-    await cards.gm("fight start", **({} if system == "skill" else {"rolled": "10 5"}))
-    started = await cards.gm("challenge start", name=name)
+async def test_a_dc_from_a_foes_level_is_the_gms_secret(table, system, name):
+    await table.gm("game start", system=system)
+    await table.ana("char set", hp=20)
+    await table.gm("foe add", name="Dragon", level=28)
+    await table.gm("fight start", **({} if system == "skill" else {"rolled": "10 5"}))
+    started = await table.gm("challenge start", name=name)
     assert "against a secret DC" in started.public
     assert "The DC is 28" in started.private
-    assert "Ana fails: 12 against a secret DC" in (await cards.ana("challenge check", rolled="12")).public
-    await cards.gm("fix", bonus=1)
-    await cards.gm("undo")
-    (hers,), (gms,) = [(await (await one("log")).files()).values() for one in (cards.ana, cards.gm)]
-    assert "DC 28" not in "\n".join([hers.decode(), *map(text_of, cards.ana.history())])
+    assert "Ana fails: 12 against a secret DC" in (await table.ana("challenge check", rolled="12")).public
+    await table.gm("fix", bonus=1)
+    await table.gm("undo")
+    (hers,), (gms,) = [(await (await one("log")).files()).values() for one in (table.ana, table.gm)]
+    assert "DC 28" not in "\n".join([hers.decode(), *map(text_of, table.ana.history())])
     assert b"12 against DC 28" in gms
 
 

@@ -26,8 +26,8 @@ async def seated(table, system, powers=OFFLINE):
     return await table.ana("char import", file=file(powers))
 
 
-async def test_the_reply_and_its_buttons(cards):
-    seen = await seated(cards, "boxes")
+async def test_the_reply_and_its_buttons(table):
+    seen = await seated(table, "boxes")
     assert "Imported Maren, level 3 controller" in seen.public
     assert "Default attack: Ember Dart, +7 vs Reflex, 1d8+6 fire" in seen.public
     assert seen.result.response.flags.ephemeral  # or anyone could open the file
@@ -40,8 +40,8 @@ async def test_the_reply_and_its_buttons(cards):
         "/power set name:Ember Dart traits:ranged",
     ):
         assert line in seen.private
-    await cards.ana.submit(await cards.ana.press("Kind Word"), kind="Heal", damage="d6")
-    healing = (await powers_of(cards))["Kind Word"]
+    await table.ana.submit(await table.ana.press("Kind Word"), kind="Heal", damage="d6")
+    healing = (await powers_of(table))["Kind Word"]
     assert (healing.deed, healing.action, healing.usage) == ("heal", "minor", "encounter")
 
 

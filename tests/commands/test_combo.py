@@ -161,22 +161,22 @@ async def test_undo_names_who_opened_joined_or_left(trio):
         assert f"Undone: {title}" in await trio.ana("undo")
 
 
-async def test_a_card_rolls_powers_and_sheets_as_they_are_now(cards):
-    await cards.gm("foe add", name="Ogre", hp=900)
-    await cards.ana("power set", name="Axe", damage="100")
-    await cards.bryn("char set", damage="1")
-    await cards.ana("combo", rolled="2 2")
-    await cards.bryn.press("Join")
-    await cards.ana("power remove", name="Axe")
-    assert "no longer has that attack" in await cards.ana.press("Roll")
-    await cards.ana("power set", name="Axe", damage="10")
-    await cards.bryn("char set", damage="2")
-    await cards.ana.press("Roll")
-    assert (await cards.combatant("Ogre")).health.lost == 12
+async def test_a_card_rolls_powers_and_sheets_as_they_are_now(table):
+    await table.gm("foe add", name="Ogre", hp=900)
+    await table.ana("power set", name="Axe", damage="100")
+    await table.bryn("char set", damage="1")
+    await table.ana("combo", rolled="2 2")
+    await table.bryn.press("Join")
+    await table.ana("power remove", name="Axe")
+    assert "no longer has that attack" in await table.ana.press("Roll")
+    await table.ana("power set", name="Axe", damage="10")
+    await table.bryn("char set", damage="2")
+    await table.ana.press("Roll")
+    assert (await table.combatant("Ogre")).health.lost == 12
 
 
 @pytest.mark.parametrize(("target", "lost"), [("dragon", 0), ("Dragonslayer", 3)])
-async def test_a_monsters_name_is_not_a_member_whose_name_starts_so(cards, target, lost):
-    await cards.person("dragonslayer")("attack")
-    await cards.ana("attack", target=target, rolled="2 3")
-    assert (await cards.combatant("dragonslayer")).health.lost == lost
+async def test_a_monsters_name_is_not_a_member_whose_name_starts_so(table, target, lost):
+    await table.person("dragonslayer")("attack")
+    await table.ana("attack", target=target, rolled="2 3")
+    assert (await table.combatant("dragonslayer")).health.lost == lost

@@ -8,12 +8,12 @@ from tests.table import parts
 
 
 @pytest.mark.parametrize(("system", "count"), [("boxes", 28), ("strikes", 40), ("skill", 40)])
-async def test_the_gms_panel_is_split_over_blocks_that_a_client_draws(cards, system, count):
-    await cards.gm("game start", system=system)
-    await cards.ana("char set", hp=30)
-    await cards.gm("foe add", name="Imp", count=count, hp=30)
-    await cards.gm("fight start")
-    (panel,) = (await cards.gm.press("GM", on=cards.board_message)).messages
+async def test_the_gms_panel_is_split_over_blocks_that_a_client_draws(table, system, count):
+    await table.gm("game start", system=system)
+    await table.ana("char set", hp=30)
+    await table.gm("foe add", name="Imp", count=count, hp=30)
+    await table.gm("fight start")
+    (panel,) = (await table.gm.press("GM", on=table.board_message)).messages
     blocks = [text.content for text in parts(panel, discord.TextDisplay)]
     assert list(drawn_whole("\n".join(blocks)))
     assert not [breach for block in blocks for breach in drawn_whole(block)]

@@ -4,21 +4,21 @@ import pytest
 
 
 @pytest.fixture(params=["strikes", "boxes", "skill"])
-async def bereft(cards, monkeypatch, request):
+async def bereft(table, monkeypatch, request):
     """A fight in which Ana has just failed her third death save."""
-    await cards.gm("game start", system=request.param)
-    await cards.gm("game settings", name="death_saves", value="on")
-    await cards.ana("char set", hp=40, stats="regen 5, surges 4")
-    await cards.bryn("char set", hp=40)
-    await cards.bryn("power set", name="Mend", damage="2d6", traits="heal, surge, minor, daily")
-    await cards.gm("foe add", name="Imp", hp=50)
-    await cards.gm("fight start")
-    await cards.ana("hp", change="=0")
+    await table.gm("game start", system=request.param)
+    await table.gm("game settings", name="death_saves", value="on")
+    await table.ana("char set", hp=40, stats="regen 5, surges 4")
+    await table.bryn("char set", hp=40)
+    await table.bryn("power set", name="Mend", damage="2d6", traits="heal, surge, minor, daily")
+    await table.gm("foe add", name="Imp", hp=50)
+    await table.gm("fight start")
+    await table.ana("hp", change="=0")
     with monkeypatch.context() as patched:
-        patched.setattr(cards.random, "randrange", lambda sides: 0)
-        while "and dies" not in await cards.gm("next"):
-            assert (await cards.game()).round < 6
-    return cards
+        patched.setattr(table.random, "randrange", lambda sides: 0)
+        while "and dies" not in await table.gm("next"):
+            assert (await table.game()).round < 6
+    return table
 
 
 async def is_dead(table):

@@ -21,58 +21,58 @@ async def to_round(table, number):
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-async def test_ongoing_damage_does_not_tick_past_a_save_that_nobody_tapped(cards, system):
-    await begin(cards, system, SURE, "ongoing 5")
-    once = (await cards.combatant("Ana")).health.lost
-    await to_round(cards, 3)
-    ana = await cards.combatant("Ana")
+async def test_ongoing_damage_does_not_tick_past_a_save_that_nobody_tapped(table, system):
+    await begin(table, system, SURE, "ongoing 5")
+    once = (await table.combatant("Ana")).health.lost
+    await to_round(table, 3)
+    ana = await table.combatant("Ana")
     assert once and (ana.health.lost, ana.effects) == (once, ())
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
 @pytest.mark.parametrize("taps", [False, True])
-async def test_there_is_one_save_a_round_whoever_rolls_it(cards, system, taps):
-    await begin(cards, system, HOPELESS, "ongoing 5")
+async def test_there_is_one_save_a_round_whoever_rolls_it(table, system, taps):
+    await begin(table, system, HOPELESS, "ongoing 5")
     if taps and system != "skill":
-        await cards.gm("next")
-        await cards.ana.press("Save: Ana")
-    await to_round(cards, 3)
-    assert [effect.saves for effect in (await cards.combatant("Ana")).effects] == [2]
+        await table.gm("next")
+        await table.ana.press("Save: Ana")
+    await to_round(table, 3)
+    assert [effect.saves for effect in (await table.combatant("Ana")).effects] == [2]
 
 
-async def test_it_is_rolled_when_the_foes_turn_passes_in_the_same_reply(cards):
-    await begin(cards, "strikes", SURE, "ongoing 5")
-    await cards.gm("effect add", who="Ogre", name="stunned", until="fight")
-    seen = await cards.ana("attack", rolled="2 3")
+async def test_it_is_rolled_when_the_foes_turn_passes_in_the_same_reply(table):
+    await begin(table, "strikes", SURE, "ongoing 5")
+    await table.gm("effect add", who="Ogre", name="stunned", until="fight")
+    seen = await table.ana("attack", rolled="2 3")
     assert "Ana saves against ongoing 5 (d20: " in seen.public
     assert "may save" not in seen
-    assert ((await cards.game()).round, (await cards.combatant("Ana")).health.lost) == (2, 5)
+    assert ((await table.game()).round, (await table.combatant("Ana")).health.lost) == (2, 5)
 
 
-async def test_the_stunned_do_not_lose_a_second_turn_for_want_of_a_tap(cards):
-    await begin(cards, "strikes", SURE, "stunned", who="Ogre")
-    await cards.ana("next")
-    assert "Ogre is next" in await cards.ana("next")
+async def test_the_stunned_do_not_lose_a_second_turn_for_want_of_a_tap(table):
+    await begin(table, "strikes", SURE, "stunned", who="Ogre")
+    await table.ana("next")
+    assert "Ogre is next" in await table.ana("next")
 
 
-async def test_it_is_rolled_before_an_attack_that_it_bears_on(cards):
-    await begin(cards, "strikes", SURE, "vulnerable 5 cold")
-    await cards.ana("next")
-    before = (await cards.combatant("Ana")).health.lost
-    await cards.gm("attack", damage="10 cold", rolled="2")
-    assert (await cards.combatant("Ana")).health.lost == before + 10
+async def test_it_is_rolled_before_an_attack_that_it_bears_on(table):
+    await begin(table, "strikes", SURE, "vulnerable 5 cold")
+    await table.ana("next")
+    before = (await table.combatant("Ana")).health.lost
+    await table.gm("attack", damage="10 cold", rolled="2")
+    assert (await table.combatant("Ana")).health.lost == before + 10
 
 
-async def test_a_save_that_bears_on_no_attack_keeps_its_button(cards):
-    await begin(cards, "strikes", SURE, "ongoing 1")
-    await cards.gm("foe add", name="Imp")
-    await cards.ana("next")
-    assert "Save: Ana" in (await cards.gm("attack", as_="Ogre", rolled="2 1")).buttons
+async def test_a_save_that_bears_on_no_attack_keeps_its_button(table):
+    await begin(table, "strikes", SURE, "ongoing 1")
+    await table.gm("foe add", name="Imp")
+    await table.ana("next")
+    assert "Save: Ana" in (await table.gm("attack", as_="Ogre", rolled="2 1")).buttons
 
 
-async def test_an_old_save_does_not_end_a_new_effect(cards):
-    await begin(cards, "strikes", SURE, "ongoing 5")
-    await cards.ana("next")
-    await cards.gm("attack", damage="1", traits="ongoing 5", rolled="2")
-    ana = await cards.combatant("Ana")
+async def test_an_old_save_does_not_end_a_new_effect(table):
+    await begin(table, "strikes", SURE, "ongoing 5")
+    await table.ana("next")
+    await table.gm("attack", damage="1", traits="ongoing 5", rolled="2")
+    ana = await table.combatant("Ana")
     assert (ana.health.lost, [effect.name for effect in ana.effects]) == (11, ["ongoing 5"])

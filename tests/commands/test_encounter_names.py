@@ -6,11 +6,11 @@ from tests.table import text_of
 
 
 @pytest.fixture
-async def prepared(cards):
-    await cards.gm("encounter add", name="Lich ambush", foe="Skeleton", hp=5)
-    await cards.gm("encounter add", name="Lich ambush", foe="Lich", hp=90, stats="hidden")
-    await cards.ana("char set", hp=30)
-    return cards
+async def prepared(table):
+    await table.gm("encounter add", name="Lich ambush", foe="Skeleton", hp=5)
+    await table.gm("encounter add", name="Lich ambush", foe="Lich", hp=90, stats="hidden")
+    await table.ana("char set", hp=30)
+    return table
 
 
 async def all_that_ana_reads(table):

@@ -54,42 +54,42 @@ async def pass_turn(table):
 
 
 @pytest.mark.parametrize("system", ["strikes", "boxes", "skill"])
-async def test_a_whole_fight_with_one_typed_command(cards, system):
-    start = await set_up(cards, system)
-    assert (await cards.game()).system == system
-    hurt = (await cards.combatant("Mira")).health.lost
-    await play_round(cards, "Mend", ["Mira"])
-    assert (await cards.combatant("Mira")).health.lost < hurt
+async def test_a_whole_fight_with_one_typed_command(table, system):
+    start = await set_up(table, system)
+    assert (await table.game()).system == system
+    hurt = (await table.combatant("Mira")).health.lost
+    await play_round(table, "Mend", ["Mira"])
+    assert (await table.combatant("Mira")).health.lost < hurt
 
-    first = await play_round(cards, "Cinders", ["Every Imp"])
+    first = await play_round(table, "Cinders", ["Every Imp"])
     assert "Imp 1" in first.public and "Imp 2" in first.public
     for _ in range(12):
-        if standing := [one.name for one in (await cards.game()).foes if one.standing]:
-            await play_round(cards, "Cinders", standing)
-    assert not any(one.standing for one in (await cards.game()).foes)
-    assert "Fight 1 ends" in await cards.gm.press("End fight", on=cards.board_message)
+        if standing := [one.name for one in (await table.game()).foes if one.standing]:
+            await play_round(table, "Cinders", standing)
+    assert not any(one.standing for one in (await table.game()).foes)
+    assert "Fight 1 ends" in await table.gm.press("End fight", on=table.board_message)
 
     # The first reply's buttons still serve everyone.
-    start = next(message for message in cards.channel.history() if message.id == start.messages[0].id)
-    assert "Bryn" in (await fill(cards.bryn, "Join", start)).public
-    await fill(cards.gm, "Add foes", start, name="Ogre")
-    assert "Fight 2 begins" in await cards.gm.press("Start the fight", on=start)
+    start = next(message for message in table.channel.history() if message.id == start.messages[0].id)
+    assert "Bryn" in (await fill(table.bryn, "Join", start)).public
+    await fill(table.gm, "Add foes", start, name="Ogre")
+    assert "Fight 2 begins" in await table.gm.press("Start the fight", on=start)
 
 
-async def test_a_named_system_is_not_asked_for_and_only_the_gm_changes_it(cards):
-    start = await cards.gm("game start")
-    assert "Only the GM" in await cards.ana.press("Play Hit boxes", on=start)
-    assert "Only the GM" in await cards.ana.press("Add foes", on=start)
-    assert "Play Hit boxes" not in (await cards.gm("game start", system="skill")).buttons
+async def test_a_named_system_is_not_asked_for_and_only_the_gm_changes_it(table):
+    start = await table.gm("game start")
+    assert "Only the GM" in await table.ana.press("Play Hit boxes", on=start)
+    assert "Only the GM" in await table.ana.press("Add foes", on=start)
+    assert "Play Hit boxes" not in (await table.gm("game start", system="skill")).buttons
 
 
-async def test_help_offers_each_member_their_next_steps(cards):
-    first = await cards.gm("help")
-    assert "Gwen is now this game's GM" in (await cards.gm.press("Be the GM", on=first)).public
-    assert (await cards.gm("help")).buttons[:3] == ["Add foes", "Add a power", "Start the fight"]
-    mine = await cards.ana("help")
+async def test_help_offers_each_member_their_next_steps(table):
+    first = await table.gm("help")
+    assert "Gwen is now this game's GM" in (await table.gm.press("Be the GM", on=first)).public
+    assert (await table.gm("help")).buttons[:3] == ["Add foes", "Add a power", "Start the fight"]
+    mine = await table.ana("help")
     assert "Be the GM" not in mine.buttons
-    assert "Ana" in (await fill(cards.ana, "Join", mine)).public
+    assert "Ana" in (await fill(table.ana, "Join", mine)).public
 
 
 @pytest.mark.parametrize(

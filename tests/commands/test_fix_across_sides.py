@@ -8,14 +8,14 @@ FRESH = 4
 
 
 @pytest.fixture
-async def fight(cards):
+async def fight(table):
     """The Orcs add 9 and the characters 6. Every die that the bot rolls from here on shows FRESH."""
-    await cards.gm("game start", system="boxes")
-    await cards.ana("char set", stats="stealth +6")
-    await cards.bryn("char set", stats="stealth +6")
-    await cards.gm("foe add", name="Orc", count=2, stats="attack +9, stealth +9")
-    cards.random.randrange = lambda *_: FRESH - 1
-    return cards
+    await table.gm("game start", system="boxes")
+    await table.ana("char set", stats="stealth +6")
+    await table.bryn("char set", stats="stealth +6")
+    await table.gm("foe add", name="Orc", count=2, stats="attack +9, stealth +9")
+    table.random.randrange = lambda *_: FRESH - 1
+    return table
 
 
 @pytest.mark.parametrize(

@@ -95,17 +95,17 @@ async def test_another_die_and_bonus_with_the_same_total_look_the_same(tmp_path,
 
 @pytest.mark.parametrize("system", ["boxes", "skill"])
 @pytest.mark.parametrize(("face", "natural"), [(1, True), (10, False), (20, True)])
-async def test_players_see_a_foes_total_or_a_natural_1_or_20_and_never_both(cards, system, face, natural):
-    await cards.gm("game start", system=system)
-    await cards.ana("char set")
-    await cards.gm("foe add", name="Ogre", stats="attack +14")
-    await cards.gm("fight start")
+async def test_players_see_a_foes_total_or_a_natural_1_or_20_and_never_both(table, system, face, natural):
+    await table.gm("game start", system=system)
+    await table.ana("char set")
+    await table.gm("foe add", name="Ogre", stats="attack +14")
+    await table.gm("fight start")
     if system == "boxes":
-        seen = await cards.gm("attack", as_="Ogre", traits="ranged", rolled=str(face))
+        seen = await table.gm("attack", as_="Ogre", traits="ranged", rolled=str(face))
     else:
-        await cards.gm("attack", as_="Ogre")
-        await cards.gm("round roll", rolled=str(face))
-        seen = await cards.gm.press("Resolve")
+        await table.gm("attack", as_="Ogre")
+        await table.gm("round roll", rolled=str(face))
+        seen = await table.gm.press("Resolve")
     assert (f"Total {face + 14}" in seen.public) == (system == "skill" or not natural)
     assert "d20" not in seen.public.partition("Ogre attacks")[2]
     assert (f"natural {face}" in seen.public) == (system == "boxes" and natural)
@@ -121,13 +121,13 @@ async def test_players_see_a_foes_total_or_a_natural_1_or_20_and_never_both(card
         ({"ambush": "party", "lookout": "Ogre"}, "9 {}"),
     ],
 )
-async def test_a_revealed_surprise_has_a_foes_natural_in_place_of_its_total(cards, options, rolled, face):
-    await cards.gm("game start", system="boxes")
-    await cards.ana("char set")
-    await cards.gm("foe add", name="Ogre", stats="stealth +40, perception +40")
-    await cards.gm("foe add", name="Imp", stats="stealth +40")
-    await cards.gm("surprise", rolled=rolled.format(face), **options)
-    shown = (await cards.gm.press("Reveal")).public
+async def test_a_revealed_surprise_has_a_foes_natural_in_place_of_its_total(table, options, rolled, face):
+    await table.gm("game start", system="boxes")
+    await table.ana("char set")
+    await table.gm("foe add", name="Ogre", stats="stealth +40, perception +40")
+    await table.gm("foe add", name="Imp", stats="stealth +40")
+    await table.gm("surprise", rolled=rolled.format(face), **options)
+    shown = (await table.gm.press("Reveal")).public
     assert f"a natural {face}" in shown
     assert "total" not in shown
     assert str(face + 40) not in shown

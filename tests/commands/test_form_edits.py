@@ -8,10 +8,10 @@ BACK = "Back to the form"
 
 
 @pytest.fixture
-async def game(cards):
-    await cards.gm("game start", system="strikes")
-    await cards.ana("char set", name="Mira", hp=30, damage="d8+2", stats="will 14, stealth +5, luck +1")
-    return cards
+async def game(table):
+    await table.gm("game start", system="strikes")
+    await table.ana("char set", name="Mira", hp=30, damage="d8+2", stats="will 14, stealth +5, luck +1")
+    return table
 
 
 @pytest.fixture
@@ -119,12 +119,12 @@ async def test_a_form_keeps_its_fields_through_a_change_of_system(game):
     assert again.form == form.form | {"hp": "lots"}
 
 
-async def test_a_form_that_was_opened_before_the_game_began_comes_back(cards):
-    form = await cards.ana("char edit")
-    await cards.bryn("char set")
-    refusal = await cards.ana.submit(form, name="Mira", hp="31")
-    await cards.ana.submit(await cards.ana.press(BACK, on=refusal))
-    assert (await sheet(cards)).hp == 31
+async def test_a_form_that_was_opened_before_the_game_began_comes_back(table):
+    form = await table.ana("char edit")
+    await table.bryn("char set")
+    refusal = await table.ana.submit(form, name="Mira", hp="31")
+    await table.ana.submit(await table.ana.press(BACK, on=refusal))
+    assert (await sheet(table)).hp == 31
 
 
 async def test_a_form_whose_record_has_lapsed_comes_back(game, monkeypatch):
@@ -138,13 +138,13 @@ async def test_a_form_whose_record_has_lapsed_comes_back(game, monkeypatch):
     assert (await game.ana.press(BACK, on=refusal)).form["damage"] == "d12"
 
 
-async def test_foes_come_back_to_someone_who_was_beaten_to_being_gm(cards):
-    await cards.ana("char set")
-    form = await cards.bryn("foe paste")
-    await cards.gm("game start")
-    refusal = await cards.bryn.submit(form, text="Goblin Level 1")
-    await cards.gm("game gm", who=cards.bryn)
-    assert (await cards.bryn.press(BACK, on=refusal)).form["text"] == "Goblin Level 1"
+async def test_foes_come_back_to_someone_who_was_beaten_to_being_gm(table):
+    await table.ana("char set")
+    form = await table.bryn("foe paste")
+    await table.gm("game start")
+    refusal = await table.bryn.submit(form, text="Goblin Level 1")
+    await table.gm("game gm", who=table.bryn)
+    assert (await table.bryn.press(BACK, on=refusal)).form["text"] == "Goblin Level 1"
 
 
 async def test_a_declaration_sent_after_its_round_comes_back(round_one):

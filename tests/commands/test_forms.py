@@ -7,10 +7,10 @@ from tests.powers import made
 
 
 @pytest.fixture
-async def game(cards):
-    await cards.gm("game start", system="strikes")
-    await cards.ana("char set", name="Mira", hp=30, damage="d8+2", stats="will 14, stealth +5, resist 5 fire, luck +1")
-    return cards
+async def game(table):
+    await table.gm("game start", system="strikes")
+    await table.ana("char set", name="Mira", hp=30, damage="d8+2", stats="will 14, stealth +5, resist 5 fire, luck +1")
+    return table
 
 
 async def fill(person, label, on=None, **typed):
@@ -114,13 +114,13 @@ async def test_foes_and_their_powers_stay_secret(game):
     assert not [secret for secret in ("77 HP", "/77", "Sting", "Shade", "elite") if secret in seen]
 
 
-async def test_a_form_asks_for_what_the_system_needs(cards):
-    await cards.gm("game start", system="boxes")
-    form = await cards.gm.press("Add foes")
+async def test_a_form_asks_for_what_the_system_needs(table):
+    await table.gm("game start", system="boxes")
+    form = await table.gm.press("Add foes")
     assert list(form.form) == ["name", "count", "level", "role", "stats"]
-    assert "given twice" in await cards.gm.submit(form, name="Ogre", role=["Brute", "Lurker"])
-    await fill(cards.gm, "Back to the form", role=["Brute", "Elite"])
-    sheet = (await cards.combatant("Ogre")).sheet
+    assert "given twice" in await table.gm.submit(form, name="Ogre", role=["Brute", "Lurker"])
+    await fill(table.gm, "Back to the form", role=["Brute", "Elite"])
+    sheet = (await table.combatant("Ogre")).sheet
     assert (sheet.role, sheet.rank) == ("brute", "elite")
 
 
@@ -150,18 +150,18 @@ async def test_declaring_in_a_form(game):
     assert len(state(await game.game()).declared) == 3
 
 
-async def test_a_number_before_a_foes_name_is_asked_about(cards):
-    await cards.gm("game start")
-    assert "Are there 3 of them?" in await cards.gm.submit(await cards.gm.press("Add foes"), name="3 Goblins")
-    await cards.gm.submit(await cards.gm.press("Back to the form"), name="Goblin", count="3", hp="12 each")
-    assert [foe.health.maximum for foe in (await cards.game()).foes] == [12] * 3
+async def test_a_number_before_a_foes_name_is_asked_about(table):
+    await table.gm("game start")
+    assert "Are there 3 of them?" in await table.gm.submit(await table.gm.press("Add foes"), name="3 Goblins")
+    await table.gm.submit(await table.gm.press("Back to the form"), name="Goblin", count="3", hp="12 each")
+    assert [foe.health.maximum for foe in (await table.game()).foes] == [12] * 3
 
 
-async def test_a_declaration_left_on_attack_does_not_hit_an_ally(cards):
-    await cards.gm("game start", system="skill")
-    await cards.ana("char set", hp=30)
-    await cards.bryn("char set", hp=30)
-    await cards.gm("fight start")
-    form = await cards.ana.press("Declare")
-    asked = await cards.ana.submit(form, text="I cast Cure", targets="Bryn")
-    assert asked.buttons == ["Attack Bryn", "Back to the form"] and not state(await cards.game()).declared
+async def test_a_declaration_left_on_attack_does_not_hit_an_ally(table):
+    await table.gm("game start", system="skill")
+    await table.ana("char set", hp=30)
+    await table.bryn("char set", hp=30)
+    await table.gm("fight start")
+    form = await table.ana.press("Declare")
+    asked = await table.ana.submit(form, text="I cast Cure", targets="Bryn")
+    assert asked.buttons == ["Attack Bryn", "Back to the form"] and not state(await table.game()).declared

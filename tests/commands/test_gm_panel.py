@@ -6,12 +6,12 @@ from tests.table import labels, menus, text_of
 
 
 @pytest.fixture
-async def fight(cards):
-    await cards.gm("foe add", name="Imp", count=3, hp=77)
-    await cards.gm("foe add", name="Shade", hp=55, stats="hidden")
-    await cards.ana("char set", name="Mira", hp=30)
-    await cards.gm("fight start", rolled="1 20")
-    return cards
+async def fight(table):
+    await table.gm("foe add", name="Imp", count=3, hp=77)
+    await table.gm("foe add", name="Shade", hp=55, stats="hidden")
+    await table.ana("char set", name="Mira", hp=30)
+    await table.gm("fight start", rolled="1 20")
+    return table
 
 
 async def fill(person, label, **typed):
@@ -158,22 +158,22 @@ async def test_an_effect_that_has_already_ended_leaves_the_menu(fight):
     assert "already ended" in seen.private and list(seen.menus) == ["Who"]
 
 
-async def test_a_foe_and_those_added_later_are_one_group(cards):
-    gm = cards.gm
+async def test_a_foe_and_those_added_later_are_one_group(table):
+    gm = table.gm
     await gm("foe add", name="Goblin", hp=20)
     await gm("fight start")
     await gm.press("GM")
     await fill(gm, "Add foes", name="Goblin", count="2")
     await fill(gm, "Add a power", name="Stab", damage="d4")
-    assert [len(one.sheet.powers) for one in (await cards.game()).foes] == [1, 1, 1]
+    assert [len(one.sheet.powers) for one in (await table.game()).foes] == [1, 1, 1]
     await fill(gm, "Damage", who="Every Goblin", amount="3")
-    assert await lost(cards) == [3, 3, 3]
+    assert await lost(table) == [3, 3, 3]
     await fill(gm, "Damage", who=["Goblin", "Goblin 3"], amount="1")
-    assert await lost(cards) == [4, 3, 4]
+    assert await lost(table) == [4, 3, 4]
     assert "every Goblin" in await gm.suggest("hp", "who")
     await gm("hp", who="every Goblin", change="-1")
     await gm("hp", who="Goblin", change="-1")
-    assert await lost(cards) == [6, 4, 5]
+    assert await lost(table) == [6, 4, 5]
 
 
 async def test_cancelling_a_question_brings_the_panel_back(fight):

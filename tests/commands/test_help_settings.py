@@ -32,22 +32,22 @@ CASES = [
 
 
 @pytest.mark.parametrize(("system", "name", "value", "topic", "now", "gone"), CASES)
-async def test_a_changed_setting_changes_the_page(cards, system, name, value, topic, now, gone):
-    await cards.gm("game start", system=system)
-    before = await cards.ana("help", topic=topic)
-    await cards.gm("game settings", name=name, value=value)
-    after = await cards.ana("help", topic=topic)
+async def test_a_changed_setting_changes_the_page(table, system, name, value, topic, now, gone):
+    await table.gm("game start", system=system)
+    before = await table.ana("help", topic=topic)
+    await table.gm("game settings", name=name, value=value)
+    after = await table.ana("help", topic=topic)
     assert now in after and now not in before
     assert not gone or (gone in before and gone not in after)
 
 
-async def test_damage_dice_are_taught_with_their_threshold_and_multiples(cards):
-    await cards.gm("game start", system="boxes")
+async def test_damage_dice_are_taught_with_their_threshold_and_multiples(table):
+    await table.gm("game start", system="boxes")
     for name, value in (("damage_dice", "on"), ("damage_threshold", "7")):
-        await cards.gm("game settings", name=name, value=value)
-    assert "level + 7" in (seen := await cards.ana("help", topic="boxes")) and "multiple" in seen
-    await cards.gm("game settings", name="damage_multiples", value="off")
-    assert "multiple" not in await cards.ana("help", topic="boxes")
+        await table.gm("game settings", name=name, value=value)
+    assert "level + 7" in (seen := await table.ana("help", topic="boxes")) and "multiple" in seen
+    await table.gm("game settings", name="damage_multiples", value="off")
+    assert "multiple" not in await table.ana("help", topic="boxes")
 
 
 def test_every_setting_is_taught_unless_no_page_depends_on_it():
@@ -56,8 +56,8 @@ def test_every_setting_is_taught_unless_no_page_depends_on_it():
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-async def test_no_page_shows_a_mark_in_any_system(cards, system):
-    await cards.gm("game start", system=system)
+async def test_no_page_shows_a_mark_in_any_system(table, system):
+    await table.gm("game start", system=system)
     for topic in TOPICS:
-        text = (await cards.ana("help", topic=topic)).private
+        text = (await table.ana("help", topic=topic)).private
         assert "{" not in text and "\n[" not in text

@@ -20,83 +20,83 @@ async def health(table, name="Ana"):
 @pytest.mark.parametrize(
     ("left", "maximum", "after"), [(10, 20, 10), (25, 20, 20), (10, 40, 20), (30, 40, 40), (0, 20, 0), (0, 40, 0)]
 )
-async def test_a_lower_maximum_only_caps_and_a_higher_keeps_the_wounds(cards, left, maximum, after):
-    await cards.ana("char set", hp=30)
-    await cards.gm("foe add", name="Ogre", hp=30)
-    await cards.gm("hp", who="Ana, Ogre", change=f"={left}")
-    await cards.ana("char set", hp=maximum)
-    await cards.gm("foe edit", name="Ogre", hp=maximum)
-    assert await health(cards) == await health(cards, "Ogre") == (after, maximum)
+async def test_a_lower_maximum_only_caps_and_a_higher_keeps_the_wounds(table, left, maximum, after):
+    await table.ana("char set", hp=30)
+    await table.gm("foe add", name="Ogre", hp=30)
+    await table.gm("hp", who="Ana, Ogre", change=f"={left}")
+    await table.ana("char set", hp=maximum)
+    await table.gm("foe edit", name="Ogre", hp=maximum)
+    assert await health(table) == await health(table, "Ogre") == (after, maximum)
 
 
-async def test_a_roster_only_caps(cards):
-    await cards.ana("char set", hp=30)
-    await cards.ana("hp", change="=10")
-    await cards.gm("game import", file=("party.csv", b"Character,HP\nAna,20\n"))
-    await cards.gm.press("Replace")
-    assert await health(cards) == (10, 20)
+async def test_a_roster_only_caps(table):
+    await table.ana("char set", hp=30)
+    await table.ana("hp", change="=10")
+    await table.gm("game import", file=("party.csv", b"Character,HP\nAna,20\n"))
+    await table.gm.press("Replace")
+    assert await health(table) == (10, 20)
 
 
 @pytest.mark.parametrize(
     ("system", "big", "small", "after"),
     [("boxes", {"role": "defender"}, {"role": "striker"}, (6, 8)), ("skill", {"level": 9}, {"level": 1}, (3, 8))],
 )
-async def test_a_role_or_a_level_only_caps(cards, system, big, small, after):
-    await cards.gm("game start", system=system)
-    await cards.ana("char set", **big)
-    await cards.ana("hp", change="=3")
-    await cards.ana("char set", **small)
-    assert await health(cards) == after
+async def test_a_role_or_a_level_only_caps(table, system, big, small, after):
+    await table.gm("game start", system=system)
+    await table.ana("char set", **big)
+    await table.ana("hp", change="=3")
+    await table.ana("char set", **small)
+    assert await health(table) == after
 
 
-async def test_a_sheet_changed_in_a_skill_combat_fight_is_shaken_out_with_its_wounds(cards):
-    await cards.gm("game start", system="skill")
-    await cards.ana("char set", hp=30, level=9)
-    await cards.ana("hp", change="=10")
-    await cards.gm("fight start")
-    await cards.ana("char set", hp=20, level=1)
-    await cards.gm("fight end")
-    assert await health(cards) == (10, 20)
+async def test_a_sheet_changed_in_a_skill_combat_fight_is_shaken_out_with_its_wounds(table):
+    await table.gm("game start", system="skill")
+    await table.ana("char set", hp=30, level=9)
+    await table.ana("hp", change="=10")
+    await table.gm("fight start")
+    await table.ana("char set", hp=20, level=1)
+    await table.gm("fight end")
+    assert await health(table) == (10, 20)
 
 
 @pytest.mark.parametrize("route", [["boxes"], ["skill"], ["boxes", "skill", "boxes"]])
 @pytest.mark.parametrize("hp", [{"hp": 40}, {}])
-async def test_a_switch_of_system_and_back_leaves_health_as_it_was(cards, route, hp):
-    await cards.ana("char set", **hp)
-    await cards.gm("foe add", name="Ogre", **hp)
+async def test_a_switch_of_system_and_back_leaves_health_as_it_was(table, route, hp):
+    await table.ana("char set", **hp)
+    await table.gm("foe add", name="Ogre", **hp)
     for change in ("-25", "temp 5"):
-        await cards.gm("hp", who="Ana, Ogre", change=change)
-    before = [one.health for one in (await cards.game()).combatants.values()]
+        await table.gm("hp", who="Ana, Ogre", change=change)
+    before = [one.health for one in (await table.game()).combatants.values()]
     for system in route:
-        await cards.gm("game start", system=system)
-    await cards.restart()
-    await cards.gm("game start", system="strikes")
-    assert [one.health for one in (await cards.game()).combatants.values()] == before
+        await table.gm("game start", system=system)
+    await table.restart()
+    await table.gm("game start", system="strikes")
+    assert [one.health for one in (await table.game()).combatants.values()] == before
 
 
-async def test_what_happens_in_the_other_system_comes_back_too(cards):
-    await cards.ana("char set", hp=40)
+async def test_what_happens_in_the_other_system_comes_back_too(table):
+    await table.ana("char set", hp=40)
     for change in ("=15", "temp 5"):
-        await cards.ana("hp", change=change)
-    await cards.gm("game start", system="boxes")
-    assert (await cards.combatant("Ana")).health.temporary
-    await cards.ana("hp", change="=3")
-    await cards.gm("fight rest", kind="short")
-    await cards.gm("game start", system="strikes")
-    assert (await health(cards), (await cards.combatant("Ana")).health.temporary) == ((20, 40), 0)
+        await table.ana("hp", change=change)
+    await table.gm("game start", system="boxes")
+    assert (await table.combatant("Ana")).health.temporary
+    await table.ana("hp", change="=3")
+    await table.gm("fight rest", kind="short")
+    await table.gm("game start", system="strikes")
+    assert (await health(table), (await table.combatant("Ana")).health.temporary) == ((20, 40), 0)
 
 
-async def test_wounds_that_cannot_be_converted_wait_until_an_extended_rest(cards):
-    await cards.gm("game start", system="boxes")
-    await cards.ana("char set")
-    await cards.ana("hp", change="-2")
-    assert "kept for a return to boxes" in await cards.gm("game start", system="strikes")
-    await cards.ana("hp", change="-7")
-    await cards.gm("game start", system="boxes")
-    assert await health(cards) == (8, 12)
-    await cards.gm("fight rest", kind="extended")
-    await cards.gm("game start", system="strikes")
-    assert not (await cards.combatant("Ana")).health.lost
+async def test_wounds_that_cannot_be_converted_wait_until_an_extended_rest(table):
+    await table.gm("game start", system="boxes")
+    await table.ana("char set")
+    await table.ana("hp", change="-2")
+    assert "kept for a return to boxes" in await table.gm("game start", system="strikes")
+    await table.ana("hp", change="-7")
+    await table.gm("game start", system="boxes")
+    assert await health(table) == (8, 12)
+    await table.gm("fight rest", kind="extended")
+    await table.gm("game start", system="strikes")
+    assert not (await table.combatant("Ana")).health.lost
 
 
 def test_any_tour_of_the_systems_comes_back_to_the_same_health():

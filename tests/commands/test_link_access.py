@@ -27,17 +27,17 @@ async def private_channel(table, name, *viewers):
 
 
 @pytest.fixture
-async def club(cards):
+async def club(table):
     """The game is in `party`. The table's usual channel is `prep`, which the same people see."""
-    cards.party, cards.channel = [
-        await private_channel(cards, name, cards.gm, cards.ana, cards.bryn) for name in ("party", "prep")
+    table.party, table.channel = [
+        await private_channel(table, name, table.gm, table.ana, table.bryn) for name in ("party", "prep")
     ]
-    await cards.gm("game start", cards.party)
-    await cards.gm("foe add", cards.party, name="Imp", hp=900)
-    assert "now plays" in await link(cards, cards.channel, cards.party)
-    for player in (cards.ana, cards.bryn):
+    await table.gm("game start", table.party)
+    await table.gm("foe add", table.party, name="Imp", hp=900)
+    assert "now plays" in await link(table, table.channel, table.party)
+    for player in (table.ana, table.bryn):
         await player("char set", hp=30)
-    return cards
+    return table
 
 
 async def open_up(club):

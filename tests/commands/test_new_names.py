@@ -6,11 +6,11 @@ from tests.files.builders import dnd4e
 
 
 @pytest.fixture
-async def party(cards):
-    await cards.gm("game start", system="strikes")
-    await cards.elvae("char set", name="Elvae Windcrush", hp=30)
-    await cards.ana("char set", name="Ana", hp=30)
-    return cards
+async def party(table):
+    await table.gm("game start", system="strikes")
+    await table.elvae("char set", name="Elvae Windcrush", hp=30)
+    await table.ana("char set", name="Ana", hp=30)
+    return table
 
 
 async def sheets(table):

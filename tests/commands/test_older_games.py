@@ -26,14 +26,14 @@ GAME = {
 
 
 @pytest.fixture(params=["database", "export"])
-async def older(cards, request):
+async def older(table, request):
     if request.param == "export":
-        await cards.gm("game import", file=("old.json", json.dumps({"format": 2, "export": {"game": GAME}}).encode()))
+        await table.gm("game import", file=("old.json", json.dumps({"format": 2, "export": {"game": GAME}}).encode()))
     else:
-        await cards.gm("game start")
-        await sql(cards.url, "UPDATE games SET document = :old", old=json.dumps({"format": 2, "game": GAME}))
-        await cards.restart()
-    return cards
+        await table.gm("game start")
+        await sql(table.url, "UPDATE games SET document = :old", old=json.dumps({"format": 2, "game": GAME}))
+        await table.restart()
+    return table
 
 
 async def test_three_failures_are_death_unless_healed_since(older):

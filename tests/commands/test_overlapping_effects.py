@@ -4,12 +4,12 @@ import pytest
 
 
 @pytest.fixture
-async def fight(cards):
+async def fight(table):
     """Ana's turn in round 1, against an ogre."""
-    await cards.gm("foe add", name="Ogre", hp=200)
-    await cards.ana("char set", hp=90)
-    await cards.gm("fight start", rolled="20 1")
-    return cards
+    await table.gm("foe add", name="Ogre", hp=200)
+    await table.ana("char set", hp=90)
+    await table.gm("fight start", rolled="20 1")
+    return table
 
 
 async def effects(table, name):

@@ -8,10 +8,10 @@ BACK = "Back to the form"
 
 
 @pytest.fixture
-async def game(cards):
-    await cards.gm("game start", system="strikes")
-    await cards.ana("char set", name="Mira", hp=30)
-    return cards
+async def game(table):
+    await table.gm("game start", system="strikes")
+    await table.ana("char set", name="Mira", hp=30)
+    return table
 
 
 async def fill(person, label, on=None, **typed):

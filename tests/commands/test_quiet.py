@@ -7,15 +7,15 @@ from tests.table import is_board, labels, text_of
 
 
 @pytest.fixture(params=["cards", "plain"])
-async def fight(cards, request):
+async def fight(table, request):
     """Ana and Bryn against an ogre, with Ana to act."""
-    await cards.gm("game start")
-    await cards.gm("game settings", name="look", value=request.param)
-    for player in (cards.ana, cards.bryn):
+    await table.gm("game start")
+    await table.gm("game settings", name="look", value=request.param)
+    for player in (table.ana, table.bryn):
         await player("char set", hp=100)
-    await cards.gm("foe add", name="Ogre", hp=777)
-    await cards.gm("fight start", rolled="20 1")
-    return cards
+    await table.gm("foe add", name="Ogre", hp=777)
+    await table.gm("fight start", rolled="20 1")
+    return table
 
 
 def offering(table, label):
@@ -110,9 +110,9 @@ async def test_the_board_follows_a_change_of_look(fight):
         assert fight.board_message.flags.components_v2 == (look == "cards")
 
 
-async def test_the_quietest_tables_are_forgotten_once_too_many_replies_are_held(cards, monkeypatch):
+async def test_the_quietest_tables_are_forgotten_once_too_many_replies_are_held(table, monkeypatch):
     monkeypatch.setattr("bot.discord.tidying.MOST_HELD", 2)
-    channels = [cards.guild.create_text_channel(f"table-{number}") for number in range(3)]
+    channels = [table.guild.create_text_channel(f"table-{number}") for number in range(3)]
     for channel in channels:
-        await cards.ana("attack", channel)
-    assert [channel for _, channel in cards.env.bot._tidying._replies] == [channel.id for channel in channels[1:]]
+        await table.ana("attack", channel)
+    assert [channel for _, channel in table.env.bot._tidying._replies] == [channel.id for channel in channels[1:]]

@@ -15,17 +15,17 @@ async def five_against_eight(table, system):
     return players
 
 
-async def test_a_round_is_six_messages_and_one_set_of_buttons(cards):
-    players = await five_against_eight(cards, "strikes")
-    earlier = {message.id for message in cards.channel.history()}
+async def test_a_round_is_six_messages_and_one_set_of_buttons(table):
+    players = await five_against_eight(table, "strikes")
+    earlier = {message.id for message in table.channel.history()}
     for number, player in enumerate(players, 1):
         await player.press("Aim")
         await player.press("Attack", on=await player.choose("Targets", f"Goblin {number}"))
-    await cards.gm.press("All attack")
-    await cards.env.settle()
+    await table.gm.press("All attack")
+    await table.env.settle()
 
-    assert (await cards.game()).round == 2
-    public = [message for message in cards.channel.history() if not message.flags.ephemeral and text_of(message)]
+    assert (await table.game()).round == 2
+    public = [message for message in table.channel.history() if not message.flags.ephemeral and text_of(message)]
     replies = [message for message in public if message.id not in earlier and not is_board(message)]
     assert len(replies) == 6
     assert sum(len(list(filter(None, text_of(message).splitlines()))) for message in replies) <= 55
@@ -33,23 +33,23 @@ async def test_a_round_is_six_messages_and_one_set_of_buttons(cards):
     assert sum(map(is_board, public)) == 1
 
 
-async def test_the_gm_chooses_the_foes_targets_in_three_taps(cards):
-    for player in await five_against_eight(cards, "strikes"):
+async def test_the_gm_chooses_the_foes_targets_in_three_taps(table):
+    for player in await five_against_eight(table, "strikes"):
         await player.press("End turn")
-    await cards.gm.press("Aim")
-    await cards.gm.press("All attack", on=await cards.gm.choose("Targets", "Ana", "Dov"))
+    await table.gm.press("Aim")
+    await table.gm.press("All attack", on=await table.gm.choose("Targets", "Ana", "Dov"))
 
-    game = await cards.game()
+    game = await table.game()
     assert game.round == 2
     assert {game.combatants[one.last_target].name for one in game.foes} == {"Ana", "Dov"}
 
 
-async def test_in_boxes_a_group_takes_at_most_two_taps(cards):
-    for player in await five_against_eight(cards, "boxes"):
+async def test_in_boxes_a_group_takes_at_most_two_taps(table):
+    for player in await five_against_eight(table, "boxes"):
         await player.press("End turn")
-    await cards.gm.press("All attack")
-    await cards.gm.press("End turn")
+    await table.gm.press("All attack")
+    await table.gm.press("End turn")
 
-    game = await cards.game()
+    game = await table.game()
     assert game.round == 2
     assert [one.actions for one in game.foes] == [1] * 8

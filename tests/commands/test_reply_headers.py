@@ -19,12 +19,12 @@ def forbid(table, **permissions):
 
 
 @pytest.fixture
-async def fight(cards):
-    await cards.ana("char set", hp=30)
-    await cards.bryn("char set", hp=30)
-    await cards.gm("foe add", name="Imp", count=2, hp=900)
-    await cards.gm("fight start", rolled="20 1")
-    return cards
+async def fight(table):
+    await table.ana("char set", hp=30)
+    await table.bryn("char set", hp=30)
+    await table.gm("foe add", name="Imp", count=2, hp=900)
+    await table.gm("fight start", rolled="20 1")
+    return table
 
 
 async def test_the_answer_to_a_private_question_is_posted_through_the_channel(fight):

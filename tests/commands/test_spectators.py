@@ -35,11 +35,11 @@ MEDDLING = [
 
 
 @pytest.fixture
-async def party(cards):
-    await cards.gm("game start", system="strikes")
-    for player in (cards.ana, cards.bryn):
+async def party(table):
+    await table.gm("game start", system="strikes")
+    for player in (table.ana, table.bryn):
         await player("char set", hp=30)
-    return cards
+    return table
 
 
 @pytest.mark.parametrize("system", ["strikes", "boxes", "skill"])
@@ -80,7 +80,7 @@ async def test_a_lent_or_waiting_character_makes_a_player(party):
     assert (await party.combatant("Ana")).health.left == 24
 
 
-async def test_with_no_gm_anyone_keeps_the_books(cards):
-    await cards.ana("char set", hp=30)
-    await cards.dov("hp", who="Ana", change="-3")
-    assert (await cards.combatant("Ana")).health.left == 27
+async def test_with_no_gm_anyone_keeps_the_books(table):
+    await table.ana("char set", hp=30)
+    await table.dov("hp", who="Ana", change="-3")
+    assert (await table.combatant("Ana")).health.left == 27

@@ -38,56 +38,56 @@ async def rolls_as_it_did(table, rolled, dealt):
 
 
 @STORED
-async def test_its_export_imports(cards, damage, rolled, dealt):
+async def test_its_export_imports(table, damage, rolled, dealt):
     sheet = {"damage": damage}
-    await import_file(cards, document(export={"game": game_with(sheet), "remembered": {"Imp": sheet}}).encode())
-    await rolls_as_it_did(cards, rolled, dealt)
+    await import_file(table, document(export={"game": game_with(sheet), "remembered": {"Imp": sheet}}).encode())
+    await rolls_as_it_did(table, rolled, dealt)
 
 
 @STORED
-async def test_its_database_checks_clean_and_exports_a_file_that_imports(cards, damage, rolled, dealt):
-    await cards.gm("foe save", name="Imp")
-    await sql(cards.url, "UPDATE games SET document = :old", old=document(game=game_with({"damage": damage})))
-    await sql(cards.url, "UPDATE remembered SET sheet = :old", old=document(sheet={"damage": damage}))
-    await cards.restart()
-    assert [fault async for fault in game_damage(cards.store, cards.channel.id)] == []
-    (data,) = (await (await cards.gm("game export")).files()).values()
-    assert "Imported" in await import_file(cards, data)
-    await rolls_as_it_did(cards, rolled, dealt)
+async def test_its_database_checks_clean_and_exports_a_file_that_imports(table, damage, rolled, dealt):
+    await table.gm("foe save", name="Imp")
+    await sql(table.url, "UPDATE games SET document = :old", old=document(game=game_with({"damage": damage})))
+    await sql(table.url, "UPDATE remembered SET sheet = :old", old=document(sheet={"damage": damage}))
+    await table.restart()
+    assert [fault async for fault in game_damage(table.store, table.channel.id)] == []
+    (data,) = (await (await table.gm("game export")).files()).values()
+    assert "Imported" in await import_file(table, data)
+    await rolls_as_it_did(table, rolled, dealt)
 
 
-async def test_check_finds_a_remembered_foe_that_would_not_import(cards):
-    await cards.gm("foe save", name="Imp")
-    await sql(cards.url, "UPDATE remembered SET sheet = :old", old=document(sheet={"damage": "d0"}))
-    (fault,) = [fault async for fault in game_damage(cards.store, cards.channel.id)]
+async def test_check_finds_a_remembered_foe_that_would_not_import(table):
+    await table.gm("foe save", name="Imp")
+    await sql(table.url, "UPDATE remembered SET sheet = :old", old=document(sheet={"damage": "d0"}))
+    (fault,) = [fault async for fault in game_damage(table.store, table.channel.id)]
     assert "remembered foe 'Imp'" in fault
 
 
-async def test_same_again_plays_its_declaration(cards):
+async def test_same_again_plays_its_declaration(table):
     damage = "2d6 reroll ones"
     previous = {"1": {"kind": "attack", "text": "Hack", "damage": damage, "power": {"damage": damage}}}
-    await cards.gm("game start", system="skill")
-    await cards.ana("char set")
-    await cards.gm("foe add", name="Imp")
-    await cards.gm("fight start")
-    ((stored,),) = await sql(cards.url, "SELECT document FROM games")
+    await table.gm("game start", system="skill")
+    await table.ana("char set")
+    await table.gm("foe add", name="Imp")
+    await table.gm("fight start")
+    ((stored,),) = await sql(table.url, "SELECT document FROM games")
     game = json.loads(stored)["game"]
     game["state"]["previous"] = previous
-    await sql(cards.url, "UPDATE games SET document = :old", old=document(game=game))
-    await cards.restart()
-    await cards.gm("board")
-    await cards.ana.press("Same again")
-    assert (await cards.game()).state.declared[1].power.damage.expression.text == "2d6"
+    await sql(table.url, "UPDATE games SET document = :old", old=document(game=game))
+    await table.restart()
+    await table.gm("board")
+    await table.ana.press("Same again")
+    assert (await table.game()).state.declared[1].power.damage.expression.text == "2d6"
 
 
-async def test_an_attack_in_its_log_can_be_fixed(cards):
-    await cards.gm("foe add", name="Imp", count=2)
-    await cards.ana("attack", target="Imp 1", damage="d6 sword", rolled="2 5")
+async def test_an_attack_in_its_log_can_be_fixed(table):
+    await table.gm("foe add", name="Imp", count=2)
+    await table.ana("attack", target="Imp 1", damage="d6 sword", rolled="2 5")
     older = "UPDATE journal SET entry = replace(replace(entry, 'sword', 'half'), :now, :then)"
-    await sql(cards.url, older, now=f'"format":{codec.FORMAT}', then='"format":2')
-    await cards.restart()
-    await cards.gm("fix", target="Imp 2")
-    assert [foe.health.lost for foe in (await cards.game()).foes] == [0, 5]
+    await sql(table.url, older, now=f'"format":{codec.FORMAT}', then='"format":2')
+    await table.restart()
+    await table.gm("fix", target="Imp 2")
+    assert [foe.health.lost for foe in (await table.game()).foes] == [0, 5]
 
 
 async def press_as_stored(table, label, request):
@@ -100,16 +100,16 @@ async def press_as_stored(table, label, request):
     await table.gm.press(label)
 
 
-async def test_a_take_back_that_was_waiting_still_works(cards):
-    await cards.gm("foe save", name="Ghoul", hp=30, damage="d8")
+async def test_a_take_back_that_was_waiting_still_works(table):
+    await table.gm("foe save", name="Ghoul", hp=30, damage="d8")
     options = {"old": {"foes": {"ghoul": None}}, "new": {"foes": {"ghoul": ["Ghoul", {"hp": 30, "damage": "d8"}]}}}
-    await press_as_stored(cards, "Take back", f"prepare.back:{json.dumps(options)}")
-    assert await cards.store.remembered(cards.channel.id) == {}
+    await press_as_stored(table, "Take back", f"prepare.back:{json.dumps(options)}")
+    assert await table.store.remembered(table.channel.id) == {}
 
 
-async def test_a_roster_that_was_waiting_still_imports(cards):
-    await cards.gm("game import", file=("foes.csv", b"Name,HP,Powers\nOrc,12,Claw 1d4\nBad,0,\n"))
+async def test_a_roster_that_was_waiting_still_imports(table):
+    await table.gm("game import", file=("foes.csv", b"Name,HP,Powers\nOrc,12,Claw 1d4\nBad,0,\n"))
     orc = {"place": "Row 2", "name": "Orc", "side": "foes", "edit": {}, "powers": [{"name": "Claw", "damage": "1d4"}]}
-    await press_as_stored(cards, "Import the rest", f"roster.import:{json.dumps({'roster': {'recruits': [orc]}})}")
-    ((_, sheet),) = (await cards.store.remembered(cards.channel.id)).values()
+    await press_as_stored(table, "Import the rest", f"roster.import:{json.dumps({'roster': {'recruits': [orc]}})}")
+    ((_, sheet),) = (await table.store.remembered(table.channel.id)).values()
     assert [str(power.damage) for power in sheet.powers] == ["1d4"]

@@ -5,15 +5,15 @@ import pytest
 
 
 @pytest.fixture
-async def played(cards):
+async def played(table):
     """Ana plays with no GM. `file` is another game's export, and `mo` has Manage Server."""
-    other = cards.guild.create_text_channel("other")
-    staff = cards.guild.create_role("Staff", permissions=discord.Permissions(manage_guild=True))
-    cards.mo = cards.person("Mo", roles=[staff])
-    await cards.dov("foe add", other, name="Ogre")
-    (cards.file,) = (await (await cards.dov("game export", other)).files()).items()
-    await cards.ana("char set", hp=30)
-    return cards
+    other = table.guild.create_text_channel("other")
+    staff = table.guild.create_role("Staff", permissions=discord.Permissions(manage_guild=True))
+    table.mo = table.person("Mo", roles=[staff])
+    await table.dov("foe add", other, name="Ogre")
+    (table.file,) = (await (await table.dov("game export", other)).files()).items()
+    await table.ana("char set", hp=30)
+    return table
 
 
 async def allowed(table, person):

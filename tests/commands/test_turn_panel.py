@@ -27,113 +27,113 @@ async def resolve(table, system):
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-async def test_an_area_takes_one_panel_which_outlives_a_restart(cards, system):
-    await start(cards, system)
-    panel = await cards.ana.press("Aim")
+async def test_an_area_takes_one_panel_which_outlives_a_restart(table, system):
+    await start(table, system)
+    panel = await table.ana.press("Aim")
     assert not panel.public
     assert panel.menus["Targets"] == ["Goblin 1", "Goblin 2", "Goblin 3"]
-    redrawn = await cards.ana.choose("Power", "Sweep")
+    redrawn = await table.ana.choose("Power", "Sweep")
     assert [message.id for message in redrawn.messages] == [message.id for message in panel.messages]
-    await cards.ana.choose("Targets", "Goblin 1", "Goblin 3")
-    await cards.restart()
-    assert "Goblin 3" in (await cards.ana.press("Attack", on=cards.ana.history()[-1])).public
-    await resolve(cards, system)
-    assert list((await cards.combatant("Ana")).spent) == ["Sweep"]
-    assert not (await cards.combatant("Goblin 2")).health.lost
+    await table.ana.choose("Targets", "Goblin 1", "Goblin 3")
+    await table.restart()
+    assert "Goblin 3" in (await table.ana.press("Attack", on=table.ana.history()[-1])).public
+    await resolve(table, system)
+    assert list((await table.combatant("Ana")).spent) == ["Sweep"]
+    assert not (await table.combatant("Goblin 2")).health.lost
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-async def test_a_heal_offers_allies_and_presumes_the_only_one_hurt(cards, system):
-    await start(cards, system)
-    await cards.bryn("hp", change="-1")
-    await cards.ana.press("Aim")
-    panel = await cards.ana.choose("Power", "Mend")
+async def test_a_heal_offers_allies_and_presumes_the_only_one_hurt(table, system):
+    await start(table, system)
+    await table.bryn("hp", change="-1")
+    await table.ana.press("Aim")
+    panel = await table.ana.choose("Power", "Mend")
     assert panel.menus["Targets"] == ["Ana", "Bryn"]
-    await cards.ana.press("Use")
-    await resolve(cards, system)
-    assert not (await cards.combatant("Bryn")).health.lost
+    await table.ana.press("Use")
+    await resolve(table, system)
+    assert not (await table.combatant("Bryn")).health.lost
 
 
-async def test_it_refuses_another_player_and_once_the_turn_has_passed(cards):
-    await start(cards, "strikes")
-    assert "not your character" in await cards.dov.press("Aim")
-    panel = await cards.ana.press("Aim")
-    await cards.ana("next")
-    before = await cards.game()
-    assert "That is over" in await cards.ana.press("Attack", on=panel)
-    assert "That is over" in await cards.ana.choose("Power", "Sweep")
-    assert await cards.game() == before
+async def test_it_refuses_another_player_and_once_the_turn_has_passed(table):
+    await start(table, "strikes")
+    assert "not your character" in await table.dov.press("Aim")
+    panel = await table.ana.press("Aim")
+    await table.ana("next")
+    before = await table.game()
+    assert "That is over" in await table.ana.press("Attack", on=panel)
+    assert "That is over" in await table.ana.choose("Power", "Sweep")
+    assert await table.game() == before
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-async def test_its_options_hold_no_secret(cards, system):
-    await start(cards, system)
-    await cards.gm("foe add", name="Lurker", hp=50, stats="hidden")
-    await cards.ana.press("Aim")
-    (message,) = (await cards.ana.choose("Targets", "Goblin 1")).messages
+async def test_its_options_hold_no_secret(table, system):
+    await start(table, system)
+    await table.gm("foe add", name="Lurker", hp=50, stats="hidden")
+    await table.ana.press("Aim")
+    (message,) = (await table.ana.choose("Targets", "Goblin 1")).messages
     shown = text_of(message) + repr([component.to_dict() for component in message.components])
     assert "Goblin 1" in shown
     assert "Lurker" not in shown
     assert "977/" not in shown
 
 
-async def test_more_reaches_every_one_of_a_horde(cards):
-    await start(cards, "strikes", goblins=60)
-    offered = set((await cards.ana.press("Aim")).menus["Targets"])
+async def test_more_reaches_every_one_of_a_horde(table):
+    await start(table, "strikes", goblins=60)
+    offered = set((await table.ana.press("Aim")).menus["Targets"])
     for _ in range(2):
-        offered |= set((await cards.ana.press("More")).menus["Targets"])
+        offered |= set((await table.ana.press("More")).menus["Targets"])
     assert len(offered) == 60
-    panel = await cards.ana.choose("Targets", "Goblin 60")
-    assert "Goblin 60" in (await cards.ana.press("Attack", on=panel)).public
+    panel = await table.ana.choose("Targets", "Goblin 60")
+    assert "Goblin 60" in (await table.ana.press("Attack", on=panel)).public
 
 
-async def test_an_area_can_take_a_whole_group(cards):
-    await start(cards, "strikes", goblins=30)
-    await cards.ana.press("Aim")
-    await cards.ana.choose("Power", "Sweep")
-    panel = await cards.ana.choose("Targets", "Every Goblin")
-    assert "30 Goblins" in (await cards.ana.press("Attack", on=panel)).public
+async def test_an_area_can_take_a_whole_group(table):
+    await start(table, "strikes", goblins=30)
+    await table.ana.press("Aim")
+    await table.ana.choose("Power", "Sweep")
+    panel = await table.ana.choose("Targets", "Every Goblin")
+    assert "30 Goblins" in (await table.ana.press("Attack", on=panel)).public
 
 
-async def test_in_skill_combat_the_gm_chooses_who_aims(cards):
-    await start(cards, "skill")
-    assert (await cards.gm.press("Aim")).menus["Who"][:3] == ["Goblin 1", "Goblin 2", "Goblin 3"]
-    await cards.gm.choose("Who", "Goblin 2")
-    panel = await cards.gm.choose("Targets", "Bryn")
-    assert "Goblin 2" in (await cards.gm.press("Attack", on=panel)).public
+async def test_in_skill_combat_the_gm_chooses_who_aims(table):
+    await start(table, "skill")
+    assert (await table.gm.press("Aim")).menus["Who"][:3] == ["Goblin 1", "Goblin 2", "Goblin 3"]
+    await table.gm.choose("Who", "Goblin 2")
+    panel = await table.gm.choose("Targets", "Bryn")
+    assert "Goblin 2" in (await table.gm.press("Attack", on=panel)).public
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-async def test_a_basic_attack_spares_the_only_saved_power(cards, system):
-    await start(cards, system)
-    await cards.ana("power remove", name="Jab")
-    await cards.ana.press("Aim")
-    await cards.ana.choose("Power", "Basic attack")
-    assert "Goblin 1" in await cards.ana.press("Attack", on=await cards.ana.choose("Targets", "Goblin 1"))
-    await resolve(cards, system)
-    assert not (await cards.combatant("Ana")).spent
+async def test_a_basic_attack_spares_the_only_saved_power(table, system):
+    await start(table, system)
+    await table.ana("power remove", name="Jab")
+    await table.ana.press("Aim")
+    await table.ana.choose("Power", "Basic attack")
+    assert "Goblin 1" in await table.ana.press("Attack", on=await table.ana.choose("Targets", "Goblin 1"))
+    await resolve(table, system)
+    assert not (await table.combatant("Ana")).spent
 
 
 @pytest.mark.parametrize("system", ["strikes", "boxes"])
-async def test_a_heal_is_on_offer_once_the_last_foe_has_fallen(cards, system):
-    await start(cards, system)
-    await cards.bryn("hp", change="-1")
-    await cards.gm("hp", who="foes", change="=0")
-    await cards.ana.press("Aim")
-    assert "heals Bryn" in await cards.ana.press("Use")
+async def test_a_heal_is_on_offer_once_the_last_foe_has_fallen(table, system):
+    await start(table, system)
+    await table.bryn("hp", change="-1")
+    await table.gm("hp", who="foes", change="=0")
+    await table.ana.press("Aim")
+    assert "heals Bryn" in await table.ana.press("Use")
 
 
-async def test_a_hidden_foe_acts_from_the_gms_panel(cards):
-    await start(cards, "strikes")
-    await cards.gm("foe add", name="Lurker", hp=50, stats="hidden")
-    await cards.gm.press("GM")
-    assert not (await cards.gm.press("Act: Lurker")).public
-    panel = await cards.gm.choose("Targets", "Bryn")
-    assert "Lurker comes out of hiding" in (await cards.gm.press("Attack", on=panel)).public
+async def test_a_hidden_foe_acts_from_the_gms_panel(table):
+    await start(table, "strikes")
+    await table.gm("foe add", name="Lurker", hp=50, stats="hidden")
+    await table.gm.press("GM")
+    assert not (await table.gm.press("Act: Lurker")).public
+    panel = await table.gm.choose("Targets", "Bryn")
+    assert "Lurker comes out of hiding" in (await table.gm.press("Attack", on=panel)).public
 
 
-async def test_a_heal_in_boxes_is_counted_in_boxes(cards):
-    await start(cards, "boxes")
-    await cards.bryn("hp", change="-1")
-    await cards.ana.press("Aim")
-    assert "Heals 1 box on average" in await cards.ana.choose("Power", "Mend")
+async def test_a_heal_in_boxes_is_counted_in_boxes(table):
+    await start(table, "boxes")
+    await table.bryn("hp", change="-1")
+    await table.ana.press("Aim")
+    assert "Heals 1 box on average" in await table.ana.choose("Power", "Mend")

@@ -7,18 +7,18 @@ from rules.validation import check_game
 
 
 @pytest.fixture
-async def melee(cards):
+async def melee(table):
     """Ana's turn, with one box left. She and Bryn are in melee with the Orc; the Imp is not. All hit on a 9."""
-    await cards.gm("game start", system="boxes")
-    await cards.ana("char set")
-    await cards.bryn("char set")
-    await cards.ana("power set", name="Volley", traits="ranged, daily")
-    await cards.gm("foe add", name="Orc", role="brute")
-    await cards.gm("foe add", name="Imp")
-    await cards.gm("fight start", rolled="20 15 10 5")
-    await cards.gm("position", change="enter", who="Ana, Bryn, Orc")
-    await cards.gm("hp", change="=1", who="Ana")
-    return cards
+    await table.gm("game start", system="boxes")
+    await table.ana("char set")
+    await table.bryn("char set")
+    await table.ana("power set", name="Volley", traits="ranged, daily")
+    await table.gm("foe add", name="Orc", role="brute")
+    await table.gm("foe add", name="Imp")
+    await table.gm("fight start", rolled="20 15 10 5")
+    await table.gm("position", change="enter", who="Ana, Bryn, Orc")
+    await table.gm("hp", change="=1", who="Ana")
+    return table
 
 
 async def lost(table, name):

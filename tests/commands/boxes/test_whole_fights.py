@@ -216,11 +216,11 @@ async def test_an_unhurt_minion_does_not_read_as_zero(table):
     assert "Bat: 1 box" in table.board
 
 
-async def test_the_order_and_the_forecast_leave_out_a_foe_who_was_removed_this_round(cards):
-    await cards.gm("game start", system="boxes")
-    await cards.ana("char set")
-    await cards.gm("foe add", name="Imp", count=2)
-    await cards.gm("fight start", rolled="20 10 5")
-    await cards.gm("foe remove", name="Imp 1")
-    assert "Ana and Imp 2" in await cards.ana("order")
-    assert await (await cards.gm("forecast")).files()
+async def test_the_order_and_the_forecast_leave_out_a_foe_who_was_removed_this_round(table):
+    await table.gm("game start", system="boxes")
+    await table.ana("char set")
+    await table.gm("foe add", name="Imp", count=2)
+    await table.gm("fight start", rolled="20 10 5")
+    await table.gm("foe remove", name="Imp 1")
+    assert "Ana and Imp 2" in await table.ana("order")
+    assert await (await table.gm("forecast")).files()

@@ -10,11 +10,11 @@ import pytest
         ({"stats": "con +2"}, "6 attack", 6),
     ],
 )
-async def test_a_bare_attack_uses_what_the_sheet_gives(cards, sheet, working, bonus):
-    await cards.gm("game start", system="skill")
-    assert f"attack +{bonus}" in await cards.ana("char set", **sheet)
-    await cards.gm("foe add", name="Goblin")
-    await cards.gm("fight start")
-    assert f"d20 + {working} against AC" in await cards.ana("attack")
-    await cards.gm("round roll", rolled="10")
-    assert f"10 + {working} = {10 + bonus}" in await cards.gm.press("Resolve")
+async def test_a_bare_attack_uses_what_the_sheet_gives(table, sheet, working, bonus):
+    await table.gm("game start", system="skill")
+    assert f"attack +{bonus}" in await table.ana("char set", **sheet)
+    await table.gm("foe add", name="Goblin")
+    await table.gm("fight start")
+    assert f"d20 + {working} against AC" in await table.ana("attack")
+    await table.gm("round roll", rolled="10")
+    assert f"10 + {working} = {10 + bonus}" in await table.gm.press("Resolve")

@@ -6,14 +6,14 @@ from rules.systems.skill.state import state
 
 
 @pytest.fixture
-async def fight(cards):
+async def fight(table):
     """Ana (AC 16) and Bryn before two orcs, who attack at +9."""
-    await cards.gm("game start", system="skill")
-    await cards.ana("char set", hp=28, stats="attack +8, ac 16")
-    await cards.bryn("char set", hp=32)
-    await cards.gm("foe add", name="Orc", count=2, stats="attack +9")
-    await cards.gm("fight start")
-    return cards
+    await table.gm("game start", system="skill")
+    await table.ana("char set", hp=28, stats="attack +8, ac 16")
+    await table.bryn("char set", hp=32)
+    await table.gm("foe add", name="Orc", count=2, stats="attack +9")
+    await table.gm("fight start")
+    return table
 
 
 async def actions(table, name="Ana"):

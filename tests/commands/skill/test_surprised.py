@@ -4,13 +4,13 @@ import pytest
 
 
 @pytest.fixture
-async def fight(cards):
-    await cards.gm("game start", system="skill")
-    await cards.ana("char set")
-    await cards.gm("foe add", name="Orc")
-    await cards.gm("fight start")
-    await cards.ana("declare", text="I stab", kind="attack", traits="daily", trigger="dodge if hit")
-    return cards
+async def fight(table):
+    await table.gm("game start", system="skill")
+    await table.ana("char set")
+    await table.gm("foe add", name="Orc")
+    await table.gm("fight start")
+    await table.ana("declare", text="I stab", kind="attack", traits="daily", trigger="dodge if hit")
+    return table
 
 
 async def test_a_corrected_surprise_loses_no_declaration_and_the_table_is_told(fight):
@@ -36,12 +36,12 @@ async def test_a_round_of_only_the_surprised_ends_with_no_question(fight):
 
 
 @pytest.mark.parametrize("system", ["strikes", "boxes", "skill"])
-async def test_a_surprise_that_is_taken_back_before_the_fight_is_corrected_as_it_starts(cards, system):
-    await cards.gm("game start", system=system)
-    await cards.ana("char set")
-    await cards.gm.press("Reveal", on=await cards.gm("surprise", surprised="party"))
-    assert not (await cards.gm("surprise", surprised="nobody")).public
-    assert "Nobody is surprised" in (await cards.gm("fight start")).public
-    await cards.gm("fight end")
-    await cards.gm("surprise", surprised="nobody")
-    assert "surprised" not in (await cards.gm("fight start")).public
+async def test_a_surprise_that_is_taken_back_before_the_fight_is_corrected_as_it_starts(table, system):
+    await table.gm("game start", system=system)
+    await table.ana("char set")
+    await table.gm.press("Reveal", on=await table.gm("surprise", surprised="party"))
+    assert not (await table.gm("surprise", surprised="nobody")).public
+    assert "Nobody is surprised" in (await table.gm("fight start")).public
+    await table.gm("fight end")
+    await table.gm("surprise", surprised="nobody")
+    assert "surprised" not in (await table.gm("fight start")).public

@@ -9,15 +9,15 @@ from tests.table import text_of
 
 
 @pytest.fixture
-async def fight(cards):
+async def fight(table):
     """Everyone attacks at +6 against AC 15, for 2 hits. Ana's Shield adds 4 to her defences."""
-    await cards.gm("game start", system="skill")
-    await cards.ana("char set", hp=24)
-    await cards.ana("power set", name="Shield", traits="utility, personal", effect="+4 defences", until="1 round")
-    await cards.bryn("char set", hp=24)
-    await cards.gm("foe add", name="Goblin")
-    await cards.gm("fight start")
-    return cards
+    await table.gm("game start", system="skill")
+    await table.ana("char set", hp=24)
+    await table.ana("power set", name="Shield", traits="utility, personal", effect="+4 defences", until="1 round")
+    await table.bryn("char set", hp=24)
+    await table.gm("foe add", name="Goblin")
+    await table.gm("fight start")
+    return table
 
 
 async def lost(table, name):

@@ -4,12 +4,12 @@ import pytest
 
 
 @pytest.fixture
-async def fight(cards):
-    await cards.gm("game start", system="skill")
-    await cards.ana("char set", stats="ac 16")
-    await cards.gm("foe add", name="Orc", count=2, stats="attack +9")
-    await cards.gm("fight start")
-    return cards
+async def fight(table):
+    await table.gm("game start", system="skill")
+    await table.ana("char set", stats="ac 16")
+    await table.gm("foe add", name="Orc", count=2, stats="attack +9")
+    await table.gm("fight start")
+    return table
 
 
 async def test_fire_asks_the_kind_of_a_trigger_in_words_and_aims_at_whoever_moves(fight):
