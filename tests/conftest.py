@@ -5,10 +5,12 @@ import shutil
 import pytest
 from hypothesis import settings
 
+from bot.cogs import commands
 from bot.store.store import Store
 from tests.simulator import copy_payloads_quickly
 from tests.table import open_table
 
+commands()  # as each front end does at its start, for the tests that use the service alone
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 copy_payloads_quickly()

@@ -13,20 +13,19 @@ from bot.store import codec
 from bot.store.records import Asked, Gm, JournalEntry, Timer
 from rules.core.action import REQUESTS
 from rules.core.game import Game
-from rules.core.library import Encounter
-from rules.core.play import Bestiary
+from rules.core.library import KINDS, Foe
 from rules.systems import SETTINGS, SYSTEMS
 
 PINNED = Path(__file__).with_name("format.json")
 DOCUMENTS = {
     "timer": Timer,
     "game": Game,
-    "encounter": Encounter,
     "entry": JournalEntry,
     "export": Export,
     "gms": tuple[Gm, ...],
     "question": Asked,
-    "remembered": Bestiary,
+    "remembered": dict[str, Foe | None],
+    **{kind.name: entry for entry, kind in KINDS.items()},
 }
 ADVICE = (
     "The stored format has changed. If all that a release stored still reads the same, run "

@@ -10,7 +10,7 @@ _STEP = 2**18
 
 
 class Reserve:
-    """A file of filler, twice the database's size, up to a limit. A database in memory has none."""
+    """A file of filler, twice the size of the database and its log, up to a limit. A database in memory has none."""
 
     def __init__(self, database: Path | None) -> None:
         self._database = database
@@ -24,8 +24,8 @@ class Reserve:
         """Hold back as much of the reserve as the disk has room for."""
         if self._database:
             with suppress(OSError), open(f"{self._database}.reserve", "ab", buffering=0) as filler:
-                wanted = min(2 * os.path.getsize(self._database) + _STEP, MOST_BYTES)
-                while filler.tell() < wanted:
+                size = os.path.getsize(self._database) + os.path.getsize(f"{self._database}-wal")
+                while filler.tell() < min(2 * size, MOST_BYTES):
                     filler.write(os.urandom(_STEP))  # a file system may compress zeros away
 
     def release(self) -> None:

@@ -60,8 +60,9 @@ class Sqlite(Database):
             if await writer.scalar(text("PRAGMA page_count")) == 0:  # only a new file can be set to shrink
                 await writer.exec_driver_sql("PRAGMA auto_vacuum=INCREMENTAL")
             await writer.exec_driver_sql("PRAGMA journal_mode=WAL")
-            await writer.run_sync(migrate, self.file)
             await writer.commit()
+            async with writer.begin():
+                await writer.run_sync(migrate, self.file)
 
     async def close(self) -> None:
         """Finish the waiting writes, then close every connection."""

@@ -11,6 +11,7 @@ from bot.store import codec
 from bot.store.records import Gm
 from bot.store.store import Store
 from rules.core.game import Game
+from rules.core.library import Foe
 from rules.core.sheet import Sheet
 from rules.systems import SYSTEMS
 from tests.files.samples import ROWS, TEXT, as_xlsx, edited
@@ -43,7 +44,7 @@ async def exported(table, **where):
 
 async def held(table, channel=None):
     game = (channel or table.channel).id
-    return (await table.store.load(game)).game, await table.store.remembered(game)
+    return (await table.store.load(game)).game, await table.store.library.get(game, Foe)
 
 
 @pytest.mark.parametrize("system", SYSTEMS)

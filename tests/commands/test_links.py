@@ -6,7 +6,7 @@ import discord
 import pytest
 
 from bot.cogs import commands
-from bot.hosting.channels import Sight
+from bot.hosting.channels import ChannelWatcher
 from bot.service.context import Invocation
 from bot.service.service import Service
 from bot.store.inventory import places
@@ -97,7 +97,7 @@ async def test_the_game_outlives_its_first_channel(table, dungeon):
     await table.gm("fight start")
     table.env.backend.delete_channel(table.channel.id)
     await table.env.settle()
-    await Sight(table.env.bot, table.store)._survey(await places(table.store))
+    await ChannelWatcher(table.env.bot, table.store)._survey(await places(table.store))
     assert [place.in_sight for place in await places(table.store)] == [True]
     await table.gm("next", dungeon)
     assert any(map(is_board, dungeon.history()))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.core.library import Foe
 from tests.files.stat_blocks import NEWER, OLDER
 from tests.powers import traits_of
 
@@ -11,7 +12,7 @@ async def paste(table, text, **typed):
 
 
 async def remembered(table, name):
-    return await table.store.remembered(table.channel.id, [name.lower()])
+    return await table.store.library.get(table.channel.id, Foe, [name.lower()])
 
 
 async def test_a_block_is_checked_privately_then_saved_and_taken_back(table):

@@ -3,7 +3,6 @@
 import json
 
 import pytest
-from bot.store.encounters import encounters_of
 
 from bot.files.export import read_export
 from bot.store.aliases import Alias
@@ -11,6 +10,7 @@ from bot.store.checking import game_damage
 from bot.store.engine import IN_MEMORY
 from bot.store.erasing import erase_member
 from bot.store.store import Store
+from rules.core.library import Encounter
 from rules.errors import RuleError
 from tests.properties.walk import CHANNEL, GM, Walk
 
@@ -90,7 +90,7 @@ async def test_encounters_are_exported_imported_aliased_and_deleted():
     document["export"]["encounters"][0]["foes"][0]["count"] = 0
     with pytest.raises(RuleError, match=r"encounters\.0: count must be"):
         read_export(json.dumps(document))
-    before = await encounters_of(store, CHANNEL)
+    before = await store.library.get(CHANNEL, Encounter)
     await walk.run(GM, "encounter add", name="Other", foe="Rat")
 
     async def agreed(command, **options):
@@ -98,13 +98,13 @@ async def test_encounters_are_exported_imported_aliased_and_deleted():
         await walk.service.press(walk.call(GM), question.private.buttons[0].id)
 
     await agreed("game import", file=await walk._value(GM, walk.commands["game import"].options["file"], {}))
-    assert await encounters_of(store, CHANNEL) == before
+    assert await store.library.get(CHANNEL, Encounter) == before
     await erase_member(store, CHANNEL, Alias(10**17, ["Ana"]))
-    assert "Ana" not in repr(await encounters_of(store, CHANNEL))
+    assert "Ana" not in repr(await store.library.get(CHANNEL, Encounter))
     assert (await walk.run(GM, "encounter start", name="Anon")).public
     assert [damage async for damage in game_damage(store, CHANNEL)] == []
     await agreed("game delete")
-    assert await encounters_of(store, CHANNEL) == {}
+    assert await store.library.get(CHANNEL, Encounter) == {}
     await store.close()
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.core.library import Foe
 from tests.files.samples import TEXT
 
 FIGHTS = b"""Encounter,Monster,Count,HP,AC,Str,Powers
@@ -16,7 +17,7 @@ async def upload(table, data):
 
 
 async def remembered(table):
-    return sorted(await table.store.remembered_names(table.channel.id))
+    return sorted(await table.store.library.names(table.channel.id, Foe))
 
 
 async def test_the_reply_says_what_was_converted(table):

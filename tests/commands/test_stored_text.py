@@ -6,6 +6,7 @@ import pytest
 
 from bot.store import codec
 from bot.store.checking import game_damage
+from rules.core.library import Foe
 from tests.store.saving import sql
 
 # With the dice of one strike, and what they deal.
@@ -104,12 +105,12 @@ async def test_a_take_back_that_was_waiting_still_works(table):
     await table.gm("foe save", name="Ghoul", hp=30, damage="d8")
     options = {"old": {"foes": {"ghoul": None}}, "new": {"foes": {"ghoul": ["Ghoul", {"hp": 30, "damage": "d8"}]}}}
     await press_as_stored(table, "Take back", f"prepare.back:{json.dumps(options)}")
-    assert await table.store.remembered(table.channel.id) == {}
+    assert await table.store.library.get(table.channel.id, Foe) == {}
 
 
 async def test_a_roster_that_was_waiting_still_imports(table):
     await table.gm("game import", file=("foes.csv", b"Name,HP,Powers\nOrc,12,Claw 1d4\nBad,0,\n"))
     orc = {"place": "Row 2", "name": "Orc", "side": "foes", "edit": {}, "powers": [{"name": "Claw", "damage": "1d4"}]}
     await press_as_stored(table, "Import the rest", f"roster.import:{json.dumps({'roster': {'recruits': [orc]}})}")
-    ((_, sheet),) = (await table.store.remembered(table.channel.id)).values()
+    ((_, sheet, _),) = (await table.store.library.get(table.channel.id, Foe)).values()
     assert [str(power.damage) for power in sheet.powers] == ["1d4"]

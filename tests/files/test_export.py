@@ -1,3 +1,4 @@
+import gzip
 import json
 import re
 from dataclasses import replace
@@ -6,16 +7,19 @@ from random import Random
 import pytest
 
 from bot.files import MAX_BYTES
-from bot.files.export import Export, write_export
+from bot.files.export import MAX_UNPACKED, Contents, LogRow, encode_row, write_export
 from bot.files.reading import read_file
 from bot.store import codec
+from bot.store.records import JournalEntry
 from rules.actions.characters import SetCharacter
 from rules.actions.fight import StartFight
 from rules.actions.foes import AddFoe
 from rules.actions.game import StartGame
 from rules.actions.sheets import SheetEdit
 from rules.core.game import Caller, Game
+from rules.core.library import Foe, Library
 from rules.core.sheet import Sheet
+from rules.dice import Die
 from rules.engine import apply
 from rules.errors import RuleError
 from rules.systems import SYSTEMS
@@ -32,7 +36,11 @@ def fight(system="strikes"):
         StartFight(),
     ):
         game = apply(game, action, Caller(1, "Gwen", gm=True), Random(1)).game
-    return Export(game, {"Imp": Sheet(12)})
+    return Contents(game, Library.of([Foe("Imp", Sheet(12))]), [])
+
+
+def written(contents, log=()):
+    return write_export(contents.game, contents.library, log)[0]
 
 
 def refusal(data):
@@ -41,7 +49,8 @@ def refusal(data):
     return str(refused.value)
 
 
-EXPORT = write_export(fight())
+EXPORT = written(fight())
+ROW = {"fight": 1, "entry": {"at": 0, "caller": {"id": 7, "name": "Ana"}, "kind": "roll", "request": ""}}
 CARD = {"id": 1, "opened_by": 1, "side": "party", "seats": [{"combatant": 1, "power": {}}]}
 
 
@@ -114,8 +123,17 @@ def test_a_sound_edit_is_taken():
         ("remembered.Imp.damage", {"parts": [{"dice": "d6 fire"}]}, "Write “d6 fire” as “d6”"),
         ("remembered.Imp.damage", {"parts": [{"dice": "d6", "types": ["fir"]}]}, "Did you mean fire?"),
         ("remembered.Imp.powers", [{"name": f"Jab {n}"} for n in range(51)], "51 powers; the limit is 50"),
+        ("from_play", ["Orc"], "No remembered foe is called “Orc”"),
+        ("rolls", [{"member": 7, "name": "A, B", "expression": "d6"}], "rolls.0: "),
+        ("log", 5, "log: It should be"),
+        ("log", [5], "log.0: It should be fields in braces"),
+        ("log", [ROW | {"fight": 2**40}], "log.0: fight must be from"),
+        ("log", [ROW, ROW | {"entry": ROW["entry"] | {"at": -1}}], "log.1: at must be from"),
+        ("log", [ROW | {"entry": ROW["entry"] | {"dice": [[6, 7]]}}], "Its face must be from 1 to 6"),
+        ("log", [ROW | {"entry": ROW["entry"] | {"sealed": [["Hi", "loud"]]}}], "No line has the style “loud”"),
+        ("log", [ROW | {"entry": ROW["entry"] | {"dise": []}}], "log.0.entry: It has no field “dise”"),
         ("remembered.IMP", {}, "Two foes are named"),
-        ("remembered", {f"Imp {n}": {} for n in range(1001)}, "the limit is 1,000"),
+        ("remembered", {f"Imp {n}": {} for n in range(10_001)}, "has 10,001 entries"),
     ],
     ids=lambda value: str(value)[:32].encode(errors="replace").decode(),
 )
@@ -144,10 +162,10 @@ def test_other_json_is_refused(data, told):
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_a_fight_needs_the_state_of_its_own_system(system):
-    own = write_export(fight(system))
+    own = written(fight(system))
     assert read_file(own) == fight(system)
     for other in SYSTEMS.keys() - {system}:
-        state = json.loads(write_export(fight(other)))["export"]["game"]["state"]
+        state = json.loads(written(fight(other)))["export"]["game"]["state"]
         assert refusal(edited(own, "game.state", state)).startswith("game.state")
 
 
@@ -165,12 +183,7 @@ def test_a_fight_needs_the_state_of_its_own_system(system):
     ],
 )
 def test_each_system_checks_its_own_state(system, place, value, told):
-    assert told in refusal(edited(write_export(fight(system)), f"game.state.{place}", value))
-
-
-def test_a_fault_that_the_system_does_not_check_is_met_in_a_trial_turn(monkeypatch):
-    monkeypatch.setattr(SYSTEMS["strikes"], "settle", lambda play: play.game.combatants[99])
-    assert "a trial turn of strikes failed on it (KeyError: 99)" in refusal(EXPORT)
+    assert told in refusal(edited(written(fight(system)), f"game.state.{place}", value))
 
 
 def test_reading_stops_at_the_first_of_many_faults():
@@ -183,12 +196,40 @@ def test_an_older_format_is_upgraded(monkeypatch):
     expected = fight()
     monkeypatch.setattr(codec, "FORMAT", codec.FORMAT + 1)
     monkeypatch.setitem(codec.UPGRADES, codec.FORMAT - 1, lambda old: {"export": {"game": old["export"]["game"]}})
-    assert read_file(EXPORT) == replace(expected, remembered={})
+    assert read_file(EXPORT) == replace(expected, library=Library())
 
 
-def test_a_large_export_gives_up_its_layout_to_stay_importable():
+def test_an_export_too_large_as_json_is_packed_and_comes_back_whole():
     sheet = Sheet(powers=tuple(made(f"Power {n}", "d6", ("daily",)) for n in range(50)))
-    assert len(write_export(Export(Game(), {f"Imp {n}": sheet for n in range(1000)}))) <= MAX_BYTES
+    library = Library.of(Foe(f"Imp {n}", sheet, from_play=n % 2 == 0) for n in range(60))
+    entry = JournalEntry(0, Caller(7, "Ana"), "roll", "", (("Ana rolls " * 5000, "headline"),), dice=(Die(6, 3),))
+    data, left_out = write_export(Game(), library, [encode_row(LogRow(n, entry)) for n in range(120)])
+    assert len(data) < MAX_BYTES < len(gzip.decompress(data)) and not left_out
+    read = read_file(data)
+    assert read.library == library and [row.fight for row in read.log] == list(range(120))
+    assert codec.decode_entry(read.log[0].entry) == entry
+
+
+def test_a_log_that_does_not_fit_loses_its_oldest_rows(monkeypatch):
+    monkeypatch.setattr("bot.files.export.MAX_BYTES", 5000)
+    random = Random(1)
+    rows = [LogRow(n, JournalEntry(0, Caller(7, "Ana"), "roll", random.randbytes(100).hex())) for n in range(100)]
+    data, left_out = write_export(Game(), Library(), [*map(encode_row, rows)])
+    assert len(data) <= 5000 and 50 < left_out < 75
+    assert [row.fight for row in read_file(data).log] == list(range(left_out, 100))
+
+
+@pytest.mark.parametrize(
+    ("data", "told"),
+    [
+        (lambda: gzip.compress(EXPORT)[:-20], "cut short"),
+        (lambda: gzip.compress(b" " * (MAX_UNPACKED + 1), 1), "unpacks to over 30 MB"),
+        (lambda: gzip.compress(b"[" + b"[]," * 2_500_000 + b"[]]", 1), "far more than a game can"),
+        (lambda: gzip.compress(b"Name,HP\nImp,9\n"), "Its JSON breaks at line 1"),
+    ],
+)
+def test_a_bad_packed_file_is_refused(data, told):
+    assert told in refusal(data())
 
 
 def test_the_manual_s_examples_can_be_imported():

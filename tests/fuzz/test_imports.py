@@ -1,14 +1,13 @@
 """Whatever is uploaded is refused, or gives a game that can be played."""
 
 import json
-import logging
 from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.files.export import Export, encode_export, read_export
+from bot.files.export import Contents, read_export, write_export
 from bot.files.reading import read_file
 from bot.files.roster import WhichColumn
 from bot.service.context import Upload
@@ -16,6 +15,7 @@ from bot.store.engine import IN_MEMORY
 from bot.store.store import Store
 from rules.actions.roster import Enrol, Flaws
 from rules.core.game import Caller, Game
+from rules.core.library import Library
 from rules.engine import apply
 from rules.systems import SYSTEMS
 from rules.validation import check_game
@@ -149,7 +149,7 @@ async def test_every_game_that_play_leads_to_can_be_imported(walk):
         typed, _ = await walk.step()
         if (game := (await walk.stored()).game) != checked:
             checked = game
-            assert read_export(encode_export(Export(game))) == Export(game), typed
+            assert read_export(write_export(game, Library())[0].decode()) == Contents(game, Library(), []), typed
 
 
 def places(part):
@@ -159,7 +159,7 @@ def places(part):
 
 
 def hand_edited(game, random):
-    document = json.loads(encode_export(Export(game)))
+    document = json.loads(write_export(game, Library())[0])
     whole = document["export"]["game"]
     part, key = random.choice(list(places(random.choice([whole, whole.get("state") or whole]))))
     match random.randrange(6):
@@ -178,7 +178,6 @@ def hand_edited(game, random):
 
 @pytest.mark.parametrize("seed", range(SCALE))
 async def test_a_hand_edited_export_is_refused_or_can_be_played(walk, seed, caplog):
-    caplog.set_level(logging.INFO, "bot.files")  # each system names its faults, and leaves none to the trial turns
     random, taken = Random(seed), 0
     for _ in range(8):
         for _ in range(10):

@@ -1,5 +1,6 @@
 from bot.store import codec
 from bot.store.records import UNDO_DEPTH
+from rules.core.library import KINDS
 from tests.properties.walk import CHANNEL, GM, Walk
 
 
@@ -26,26 +27,22 @@ async def test_any_play_ends_in_a_reply_and_a_sound_game(store, system, seed, ca
     assert with_hidden_foe > steps * 0.7
 
 
-async def test_undoing_fifty_actions_gives_back_each_earlier_state(store, system, seed):
-    async def state():
-        return (await walk.stored()).game, await store.remembered(CHANNEL)
+async def test_undoing_fifty_actions_gives_back_each_earlier_game_and_leaves_the_library(store, system, seed):
+    async def library():
+        return [await store.library.get(CHANNEL, kind) for kind in KINDS]
 
     walk = Walk(store, seed, without=("undo", "game import", "game delete", "game gm"))
     await walk.set_up(system)
     await walk.keep_a_foe_hidden()
     start, earlier = (await walk.stored()).depth, []
     while len(earlier) < UNDO_DEPTH + seed:
-        before = await state()
+        before = (await walk.stored()).game
         await walk.step()
         if (await walk.stored()).depth > start + len(earlier):
             earlier.append(before)
-            continue
-        old, new = before[1], await store.remembered(CHANNEL)
-        for key in (key for key in old.keys() | new.keys() if old.get(key) != new.get(key)):
-            for _, remembered in earlier:  # preparation outlives every undo
-                remembered.pop(key, None)
-                remembered.update({key: new[key]} if key in new else {})
+    kept = await library()
     for expected in earlier[::-1][:UNDO_DEPTH]:
         await walk.run(GM, "undo")
-        assert await state() == expected
+        assert (await walk.stored()).game == expected
+    assert await library() == kept and kept[0]
     assert "nothing to undo" in (await walk.run(GM, "undo")).private.lines[0].text

@@ -8,6 +8,7 @@ import pytest
 
 from bot.files.export import read_export, write_export
 from rules.core.damage import read_damage
+from rules.core.library import KINDS
 from rules.dice import parse
 from tests.properties.walk import CHANNEL, GM, Walk
 
@@ -23,7 +24,7 @@ async def test_any_game_exports_and_imports_whole(store, system, seed):
             (file,) = (await walk.run(GM, "game export")).private.files
             export = read_export(file.data.decode())
             assert export.game == (await walk.stored()).game, str(move)
-            assert export.remembered == dict((await store.remembered(CHANNEL)).values())
+            assert all([export.library.shelf(kind) == await store.library.get(CHANNEL, kind) for kind in KINDS])
 
 
 def armed(export):
@@ -42,8 +43,8 @@ def test_any_game_of_a_release_imports_and_keeps_its_damage(path):
     texts = set()
     for text in lzma.decompress(path.read_bytes()).decode().splitlines():
         export = read_export(text)
-        assert read_export(write_export(export).decode()) == export
-        sheets = [one.sheet for one in export.game.combatants.values()] + list(export.remembered.values())
+        assert read_export(write_export(export.game, export.library)[0].decode()) == export
+        sheets = [one.sheet for one in (*export.game.combatants.values(), *export.library.foes.values())]
         now = [one.damage for sheet in sheets for one in (sheet, *sheet.powers) if one.damage]
         for old, new in zip(armed(json.loads(text)["export"]), now, strict=True):
             was = parse(old["damage"])

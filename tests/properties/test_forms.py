@@ -8,6 +8,7 @@ from bot.cogs.skill.form import DeclareForm
 from bot.discord.controls import LONGEST_ID
 from bot.service.service import Service
 from bot.terminal.inputs import inputs_of
+from rules.core.library import Foe
 from rules.systems.skill.state import state
 from tests.properties.walk import CHANNEL, GM, PLAYERS, Walk
 
@@ -69,12 +70,16 @@ async def test_a_form_sent_back_untouched_changes_nothing(store, system, seed):
         await declare(walk)
         forms = await open_all(walk)
         await play_on(walk)
-        before = (await walk.stored()).game, await store.remembered(CHANNEL), await store.journal.steps(CHANNEL, most=1)
+        before = (
+            (await walk.stored()).game,
+            await store.library.get(CHANNEL, Foe),
+            await store.journal.steps(CHANNEL, most=1),
+        )
         for member, opener, form in forms:
             assert not (await send(walk, member, form)).public, opener
             after = (
                 (await walk.stored()).game,
-                await store.remembered(CHANNEL),
+                await store.library.get(CHANNEL, Foe),
                 await store.journal.steps(CHANNEL, most=1),
             )
             assert after == before, opener

@@ -11,6 +11,7 @@ import pytest
 from bot.store.engine import IN_MEMORY
 from rules.core.damage import read_damage
 from rules.core.health import HIT_POINTS
+from rules.core.library import Library
 from rules.core.view import View
 from rules.systems import SYSTEMS
 from tests.properties.twins import TrialStore, Twin, assert_same, holding, partner_buttons, seen_by_players, took_effect
@@ -59,7 +60,7 @@ def secret_move(random, game):
 
 def without_trace(change):
     """The same step, with the game left as it was."""
-    return replace(change, after=holding(change.after, change.before.game), remembered={})
+    return replace(change, after=holding(change.after, change.before.game), library=Library())
 
 
 def reveals(change):
@@ -83,7 +84,7 @@ async def test_hidden_foes_change_nothing_that_a_player_sees(twins, system, capl
             elif took_effect(change):
                 assert_same([], seen_by_players(move, reply), story)
                 # Neither game remembers the sheet, and both have a step of the GM's for /undo to take back.
-                haunted.store.held = replace(change, remembered={})
+                haunted.store.held = replace(change, library=Library())
                 _, decoy = await plain.trial(Move(GM, "foe add", {"name": "Decoy", "stats": "hidden"}), call)
                 plain.store.held = without_trace(decoy)
                 for twin in twins:

@@ -6,14 +6,13 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from bot.store.encounters import encounters_of
-
 import rules
 from bot.cogs import commands
 from bot.settings import Settings
 from bot.store.engine import copy_sqlite
 from bot.terminal.speakers import CHANNEL
 from bot.terminal.table import open_table
+from rules.core.library import Encounter, SavedRoll
 from rules.systems import SETTINGS
 
 HERE = Path(__file__).parent
@@ -30,10 +29,11 @@ PAUSES = {
 async def facts(table):
     """What the table knows of its game, in terms that outlast a change of format."""
     game = (await table.service.store.load(CHANNEL)).game
-    encounters = (await encounters_of(table.service.store, CHANNEL)).values()
+    encounters = (await table.service.store.library.get(CHANNEL, Encounter)).values()
+    rolls = (await table.service.store.library.get(CHANNEL, SavedRoll)).values()
     campaign = {
         "counters": [f"{one.name} {one.value}" for owner in (game, *game.party) for one in owner.counters],
-        "saved rolls": [f"{one.name} {one.expression}" for one in game.rolls],
+        "saved rolls": [f"{one.name} {one.expression}" for one in rolls],
         "lent": [one.name for one in game.party if one.borrower],
         "encounters": sorted(f"{one.name}: {band.count} {band.name}" for one in encounters for band in one.foes),
     }

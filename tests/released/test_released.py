@@ -55,7 +55,8 @@ async def test_a_database_plays_on(old, evening):
 
 async def test_a_database_keeps_its_undo(old, evening):
     assert len(evening["past"]) > 20
-    assert await undo_all(old) == evening["past"]
+    library = {name: kept for name, kept in evening["past"][0].items() if name == "saved rolls"}  # undo leaves it
+    assert await undo_all(old) == [facts | library for facts in evening["past"]]
 
 
 async def test_a_database_keeps_its_log(old):

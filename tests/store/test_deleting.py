@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from itertools import count
 
 import pytest
 
@@ -22,39 +23,61 @@ async def played(store):
     return last.after
 
 
-async def test_each_transaction_deletes_a_batch(store):
-    await store.database.write([deleting.marking(await played(store))])
-    left = []
-    async for write in deleting.batches(GAME, store.read):
-        await store.database.write([write])
-        left.append(len(await history(store)))
-    assert sorted(set(left) | {5}) == [0, 1, 2, 3, 4, 5]
+class Killed(Exception):
+    pass
 
 
-@pytest.mark.parametrize("done", [0, 2, 7])
-async def test_the_next_start_finishes_a_deletion(store, url, opened, done):
+def watch(monkeypatch, store, after_each):
+    """Have `after_each` awaited once each transaction is saved."""
+    write = store.database.write
+
+    async def watched(*writes):
+        await write(*writes)
+        await after_each()
+
+    monkeypatch.setattr(store.database, "write", watched)
+
+
+async def test_each_transaction_deletes_a_batch(store, url, monkeypatch):
+    async def note():
+        left.append(len((await contents(url))["journal"]))
+
+    left, stored = [], await played(store)
+    watch(monkeypatch, store, note)
+    await store.delete(stored)
+    assert sorted(set(left)) == [0, 1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize("done", [1, 3, 7])
+async def test_the_next_start_finishes_a_deletion(store, url, opened, monkeypatch, done):
+    async def kill():
+        if next(saved) == done:
+            raise Killed
+
     await take(store, OTHER)
-    other = await contents(url)
-    await store.database.write([deleting.marking(await played(store))])
-    batches = deleting.batches(GAME, store.read)
-    for _ in range(done):
-        await store.database.write([await anext(batches)])
+    other, saved, stored = await contents(url), count(1), await played(store)
+    watch(monkeypatch, store, kill)
+    with pytest.raises(Killed):
+        await store.delete(stored)
     await opened(url)
     assert await contents(url) == other
 
 
-async def test_a_new_game_inherits_nothing_and_loses_nothing(store, url, opened):
-    second = await opened(url)
-    early = step(await second.load(GAME))
-    await store.database.write([deleting.marking(await played(store))])
-    late = await anext(deleting.batches(GAME, store.read))
-    with pytest.raises(Conflict):
-        await second.commit(early)
-    new = await take(second)
-    await store.database.write([late])
-    await store._finish_deleting(GAME)
-    assert await history(store) == await store.journal.steps(GAME, most=9) == [new.row]
-    assert await store.load(GAME) == new.after
+async def test_a_new_game_inherits_nothing_and_loses_nothing(store, url, opened, monkeypatch):
+    async def overtake():
+        """Another process finishes the deletion and starts a new game, while the first is between two batches."""
+        if next(saved) == 2:
+            with pytest.raises(Conflict):
+                await second.commit(early)
+            for _ in range(3):
+                new.insert(0, (await take(second)).row)
+
+    second, saved, new = await opened(url), count(1), []
+    early, stored = step(await second.load(GAME)), await played(store)
+    watch(monkeypatch, store, overtake)
+    await store.delete(stored)
+    assert await history(store) == await store.journal.steps(GAME, most=9) == new and len(new) == 3
+    assert (await store.load(GAME)).revision == 3
 
 
 async def test_another_game_saves_during_a_deletion(store):

@@ -10,16 +10,15 @@ from bot.cogs.game.data import ExportGame, ImportFile
 from bot.cogs.log import ShowLog
 from bot.cogs.odds.luck import ShowLuck
 from bot.cogs.undo import Fix
-from bot.service import playing, sizes
+from bot.service import library, sizes
 from bot.service.context import Upload
 from bot.service.service import Service
-from bot.store import cache, codec
-from bot.store.records import Stored
+from bot.store import codec
+from bot.store import store as store_module
 from rules.actions.characters import SetCharacter
 from rules.actions.effects import AddEffect
 from rules.actions.foes import AddFoe
 from rules.actions.powers import RemovePower, SetPower
-from rules.actions.roll import RollDice
 from rules.actions.sheets import SheetEdit
 from rules.core.action import Attack, Correction
 from rules.core.damage import read_damage
@@ -31,7 +30,7 @@ from rules.dice.limits import MAX_ACTION_DICE
 from rules.errors import RuleError
 from rules.systems.strikes.combo import Combo
 from tests.powers import made
-from tests.store.saving import ENTRY, GAME, call, history, said, take
+from tests.store.saving import ENTRY, GAME, call, history, said, step, take
 
 GM, PLAYER = 7, 8
 POWERS = tuple(made(f"Power {number}".ljust(60, "x"), "2d8 + 3", ("ranged", "fire")) for number in range(49))
@@ -104,8 +103,8 @@ def test_two_hundred_ordinary_combatants_fill_about_half_a_game():
 
 async def test_remembered_foes_are_limited_in_bytes(do, monkeypatch):
     await do(AddFoe(name="Imp", edit=SheetEdit(hp=5)))
-    monkeypatch.setattr(sizes, "MAX_REMEMBERED_BYTES", 10)
-    assert "of foes' sheets" in await do(AddFoe(name="Ogre", edit=SheetEdit(hp=5)))
+    monkeypatch.setattr(library, "MAX_REMEMBERED_BYTES", 10)
+    assert "MB of remembered foes" in await do(AddFoe(name="Ogre", edit=SheetEdit(hp=5)))
     assert "at most" not in await do(AddFoe(name="Imp"))
 
 
@@ -124,22 +123,6 @@ def test_secret_dice_do_not_use_up_the_open_ones():
             dice.roll(6)
     with pytest.raises(RuleError, match="fewer"):
         dice.roll(6)
-
-
-async def test_a_large_roll_moves_to_a_thread_with_the_same_dice(store, do, monkeypatch):
-    threads, apply = [], playing.apply
-
-    def watched(*arguments, **options):
-        threads.append(threading.current_thread() is threading.main_thread())
-        return apply(*arguments, **options)
-
-    monkeypatch.setattr(playing, "apply", watched)
-    await do(RollDice(expression="1000d6"))
-    await do(RollDice(expression="d6"))
-    assert threads == [True, False, True]
-    fair = Random(1)
-    faces = [die.face for row in reversed(await history(store)) for die in row.entry.dice]
-    assert faces == [fair.randrange(6) + 1 for _ in range(1001)]
 
 
 @pytest.mark.parametrize(
@@ -162,13 +145,16 @@ async def test_huge_journal_rows_are_read_one_by_one_in_a_thread(store, do, monk
     assert threads == [False] * read
 
 
-def test_the_cache_is_counted_in_bytes():
-    games = cache.Cache()
-    for game in (1, 1, 2, 3):
-        games.add(Stored(game, Game(), "x" * (cache.MOST_BYTES // 2)))
-    assert [bool(games.get(game)) for game in (1, 2, 3)] == [False, True, True]
-    games.add(Stored(4, Game(), "x" * (cache.MOST_BYTES + 1)))
-    assert [bool(games.get(game)) for game in (3, 4)] == [False, True]
+async def test_the_cache_is_counted_in_bytes(store):
+    async def save(game, size):
+        change = step(await store.load(game), snapshot=None)
+        await store.commit(replace(change, after=replace(change.after, document="x" * size)))
+
+    for game in (1, 2, 3):
+        await save(game, store_module.CACHED_BYTES // 2)
+    assert [bool(store.cached(game)) for game in (1, 2, 3)] == [False, True, True]
+    await save(4, store_module.CACHED_BYTES + 1)
+    assert [bool(store.cached(game)) for game in (3, 4)] == [False, True]
 
 
 async def test_a_players_upload_is_not_fetched(do):

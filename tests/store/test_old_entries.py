@@ -73,13 +73,13 @@ async def test_a_stored_attack_on_a_hidden_foe_stays_out_of_luck(tmp_path):
 
 def test_each_audience_gets_the_title_that_it_saw():
     assert read().titles == Titles(table=WARNING[0].rstrip("."), gm="Ana attacks Zzyx: 203 damage")
-    assert read(public=[], full=[], sealed=[["d20: 7", "text"]], damage=[]).titles == Titles(revealed="d20: 7")
+    assert read(public=[], full=[], sealed=[["d20: 7", "text"]], feats=[]).titles == Titles(revealed="d20: 7")
 
 
 def test_a_partly_hidden_attack_is_hidden_and_its_neighbour_is_not():
     seen = [["Ana attacks Imp: 1 hit", "headline"], ["Bryn attacks Imp: 2 hits", "headline"]]
     records = [{"player": 2, "attacker": name, "points": 2, "unit": "hits"} for name in ("Ana", "Ana", "Bryn")]
-    entry = read(public=seen, full=[*seen, ["Ana attacks Zzyx: 2 hits", "headline"]], damage=records)
+    entry = read(public=seen, full=[*seen, ["Ana attacks Zzyx: 2 hits", "headline"]], feats=records)
     assert [record.audience for record in entry.damage] == ["gm", "gm", "table"]
 
 

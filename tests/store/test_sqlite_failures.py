@@ -4,10 +4,13 @@ import sqlite3
 from contextlib import closing, contextmanager
 from dataclasses import replace
 
+import portalocker
 import pytest
+from sqlalchemy import event
 
 from bot.service.service import Service
-from bot.store import backends, engine
+from bot.store import engine
+from bot.store.erasing import rebuild
 from bot.store.errors import StoreError, Unconfirmed
 from rules.core.action import Attack
 from tests.store.saving import ENTRY, GAME, OTHER, call, contents, history, said, sql, step, take
@@ -18,7 +21,6 @@ HUGE = replace(ENTRY, public=(("x" * 600_000, "text"),))
 @pytest.fixture
 def url(sqlite_url, monkeypatch):
     monkeypatch.setattr(engine, "BUSY_SECONDS", 0.05)
-    monkeypatch.setattr(engine, "NEW_FILE_SECONDS", 0.05)
     return sqlite_url
 
 
@@ -34,7 +36,8 @@ def files_limited_to(size):
 
 async def pragma(store, text):
     """On the connection that the store writes through."""
-    return await store.database._writer.run(lambda database: database.execute(f"PRAGMA {text}").fetchall())
+    result = await store.database._writer.exec_driver_sql(f"PRAGMA {text}")
+    return result.all()
 
 
 async def test_every_commit_is_synced_to_the_disk(store):
@@ -45,9 +48,35 @@ async def test_every_commit_is_synced_to_the_disk(store):
 async def test_changes_that_arrive_together_share_a_commit(store):
     await take(store)
     changes, statements = [step(await store.load(game)) for game in range(1, 10)], []
-    await store.database._writer.run(lambda database: database.set_trace_callback(statements.append))
+    core = store.database.engine.sync_engine
+    event.listen(core, "before_cursor_execute", lambda _, __, sql, *rest: statements.append(sql.split(" (")[0]))
+    event.listen(core, "commit", lambda _: statements.append("COMMIT"))
     await asyncio.gather(*map(store.commit, changes))
-    assert statements.count("COMMIT") == 1
+    assert statements == ["INSERT INTO games", "INSERT INTO journal", "INSERT INTO snapshots", "COMMIT"]
+
+
+async def test_nothing_writes_or_checkpoints_while_another_process_holds_the_lock(
+    store, url, opened, tmp_path, monkeypatch
+):
+    first = await take(store)
+    monkeypatch.setattr(engine, "BUSY_SECONDS", 30)
+    log = (tmp_path / "game.db-wal").read_bytes()
+    others = [await opened(url) for _ in range(2)]
+    with (tmp_path / "game.db.lock").open("a") as held:
+        portalocker.lock(held, portalocker.LOCK_EX)
+        work = take(store), others[0].database.reclaim(), rebuild(others[1]), opened(url)
+        done, waiting = await asyncio.wait(map(asyncio.create_task, work), timeout=0.2)
+        assert not done and (tmp_path / "game.db-wal").read_bytes() == log
+        assert await history(store) == [first.row]
+    await asyncio.gather(*waiting)
+    assert len(await history(store)) == 2
+
+
+async def test_a_lock_that_is_never_given_up_is_a_clear_refusal(store, tmp_path):
+    with (tmp_path / "game.db.lock").open("a") as held:
+        portalocker.lock(held, portalocker.LOCK_EX)
+        assert "did not answer in time). This was not saved" in said(await Service(store).serve(call(), Attack()))
+    assert (await take(store)).after.revision == 1
 
 
 async def test_a_locked_database_saves_nothing_can_be_read_and_recovers(store, url, tmp_path):
@@ -63,19 +92,13 @@ async def test_a_locked_database_saves_nothing_can_be_read_and_recovers(store, u
 
 
 @pytest.mark.parametrize("restored", [False, True])
-async def test_a_start_waits_for_another_shard_that_is_preparing_the_file(url, opened, tmp_path, monkeypatch, restored):
-    monkeypatch.setattr(engine, "BUSY_SECONDS", 30)
-    monkeypatch.setattr(engine, "NEW_FILE_SECONDS", 30)
+async def test_shards_start_together(url, opened, tmp_path, restored):
     if restored:  # a backup is not in WAL mode either
         await opened(f"sqlite:///{tmp_path}/old.db")
         engine.copy_sqlite(tmp_path / "old.db", tmp_path / "game.db")
-    with closing(sqlite3.connect(tmp_path / "game.db")) as other:
-        other.execute("BEGIN IMMEDIATE")
-        opening = asyncio.create_task(opened(url))
-        await asyncio.wait([opening], timeout=0.2)
-        other.execute("PRAGMA user_version=0")  # its first write
-        other.commit()
-    assert await pragma(await opening, "journal_mode") == [("wal",)]
+    for store in await asyncio.gather(*(opened(url) for _ in range(3))):
+        await take(store)
+    assert (await pragma(store, "journal_mode"), len(await history(store))) == ([("wal",)], 3)
 
 
 async def test_a_start_gives_up_on_a_file_that_stays_locked(url, opened, tmp_path):
@@ -109,17 +132,17 @@ async def test_a_disk_that_fills_during_the_commit_leaves_nothing_half_saved(sto
     assert await sql(url, "PRAGMA integrity_check") == [("ok",)]
 
 
-async def test_a_failed_sync_is_not_called_unsaved(store, monkeypatch):
-    class Unsyncable:
-        def commit(self):
-            error = sqlite3.OperationalError("disk I/O error")
-            error.sqlite_errorcode = sqlite3.SQLITE_IOERR_FSYNC
-            raise error
+async def test_a_failed_sync_is_not_called_unsaved_and_is_not_left_for_the_next_commit(store, monkeypatch):
+    def unsyncable(_):
+        error = sqlite3.OperationalError("disk I/O error")
+        error.sqlite_errorcode = sqlite3.SQLITE_IOERR_FSYNC
+        raise error
 
-    commit = backends._commit
-    monkeypatch.setattr(backends, "_commit", lambda _: commit(Unsyncable()))
-    with pytest.raises(Unconfirmed):
+    with monkeypatch.context() as failing, pytest.raises(Unconfirmed):
+        failing.setattr(store.database.engine.dialect, "do_commit", unsyncable)
         await take(store)
+    await take(store, OTHER)
+    assert (await history(store), len(await history(store, OTHER))) == ([], 1)
 
 
 async def test_a_file_that_is_no_database_is_refused_untouched(url, opened, tmp_path):

@@ -4,23 +4,24 @@ from dataclasses import replace
 import pytest
 
 from bot.service.service import Service
-from bot.store import cache
+from bot.store import codec, journal, saving
 from bot.store import store as store_module
 from bot.store.engine import IN_MEMORY
 from bot.store.errors import Conflict, Duplicate
-from bot.store.records import UNDO_DEPTH, Asked, DamageRecord, Gm, Snapshot
+from bot.store.records import UNDO_DEPTH, Asked, DamageRecord, Gm, ImportedRow, Snapshot
 from bot.store.saving import QUESTION_LIFE
 from rules.actions.fight import StartFight
 from rules.actions.foes import AddFoe
 from rules.actions.sheets import SheetEdit
 from rules.core.action import Attack
 from rules.core.game import Game
+from rules.core.library import Encounter, Foe, Library, SavedRoll
 from rules.core.sheet import Sheet
 from tests.store.saving import ENTRY, GAME, OTHER, call, contents, history, step, take
 
 AWKWARD = 'Zoë\'s "imp" 🐉 \\ %s :name ?; --'
 ASKED = Asked(7, "Which imp?", (("Imp 1", "sc:1"), ("Imp 2", "sc:2")))
-IMP = {"imp": ("Imp", Sheet())}
+IMP = Library.of([Foe("Imp", Sheet())])
 
 
 async def test_a_new_game_is_fresh_and_reading_it_saves_nothing(store, url):
@@ -46,15 +47,15 @@ async def test_a_fight_comes_back_as_it_was_saved(store, url, opened):
 async def test_every_part_of_a_change_comes_back(store, url, opened):
     lines = ((AWKWARD + "\0", "text"),)
     entry = replace(ENTRY, sealed=lines, full=lines, damage=(DamageRecord(7, AWKWARD, 12, "damage", 1),))
-    foes, snapshot = {AWKWARD: (AWKWARD, Sheet())}, Snapshot("{}", {**IMP, AWKWARD: None})
-    change = await take(store, entry=entry, remembered=foes, snapshot=snapshot, asked=ASKED)
+    foes, snapshot = {AWKWARD: Foe(AWKWARD, Sheet(), True)}, Snapshot("{}", {**IMP.foes, AWKWARD: None})
+    change = await take(store, entry=entry, library=Library(foes), snapshot=snapshot, asked=ASKED)
     await store.set_board(GAME, (GAME, OTHER))
     store = await opened(url)
     assert await store.load(GAME) == change.after
     assert await store.journal.row(GAME, 1) == await store.journal.row_of(GAME, change.row.interaction) == change.row
     assert await store.snapshot(GAME, 1) == snapshot
     assert await store.question(GAME, 1) == ASKED
-    assert await store.remembered(GAME) == await store.remembered(GAME, [AWKWARD]) == foes
+    assert await store.library.get(GAME, Foe) == await store.library.get(GAME, Foe, [AWKWARD]) == foes
     assert await store.board(GAME) == (GAME, OTHER)
 
 
@@ -68,7 +69,7 @@ async def test_a_store_in_memory_works_like_the_others(opened):
 async def test_a_change_to_an_outdated_game_is_a_conflict(store, url, steps_before):
     for _ in range(steps_before):
         await take(store)
-    late = step(await store.load(GAME), remembered=IMP)
+    late = step(await store.load(GAME), library=IMP)
     first, saved = await take(store), await contents(url)
     with pytest.raises(Conflict):
         await store.commit(late)
@@ -131,7 +132,7 @@ async def test_an_undone_step_makes_room_in_the_ring_and_stays_in_the_journal(st
 
 
 async def test_history_is_newest_first_across_pages(store, monkeypatch):
-    monkeypatch.setattr(store_module, "_PAGE", 2)
+    monkeypatch.setattr(journal, "_PAGE", 2)
     for fight in (1, 1, 2, 1, 2, 3, 2):
         await take(store, fight=fight)
     assert [row.revision for row in await history(store)] == [7, 6, 5, 4, 3, 2, 1]
@@ -155,35 +156,66 @@ async def test_a_question_lasts_until_it_is_answered_or_old(store):
     assert await store.question(GAME, 2) is None
 
 
-async def test_foes_are_overwritten_and_forgotten(store):
-    await take(store, remembered={**IMP, "orc": ("Orc", Sheet()), "bat": ("Bat", Sheet())})
-    await take(store, remembered={"imp": ("IMP", Sheet()), "orc": None})
-    assert await store.remembered_names(GAME) == ["Bat", "IMP"]
+async def test_long_questions_are_bounded_and_leave_the_short_ones(store, monkeypatch):
+    monkeypatch.setattr(saving, "LONG_QUESTIONS", 50_000)
+    await take(store, asked=ASKED)
+    for _ in range(5):
+        await take(store, asked=replace(ASKED, text="x" * 20_000))
+    assert [bool(await store.question(GAME, revision)) for revision in range(1, 7)] == [1, 0, 0, 0, 1, 1]
+    await take(store, asked=replace(ASKED, text="x" * 90_000))
+    assert [revision for revision in range(1, 8) if await store.question(GAME, revision)] == [1, 7]
 
 
-async def test_an_import_starts_undo_and_foes_afresh_but_keeps_the_journal(store):
-    await take(store, remembered={"orc": ("Orc", Sheet())}, asked=ASKED)
-    await take(store, replaced=True, snapshot=None, remembered=IMP)
-    assert (await store.journal.steps(GAME, 9), await store.question(GAME, 1), await store.remembered(GAME)) == (
-        [],
-        None,
-        IMP,
+async def test_the_library_keeps_each_kind_apart_and_overwrites_and_forgets(store):
+    roll, lair = SavedRoll(7, "Imp", "d6"), Encounter("Imp")
+    await take(store, library=Library.of([roll, lair, *(Foe(name, Sheet()) for name in ("Imp", "Orc", "Bat"))]))
+    await take(store, library=Library({"imp": Foe("IMP", Sheet()), "orc": None}))
+    assert await store.library.names(GAME, Foe) == ["Bat", "IMP"]
+    assert (await store.library.get(GAME, SavedRoll), await store.library.get(GAME, Encounter)) == (
+        {"7 imp": roll},
+        {"imp": lair},
     )
-    assert len(await history(store)) == 2
+
+
+async def test_names_are_narrowed_by_plain_text_with_the_starts_first(store):
+    await take(store, library=Library.of(Foe(name, Sheet()) for name in ("Dire Wolf", "Wolf", "100% Orc", "Rat")))
+    assert await store.library.names(GAME, Foe, "wol") == ["Wolf", "Dire Wolf"]
+    assert await store.library.names(GAME, Foe, "%") == ["100% Orc"]
+    assert await store.library.names(GAME, Foe, "", most=1) == ["100% Orc"]
+
+
+async def test_an_import_starts_undo_and_the_library_afresh_but_keeps_the_journal(store):
+    await take(store, library=Library.of([Foe("Orc", Sheet())]), asked=ASKED)
+    await take(store, replaced=True, snapshot=None, library=IMP)
+    assert (await store.journal.steps(GAME, 9), await store.question(GAME, 1)) == ([], None)
+    assert (await store.library.get(GAME, Foe), len(await history(store))) == (IMP.foes, 2)
+
+
+async def test_an_imported_log_is_unseen_until_it_is_the_games_and_then_alone(store, url):
+    rows = [ImportedRow(fight, False, False, codec.encode("entry", type(ENTRY), ENTRY)) for fight in (5, 6, 7)]
+    first = await take(store)
+    await store.journal.stage(GAME, rows)  # as if the bot were killed here
+    log = await store.journal.stage(GAME, rows)
+    assert await history(store) == [first.row]
+    change = step(first.after, fight=8)
+    await store.commit(replace(change, after=replace(change.after, log=log)))
+    assert [row.fight for row in await history(store)] == [8, 7, 6, 5]
+    await store.journal.sweep(GAME)
+    assert len((await contents(url))["journal"]) == len(await history(store)) == 4
 
 
 async def test_delete_removes_all_of_one_game_and_nothing_of_another(store, url):
-    await take(store, OTHER, remembered=IMP, asked=ASKED)
+    await take(store, OTHER, library=IMP, asked=ASKED)
     other = await contents(url)
-    assert all(other[name] for name in ("games", "journal", "snapshots", "questions", "remembered"))
-    await take(store, remembered=IMP, asked=ASKED)
+    assert all(other[name] for name in ("games", "journal", "snapshots", "questions", "library"))
+    await take(store, library=IMP, asked=ASKED)
     await store.delete(await store.load(GAME))
     assert store.cached(GAME) is None
     assert await contents(url) == other
 
 
 async def test_the_cache_keeps_only_the_newest_games(store, monkeypatch):
-    monkeypatch.setattr(cache, "MOST_GAMES", 2)
+    monkeypatch.setattr(store_module, "CACHED_GAMES", 2)
     changes = [await take(store, game) for game in (1, 2, 3)]
     assert [bool(store.cached(game)) for game in (1, 2, 3)] == [False, True, True]
     assert await store.load(1) == changes[0].after

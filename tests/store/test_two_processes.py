@@ -10,12 +10,14 @@ from tests.store.saving import GAME, call, history
 ATTACKS = 40
 ATTACKER = f"""
 import asyncio, sys
+from bot.cogs import commands
 from bot.service.context import Invocation
 from bot.service.service import Service
 from bot.store.store import Store
 from rules.core.action import Attack
 
 async def main(url, member):
+    commands()
     store = Store(url)
     await store.open()
     service = Service(store)

@@ -5,6 +5,7 @@ import pytest
 from rules import apply
 from rules.actions.foes import EditFoe
 from rules.core.action import Question
+from rules.core.library import Foe, Library
 from rules.core.sheet import Sheet
 from tests.rules.analysis.games import GM, after, game_of
 
@@ -14,12 +15,12 @@ AS_ANA = {"as": "Ana"}
 
 def test_renaming_a_foe_asks_before_it_replaces_a_remembered_one():
     game, rename = game_of(foes=[IMP]), EditFoe(name="Imp", rename="dragon")
-    bestiary = {"dragon": ("Dragon", Sheet(hp=200))}
+    library = Library.of([Foe("Dragon", Sheet(hp=200), from_play=True)])
     assert "dragon" in rename.recalls()
     with pytest.raises(Question, match="Dragon is remembered with another sheet") as asked:
-        apply(game, rename, GM, bestiary=bestiary)
-    assert apply(game, asked.value.choices[0].request, GM, bestiary=bestiary).remembered["dragon"][1].hp == 5
-    assert apply(game, rename, GM, bestiary={"dragon": ("Dragon", Sheet(hp=5))}).game.foes[0].name == "dragon"
+        apply(game, rename, GM, library=library)
+    assert apply(game, asked.value.choices[0].request, GM, library=library).kept.foes["dragon"].sheet.hp == 5
+    assert apply(game, rename, GM, library=Library.of([Foe("Dragon", Sheet(hp=5), True)])).game.foes[0].name == "dragon"
 
 
 @pytest.mark.parametrize("change", ["-2 fire", "-2 (fire)", "-2 Fire, ongoing", "-2 fire!"])
