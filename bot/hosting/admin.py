@@ -9,7 +9,6 @@ import typer
 from bot.errors import HostError
 from bot.settings import Settings
 from bot.store import erasing
-from bot.store.aliases import SMALLEST_MEMBER, Alias
 from bot.store.checking import file_damage, game_damage
 from bot.store.copying import copy_games
 from bot.store.daily import copies_beside, daily_backups
@@ -17,6 +16,7 @@ from bot.store.engine import sqlite_file
 from bot.store.errors import StoreError
 from bot.store.inventory import Listing, listings, open_existing, places
 from bot.store.links import game_in
+from bot.store.namesakes import SMALLEST_MEMBER
 from bot.store.sqlite import Sqlite
 from bot.store.store import Store
 from rules.core.names import listed, quoted
@@ -118,7 +118,9 @@ async def forget_member(settings: Settings, confirm: Confirm, member: int) -> No
         typer.echo(f"Member {member} is in {_games(len(games))}{called}.")
         confirm("Replace their id and name with an alias, for good?")
         for game in games:
-            await erasing.erase_member(store, game, Alias(member, names))
+            if kept := await erasing.erase_member(store, game, member, names):
+                others = listed(map(quoted, sorted(kept)))
+                typer.echo(f"In channel {game}, these are not theirs, and keep their names: {others}.")
         typer.echo(f"Erased the member from {_games(len(games))}.")
         typer.echo("If they were a game's only GM, a member with Manage Server can name another with /game gm.")
         await _clear_traces(settings, store)
