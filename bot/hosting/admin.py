@@ -9,6 +9,7 @@ import typer
 from bot.errors import HostError
 from bot.settings import Settings
 from bot.store import erasing
+from bot.store.aliases import SMALLEST_MEMBER
 from bot.store.checking import file_damage, game_damage
 from bot.store.copying import copy_games
 from bot.store.daily import copies_beside, daily_backups
@@ -16,7 +17,6 @@ from bot.store.engine import sqlite_file
 from bot.store.errors import StoreError
 from bot.store.inventory import Listing, listings, open_existing, places
 from bot.store.links import game_in
-from bot.store.namesakes import SMALLEST_MEMBER
 from bot.store.sqlite import Sqlite
 from bot.store.store import Store
 from rules.core.names import listed, quoted

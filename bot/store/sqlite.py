@@ -135,7 +135,9 @@ class Sqlite(Database):
                 finally:
                     if borrow:
                         await _empty_log(writer)
-                    self._reserve.top_up()
+                    if self._reserve.may_be_short():
+                        with suppress(DBAPIError):  # which must not make a change that is saved look unsaved
+                            self._reserve.top_up(await writer.scalar(text("PRAGMA page_count")) * _PAGE_BYTES)
 
     async def _save_waiting(self) -> None:
         """Commit whatever is waiting as one group, and repeat until nothing is."""
