@@ -19,7 +19,7 @@ def copy_payloads_quickly():
 
 
 class History:
-    """Reads channels. simcord's own `history` builds every message again at each call; this builds those that changed."""
+    """Reads channels, building only the messages that changed. simcord's own `history` builds them all each time."""
 
     def __init__(self, env):
         self._env = env

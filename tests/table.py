@@ -12,9 +12,16 @@ import simcord
 
 from bot.discord.client import Strikechain
 from bot.service.service import Service
+from bot.store.records import Stored
 from bot.store.store import Store
 from bot.store.timers import next_due
+from rules.systems import SYSTEMS
 from tests.simulator import History, send_press
+
+# Causes for `Seen.refused` that many commands share.
+GM_ONLY = "Only the GM"
+NOT_YOURS = "not your character"
+STALE = "That is over"
 
 
 def shown(content):
@@ -47,6 +54,11 @@ def markup_of(message):
 def text_of(message):
     """What a message says, as text or as a card."""
     return shown(markup_of(message))
+
+
+def fits(message):
+    """Whether the text is within Discord's limit, which is higher for a card."""
+    return len(markup_of(message)) <= (2000 if message.content else 4000)
 
 
 def labels(message):
@@ -83,12 +95,67 @@ def is_board(message):
     return "GM" in labels(message)
 
 
+def _acting(game):
+    return [one.name for one in SYSTEMS[game.system].acting(game)]
+
+
+def _lost(combatant):
+    return combatant.health.lost / 2 if combatant.health.unit == "half boxes" else combatant.health.lost
+
+
 @dataclass
 class Seen:
-    """The messages that one command or press led to. `"35 damage" in seen` searches them all."""
+    """What one command or press led to: its messages, and the table's own game as saved before and after it.
+
+    Assert on what happened, as in `seen.harm == {"Imp": 35}`. Where the words are the point, `"35 damage" in seen`
+    searches all the messages.
+    """
 
     result: simcord.InteractionResult
     messages: list
+    before: Stored
+    after: Stored
+
+    def refused(self, cause):
+        """Whether the sender alone was told this cause, and the game, its GMs and its undo steps are as they were."""
+        before, after = ((stored.game, stored.gms, stored.depth) for stored in (self.before, self.after))
+        return cause in self.private and not self.public and after == before
+
+    @property
+    def acting(self):
+        """The names of those whose turn it then is."""
+        return _acting(self.after.game)
+
+    @property
+    def round(self):
+        return self.after.game.round
+
+    @property
+    def leader(self):
+        """Who is then first in the party's order."""
+        return self.after.game.party[0].name
+
+    @property
+    def gms(self):
+        return [gm.name for gm in self.after.gms]
+
+    def _changes(self):
+        before, after = self.before.game.combatants, self.after.game.combatants
+        return [(before.get(key), one) for key, one in after.items()]
+
+    @property
+    def acted(self):
+        """The names of those who attacked or used a power."""
+        return [new.name for old, new in self._changes() if new.actions > (old.actions if old else 0)]
+
+    @property
+    def harm(self):
+        """The hit points, hits or boxes lost, by the name of each whose health changed. Healing is negative."""
+        harm = {new.name: _lost(new) - (_lost(old) if old else 0) for old, new in self._changes()}
+        return {name: points for name, points in harm.items() if points}
+
+    def health(self, name):
+        return next(one.health for one in self.after.game.combatants.values() if one.name == name)
 
     def _text(self, private):
         return "\n".join(text_of(m) for m in self.messages if m.flags.ephemeral == private)
@@ -193,6 +260,7 @@ class Person:
 
     async def _watching(self, channel, interaction):
         before = {message.id: message for message in self.history(channel)}
+        stored = await self.table.stored()
         result = await interaction
         answer = result.response.id if result.response and not result.deferred else None
         messages = [
@@ -202,7 +270,7 @@ class Person:
             and (message.id == answer or not is_board(message))
             and message.type is not discord.MessageType.pins_add
         ]
-        seen = Seen(result, messages)
+        seen = Seen(result, messages, stored, await self.table.stored())
         assert result.acknowledged
         assert "hit a fault" not in seen, seen
         return seen
@@ -229,6 +297,10 @@ class Table:
     def person(self, name, **member):
         return Person(self, name, **member)
 
+    async def plain(self):
+        """The GM chooses the plain look, for a test of how that is written."""
+        assert (await self.gm("game settings", name="look", value="plain")).after.game.settings["look"] == "plain"
+
     async def thread(self):
         channel = self.env.bot.get_channel(self.channel.id)
         await channel.create_thread(name="Aside", type=discord.ChannelType.public_thread)
@@ -238,6 +310,7 @@ class Table:
     async def wait(self, **time):
         """Let time pass, as in `wait(hours=13)`, firing each timer when it is due. Returns what the bot posted."""
         end, before = self.now + int(timedelta(**time).total_seconds()), {m.id for m in self._messages()}
+        stored = await self.stored()
         while (row := await next_due(self.store)) and row.due <= end:
             self.now = max(self.now, row.due)
             with self.env._bot_scope():  # so that settle waits for the board
@@ -245,7 +318,8 @@ class Table:
             await self.env.settle()
         self.now = end
         new = [m for m in self._messages() if m.id not in before and m.type is not discord.MessageType.pins_add]
-        return Seen(None, sorted((message for message in new if not is_board(message)), key=lambda m: m.id))
+        posted = sorted((message for message in new if not is_board(message)), key=lambda m: m.id)
+        return Seen(None, posted, stored, await self.stored())
 
     def history(self, channel=None, viewer=None):
         return self._history.of(channel or self.channel, viewer)
@@ -261,6 +335,21 @@ class Table:
         self.now += int(timedelta(**down).total_seconds())
         await self.env.restart_bot(await self._client())
         self._history = History(self.env)
+
+    async def stored(self):
+        """The saved game. It is asked for around every command, so the store's copy will do."""
+        return self.store.cached(self.channel.id) or await self.store.load(self.channel.id)
+
+    async def acting(self):
+        """The names of those whose turn it is."""
+        return _acting(await self.game())
+
+    async def lost(self, *names):
+        """The hit points, hits or boxes that each of these has lost."""
+        return [_lost(await self.combatant(name)) for name in names]
+
+    async def effects(self, name):
+        return [effect.name for effect in (await self.combatant(name)).effects]
 
     async def game(self):
         return (await self.store.load(self.channel.id)).game

@@ -1,11 +1,14 @@
 import pytest
 
+from tests.table import GM_ONLY, NOT_YOURS, STALE
+
 
 async def test_a_fresh_channel_lays_out_the_systems_own_example(table):
     seen = await table.elvae("attack", target="Imp 1", damage="d6", rolled="10 4 8 2 3 2 5 4")
     assert seen.public.splitlines() == [
         "Elvae attacks Imp 1: 35 damage",
-        "d10: 10, five strikes (d6): 16 + 8 + 2 + 5 + 4",
+        "💥 16 + 8 + 2 + 5 + 4",
+        "d10: 10, five strikes (d6)",
         "crit 4 x 4 = 16; chain 8, crit 2 x 4 = 8; chain 3, broken",
         "Entered by hand: 10 4 8 2 3 2 5 4",
     ]
@@ -26,7 +29,7 @@ async def test_a_fresh_channel_lays_out_the_systems_own_example(table):
 )
 async def test_the_worked_attacks(table, damage, rolled, result):
     seen = await table.ana("attack", rolled=rolled, **({"damage": damage} if damage else {}))
-    assert seen.public.splitlines()[0] == f"Ana attacks: {result}"
+    assert seen.public.splitlines()[0].endswith(f"Ana attacks: {result}")
     assert "rolled the rest" not in seen
 
 
@@ -47,10 +50,7 @@ async def test_missing_faces_are_rolled_and_said_to_be(table):
     ],
 )
 async def test_a_refused_attack_is_private_and_changes_nothing(table, options, cause):
-    seen = await table.ana("attack", **options)
-    assert cause in seen.private
-    assert not seen.public
-    assert not (await table.game()).combatants
+    assert (await table.ana("attack", **options)).refused(cause)
 
 
 async def test_house_rules_change_the_numbers(table):
@@ -61,15 +61,15 @@ async def test_house_rules_change_the_numbers(table):
     await table.gm("game settings", name="critical_miss_save", value="8")
     assert "13 damage" in await table.ana("attack", rolled="10 4 8 2 3")
     assert "Critical Miss" in await table.ana("attack", rolled="1 7")
-    assert "Only the GM" in (await table.ana("game settings", name="sweet_spot", value="2")).private
+    assert (await table.ana("game settings", name="sweet_spot", value="2")).refused(GM_ONLY)
     assert "sweet_spot = 9 (default 6)" in await table.ana("game settings")
-    assert "ten numbers" in await table.gm("game settings", name="strike_table", value="1 2 3")
+    assert (await table.gm("game settings", name="strike_table", value="1 2 3")).refused("ten numbers")
 
 
 async def test_entered_dice_can_be_kept_for_the_gm(table):
     await table.gm("game start")
     await table.gm("game settings", name="entered_dice", value="GM")
-    assert "only the GM enters dice" in (await table.ana("attack", rolled="10")).private
+    assert (await table.ana("attack", rolled="10")).refused("only the GM enters dice")
     assert "The GM attacks: 3 damage" in await table.gm("attack", rolled="2 3")
     assert not (await table.game()).combatants
 
@@ -78,8 +78,8 @@ async def test_saved_powers_and_defaults(table):
     await table.gm("foe add", name="Imp", count=2, hp=30)
     await table.ana("power set", name="Axe", damage="d12")
     await table.ana("power set", name="Bow", damage="d8 fire", traits="ranged")
-    assert "12 damage" in await table.ana("attack", target="imp2", rolled="2 12")
-    assert "Ana attacks Imp 2: 8 damage" in await table.ana("attack", power="b", rolled="2 8")
+    assert (await table.ana("attack", target="imp2", rolled="2 12")).harm == {"Imp 2": 12}
+    assert (await table.ana("attack", power="b", rolled="2 8")).harm == {"Imp 2": 8}
     assert (await table.combatant("Imp 2")).health.left == 10
     assert "Axe: d12 (default)" in await table.ana("power list")
     await table.ana("power remove", name="axe")
@@ -106,15 +106,15 @@ async def test_an_exact_name_beats_a_longer_one(table):
 async def test_without_hit_points_damage_is_tallied(table):
     await table.gm("foe add", name="Ooze")
     await table.ana("attack", rolled="2 3")
-    assert "Ooze: 8 damage taken." in await table.ana("attack", rolled="2 5")
+    assert (await table.ana("attack", rolled="2 5")).health("Ooze").lost == 8
 
 
 async def test_players_act_only_for_their_own(table):
     await table.ana("attack")
     await table.gm("foe add", name="Imp")
     for name in ("Ana", "Imp"):
-        assert "not your character" in (await table.bryn("attack", as_=name)).private
-    assert "Ana attacks Imp" in await table.gm("attack", as_="ana")
+        assert (await table.bryn("attack", as_=name)).refused(NOT_YOURS)
+    assert (await table.gm("attack", as_="ana")).acted == ["Ana"]
 
 
 async def test_a_newcomer_is_asked_before_joining_a_fight(table):
@@ -123,4 +123,4 @@ async def test_a_newcomer_is_asked_before_joining_a_fight(table):
     assert "Join as Ana?" in asked.private
     assert not (await table.game()).combatants
     assert "4 damage" in (await table.ana.press("Join the fight")).public
-    assert "That is over" in await table.ana.press("Join the fight", on=asked)
+    assert (await table.ana.press_late("Join the fight", on=asked)).refused(STALE)

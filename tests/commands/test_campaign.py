@@ -72,7 +72,7 @@ async def test_a_campaign_of_three_evenings(table):
     assert [power.name for power in (await table.combatant("Lich")).sheet.powers] == ["Drain"]
     await table.restart()
     passed = await table.wait(days=2, minutes=1)
-    assert "Tor is next" in passed.public
+    assert passed.acting == ["Tor"]
     assert {message.channel.id for message in passed.messages} == {post.id}
     assert "Vex's turn" in (await gm("undo", post)).public
     await gm("fight end", post)

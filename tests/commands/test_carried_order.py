@@ -50,15 +50,15 @@ async def test_one_whom_the_foes_down_first_does_not_lead(party, foes_turn_ends)
     await party.gm("hp", who="Ana", change="=0")
     if foes_turn_ends:
         await party.gm("next")
-    assert "Bryn leads the next fight" in await party.gm("fight end")
+    assert (await party.gm("fight end")).leader == "Bryn"
     assert await next_fight(party) == ["Bryn", "Elvae", "Ana"]
 
 
 async def test_going_later_carries_over(party):
     await party.elvae("order", names="Elvae")
     await party.gm("fight start", rolled=PARTY_FIRST)
-    assert "Ana is next" in await party.elvae("next", later=True)
-    assert "Ana leads the next fight" in await party.gm("fight end")
+    assert (await party.elvae("next", later=True)).acting == ["Ana"]
+    assert (await party.gm("fight end")).leader == "Ana"
     assert await next_fight(party) == ["Ana", "Elvae", "Bryn"]
 
 
@@ -73,7 +73,7 @@ async def test_one_who_gets_up_does_not_take_the_lead_from_whoever_is_on(party):
 async def test_whoever_strikes_the_last_blow_has_acted(party):
     await party.gm("fight start", rolled=PARTY_FIRST)
     await party.ana("attack", traits="ranged")
-    assert "Bryn leads the next fight" in await party.gm("fight end")
+    assert (await party.gm("fight end")).leader == "Bryn"
     assert await next_fight(party) == ["Bryn", "Elvae", "Ana"]
 
 

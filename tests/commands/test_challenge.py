@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import text_of
+from tests.table import GM_ONLY, STALE, text_of
 
 
 @pytest.fixture
@@ -34,8 +34,8 @@ async def test_three_failures_lose_a_tally_and_undo_takes_one_back(party):
 async def test_a_double_tap_checks_once(table, party):
     card = await party.gm("challenge start", name="Negotiation")
     assert "at Diplomacy" in await party.ana.press("Diplomacy", on=card)
-    assert "That is over" in await party.ana.press("Diplomacy", on=card)
-    assert (await party.bryn.press("Other skill", on=card)).buttons[0] == "Athletics +4"
+    assert (await party.ana.press_late("Diplomacy", on=card)).refused(STALE)
+    assert (await party.bryn.press_late("Other skill", on=card)).buttons[0] == "Athletics +4"
 
 
 async def test_the_dc_follows_the_highest_foe_else_the_party(party):
@@ -103,7 +103,7 @@ async def test_a_dc_that_the_gm_typed_is_public(party):
 
 async def test_a_full_clock_loses(party):
     await party.gm("challenge start", name="Flood", clock=2)
-    assert "Only the GM" in await party.ana.press("Tick")
+    assert (await party.ana.press("Tick")).refused(GM_ONLY)
     assert "clock 1 of 2" in await party.gm.press("Tick")
     assert "Flood is lost" in await party.gm("challenge tick")
 

@@ -8,6 +8,7 @@ from bot.store.aliases import Alias
 from rules.core.game import Game
 from tests.files.builders import BASIC, DART, GLARE, KIND_WORD, OFFLINE, ONLINE, STORM, dnd4e, power, weapon
 from tests.powers import traits_of
+from tests.table import NOT_YOURS
 
 BOTH = pytest.mark.parametrize("powers", [OFFLINE, ONLINE], ids=["offline", "online"])
 
@@ -62,7 +63,7 @@ async def test_attacks_in_skill(table, powers):
     await seated(table, "skill", powers)
     await table.gm("fight start")
     await table.ana("attack", target="Ogre", power="Hail")
-    assert "24 (d20: 15 + 7 attack + 2 bonus)" in await table.gm("round roll", rolled="15")
+    assert "d20: 15 + 7 attack + 2 bonus" in await table.gm("round roll", rolled="15")
     assert "4 dice" in await table.gm.press("Resolve")
     assert (await table.combatant("Ogre")).health.lost == 5  # 2 for level 3, and 3 for the dice
 
@@ -93,7 +94,7 @@ async def test_it_fills_in_an_automatic_character_and_undo_takes_it_back(table):
 async def test_a_player_never_changes_anothers_character(table):
     await seated(table, "strikes")
     before = await table.combatant("Maren")
-    assert "not your character" in (await table.bryn("char import", file=file(level=9))).private
+    assert (await table.bryn("char import", file=file(level=9))).refused(NOT_YOURS)
     await table.ana("char lend", to=table.bryn)
     assert "only lent to you" in (await table.bryn("char import", file=file(level=9))).private
     assert "Ogre is already in this game" in await table.bryn("char import", file=file(name="Ogre"))

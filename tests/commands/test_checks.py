@@ -9,6 +9,7 @@ from rules.engine import apply
 from rules.errors import RuleError
 from rules.systems import SYSTEMS
 from rules.validation import check_game
+from tests.table import GM_ONLY, NOT_YOURS, labels
 
 
 @pytest.fixture
@@ -74,7 +75,7 @@ async def test_players_see_only_a_foes_total_and_nothing_of_a_hidden_one(party):
     assert "Shade" not in await party.gm.press("Reveal")
     await party.gm("check", skill="stealth", as_="Imp")
     assert "no dice in the open" in await party.ana("luck")
-    assert "not your character" in await party.ana("check", skill="stealth", as_="Imp")
+    assert (await party.ana("check", skill="stealth", as_="Imp")).refused(NOT_YOURS)
 
 
 async def test_a_secret_check_is_its_rollers_and_blind_is_the_gms(party):
@@ -83,7 +84,7 @@ async def test_a_secret_check_is_its_rollers_and_blind_is_the_gms(party):
     assert "Ana rolls 14" in (await party.ana.press("Reveal")).public
     seen = await party.gm("check", skill="stealth", as_="party", show="blind", rolled="3 4")
     assert seen.public == "The GM rolls in secret"
-    assert "Ana: 8 (d20: 3 + 5)\nBryn: 6 (d20: 4 + 2)" in seen.private
+    assert "Ana: 8\nd20: 3 + 5\nBryn: 6\nd20: 4 + 2" in seen.private
 
 
 async def test_a_group_check_is_one_card_that_each_player_taps(party):
@@ -93,9 +94,9 @@ async def test_a_group_check_is_one_card_that_each_player_taps(party):
     seen = await party.ana.press("Roll", on=card)
     assert [message.id for message in seen.messages] == [card.messages[0].id]
     assert "(1 of 2 rolled)" in seen
-    assert "already rolled" in await party.ana.press("Roll")
-    assert "No character of yours" in await party.dov.press("Roll")
-    assert "Only the GM" in await party.ana.press("Roll the rest")
+    assert (await party.ana.press("Roll")).refused("already rolled")
+    assert (await party.dov.press("Roll")).refused("No character of yours")
+    assert (await party.ana.press("Roll the rest")).refused(GM_ONLY)
     assert "Stealth against DC 6: the group succeeds" in (await party.gm.press("Roll the rest")).public
     assert (await party.game()).group_check is None
     assert "2 dice" in await party.ana("luck")
@@ -106,8 +107,8 @@ async def test_a_group_check_is_one_card_that_each_player_taps(party):
 
 async def test_a_typed_check_goes_on_the_card(party):
     await party.gm("check", skill="stealth", as_="Ana, Bryn", dc=15)
-    assert "Bryn: 14 (d20: 11 + 3), fails" in (await party.bryn("check", skill="stealth", bonus=1, rolled="11")).public
-    assert "Bryn: 15 (d20: 11 + 4), succeeds" in await party.gm("fix", bonus=2)
+    assert "❌ Bryn: 14\nd20: 11 + 3" in (await party.bryn("check", skill="stealth", bonus=1, rolled="11")).public
+    assert "✅ Bryn: 15\nd20: 11 + 4" in await party.gm("fix", bonus=2)
     check_game(await party.game())
     seen = await party.gm.press("Close")
     assert "the group succeeds, with 1 of 1" in seen
@@ -117,7 +118,8 @@ async def test_a_typed_check_goes_on_the_card(party):
 async def test_undo_takes_a_new_cards_buttons_away(party):
     card = await party.gm("check", skill="stealth", as_="party")
     await party.gm("undo")
-    assert not next(m for m in party.ana.history() if m.id == card.messages[0].id).components
+    assert card.buttons
+    assert not labels(next(m for m in party.ana.history() if m.id == card.messages[0].id))
 
 
 @pytest.mark.parametrize(
@@ -139,7 +141,7 @@ async def test_a_roll_reads_the_sheet(party, expression, result):
 
 async def test_a_roll_never_reads_a_foes_sheet(party):
     await party.gm("foe add", name="Imp", stats="stealth +7")
-    assert "no character here" in await party.gm("roll", expression="d20+stealth")
+    assert (await party.gm("roll", expression="d20+stealth")).refused("no character here")
 
 
 @pytest.mark.parametrize(("command", "name"), [("char set", "Cato"), ("foe add", "Imp")])

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import labels, shown
+from tests.table import STALE, labels, text_of
 
 
 @pytest.fixture
@@ -34,10 +34,10 @@ async def test_maximum_damage_rolls_no_damage_dice(trio):
 async def test_a_card_in_a_fresh_channel(table):
     card = await table.ana("combo", target="Ogre", rolled="2 2 3 4")
     assert card.buttons == ["Join", "Leave", "Roll", "Cancel"]
-    assert "two or more" in (await table.ana.press("Roll")).private
+    assert (await table.ana.press("Roll")).refused("two or more")
     assert "✓ Bryn" in await table.bryn.press("Join")
-    assert "nobody else" in (await table.bryn.press("Join")).private
-    assert "opener or the GM" in (await table.bryn.press("Roll")).private
+    assert (await table.bryn.press("Join")).refused("nobody else")
+    assert (await table.bryn.press("Roll")).refused("opener or the GM")
     await table.restart()
     assert "Combo on Ogre: 7 damage" in await table.ana.press("Roll")
 
@@ -64,13 +64,13 @@ async def test_leaving_and_cancelling(trio):
 async def test_a_combo_uses_each_participants_turn(trio):
     await trio.gm("foe add", name="Ogre", hp=99)
     await trio.gm("fight start", rolled="15 3")
-    assert "Bryn is next" in await trio.gm("combo", with_="Ana, Dov")
-    assert "Ogre is next" in await trio.bryn("attack")
+    assert (await trio.gm("combo", with_="Ana, Dov")).acting == ["Bryn"]
+    assert (await trio.bryn("attack")).acting == ["Ogre"]
 
 
 async def test_a_combo_is_one_sides(trio):
     await trio.gm("foe add", name="Imp", count=2)
-    assert "other side" in (await trio.ana("combo", with_="Imp 1", target="Imp 2")).private
+    assert (await trio.ana("combo", with_="Imp 1", target="Imp 2")).refused("other side")
     assert "Imp 2 deals" in await trio.gm("combo", with_="Imp", target="Ana")
 
 
@@ -96,7 +96,7 @@ async def test_a_card_whose_target_has_left_asks_too(trio):
 
 def open_cards(table):
     """Who is seated on each message that can be joined."""
-    cards = [shown(message.content) for message in table.channel.history() if "Join" in labels(message)]
+    cards = [text_of(message) for message in table.history() if "Join" in labels(message)]
     return [[line.split()[1] for line in card.splitlines() if line.startswith("✓")] for card in cards]
 
 
@@ -130,7 +130,7 @@ async def test_an_undone_card_does_not_join_the_next_one(trio):
     await trio.restart()  # the card's place is forgotten, so it keeps its buttons
     await trio.ana("undo")
     await trio.ana("combo", target="Dragon")
-    assert "That is over" in (await trio.bryn.press("Join", on=troll)).private
+    assert (await trio.bryn.press("Join", on=troll)).refused(STALE)
     assert [len(card.seats) for card in (await trio.game()).state.cards] == [1]
 
 
@@ -168,7 +168,7 @@ async def test_a_card_rolls_powers_and_sheets_as_they_are_now(table):
     await table.ana("combo", rolled="2 2")
     await table.bryn.press("Join")
     await table.ana("power remove", name="Axe")
-    assert "no longer has that attack" in await table.ana.press("Roll")
+    assert (await table.ana.press("Roll")).refused("no longer has that attack")
     await table.ana("power set", name="Axe", damage="10")
     await table.bryn("char set", damage="2")
     await table.ana.press("Roll")

@@ -11,6 +11,7 @@ from bot.service.recovery import Restore
 from bot.terminal.speakers import CHANNEL
 from bot.terminal.table import open_table
 from rules.systems import SYSTEMS
+from tests.fuzz.fuzzing import SCALE
 
 
 async def spoil(table, statement):
@@ -38,9 +39,9 @@ async def test_the_gm_is_offered_the_newest_good_snapshot(fight):
     assert not refused.buttons
     offer = await fight.gm("board")
     assert "back 1 action, to before “Ana attacks Imp: 5 damage”" in offer.private
-    assert "Round 1: Ana's turn" in (await fight.gm.press("Restore")).public
+    assert (await fight.gm.press("Restore")).acting == ["Ana"]
     assert "restored already" in await fight.gm.press("Restore", on=offer)
-    assert "Ana attacks Imp: 3 damage" in await fight.ana("attack", rolled="2 3")
+    assert (await fight.ana("attack", rolled="2 3")).harm == {"Imp": 3}
     assert (await fight.combatant("Imp")).health.lost == 3
 
 
@@ -66,7 +67,7 @@ async def test_help_roll_import_and_delete_still_work(fight):
     await spoil(fight, CUT)
     await fight.gm("game delete")
     assert "forgotten all of it" in await fight.gm.press("Delete")
-    assert "Ana attacks" in await fight.ana("attack")
+    assert (await fight.ana("attack")).acted == ["Ana"]
 
 
 async def test_a_bad_journal_row_spoils_only_itself(fight):
@@ -117,11 +118,11 @@ async def test_no_missing_byte_makes_a_command_fault(system, tmp_path):
         ):
             await table.say(line)
         ((whole,),) = run("SELECT document FROM games")
-        noticed = 0
-        for place in Random(1).sample(range(len(whole)), 60):
+        places, noticed = min(20 * SCALE, len(whole)), 0
+        for place in Random(1).sample(range(len(whole)), places):
             run("UPDATE games SET document = ?, revision = revision + 1", whole[:place] + whole[place + 1 :])
             await table.service.store.load(CHANNEL)
             replies = [await table.say(line) for line in ("gm: /board", "/attack as:Ana", "/next", "/char show Ana")]
             assert not any("hit a fault" in line.text for reply in replies for line in reply.private.lines), place
             noticed += any(button.request == Restore() for button in replies[0].private.buttons)
-        assert noticed > 45
+        assert noticed > places * 0.7

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.table import GM_ONLY
+
 
 @pytest.fixture(params=["strikes", "boxes", "skill"])
 async def bereft(table, monkeypatch, request):
@@ -31,7 +33,7 @@ async def is_dead(table):
 async def test_the_dead_stay_dead(bereft):
     assert await is_dead(bereft)
     for member, change in ((bereft.ana, "surge"), (bereft.bryn, "+5"), (bereft.bryn, "=5"), (bereft.ana, "revive")):
-        assert "Only the GM" in (await member("hp", who="Ana", change=change)).private
+        assert (await member("hp", who="Ana", change=change)).refused(GM_ONLY)
     for change in ("+5", "surge", "temp 5"):
         await bereft.gm("hp", who="party", change=change)
     for _ in range(3):

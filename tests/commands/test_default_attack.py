@@ -150,11 +150,11 @@ async def test_a_tap_in_anothers_turn_asks_whether_to_go_early(table):
     assert (asked.public, asked.buttons) == ("", ["Go early"])
     assert await table.game() == before
     assert "Bryn attacks Goblin 2" in (await answer(table.bryn, asked, "Go early", "Goblin 2")).public
-    assert "Ana's turn" in table.board
+    assert await table.acting() == ["Ana"]
 
 
 async def test_aim_in_anothers_turn_says_that_it_goes_early(table):
     await start(table, "strikes")
     assert "Bryn goes early" in await table.bryn.press("Aim")
     panel = await table.bryn.choose("Targets", "Goblin 1")
-    assert "Bryn attacks" in (await table.bryn.press("Attack", on=panel)).public
+    assert (await table.bryn.press("Attack", on=panel)).acted == ["Bryn"]

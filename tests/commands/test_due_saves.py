@@ -52,7 +52,7 @@ async def test_it_is_rolled_when_the_foes_turn_passes_in_the_same_reply(table):
 async def test_the_stunned_do_not_lose_a_second_turn_for_want_of_a_tap(table):
     await begin(table, "strikes", SURE, "stunned", who="Ogre")
     await table.ana("next")
-    assert "Ogre is next" in await table.ana("next")
+    assert (await table.ana("next")).acting == ["Ogre"]
 
 
 async def test_it_is_rolled_before_an_attack_that_it_bears_on(table):

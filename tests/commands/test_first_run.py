@@ -3,7 +3,7 @@
 import pytest
 
 from rules.systems import SYSTEMS
-from tests.table import labels
+from tests.table import GM_ONLY, labels
 
 
 async def fill(person, label, on=None, **typed):
@@ -78,14 +78,14 @@ async def test_a_whole_fight_with_one_typed_command(table, system):
 
 async def test_a_named_system_is_not_asked_for_and_only_the_gm_changes_it(table):
     start = await table.gm("game start")
-    assert "Only the GM" in await table.ana.press("Play Hit boxes", on=start)
-    assert "Only the GM" in await table.ana.press("Add foes", on=start)
+    assert (await table.ana.press("Play Hit boxes", on=start)).refused(GM_ONLY)
+    assert (await table.ana.press("Add foes", on=start)).refused(GM_ONLY)
     assert "Play Hit boxes" not in (await table.gm("game start", system="skill")).buttons
 
 
 async def test_help_offers_each_member_their_next_steps(table):
     first = await table.gm("help")
-    assert "Gwen is now this game's GM" in (await table.gm.press("Be the GM", on=first)).public
+    assert (await table.gm.press("Be the GM", on=first)).gms == ["Gwen"]
     assert (await table.gm("help")).buttons[:3] == ["Add foes", "Add a power", "Start the fight"]
     mine = await table.ana("help")
     assert "Be the GM" not in mine.buttons

@@ -14,6 +14,7 @@ from rules.analysis.forecast.results import Fights, Forecast
 from rules.dice.deadline import OutOfTime
 from rules.systems import SYSTEMS
 from tests.rules.analysis.games import game_of
+from tests.table import GM_ONLY
 
 
 @pytest.fixture
@@ -53,7 +54,7 @@ async def test_a_forecast_is_private_and_changes_nothing(table, system):
 
 async def test_refusals_name_their_cause(table):
     await table.gm("game start")
-    assert "Only the GM" in await table.ana("forecast")
+    assert (await table.ana("forecast")).refused(GM_ONLY)
     assert "/foe add" in await table.gm("forecast")
     await table.gm("foe add", name="Imp")
     await table.ana("char set", hp=5)

@@ -4,6 +4,7 @@ import pytest
 
 from rules.systems.skill.state import state
 from tests.powers import made
+from tests.table import NOT_YOURS
 
 
 @pytest.fixture
@@ -65,9 +66,9 @@ async def test_a_refused_form_comes_back_as_it_was_typed_even_after_a_restart(ga
 
 
 async def test_someone_elses_sheet_and_powers_are_refused(game):
-    assert "not your character" in await game.bryn("char edit", name="Mira")
-    assert "not your character" in await fill(game.bryn, "Join", name="Mira", hp="1")
-    assert "not your character" in await game.bryn.press("Add a power", on=await edit(game.ana, hp="31"))
+    assert (await game.bryn("char edit", name="Mira")).refused(NOT_YOURS)
+    assert (await fill(game.bryn, "Join", name="Mira", hp="1")).refused(NOT_YOURS)
+    assert (await game.bryn.press("Add a power", on=await edit(game.ana, hp="31"))).refused(NOT_YOURS)
     assert (await game.gm("char edit", name="mira")).form["hp"] == "31"
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.table import labels, menus, text_of
+from tests.table import GM_ONLY, labels, menus, text_of
 
 
 @pytest.fixture
@@ -71,13 +71,13 @@ async def test_reinforcements_and_a_menu_of_200(fight):
 
 
 async def test_only_a_gm_opens_it_and_a_former_gm_is_refused(fight):
-    assert "Only the GM" in await fight.ana.press("GM")
+    assert (await fight.ana.press("GM")).refused(GM_ONLY)
     await fight.gm("game gm", who=fight.bryn)
     panel = await fight.bryn.press("GM")
     form = await fight.bryn.press("Damage")
     await fight.gm("game gm", who=fight.bryn, remove=True)
-    assert "Only the GM" in await fight.bryn.choose("Who", "Shade", on=panel)
-    assert "Only the GM" in await fight.bryn.submit(form, who="Mira", amount="5")
+    assert (await fight.bryn.choose("Who", "Shade", on=panel)).refused(GM_ONLY)
+    assert (await fight.bryn.submit(form, who="Mira", amount="5")).refused(GM_ONLY)
     assert not any(await lost(fight))
 
 

@@ -18,6 +18,7 @@ from rules.actions.checks import Check
 from rules.actions.game import StartGame
 from rules.actions.roll import RollDice
 from rules.core.action import Correction
+from tests.table import GM_ONLY
 
 
 async def log_of(person):
@@ -36,7 +37,7 @@ async def test_a_roll_for_the_gm_is_opened_with_a_tap_and_only_they_reveal_it(ta
     assert ["713" in await log_of(one) for one in (table.gm, table.ana, table.bryn)] == [True, True, False]
     await table.bryn("roll", expression="d6")
     await table.restart()
-    assert "Only the GM" in await table.bryn.press("Open")
+    assert (await table.bryn.press("Open")).refused(GM_ONLY)
     assert not (await table.ana.press("Open")).buttons
     assert "Ana rolls 713" in (await table.gm.press("Open")).private
     assert "Ana rolls 713" in (await table.gm.press("Reveal")).public

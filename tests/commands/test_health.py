@@ -1,5 +1,7 @@
 import pytest
 
+from tests.table import GM_ONLY, NOT_YOURS, STALE
+
 
 @pytest.fixture
 async def duel(table):
@@ -7,10 +9,6 @@ async def duel(table):
     await table.bryn("char set", hp=20)
     await table.gm("foe add", name="Imp", hp=50)
     return table
-
-
-async def effects(table, name):
-    return [effect.name for effect in (await table.combatant(name)).effects]
 
 
 @pytest.mark.parametrize(
@@ -29,7 +27,7 @@ async def effects(table, name):
 )
 async def test_changing_health(duel, change, left):
     await duel.ana("hp", change="-10")
-    assert f"{left}/40" in (await duel.ana("hp", change=change)).public
+    assert (await duel.ana("hp", change=change)).health("Ana").left == left
 
 
 @pytest.mark.parametrize(
@@ -37,8 +35,7 @@ async def test_changing_health(duel, change, left):
     [("5", "-5 (damage), +5 (healing) or =5"), ("-0.5", "whole"), ("-1.25", "whole"), ("ouch", "-3")],
 )
 async def test_an_unclear_change_is_refused(duel, change, cause):
-    assert cause in (await duel.ana("hp", change=change)).private
-    assert (await duel.combatant("Ana")).health.lost == 0
+    assert (await duel.ana("hp", change=change)).refused(cause)
 
 
 async def test_rolled_damage_shows_its_dice(duel):
@@ -49,7 +46,7 @@ async def test_rolled_damage_shows_its_dice(duel):
 async def test_temporary_points_go_first_do_not_stack_and_end_at_a_rest(duel):
     await duel.ana("hp", change="temp 5")
     assert "40/40 +5 temp" in await duel.ana("hp", change="Temp: 3")
-    assert "38/40" in await duel.ana("hp", change="-7")
+    assert (await duel.ana("hp", change="-7")).harm == {"Ana": 2}
     await duel.ana("hp", change="temp 5")
     await duel.gm("fight rest", kind="short")
     assert (await duel.ana("char show")).private.startswith("Ana: 38/40\n")
@@ -65,10 +62,12 @@ async def test_surges_run_out_and_come_back(duel):
 
 
 async def test_any_player_heals_the_party_and_only_the_gm_touches_a_foe(duel):
-    assert "17/20" in (await duel.ana("hp", change="-3", who="Bryn")).public
-    assert "Only the GM" in (await duel.ana("hp", change="-3", who="Imp")).private
+    assert (await duel.ana("hp", change="-3", who="Bryn")).harm == {"Bryn": 3}
+    assert (await duel.ana("hp", change="-3", who="Imp")).refused(GM_ONLY)
     seen = await duel.gm("hp", change="=25", who="Imp")
-    assert (seen.public, seen.private, seen.result.ephemeral) == ("Imp is bloodied.", "Imp: 25/50, bloodied", True)
+    assert seen.harm == {"Imp": 25}
+    assert "bloodied" in seen.public and "25" not in seen.public
+    assert "25/50" in seen.private and seen.result.ephemeral
 
 
 @pytest.mark.parametrize("until", ["end of Bryn's turn", "until the End of bryn’s next turn", "Bryn turn"])
@@ -77,8 +76,9 @@ async def test_an_effect_waits_for_the_end_of_one_turn(duel, until):
     await duel.ana("effect add", who="Imp", name="dazed", until=until)
     await duel.gm("next")
     await duel.ana("next")
-    assert await effects(duel, "Imp") == ["dazed"]
-    assert "Dazed on Imp ends" in await duel.bryn("next")
+    assert await duel.effects("Imp") == ["dazed"]
+    await duel.bryn("next")
+    assert await duel.effects("Imp") == []
 
 
 async def test_one_added_during_that_turn_lasts_to_the_next(duel):
@@ -86,9 +86,9 @@ async def test_one_added_during_that_turn_lasts_to_the_next(duel):
     await duel.ana("effect add", who="Imp", name="marked", until="end of my turn")
     for _ in range(3):
         await duel.gm("next")
-    assert await effects(duel, "Imp") == ["marked"]
+    assert await duel.effects("Imp") == ["marked"]
     await duel.ana("next")
-    assert await effects(duel, "Imp") == []
+    assert await duel.effects("Imp") == []
 
 
 async def test_rounds_the_fight_and_removal(duel):
@@ -97,12 +97,12 @@ async def test_rounds_the_fight_and_removal(duel):
         await duel.gm("effect add", who="Ana", name=name, until=until)
     for _ in range(5):
         await duel.gm("next")
-    assert await effects(duel, "Ana") == ["slowed", "blessed", "cursed"]
+    assert await duel.effects("Ana") == ["slowed", "blessed", "cursed"]
     assert "Slowed on Ana ends" in await duel.gm("next")
     await duel.gm("fight end")
-    assert await effects(duel, "Ana") == ["cursed"]
+    assert await duel.effects("Ana") == ["cursed"]
     await duel.ana("effect remove", who="Ana", name="cur")
-    assert await effects(duel, "Ana") == []
+    assert await duel.effects("Ana") == []
 
 
 async def test_saving_throws(duel):
@@ -110,17 +110,17 @@ async def test_saving_throws(duel):
     await duel.gm("effect add", who="Ana", name="dazed", until="save ends")
     ended = await duel.ana("next")
     assert "Ana may save against dazed" in ended
-    assert "not your character" in await duel.bryn.press("Save: Ana")
+    assert (await duel.bryn.press("Save: Ana")).refused(NOT_YOURS)
     assert "fails to save" in await duel.ana("effect save", who="Ana", rolled="9")
-    assert "That is over" in await duel.ana.press("Save: Ana", on=ended)
+    assert (await duel.ana.press_late("Save: Ana", on=ended)).refused(STALE)
     assert "Ana saves against dazed" in await duel.ana("effect save", who="Ana", bonus=1, rolled="9")
-    assert await effects(duel, "Ana") == []
+    assert await duel.effects("Ana") == []
 
 
 @pytest.mark.parametrize("until", ["a while", "next week", "0 rounds"])
 async def test_an_unknown_duration_is_refused(duel, until):
     assert not (await duel.ana("effect add", who="Ana", name="dazed", until=until)).public
-    assert await effects(duel, "Ana") == []
+    assert await duel.effects("Ana") == []
 
 
 async def test_the_summary_claims_nothing_about_a_foe_hurt_by_hand(table):
@@ -140,8 +140,8 @@ async def test_a_change_to_a_group_leaves_out_the_fallen_but_heals_downed_charac
     for change in ("-3", "+1", "=5", "temp 2", "surge"):
         assert "Goblin 1" not in await duel.gm("hp", who="Goblin", change=change)
     assert "Bryn" not in await duel.gm("hp", who="party", change="-3")
-    assert "Bryn regains 4" in await duel.gm("hp", who="party", change="+4")
-    assert "Goblin 1 regains 4" in await duel.gm("hp", who="Goblin 1", change="+4")
+    assert (await duel.gm("hp", who="party", change="+4")).harm["Bryn"] == -4
+    assert (await duel.gm("hp", who="Goblin 1", change="+4")).harm == {"Goblin 1": -4}
 
 
 async def test_the_summary_counts_boxes_ticked_by_hand_and_folds_the_lesser_foes(table):

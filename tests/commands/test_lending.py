@@ -8,6 +8,7 @@ from bot.store import codec
 from bot.store.aliases import Alias
 from rules.errors import RuleError
 from rules.validation import check_game
+from tests.table import NOT_YOURS
 
 
 @pytest.fixture
@@ -32,11 +33,11 @@ async def test_the_borrower_cannot_dispose_of_it_and_either_ends_the_loan(lent):
     assert "cannot remove" in await lent.bryn("char remove", name="Vex")
     assert "cannot give" in await lent.bryn("char set", name="Vex", player=lent.bryn)
     assert "cannot lend" in await lent.bryn("char lend", name="Vex", to=lent.dov)
-    assert "not your character" in await lent.dov("char lend", name="Vex")
+    assert (await lent.dov("char lend", name="Vex")).refused(NOT_YOURS)
     for one in (lent.ana, lent.bryn, lent.gm):
         await lent.gm("char lend", name="Vex", to=lent.bryn)
         assert "Vex is no longer on loan" in await one("char lend")
-        assert "not your character" in await lent.bryn("attack", as_="Vex")
+        assert (await lent.bryn("attack", as_="Vex")).refused(NOT_YOURS)
 
 
 async def test_an_import_checks_the_borrower_and_an_alias_replaces_them(lent):

@@ -1,5 +1,15 @@
 import pytest
 
+from tests.table import markup_of
+
+
+@pytest.fixture(params=["cards", "plain"])
+async def either_look(request, table):
+    await table.gm("game start")
+    if request.param == "plain":
+        await table.plain()
+    return table
+
 
 @pytest.mark.parametrize(
     ("name", "sent"),
@@ -7,17 +17,18 @@ import pytest
 )
 async def test_a_name_opens_no_block_in_a_numbered_list(table, name, sent):
     await table.gm("game start", system="skill")
+    await table.plain()  # a card has no numbered lists
     await table.gm("foe add", name="Imp")
     await table.ana("char set", name=name)
     await table.gm("fight start")
     await table.ana("attack")
     seen = await table.gm("round roll")
-    assert any(f"\n1. {sent}, " in message.content for message in seen.messages), seen
+    assert any(f"\n1. {sent}, " in markup_of(message) for message in seen.messages), seen
 
 
-async def test_a_negative_number_among_the_dice_is_left_alone(table):
-    (message,) = (await table.ana("attack", damage="-3+d6", rolled="2 5")).messages
-    assert "(-3+d6): -3 + 5" in message.content
+async def test_a_negative_number_among_the_dice_is_left_alone(either_look):
+    (message,) = (await either_look.ana("attack", damage="-3+d6", rolled="2 5")).messages
+    assert "(-3+d6): -3 + 5" in markup_of(message)
 
 
 @pytest.mark.parametrize(
@@ -35,7 +46,7 @@ async def test_a_negative_number_among_the_dice_is_left_alone(table):
         ("2 < 3 and 5 > 4 in Discord.", "2 < 3 and 5 > 4 in Discord."),
     ],
 )
-async def test_text_never_becomes_a_link(table, typed, sent):
-    seen = await table.ana("roll", expression="d6", label=typed)
-    assert sent in seen.messages[0].content
+async def test_text_never_becomes_a_link(either_look, typed, sent):
+    seen = await either_look.ana("roll", expression="d6", label=typed)
+    assert sent in markup_of(seen.messages[0])
     assert typed in seen.public

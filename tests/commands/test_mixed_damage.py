@@ -5,10 +5,6 @@ import pytest
 MIXED = "1d8[cold]+1d6[fire]"
 
 
-async def lost(table, name):
-    return (await table.combatant(name)).health.lost
-
-
 @pytest.mark.parametrize(
     ("damage", "rolled", "stats", "dealt"),
     [
@@ -36,7 +32,7 @@ async def lost(table, name):
 async def test_a_bracket_types_its_own_dice(table, damage, rolled, stats, dealt):
     await table.gm("foe add", name="Imp", hp=90, stats=stats)
     await table.ana("attack", damage=damage, rolled=rolled)
-    assert await lost(table, "Imp") == dealt
+    assert await table.lost("Imp") == [dealt]
 
 
 async def test_a_saved_power_and_a_sheet_keep_their_parts(table):
@@ -46,7 +42,7 @@ async def test_a_saved_power_and_a_sheet_keep_their_parts(table):
     await table.restart()
     for player in (table.ana, table.bryn):
         assert MIXED in await player("attack", rolled="2 8 6")
-    assert await lost(table, "Imp") == 16
+    assert await table.lost("Imp") == [16]
 
 
 async def test_odds_count_each_part(table):
@@ -65,17 +61,17 @@ async def test_types_that_cannot_be_parted_are_refused(table, damage):
 async def test_damage_by_hand_has_parts_too(table):
     await table.gm("foe add", name="Imp", hp=90, stats="immune fire")
     await table.gm("hp", who="Imp", change="-8[cold]+1d6[fire]")
-    assert await lost(table, "Imp") == 8
+    assert await table.lost("Imp") == [8]
 
 
 @pytest.mark.parametrize(
-    ("stats", "halves"), [("immune fire", 2), ("resist fire", 2), ("vulnerable fire", 4), ("immune fire and cold", 0)]
+    ("stats", "hits"), [("immune fire", 1), ("resist fire", 1), ("vulnerable fire", 2), ("immune fire and cold", 0)]
 )
-async def test_hits_count_as_the_part_that_the_target_is_weakest_against(table, stats, halves):
+async def test_hits_count_as_the_part_that_the_target_is_weakest_against(table, stats, hits):
     await table.gm("game start", system="boxes")
     await table.gm("foe add", name="Imp", stats=stats)
     await table.ana("attack", damage=MIXED, rolled="15")
-    assert await lost(table, "Imp") == halves
+    assert await table.lost("Imp") == [hits]
 
 
 @pytest.mark.parametrize(("stats", "dealt"), [("vulnerable 5 cold", 10), ("resist 5 cold", 5)])
@@ -84,7 +80,7 @@ async def test_weakness_halves_last(table, stats, dealt):
     await table.ana("char set")
     await table.gm("effect add", who="Ana", name="weakened")
     await table.ana("attack", damage="16 cold", rolled="2")
-    assert await lost(table, "Imp") == dealt
+    assert await table.lost("Imp") == [dealt]
 
 
 async def test_weakness_halves_last_in_skill_combat(table):
@@ -96,7 +92,7 @@ async def test_weakness_halves_last_in_skill_combat(table):
     await table.ana("attack", damage="1d8+4 cold")
     await table.gm("round roll", rolled="15")
     await table.gm("round resolve")
-    assert await lost(table, "Imp") == 2  # half of 2 + 2
+    assert await table.lost("Imp") == [2]  # half of 2 + 2
 
 
 @pytest.mark.parametrize(("answer", "deed"), [("It heals", "heal"), ("It attacks", "attack")])
@@ -141,7 +137,7 @@ async def test_a_pasted_attack_keeps_the_type_of_its_added_damage(table, more, r
     await table.gm.submit(await table.gm("foe paste"), text=block)
     await table.gm.press("Save and bring it in")
     await table.gm("attack", as_="Cinder Hog", rolled=rolled)
-    assert await lost(table, "Ana") == 12
+    assert await table.lost("Ana") == [12]
 
 
 async def test_a_heal_spends_no_surge_of_someone_who_is_unhurt(table):

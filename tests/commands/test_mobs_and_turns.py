@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.commands.test_powers import effects, lost, party  # noqa: F401
+from tests.commands.test_powers import party  # noqa: F401
+from tests.table import NOT_YOURS
 
 
 @pytest.fixture
@@ -14,27 +15,27 @@ async def fight(party):  # noqa: F811
 async def test_a_mob_is_one_command_one_message_and_one_undo_step(fight):
     seen = await fight.gm("attack", as_="Goblin", target="Ana, Bryn", rolled="2 3 3 1 2 2 4")
     assert len(seen.messages) == 1
-    assert seen.public.startswith("3 Goblins attack: 10 damage\nGoblin 1 → Ana: 3 damage (d10: 2 · d4: 3)")
-    assert "Ana is next" in seen
-    assert await lost(fight, "Ana", "Bryn") == [7, 3]
+    assert seen.acted == ["Goblin 1", "Goblin 2", "Goblin 3"]
+    assert seen.public.startswith("3 Goblins attack: 10 damage\nGoblin 1 → Ana: 3 damage\nd10: 2 · d4: 3")
+    assert seen.acting == ["Ana"]
+    assert await fight.lost("Ana", "Bryn") == [7, 3]
     await fight.gm("fix", target="Bryn")
-    assert await lost(fight, "Ana", "Bryn") == [0, 10]
-    assert "Goblin 1's turn" in await fight.gm("undo")
-    assert await lost(fight, "Ana", "Bryn") == [0, 0]
+    assert await fight.lost("Ana", "Bryn") == [0, 10]
+    assert (await fight.gm("undo")).acting == ["Goblin 1"]
+    assert await fight.lost("Ana", "Bryn") == [0, 0]
 
 
 async def test_no_attack_is_wasted_on_the_fallen(fight):
     await fight.gm("attack", as_="foes", target="party", damage="30", rolled="2 1 5 2")
-    assert await lost(fight, "Ana", "Bryn") == [30, 30]
+    assert await fight.lost("Ana", "Bryn") == [30, 30]
 
 
 async def test_the_button_takes_those_yet_to_act_who_keep_their_targets_or_spread(fight):
     await fight.gm("foe add", name="Orc")
     await fight.gm("attack", target="Ana", rolled="1 9")
-    assert "not your character" in await fight.ana.press("All attack")
+    assert (await fight.ana.press("All attack")).refused(NOT_YOURS)
     seen = await fight.gm.press("All attack")
-    assert "3 foes attack" in seen
-    assert "Goblin 1 →" not in seen
+    assert seen.acted == ["Goblin 2", "Goblin 3", "Orc"]
     aims = [foe.last_target for foe in (await fight.game()).foes]
     await fight.gm("hp", who="party", change="+99")
     await fight.gm("next")
@@ -55,24 +56,26 @@ async def test_a_name_wins_over_a_side(fight):
     await fight.gm("foe add", name="Party", hp=9)
     await fight.gm.press("Use it as a name")
     await fight.gm("hp", who="party", change="-1")
-    assert await lost(fight, "Party", "Ana") == [1, 0]
+    assert await fight.lost("Party", "Ana") == [1, 0]
 
 
 async def test_going_later_lasts_a_round_and_anyone_may_go_early(party):  # noqa: F811
     await party.dov("char set", hp=30)
     await party.gm("foe remove", name="Goblin 2, Goblin 3")
     await party.gm("fight start", rolled="20 1")
-    assert "Bryn is next" in await party.ana.press("Go later")
+    assert (await party.ana.press("Go later")).acting == ["Bryn"]
     await party.dov.press("Attack")
     seen = await party.dov.press("Go early")
-    assert "Dov attacks" in seen
-    assert "still Bryn's turn" in seen
-    assert "not your character" in await party.dov.press("Attack")
-    assert "Ana is next" in await party.bryn("next")
-    assert "nobody to let go first" in await party.ana("next", later=True)
+    assert seen.acted == ["Dov"]
+    assert seen.acting == ["Bryn"]
+    assert (await party.dov.press("Attack")).refused(NOT_YOURS)
+    assert (await party.bryn("next")).acting == ["Ana"]
+    assert (await party.ana("next", later=True)).refused("nobody to let go first")
     await party.ana("next")
-    assert "Round 2. Ana is next" in await party.gm("next")
-    assert "Bryn, Dov, Ana" in await party.ana("order", names="Ana", after="Dov")
+    seen = await party.gm("next")
+    assert (seen.round, seen.acting) == (2, ["Ana"])
+    await party.ana("order", names="Ana", after="Dov")
+    assert [one.name for one in (await party.game()).party] == ["Bryn", "Dov", "Ana"]
 
 
 @pytest.fixture
@@ -93,8 +96,8 @@ async def turns(table, count):
 async def test_a_group_acts_together_in_two_taps_and_a_latecomer_joins_it(grouped):
     assert "d20" not in await grouped.gm("foe add", name="Goblin")
     await turns(grouped, 2)
-    assert "4 Goblins attack" in await grouped.gm.press("All attack")
-    assert "Round 2" in await grouped.gm.press("End turn")
+    assert len((await grouped.gm.press("All attack")).acted) == 4
+    assert (await grouped.gm.press("End turn")).round == 2
 
 
 async def test_a_delay_lasts_and_does_not_start_the_turn_twice(grouped):
@@ -102,13 +105,13 @@ async def test_a_delay_lasts_and_does_not_start_the_turn_twice(grouped):
     await turns(grouped, 1)
     assert "Bryn now goes after Goblin 1" in await grouped.bryn("next", later=True)
     assert await turns(grouped, 4) == ["Goblin 1", "Bryn", "Goblin 2", "Goblin 3"]
-    assert await lost(grouped, "Bryn") == [1]
+    assert await grouped.lost("Bryn") == [0.5]
     assert await turns(grouped, 3) == ["Ana", "Goblin 1", "Bryn"]
 
 
 async def test_order_moves_anyone_in_the_initiative_or_says_how(grouped):
-    assert "add after" in (await grouped.bryn("order", names="Bryn")).private
-    assert "not your character" in await grouped.bryn("order", names="Goblin", after="Ana")
+    assert (await grouped.bryn("order", names="Bryn")).refused("add after")
+    assert (await grouped.bryn("order", names="Goblin", after="Ana")).refused(NOT_YOURS)
     await grouped.gm("order", names="Bryn", after="Goblin")
     assert await turns(grouped, 5) == ["Ana", "Goblin 1", "Goblin 2", "Goblin 3", "Bryn"]
 
@@ -127,13 +130,13 @@ async def test_the_stunned_lose_the_turn_but_save(duel):
     await duel.gm("effect add", who="Bryn", name="stunned", until="save")
     seen = await duel.ana("next")
     assert "Bryn is stunned, and loses the turn" in seen
-    assert "Dov is next" in seen
+    assert seen.acting == ["Dov"]
     assert "Save: Bryn" in seen.buttons
 
 
 async def test_rounds_stop_even_when_everyone_is_stunned(duel):
     await duel.gm("effect add", who="party, foes", name="stunned")
-    assert "Bryn is next" in await duel.ana("next")
+    assert (await duel.ana("next")).acting == ["Bryn"]
 
 
 async def test_the_downed_still_save_and_what_waited_for_their_turn_ends_there(duel):
@@ -142,7 +145,7 @@ async def test_the_downed_still_save_and_what_waited_for_their_turn_ends_there(d
     await duel.gm("effect add", who="Orc", name="prone", until="start of Dov's turn")
     await duel.bryn("hp", change="=0")
     seen = await duel.ana("next")
-    assert await effects(duel, "Orc") == []
+    assert await duel.effects("Orc") == []
     assert "death save" not in seen
     assert "fails to save" in await duel.bryn("effect save", who="Bryn", rolled="1")
     for _ in range(3):

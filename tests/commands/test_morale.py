@@ -1,5 +1,7 @@
 import pytest
 
+from tests.table import STALE
+
 
 @pytest.fixture
 async def warband(table):
@@ -96,7 +98,7 @@ async def test_a_check_is_offered_once_for_each_new_trigger(warband):
     assert "morale" not in seen.public
     assert "Morale" in (await warband.gm.press("GM")).buttons
     assert "against DC 7" in (await warband.gm.press("Morale")).private
-    assert "That is over" in await warband.gm.press("Morale", on=seen)
+    assert (await warband.gm.press_late("Morale", on=seen)).refused(STALE)
     assert "morale" not in await play_round()
     await stage(warband, "Goblin 1 =5")
     assert "due: half the foes bloodied." in await play_round()

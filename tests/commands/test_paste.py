@@ -4,6 +4,7 @@ import pytest
 
 from tests.files.stat_blocks import NEWER, OLDER
 from tests.powers import traits_of
+from tests.table import GM_ONLY
 
 
 async def paste(table, text, **typed):
@@ -53,7 +54,7 @@ async def test_no_text_is_lost_to_a_refusal_or_a_second_look(table):
 
 async def test_only_the_gm_pastes(table):
     await table.gm("game start", system="boxes")
-    assert "Only the GM" in await table.ana("foe paste")
+    assert (await table.ana("foe paste")).refused(GM_ONLY)
 
 
 async def fight(table, system, text, **start):

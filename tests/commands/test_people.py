@@ -1,6 +1,8 @@
 import discord
 import pytest
 
+from tests.table import GM_ONLY, markup_of
+
 
 async def party(table):
     return [one.name for one in (await table.game()).party]
@@ -13,18 +15,18 @@ async def test_the_first_name_renames_and_a_further_one_asks(table):
     assert "do you mean Kestrel?" in (await table.ana("char set", name="Kes")).private
     await table.ana.press("Create Kes")
     assert await party(table) == ["Kestrel", "Kes"]
-    assert "Kes attacks" in await table.ana("attack")
+    assert (await table.ana("attack")).acted == ["Kes"]
     await table.ana("attack", as_="kestrel")
-    assert "Kestrel attacks" in await table.ana("attack")
+    assert (await table.ana("attack")).acted == ["Kestrel"]
 
 
 async def test_the_gm_makes_characters_for_others(table):
     await table.gm("game start")
     await table.gm("char set", name="Kestrel", hp=30)
-    assert "hands them over" in (await table.ana("char set", name="kestrel", hp=99)).private
-    assert "Only the GM" in (await table.ana("char set", name="Mine", player=table.bryn)).private
+    assert (await table.ana("char set", name="kestrel", hp=99)).refused("hands them over")
+    assert (await table.ana("char set", name="Mine", player=table.bryn)).refused(GM_ONLY)
     await table.gm("char set", name="Kestrel", player=table.ana)
-    assert "Kestrel attacks" in await table.ana("attack")
+    assert (await table.ana("attack")).acted == ["Kestrel"]
 
 
 @pytest.mark.parametrize(
@@ -32,7 +34,7 @@ async def test_the_gm_makes_characters_for_others(table):
 )
 async def test_names_are_shown_as_typed(table, name):
     await table.ana("char set", name=name, hp=9)
-    assert (await table.ana("attack")).public.startswith(f"{name} attacks")
+    assert (await table.ana("attack", rolled="2 3")).public.startswith(f"{name} attacks")
 
 
 async def test_names_match_without_case_accents_or_curly_quotes(table):
@@ -46,7 +48,7 @@ async def test_names_match_without_case_accents_or_curly_quotes(table):
 async def test_text_pings_and_links_nothing(table, text):
     for seen in (await table.ana("roll", expression="d6", label=text), await table.ana("char set", name=text)):
         assert text in seen
-        assert text not in seen.messages[0].content
+        assert text not in markup_of(seen.messages[0])
     sent = [request.json["data"] for request in table.env.http_requests if request.path.endswith("/callback")]
     assert [data["allowed_mentions"] for data in sent] == [{"parse": []}] * 2
 
@@ -63,12 +65,13 @@ async def test_text_pings_and_links_nothing(table, text):
     ],
 )
 async def test_a_bad_foe_is_refused_and_makes_no_gm(table, options, cause):
-    assert cause in (await table.gm("foe add", **{"name": "Imp", **options})).private
-    assert (await table.store.load(table.channel.id)).revision == 0
+    seen = await table.gm("foe add", **{"name": "Imp", **options})
+    assert seen.refused(cause)
+    assert seen.gms == []
 
 
 async def test_foes_are_numbered_and_remembered(table):
-    assert "Gwen is now this game's GM" in (await table.gm("foe add", name="Imp", count=2, hp=12)).public
+    assert (await table.gm("foe add", name="Imp", count=2, hp=12)).gms == ["Gwen"]
     await table.gm("power set", name="Sting", damage="d4", as_="Imp")
     await table.gm("foe edit", name="Imp 2", hp=77)
     await table.gm("foe remove", name="imp")
@@ -85,16 +88,16 @@ async def test_foes_are_numbered_and_remembered(table):
 
 async def test_changing_the_gms(table):
     await table.gm("game start")
-    assert "Only the GM" in (await table.ana("game start")).private
-    assert "Manage Server" in (await table.ana("game gm", who=table.ana)).private
-    assert "last GM" in (await table.gm("game gm", who=table.gm, remove=True)).private
+    assert (await table.ana("game start")).refused(GM_ONLY)
+    assert (await table.ana("game gm", who=table.ana)).refused("Manage Server")
+    assert (await table.gm("game gm", who=table.gm, remove=True)).refused("last GM")
     admins = table.guild.create_role("Admins", permissions=discord.Permissions(manage_guild=True))
     admin = table.person("Admin", roles=[admins])
-    assert "Only the GM" in (await admin("foe show")).private
-    assert "The role Admins is now a GM" in (await admin("game gm", who=admins)).public
-    assert "no longer" in (await admin("game gm", who=table.gm, remove=True)).public
+    assert (await admin("foe show")).refused(GM_ONLY)
+    assert (await admin("game gm", who=admins)).gms == ["Gwen", "Admins"]
+    assert (await admin("game gm", who=table.gm, remove=True)).gms == ["Admins"]
     assert "No foes" in await admin("foe show")
-    assert "Only the GM" in await table.gm("foe show")
+    assert (await table.gm("foe show")).refused(GM_ONLY)
 
 
 async def test_each_channel_has_its_own_game(table):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.table import NOT_YOURS, STALE
+
 
 @pytest.fixture
 async def party(table):
@@ -11,33 +13,25 @@ async def party(table):
     return table
 
 
-async def lost(table, *names):
-    return [(await table.combatant(name)).health.lost for name in names]
-
-
-async def effects(table, name):
-    return [effect.name for effect in (await table.combatant(name)).effects]
-
-
 @pytest.mark.parametrize(
-    ("damage", "traits", "health"),
-    [("2d6+2", "heal", "29/40"), ("2d6+2", "heal, surge", "39/40"), ("2d6+2 healing", "", "29/40")],
+    ("damage", "traits", "healed"),
+    [("2d6+2", "heal", 9), ("2d6+2", "heal, surge", 19), ("2d6+2 healing", "", 9)],
 )
 @pytest.mark.parametrize("command", ["use", "attack"])
-async def test_a_heal_never_wounds(party, command, damage, traits, health):
+async def test_a_heal_never_wounds(party, command, damage, traits, healed):
     await party.bryn("hp", change="-20")
     await party.ana("power set", name="Mend", damage=damage, traits=traits)
-    assert f"Bryn: {health}" in await party.ana(command, power="Mend", target="Bryn", rolled="3 4")
+    assert (await party.ana(command, power="Mend", target="Bryn", rolled="3 4")).harm == {"Bryn": -healed}
 
 
 async def test_a_heal_finds_the_only_wounded_ally_reaches_the_downed_and_is_never_the_default(party):
     await party.ana("power set", name="Mend", damage="5", traits="heal")
     await party.bryn("hp", change="=0")
-    assert "Ana heals Bryn: 5 HP" in await party.ana("use", power="Mend")
-    assert "Ana attacks Goblin 1: 3 damage" in await party.ana("attack", target="Goblin 1", rolled="2 3")
+    assert (await party.ana("use", power="Mend")).harm == {"Bryn": -5}
+    assert (await party.ana("attack", target="Goblin 1", rolled="2 3")).harm == {"Goblin 1": 3}
     await party.ana("hp", change="-1")
     assert (await party.ana("use", power="Mend")).buttons == ["Ana", "Bryn"]
-    assert "no place in a combo" in await party.ana("combo", power="Mend", target="Goblin 1")
+    assert (await party.ana("combo", power="Mend", target="Goblin 1")).refused("no place in a combo")
 
 
 async def test_a_surge_with_none_left_warns(party):
@@ -45,7 +39,7 @@ async def test_a_surge_with_none_left_warns(party):
     await party.bryn("hp", change="-30")
     assert "no surge left" not in await party.ana("use", power="Word")
     assert "Bryn had no surge left" in await party.ana("use", power="Word")
-    assert await lost(party, "Bryn") == [10]
+    assert await party.lost("Bryn") == [10]
 
 
 @pytest.mark.parametrize("traits", ["heal", "surge", "heal, surge"])
@@ -53,8 +47,8 @@ async def test_any_healing_is_one_box_and_rolls_nothing(table, traits):
     await table.gm("game start", system="boxes")
     await table.ana("power set", name="Mend", damage="2d6+2", traits=traits)
     await table.ana("hp", change="-3")
-    assert "XX0|000" in await table.ana("use", power="Mend")
-    assert "takes no dice" in await table.ana("use", power="Mend", rolled="3")
+    assert (await table.ana("use", power="Mend")).harm == {"Ana": -1}
+    assert (await table.ana("use", power="Mend", rolled="3")).refused("takes no dice")
 
 
 @pytest.mark.parametrize(
@@ -68,7 +62,7 @@ async def test_any_healing_is_one_box_and_rolls_nothing(table, traits):
 )
 async def test_several_targets_in_strikes(party, options, dealt):
     await party.ana("attack", target="Goblin 1, Goblin 2", **options)
-    assert await lost(party, "Goblin 1", "Goblin 2") == dealt
+    assert await party.lost("Goblin 1", "Goblin 2") == dealt
 
 
 async def test_an_area_takes_a_group_but_not_its_fallen_or_hidden(party):
@@ -76,21 +70,23 @@ async def test_an_area_takes_a_group_but_not_its_fallen_or_hidden(party):
     await party.gm("foe add", name="Goblin", stats="hidden")
     seen = await party.gm("attack", as_="Ana", target="Goblin", traits="close burst 1", rolled="2 4")
     assert "Ana attacks Goblin 1 and Goblin 2: 4 damage each" in seen.public
-    assert await lost(party, "Goblin 1", "Goblin 2", "Goblin 4") == [4, 4, 0]
+    assert await party.lost("Goblin 1", "Goblin 2", "Goblin 4") == [4, 4, 0]
     assert (await party.ana("attack", target="Goblin")).buttons == ["Goblin 1", "Goblin 2"]
 
 
 async def test_a_second_attack_moves_on_from_the_fallen(party):
     await party.ana("attack", target="Goblin 1, Goblin 2", traits="3 attacks", damage="30", rolled="2 1 5 2")
-    assert await lost(party, "Goblin 1", "Goblin 2") == [30, 30]
-    assert "cannot take 3 targets" in await party.ana("attack", target="Goblin 1, Goblin 2, Bryn", traits="2 attacks")
+    assert await party.lost("Goblin 1", "Goblin 2") == [30, 30]
+    assert (await party.ana("attack", target="Goblin 1, Goblin 2, Bryn", traits="2 attacks")).refused(
+        "cannot take 3 targets"
+    )
 
 
 async def test_a_minor_action_ends_no_turn(party):
     await party.ana("power set", name="Mend", damage="1", traits="heal, minor")
     await party.gm("fight start", rolled="20 1")
     await party.ana("use", power="Mend", target="me")
-    assert "Ana's turn" in party.board
+    assert await party.acting() == ["Ana"]
     await party.ana("next")
     assert "already acted" not in await party.ana("use", power="Mend", target="Bryn")
 
@@ -129,12 +125,12 @@ async def test_a_recharge_is_rolled_as_its_owners_turn_starts_and_a_foes_is_secr
 async def test_an_effect_lands_only_on_a_hit_and_no_damage_rolls_none(party):
     await party.ana("power set", name="Hex", traits="no damage, push 2", effect="weakened (save ends)")
     await party.ana("use", power="Hex", target="Goblin 1", rolled="1 9")
-    assert await effects(party, "Goblin 1") == []
+    assert await party.effects("Goblin 1") == []
     seen = await party.ana("use", power="Hex", target="Goblin 1", rolled="10")
     assert "Ana attacks Goblin 1: hit" in seen
     assert "Goblin 1: weakened (save ends)" in seen
     assert "Goblin 1 is pushed 2" in seen
-    assert await lost(party, "Goblin 1") == [0]
+    assert await party.lost("Goblin 1") == [0]
 
 
 async def test_fix_and_undo_cover_a_heal_and_entered_dice_stay_marked(party):
@@ -142,9 +138,9 @@ async def test_fix_and_undo_cover_a_heal_and_entered_dice_stay_marked(party):
     await party.gm("hp", who="party", change="-20")
     await party.ana("use", power="Mend", target="Ana", rolled="3 4")
     assert "Entered by hand: 3 4" in await party.gm("fix", target="Bryn")
-    assert (await lost(party, "Ana", "Bryn"), await effects(party, "Bryn")) == ([20, 13], ["+2 damage"])
+    assert (await party.lost("Ana", "Bryn"), await party.effects("Bryn")) == ([20, 13], ["+2 damage"])
     await party.gm("undo")
-    assert (await lost(party, "Bryn"), (await party.combatant("Ana")).spent) == ([20], {})
+    assert (await party.lost("Bryn"), (await party.combatant("Ana")).spent) == ([20], {})
 
 
 async def test_a_remembered_foe_takes_powers(party):
@@ -158,9 +154,9 @@ async def test_a_remembered_foe_takes_powers(party):
 async def test_a_short_rest_offers_surges(party):
     await party.gm("hp", who="party", change="-25")
     rest = await party.gm("fight rest", kind="short")
-    assert "not your character" in await party.ana.press("Surge: Bryn")
-    assert "12/30" in await party.ana.press("Surge: Ana")
-    assert "That is over" in await party.ana.press("Surge: Ana", on=rest)
+    assert (await party.ana.press("Surge: Bryn")).refused(NOT_YOURS)
+    assert (await party.ana.press("Surge: Ana")).health("Ana").left == 12
+    assert (await party.ana.press_late("Surge: Ana", on=rest)).refused(STALE)
     assert "(3 surges): 30/30" in await party.ana.press("Heal up: Ana")
     seen = await party.bryn.press("Heal up: Bryn")
     assert "(surge, 0 left): 25/40" in seen
@@ -180,7 +176,7 @@ async def boxes(table):
 
 async def test_second_wind_and_an_action_point(boxes):
     await boxes.ana("hp", change="-2")
-    assert "Ana: X0|00" in await boxes.ana("use", power="second wind")
+    assert (await boxes.ana("use", power="second wind")).harm == {"Ana": -1}
     assert "Attack" not in (await boxes.ana("board")).buttons
     assert "Close and attack" in (await boxes.ana("use", power="Action Point")).buttons
     assert "already" not in await boxes.ana("attack", target="Orc", traits="ranged", rolled="1")
@@ -192,9 +188,9 @@ async def test_second_wind_and_an_action_point(boxes):
 
 
 async def test_flat_damage_is_soft_a_crit_still_adds_and_a_minion_falls_to_it(boxes):
-    assert "Bryn: ½ hit" in await boxes.gm("attack", as_="Rat", target="Bryn", traits="ranged", rolled="15")
-    assert "Bryn: 1½ hits" in await boxes.gm("attack", as_="Rat", target="Bryn", traits="ranged", rolled="20")
-    assert "Rat is down" in await boxes.bryn("attack", target="Rat", traits="ranged, static")
+    assert (await boxes.gm("attack", as_="Rat", target="Bryn", traits="ranged", rolled="15")).harm == {"Bryn": 0.5}
+    assert (await boxes.gm("attack", as_="Rat", target="Bryn", traits="ranged", rolled="20")).harm == {"Bryn": 1.5}
+    assert (await boxes.bryn("attack", target="Rat", traits="ranged, static")).health("Rat").down
 
 
 async def test_closing_on_the_back_line_provokes_and_a_push_moves(boxes):

@@ -3,7 +3,7 @@
 import discord
 import pytest
 
-from tests.table import is_board, labels, text_of
+from tests.table import STALE, is_board, labels, text_of
 
 
 @pytest.fixture(params=["cards", "plain"])
@@ -78,7 +78,7 @@ async def test_after_a_restart_an_old_button_stays_and_refuses(fight):
     second = await fight.bryn("attack")
     await fight.gm("next")
     assert labels(now(fight, second)) == []
-    assert "That is over" in (await fight.bryn.press("Attack", on=now(fight, first))).private
+    assert (await fight.bryn.press("Attack", on=now(fight, first))).refused(STALE)
 
 
 async def test_the_board_comes_down_when_a_round_begins_and_not_before(fight):

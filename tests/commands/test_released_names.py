@@ -143,7 +143,9 @@ async def test_aim_in_a_script_keeps_a_foes_only_power():
 
 async def test_a_script_is_still_asked_among_several_powers():
     start = ("/foe add name:Imp", "/fight start rolled:15 7", DAILY, JAB)
-    assert "Ana attacks" not in await played("strikes", *start, "[Aim]", "[Ogre]")
+    asked = await played("strikes", *start, "[Aim]", "[Ogre]")
+    answered = await played("strikes", *start, "[Aim]", "[Ogre]", "[Jab]")
+    assert ("ana attacks" in asked, "ana attacks" in answered) == (False, True)
 
 
 @pytest.mark.parametrize("target", ["Imp 2", "Imp 24"])

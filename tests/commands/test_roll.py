@@ -132,7 +132,7 @@ async def test_saving_a_secret_roll_shows_nobody_else_anything(table):
     await table.gm("game start")
     seen = await table.ana("roll", expression="1d20+77", save="Sneak", secret=True)
     assert not seen.public and "not rolled yet" in seen.private
-    assert "77" not in await table.gm("log")
+    assert b"+77" not in b"".join((await (await table.gm("log")).files()).values()).replace(b" ", b"")
 
 
 async def test_saved_rolls_are_limited(table):

@@ -3,7 +3,9 @@ async def test_each_foe_rolls_its_own_and_only_the_gm_sees_the_dice(table):
     points = [foe.health.maximum for foe in (await table.game()).foes]
     assert len(set(points)) > 3 and all(4 <= one <= 18 for one in points)
     assert f"Orc 12: {points[-1]} ([" in seen.private and "2d8" not in seen.public
-    assert "d8" not in (await table.ana("luck")).public + (await table.ana("log")).private
+    assert "d8" not in await table.ana("luck")
+    (log,) = (await (await table.ana("log")).files()).values()
+    assert b"Orc" in log and b"d8" not in log
 
 
 async def test_the_dice_are_remembered_and_the_points_are_not(table):

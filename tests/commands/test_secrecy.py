@@ -4,13 +4,14 @@ import re
 import pytest
 
 from rules.systems import SYSTEMS
-from tests.table import shown
+from tests.table import text_of
 
 SECRETS = re.compile(r"Zzyx|Qwopp|fearless|insubstantial|\b(7919|7900|617|621|513)\b")
 
 
+@pytest.mark.parametrize("look", ["cards", "plain"])
 @pytest.mark.parametrize("system", SYSTEMS)
-async def test_nothing_a_player_can_see_holds_a_secret(table, system):
+async def test_nothing_a_player_can_see_holds_a_secret(table, system, look):
     readable_options = []
 
     async def gm(command, **options):
@@ -21,6 +22,8 @@ async def test_nothing_a_player_can_see_holds_a_secret(table, system):
 
     stats = "ac 617, will 621, stealth +513, insubstantial"
     await gm("game start", system=system)
+    if look == "plain":
+        await table.plain()
     await table.ana("char set", hp=40)
     await gm("foe add", name="Troll", hp=7919, stats=stats)
     assert SECRETS.search((await gm("foe add", name="Zzyx", hp=7919, stats=f"{stats}, hidden, fearless")).private)
@@ -69,8 +72,10 @@ async def test_nothing_a_player_can_see_holds_a_secret(table, system):
     log = await (await table.ana("log")).files()
 
     messages = table.ana.history()
-    buttons = [button.custom_id for message in messages for row in message.components for button in row.children]
-    everything = [*(shown(m.content) for m in messages), *buttons, *readable_options, *map(str, suggested)]
+    assert table.board_message.flags.components_v2 == (look == "cards")
+    # Whole components, for the ids of buttons, the options of menus and the descriptions of pictures.
+    components = [str(component.to_dict()) for message in messages for component in message.components]
+    everything = [*map(text_of, messages), *components, *readable_options, *map(str, suggested)]
     everything += [data.decode() for data in log.values()]
     assert "Troll" in str(everything)
     assert [text for text in everything if SECRETS.search(text)] == []
@@ -129,7 +134,7 @@ async def test_hidden_foes_take_only_the_entered_faces_that_are_left_over(table)
     await table.gm("foe add", name="Orc")
     seen = await table.gm("fight start", rolled="15 7 3")
     assert "Ana: 15 (d20: 15)\nOrc: 7\n" in seen.public
-    assert seen.public.endswith("Entered by hand: 15")
+    assert "Entered by hand: 15" in seen.public.splitlines()
     assert "Lurker 1 (hidden): 3" in seen.private
 
 

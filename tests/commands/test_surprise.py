@@ -1,5 +1,7 @@
 import pytest
 
+from tests.table import GM_ONLY
+
 
 @pytest.fixture
 async def camp(table):
@@ -59,23 +61,25 @@ async def test_dice_go_helpers_sneaker_then_the_lookouts_helpers_and_lookout(cam
 
 async def test_two_good_ambushes_leave_round_one_empty(camp):
     assert "Party is surprised. Foes are surprised" in await camp.gm("surprise", ambush="both", rolled="20 20")
-    assert "\nRound 2. Ana is next" in await camp.gm("fight start", rolled="15 3")
+    seen = await camp.gm("fight start", rolled="15 3")
+    assert (seen.round, seen.acting) == (2, ["Ana"])
 
 
 async def test_the_surprised_lose_round_one_of_one_fight(camp):
     await camp.gm("surprise", surprised="foes")
-    assert "Ana is next" in await camp.gm("fight start", rolled="3 15")
+    assert (await camp.gm("fight start", rolled="3 15")).acting == ["Ana"]
     for player in (camp.ana, camp.bryn):
         await player("next")
-    assert "Round 2. Guard is next" in await camp.elvae("next")
+    seen = await camp.elvae("next")
+    assert (seen.round, seen.acting) == (2, ["Guard"])
     await camp.gm("fight end")
     await camp.gm("foe add", name="Guard")
-    assert "Guard is next" in await camp.gm("fight start", rolled="3 15")
+    assert (await camp.gm("fight start", rolled="3 15")).acting == ["Guard"]
 
 
 async def test_it_reaches_a_fight_only_in_round_one(camp):
     await camp.gm("fight start", rolled="15 3")
-    assert "Guard is next" in (await camp.gm("surprise", surprised="party")).public
+    assert (await camp.gm("surprise", surprised="party")).acting == ["Guard"]
     for _ in range(2):
         await camp.gm("next")
     assert "the coming fight" in await camp.gm("surprise", surprised="foes")
@@ -103,9 +107,7 @@ async def test_a_reveal_shows_the_total_and_not_the_foes_numbers(camp):
     ],
 )
 async def test_refusals_change_nothing(camp, options, cause):
-    before = await camp.game()
-    assert cause in (await camp.gm("surprise", **options)).private
-    assert await camp.game() == before
+    assert (await camp.gm("surprise", **options)).refused(cause)
 
 
 async def test_four_helpers_at_most(table):
@@ -113,4 +115,4 @@ async def test_four_helpers_at_most(table):
 
 
 async def test_once_there_is_a_gm_it_is_theirs(camp):
-    assert "Only the GM" in (await camp.ana("surprise", ambush="party")).private
+    assert (await camp.ana("surprise", ambush="party")).refused(GM_ONLY)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.table import text_of
+from tests.table import NOT_YOURS, STALE, text_of
 
 SYSTEMS = ("strikes", "boxes", "skill")
 
@@ -56,12 +56,12 @@ async def test_a_heal_offers_allies_and_presumes_the_only_one_hurt(table, system
 
 async def test_it_refuses_another_player_and_once_the_turn_has_passed(table):
     await start(table, "strikes")
-    assert "not your character" in await table.dov.press("Aim")
+    assert (await table.dov.press("Aim")).refused(NOT_YOURS)
     panel = await table.ana.press("Aim")
     await table.ana("next")
     before = await table.game()
-    assert "That is over" in await table.ana.press("Attack", on=panel)
-    assert "That is over" in await table.ana.choose("Power", "Sweep")
+    assert (await table.ana.press_late("Attack", on=panel)).refused(STALE)
+    assert (await table.ana.choose("Power", "Sweep")).refused(STALE)
     assert await table.game() == before
 
 

@@ -27,14 +27,14 @@ async def test_names_are_shortened_and_joined_with_and(table, gm):
     }.items():
         assert f"Ana attacks {meant}:" in await table.ana("attack", target=typed, traits="area", rolled="2 1")
     assert "Which of them" in await table.ana("attack", target="the goblins")
-    assert "only an area takes a group" in await table.ana("attack", target="chief and goblins")
+    assert (await table.ana("attack", target="chief and goblins")).refused("only an area takes a group")
     await gm("attack", as_="gob 1 & gob 2", target="Ana")
     assert [foe.name for foe in (await table.game()).foes if foe.actions] == ["Goblins 1", "Goblins 2"]
 
 
 async def test_a_near_miss_is_named_unless_it_is_hidden(table, gm):
     await gm("foe add", name="Lurker", hp=9, stats="hidden")
-    assert "Did you mean Goblin Chief?" in await table.ana("attack", target="the cheif")
+    assert (await table.ana("attack", target="the cheif")).refused("Did you mean Goblin Chief?")
     assert "“gobiln 2”. Did you mean Goblins 2?" in await table.ana("attack", target="chief and gobiln 2")
     assert "Lurker" not in await table.ana("attack", target="lurkr")
     assert "Did you mean Lurker?" in await gm("attack", as_="lurkr")
@@ -67,7 +67,7 @@ async def test_part_of_a_remembered_name_finds_it_unless_someone_in_play_fits(ta
     assert "could be Orc Chief or Orc Raider" in await gm("foe show", name="orc")
     assert "Did you mean Orc Raider?" in await gm("foe show", name="raidr")
     assert "Goblin Chief: 900" in await gm("foe show", name="chief")
-    assert "give the whole name" in await gm("foe remove", name="raider")
+    assert (await gm("foe remove", name="raider")).refused("give the whole name")
     assert "Orc" not in await table.ana("power list", as_="raider")
 
 
@@ -100,7 +100,7 @@ async def test_advice_fits_what_was_typed(table, gm):
     assert "after them: d12+3 greataxe." in await table.ana("attack", target="chief", damage="Greataxe d12+3")
     assert "and /attack needs none" in await table.ana("use", power="Fireball")
     assert "or give damage instead" in await table.ana("attack", power="Fireball")
-    assert "Ana is under no effect" in await table.ana("effect remove", who="Ana", name="dazed")
+    assert (await table.ana("effect remove", who="Ana", name="dazed")).refused("Ana is under no effect")
     await gm("game start", system="skill")
     assert "Did you mean Second Wind?" in await table.ana("use", power="secnod wind")
 
@@ -115,7 +115,7 @@ async def test_the_gm_is_asked_only_among_those_who_have_the_power(table, gm):
     await gm("power set", as_="chief and gob 2", name="Howl", damage="d4")
     await gm("power set", as_="Bryn", name="Howling Blade", damage="d4")
     assert (await gm("use", power="howl", target="Ana")).buttons == ["Goblin Chief", "Goblins 2"]
-    assert "Bryn attacks" in await gm("use", power="blade", target="chief")
+    assert (await gm("use", power="blade", target="chief")).acted == ["Bryn"]
     await gm("foe add", name="Lurker", hp=9, stats="hidden")
     await gm("power set", as_="Lurker", name="Pounce", damage="d4")
     assert (await gm("use", power="Pounce")).buttons == ["Lurker"]
@@ -128,7 +128,7 @@ async def test_the_gm_is_asked_only_among_those_who_have_the_power(table, gm):
 async def test_a_personal_power_never_attacks(table, gm, traits):
     assert "default" not in await table.ana("power set", name="Rage", effect="+2 damage", traits=traits)
     assert "Ana uses Rage" in await table.ana("use", power="rage")
-    assert "works only on Ana" in await table.ana("use", power="rage", target="chief")
+    assert (await table.ana("use", power="rage", target="chief")).refused("works only on Ana")
     assert [one.name for one in (await table.game()).combatants.values() if one.effects] == ["Ana"]
 
 
@@ -154,8 +154,8 @@ async def test_a_power_that_only_helps_makes_no_attack(table, gm):
 
 async def test_an_effect_that_means_health_is_refused(table, gm):
     for effect in ("heal", "Heals 2d8+1", "healing", "regain 5 hp", "heal an ally"):
-        assert "Write traits:heal" in await table.ana("power set", name="Cure", damage="2d8", effect=effect)
-    assert "Write traits:temp" in await table.ana("power set", name="Ward", effect="5 temp hp")
+        assert (await table.ana("power set", name="Cure", damage="2d8", effect=effect)).refused("Write traits:heal")
+    assert (await table.ana("power set", name="Ward", effect="5 temp hp")).refused("Write traits:temp")
     assert not (await table.combatant("Ana")).sheet.powers
     for effect in ("cannot heal", "healing halved"):
         assert "Saved" in await table.ana("power set", name="Wither", damage="d8", effect=effect)
@@ -216,13 +216,13 @@ async def test_me_and_all_name_people(table, gm):
     await table.ana("hp", who="me", change="-3")
     await table.ana("effect add", who="me and Bryn", name="prone")
     assert [(one.health.lost, len(one.effects)) for one in (await table.game()).party] == [(3, 1), (0, 1)]
-    assert "Give a name" in await gm("hp", who="me", change="-3")
+    assert (await gm("hp", who="me", change="-3")).refused("Give a name")
     for typed in ("all goblins", "all of the goblins"):
         await gm("hp", who=typed, change="-1")
     assert [foe.health.lost for foe in (await table.game()).foes] == [0] + [2] * 12
     assert "write party, foes or a group's name" in await gm("hp", who="everyone", change="-1")
     await gm("foe add", name="Merrow", hp=9)
-    assert "Merrow takes 1" in await gm("hp", who="me", change="-1")
+    assert (await gm("hp", who="me", change="-1")).harm == {"Merrow": 1}
 
 
 async def test_part_of_a_name_finds_a_counter(table, gm):
@@ -246,8 +246,8 @@ async def test_dice_or_healing_are_not_read_as_ongoing_damage(table, gm, name):
 
 
 async def test_a_newcomers_slips_are_named(table, gm):
-    assert "flat numbers" in await table.ana("power set", name="Burn", traits="ongoing 2d6 fire")
-    assert "flat numbers" in await gm("foe add", name="Yeti", stats="resist 1d4 fire")
+    assert (await table.ana("power set", name="Burn", traits="ongoing 2d6 fire")).refused("flat numbers")
+    assert (await gm("foe add", name="Yeti", stats="resist 1d4 fire")).refused("flat numbers")
     assert "traits:no damage" in await table.ana("power set", name="Sleep", effect="unconscious")
     assert "foe:kobolds count:4" in await gm("encounter add", name="Cave", foe="4 kobolds", hp=5)
     await table.bryn("char set", hp=30)

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.table import GM_ONLY
+
 
 @pytest.fixture
 async def fight(table):
@@ -26,7 +28,7 @@ async def test_undoing_a_downing_blow_returns_health_effects_and_turn(fight):
         await fight.gm("next")
     before = await fight.game()
     blow = await fight.ana("attack", target="Imp 1", rolled="10 4 8 2 3 2 5 4")
-    assert "Imp 1 is down" in blow
+    assert blow.health("Imp 1").down
     assert not (await fight.combatant("Imp 1")).effects
     await fight.restart()
     assert "Undone: Ana attacks Imp 1: 35 damage" in (await fight.gm("undo")).public
@@ -36,10 +38,10 @@ async def test_undoing_a_downing_blow_returns_health_effects_and_turn(fight):
 
 async def test_a_player_undoes_only_their_own_newest_diceless_action(fight):
     await fight.ana("hp", change="-3")
-    assert "only their own" in (await fight.bryn("undo")).private
-    assert "Undone: Ana takes 3 damage" in (await fight.ana.press("Undo")).public
+    assert (await fight.bryn("undo")).refused("only their own")
+    assert (await fight.ana.press("Undo")).harm == {"Ana": -3}
     await fight.ana("attack", target="Imp 1")
-    assert "only their own" in (await fight.ana("undo")).private
+    assert (await fight.ana("undo")).refused("only their own")
 
 
 async def test_reads_and_rolls_are_not_steps(fight):
@@ -47,29 +49,29 @@ async def test_reads_and_rolls_are_not_steps(fight):
     await fight.ana("roll", expression="d20")
     await fight.ana("order")
     await fight.ana("board")
-    assert "Undone: Ana takes 3 damage" in await fight.gm("undo")
+    assert (await fight.gm("undo")).harm == {"Ana": -3}
 
 
 async def test_undo_forgets_a_mistyped_foe_but_not_the_gm(table):
     await table.gm("foe add", name="Imp", hp=300)
     await table.gm("undo")
-    assert "nothing to undo" in await table.gm("undo")
-    assert "Only the GM" in await table.ana("foe add", name="Imp")
+    assert (await table.gm("undo")).refused("nothing to undo")
+    assert (await table.ana("foe add", name="Imp")).refused(GM_ONLY)
     await table.gm("foe add", name="Imp")
     assert (await table.combatant("Imp")).sheet.hp is None
 
 
 async def test_fix_moves_the_same_dice_to_another_target(fight):
     await fight.ana("attack", target="Imp 1", rolled="6 3 4 5")
-    assert "Only the GM" in (await fight.ana("fix", target="Imp 2")).private
+    assert (await fight.ana("fix", target="Imp 2")).refused(GM_ONLY)
     seen = await fight.gm("fix", target="Imp 2")
     assert seen.public.startswith("Correction by Gwen, with the same dice:\nAna attacks Imp 2: 12 damage")
     assert await lost(fight) == [0, 12]
-    assert "18 damage" in await fight.gm("fix", damage="d6+2")
+    await fight.gm("fix", damage="d6+2")
     assert await lost(fight) == [0, 18]
     await fight.gm("undo")
     assert await lost(fight) == [0, 0]
-    assert fight.board.startswith("Round 1: Ana's turn")
+    assert await fight.acting() == ["Ana"]
 
 
 async def test_fix_marks_new_dice_and_shows_spare_ones(fight):
@@ -84,7 +86,7 @@ async def test_fix_marks_new_dice_and_shows_spare_ones(fight):
 async def test_fixing_back_brings_the_first_dice_back(fight):
     await fight.ana("attack", target="Imp 1", rolled="6 3 4 5")
     await fight.gm("fix", damage="d1000")
-    assert "12 damage" in await fight.gm("fix", damage="d6")
+    assert (await fight.gm("fix", damage="d6")).health("Imp 1").lost == 12
 
 
 async def test_fixing_a_combo_leaves_the_others_their_dice(fight):
@@ -103,8 +105,8 @@ async def test_fix_says_what_to_undo_first(fight):
 
 async def test_a_refused_fix_leaves_the_roll_standing(fight):
     await fight.ana("attack", target="Imp 1", rolled="2 5")
-    assert "No combatant matches" in await fight.gm("fix", target="Dragon")
-    assert "Say what to fix" in await fight.gm("fix")
+    assert (await fight.gm("fix", target="Dragon")).refused("No combatant matches")
+    assert (await fight.gm("fix")).refused("Say what to fix")
     assert await lost(fight) == [5, 0]
 
 
@@ -125,7 +127,8 @@ async def test_the_log_keeps_undone_dice_and_tells_fights_apart(fight):
 async def test_undo_says_how_health_stands_again(table):
     await table.ana("char set", hp=40)
     await table.ana("hp", change="-14")
-    assert (await table.ana("undo")).public == "Undone: Ana takes 14 damage: 26/40\nAna: 40/40."
+    undone, now = (await table.ana("undo")).public.splitlines()
+    assert undone.endswith("26/40") and now.endswith("Ana: 40/40")
 
 
 async def test_a_fix_says_who_is_spared(table):

@@ -1,5 +1,6 @@
 """A table that types and taps at random, over every command there is."""
 
+import os
 from itertools import count
 from random import Random
 from typing import NamedTuple
@@ -12,6 +13,8 @@ from bot.service.context import Invocation, Upload
 from bot.service.service import Service
 from bot.store.records import Gm
 from rules.actions.characters import Member
+
+WALKS = int(os.environ.get("WALKS", "1"))  # for each test and system; WALKS=200 searches further
 
 CHANNEL = 7
 GM, PLAYERS = 1, (2, 3, 4)

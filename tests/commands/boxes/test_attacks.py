@@ -17,30 +17,29 @@ async def test_the_reply_shows_how_the_hits_were_counted(boxes):
     await boxes.bryn("char set", role="defender", stats="insubstantial, vulnerable fire, reflex 20")
     await boxes.ana("power set", name="Flare", traits="daily, ranged, fire, vs reflex, advantage", bonus=1)
     await boxes.ana("attack", target="Bryn", power="Flare", rolled="20")
-    assert (await boxes.ana.press("Attack Bryn")).public.splitlines()[:5] == [
-        "Ana attacks Bryn: 3 hits, critical",
+    seen = await boxes.ana.press("Attack Bryn")
+    assert seen.harm == {"Bryn": 3}
+    assert seen.public.splitlines()[:4] == [
+        "💥 Ana attacks Bryn: 3 hits, critical",
         "With Flare",
         "d20: 20 + 7 + 2 (advantage) = 29 vs Reflex 20, a natural 20",
         "Hits: 3 (daily) + 1 (striker) + 1 (critical) + 1 (vulnerable fire) = 6, halved for insubstantial: 3",
-        "Bryn: XXX0|0000.",
     ]
 
 
 async def test_an_area_attack_shows_each_roll_and_its_penalty(fight):
     seen = await fight.ana("attack", target="Imp, Orc", traits="area", rolled="10 11")
-    assert seen.public.splitlines()[:5] == [
+    assert seen.harm == {"Orc": 1}
+    assert seen.public.splitlines()[:4] == [
         "Ana attacks Imp: miss; Orc: 1 hit",
         "Imp · d20: 10 + 6 - 2 (area) = 14 vs AC",
         "Orc · d20: 11 + 6 - 2 (area) = 15 vs AC",
         "Hits: 1 (split at-will)",
-        "Orc: X000|0000.",
     ]
 
 
 async def test_too_many_targets_change_nothing(fight):
-    before = await fight.game()
-    assert "at most 1 target" in (await fight.ana("attack", target="Imp, Orc", traits="ranged")).private
-    assert await fight.game() == before
+    assert (await fight.ana("attack", target="Imp, Orc", traits="ranged")).refused("at most 1 target")
 
 
 async def test_damage_dice_are_shown_against_the_threshold(boxes):
@@ -78,16 +77,17 @@ async def test_a_second_attack_or_one_out_of_turn_only_warns(melee):
     assert "Bryn acts out of turn: it is Ana's turn" in await melee.bryn("attack", target="Orc", rolled="9")
     await melee.ana("next")
     assert "⚠" not in await melee.bryn("attack", rolled="9")
-    assert "Orc: XXXX|XX00" in melee.board
+    assert await melee.lost("Orc") == [6]
 
 
 @pytest.mark.parametrize("change", ["-0,5", "-½", "-1/2", "-0.5", "−.5"])
 async def test_a_soft_hit_by_hand(boxes, change):
     await boxes.ana("char set")
-    assert (await boxes.ana("hp", change=change)).public == "Ana takes ½ hit: /00|000"
+    assert (await boxes.ana("hp", change=change)).harm == {"Ana": 0.5}
 
 
-async def test_health_by_hand_counts_in_boxes(boxes):
+async def test_health_by_hand_is_drawn_in_boxes_in_the_plain_look(boxes):
+    await boxes.plain()
     await boxes.ana("char set", hp=40, stats="resist fire, vulnerable cold, surges 2")
     for options, news in [
         ({"change": "-2½"}, "takes 2½ hits: XX/|000"),
@@ -105,8 +105,8 @@ async def test_health_by_hand_counts_in_boxes(boxes):
 
 async def test_only_typed_damage_by_hand_is_halved(boxes):
     await boxes.ana("char set", stats="insubstantial")
-    assert "takes 2 hits" in await boxes.ana("hp", change="-2")
-    assert "takes 1 hit" in await boxes.ana("hp", change="-2", type="acid")
+    assert (await boxes.ana("hp", change="-2")).harm == {"Ana": 2}
+    assert (await boxes.ana("hp", change="-2", type="acid")).harm == {"Ana": 1}
 
 
 async def test_ongoing_damage_lasts_until_saved_against(melee):
@@ -114,36 +114,36 @@ async def test_ongoing_damage_lasts_until_saved_against(melee):
         "attack", target="Orc", traits="fire, ongoing 5", rolled="9"
     )
     await melee.ana("next")
-    assert "Orc takes ½ hit (ongoing fire): XX/0|0000" in await melee.bryn("next")
+    assert (await melee.bryn("next")).harm == {"Orc": 0.5}
     assert "Save: Orc" in (await melee.gm("next")).buttons
     await melee.gm("effect save", who="Orc", rolled="10")
-    assert "ongoing" not in melee.board
+    assert await melee.effects("Orc") == []
 
 
 async def test_a_full_list_of_effects_does_not_cost_the_roll(melee):
     for number in range(25):
         await melee.ana("effect add", who="Orc", name=f"hex {number}")
     seen = await melee.ana("attack", target="Orc", traits="ongoing 5", rolled="9")
-    assert "Ana attacks Orc: 2 hits" in seen
+    assert seen.harm == {"Orc": 2}
     assert "ongoing 5 was not added" in seen
 
 
 async def test_fix_recounts_with_the_same_dice(melee):
     await melee.ana("attack", target="Orc", rolled="8")
     seen = await melee.gm("fix", bonus=1, traits="daily")
-    assert "Ana attacks Orc: 4 hits" in seen
+    assert seen.harm == {"Orc": 4}
     assert "already attacked" not in seen
     await melee.gm("fix", target="Imp")
     seen = await melee.gm.press("Pass")  # to reach the Imp, she has to break away from the Orc
-    assert "Ana attacks Imp: 4 hits" in seen
+    assert seen.harm == {"Imp": 4}
     assert "Imp is now in melee" in seen
-    assert "Orc: 0000|0000" in melee.board
+    assert await melee.lost("Orc") == [0]
 
 
 async def test_undo_gives_back_boxes_position_effects_and_the_power(fight):
     before, board = await fight.game(), fight.board
     await fight.ana("attack", target="Imp", traits="daily, ongoing 5", rolled="20")
-    assert "Imp: XXX|XX0" in await fight.ana.press("Close to melee")
+    assert (await fight.ana.press("Close to melee")).harm == {"Imp": 5}
     assert "Undone: Ana attacks Imp: 5 hits, critical" in await fight.gm("undo")
     assert (await fight.game(), fight.board) == (before, board)
 

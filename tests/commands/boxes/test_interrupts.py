@@ -21,15 +21,11 @@ async def melee(table):
     return table
 
 
-async def lost(table, name):
-    return (await table.combatant(name)).health.lost // 2
-
-
 async def shoot(table):
     held = await table.ana("attack", target="Imp", power="Volley", rolled="15")
     assert "Ana is about to attack Imp" in held.public
     assert held.buttons[-3:] == ["Opportunity: Orc", "Pass", "Undo"]
-    assert await lost(table, "Imp") == 0
+    assert await table.lost("Imp") == [0]
     check_game(await table.game())
     return held
 
@@ -38,8 +34,8 @@ async def test_a_shot_never_lands_if_the_opportunity_attack_fells_the_archer(mel
     await shoot(melee)
     seen = await melee.gm("attack", as_="Orc", target="Ana", rolled="15")
     assert "Ana is down, and loses the attack" in seen.public
-    assert "Bryn" in melee.board.splitlines()[0]
-    assert await lost(melee, "Imp") == 0
+    assert seen.acting == ["Bryn"]
+    assert await melee.lost("Imp") == [0]
     assert (await melee.combatant("Ana")).spent == {}
 
 
@@ -58,16 +54,16 @@ async def test_the_opportunity_can_be_tapped(melee):
     await shoot(melee)
     seen = await melee.gm.press("Opportunity: Orc")
     assert "Orc attacks Ana" in seen.public
-    assert await lost(melee, "Imp") == 3
+    assert await melee.lost("Imp") == [3]
 
 
 async def test_only_the_takers_side_can_pass_and_the_archer_cannot_slip_by(melee):
     await shoot(melee)
-    assert "for the GM" in (await melee.ana.press("Pass")).private
-    assert "Ana waits for Orc" in (await melee.ana("next")).private
-    assert "Ana waits for Orc" in (await melee.ana("attack", target="Orc", power="basic")).private
+    assert (await melee.ana.press("Pass")).refused("for the GM")
+    assert (await melee.ana("next")).refused("Ana waits for Orc")
+    assert (await melee.ana("attack", target="Orc", power="basic")).refused("Ana waits for Orc")
     assert "Ana waits for Orc" in melee.board
-    assert "Ana attacks Imp: 3 hits" in (await melee.gm.press("Pass")).public
+    assert (await melee.gm.press("Pass")).harm == {"Imp": 3}
     assert state(await melee.game()).openings == {}
 
 
@@ -75,8 +71,8 @@ async def test_the_gm_can_go_on(melee):
     await shoot(melee)
     await melee.gm("next")
     seen = await melee.gm.press("Pass, and end the turn")
-    assert "Ana attacks Imp: 3 hits" in seen.public
-    assert "Bryn" in melee.board.splitlines()[0]
+    assert seen.harm == {"Imp": 3}
+    assert seen.acting == ["Bryn"]
 
 
 @pytest.mark.parametrize(
@@ -86,20 +82,20 @@ async def test_the_gm_can_go_on(melee):
 async def test_the_wait_ends_when_its_reason_does(melee, command, options, dealt):
     await shoot(melee)
     await melee.gm(command, **options)
-    assert (state(await melee.game()).held, await lost(melee, "Imp")) == ((), dealt)
+    assert (state(await melee.game()).held, await melee.lost("Imp")) == ((), [dealt])
 
 
 async def test_a_held_shot_can_be_fixed(melee):
     await shoot(melee)
     await melee.gm("fix", target="Orc")
-    assert "Ana attacks Orc: 3 hits" in await melee.gm.press("Pass")
+    assert (await melee.gm.press("Pass")).harm == {"Orc": 3}
 
 
 async def test_closing_on_another_is_interrupted_too(melee):
     await melee.ana("attack", target="Imp", power="basic", rolled="15")
     await melee.ana.press("Close to melee")
     await melee.gm("attack", as_="Orc", target="Ana", rolled="15")
-    assert await lost(melee, "Imp") == 0
+    assert await melee.lost("Imp") == [0]
     assert (await melee.combatant("Imp")).id not in state(await melee.game()).melee
 
 
@@ -109,7 +105,7 @@ async def test_an_attack_after_a_move_waits_and_a_felled_mover_stays_in_melee(me
     await melee.ana("attack", target="Orc", power="Volley" if change == "leave" else "basic", rolled="15")
     await melee.gm("attack", as_="Orc", target="Ana", rolled="15")
     now = state(await melee.game())
-    assert await lost(melee, "Orc") == 0
+    assert await melee.lost("Orc") == [0]
     assert (await melee.combatant("Ana")).id in now.melee
     assert now.flanking == ()
 
@@ -122,9 +118,9 @@ async def test_a_mob_waits_for_the_players_who_strike_pass_or_time_out(melee):
     assert "Opportunity: Ana on Kobold 2" in held.buttons
     assert "Kobold 1 is down, and loses" in await melee.ana("attack", target="Kobold 1", power="basic", rolled="15")
     assert "Kobold 2 waits for Bryn" in await melee.ana.press("Pass")
-    assert await lost(melee, "Bryn") == 0
+    assert await melee.lost("Bryn") == [0]
     assert "Total 22" in await melee.wait(minutes=61)
-    assert await lost(melee, "Bryn") == 1
+    assert await melee.lost("Bryn") == [1]
 
 
 async def test_a_mobs_turns_end_only_after_its_held_attacks(melee):
@@ -141,7 +137,7 @@ async def test_a_mobs_turns_end_only_after_its_held_attacks(melee):
 async def test_a_foe_that_is_hidden_again_holds_nothing_up(melee):
     await melee.gm("attack", as_="Orc", target="Bryn", traits="ranged", rolled="15")
     assert "loses" not in (await melee.gm("foe edit", name="Orc", stats="hidden")).public
-    assert await lost(melee, "Bryn") == 0
+    assert await melee.lost("Bryn") == [0]
     assert "Orc" not in melee.board
 
 
@@ -170,7 +166,7 @@ async def test_a_group_makes_its_opportunity_attacks_and_keeps_its_turns(kobolds
     now = state(await kobolds.game())
     assert seen.public.count("Opportunity attack") == 2
     assert "Kobold 3 has no opportunity attack" in seen.public
-    assert (await lost(kobolds, "Ana"), await lost(kobolds, "Imp")) == (2, 3)
+    assert await kobolds.lost("Ana", "Imp") == [2, 3]
     assert (now.held, now.openings, now.initiative, now.melee) == ((), {}, before.initiative, before.melee)
     assert "Pass" not in seen.buttons
 
@@ -179,7 +175,7 @@ async def test_a_group_does_not_drag_a_leaver_back_nor_strike_twice(kobolds):
     await kobolds.ana("position", change="leave")
     await kobolds.gm("attack", as_="Kobold 1", target="Ana", rolled="15")
     await kobolds.gm("attack", as_="Kobold", target="Ana", rolled="15")
-    assert await lost(kobolds, "Ana") == 2
+    assert await kobolds.lost("Ana") == [2]
     assert (await kobolds.combatant("Ana")).id not in state(await kobolds.game()).melee
 
 
@@ -197,13 +193,13 @@ async def test_on_its_own_sides_turn_a_group_attacks_as_a_mob(kobolds):
     await kobolds.bryn("next")
     seen = await kobolds.gm("attack", as_="Kobold", target="Ana", rolled="15 15 15")
     assert "Opportunity attack" not in seen.public
-    assert await lost(kobolds, "Ana") == 3
+    assert await kobolds.lost("Ana") == [3]
 
 
 @pytest.mark.parametrize("change", ["push", "slide", "leave"])
 async def test_whoever_is_out_of_melee_loses_the_opportunity(melee, change):
     await shoot(melee)
-    assert "Ana attacks Imp: 3 hits" in (await melee.gm("position", change=change, who="Orc")).public
+    assert (await melee.gm("position", change=change, who="Orc")).harm == {"Imp": 3}
     assert "Opportunity attack" not in await melee.gm("attack", as_="Orc", target="Ana")
 
 
@@ -227,7 +223,7 @@ async def test_an_attack_whose_target_drops_out_is_lost_and_its_power_kept(melee
     await melee.gm(command, **options)
     seen = await melee.gm.press("Pass")
     assert seen.public.splitlines()[:2] == ["Orc passes", f"Ana loses the action: {why}"]
-    assert "Ana attacks" not in seen
+    assert seen.harm == {}
     assert (await melee.combatant("Ana")).spent == {}
 
 
@@ -238,7 +234,7 @@ async def test_the_other_targets_keep_their_own_dice(melee):
     seen = await melee.gm.press("Pass")
     assert "d20: 15 + 6" in seen.public
     assert "1d8: 7" in seen.public
-    assert await lost(melee, "Imp") == 0
+    assert await melee.lost("Imp") == [0]
 
 
 async def test_an_attack_that_was_meant_for_the_fallen_still_goes_off(melee):

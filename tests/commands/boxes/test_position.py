@@ -1,6 +1,7 @@
 import pytest
 
 from rules.systems.boxes.state import state
+from tests.table import NOT_YOURS, STALE
 
 
 async def in_melee(table):
@@ -8,7 +9,8 @@ async def in_melee(table):
     return {game.combatants[key].name for key in state(game).melee}
 
 
-async def test_the_board_groups_who_is_in_melee(melee):
+async def test_the_plain_board_groups_who_is_in_melee(melee):
+    await melee.plain()
     await melee.ana("position", change="flank")
     await melee.gm("hp", change="-2.5", who="Imp")
     assert melee.board.splitlines()[:-1] == [
@@ -47,7 +49,7 @@ async def test_a_turn_can_be_played_with_buttons_alone(fight):
     await fight.ana.press("End turn")
     entered = await fight.bryn.press("Enter melee")
     assert "Bryn flanks" in await fight.bryn.press("Flank", on=entered)
-    assert "That is over" in await fight.bryn.press("Flank", on=entered)
+    assert (await fight.bryn.press_late("Flank", on=entered)).refused(STALE)
 
 
 @pytest.mark.parametrize(
@@ -88,13 +90,13 @@ async def test_an_opportunity_reaches_a_leaver_once_even_after_a_restart(melee):
     left = await melee.ana("position", change="leave")
     await melee.ana("next")
     await melee.restart()
-    assert "not your character" in (await melee.bryn.press("Opportunity: Orc", on=left)).private
+    assert (await melee.bryn.press("Opportunity: Orc", on=left)).refused(NOT_YOURS)
     seen = await melee.gm.press("Opportunity: Orc", on=left)
     assert "Opportunity attack" in seen.public
     assert "⚠" not in seen
     assert (await melee.combatant("Orc")).spent == {}
     assert await in_melee(melee) == {"Bryn", "Orc"}
-    assert "That is over" in await melee.gm.press("Opportunity: Orc", on=left)
+    assert (await melee.gm.press_late("Opportunity: Orc", on=left)).refused(STALE)
     assert "Ana is out of melee" in (await melee.gm("attack", as_="Orc", target="Ana", power="Maul")).private
 
 
@@ -109,7 +111,7 @@ async def test_an_opportunity_can_be_typed_and_lapses_at_the_provokers_next_turn
     await melee.ana("next")
     assert "Orc is out of melee" in await melee.bryn("attack", target="Orc")  # his own turn's attack
     await melee.bryn("next")
-    assert "That is over" in await melee.bryn.press("Opportunity: Bryn", on=left)
+    assert (await melee.bryn.press_late("Opportunity: Bryn", on=left)).refused(STALE)
 
 
 async def test_a_player_can_push_pull_and_slide_a_foe_but_not_walk_it(fight):

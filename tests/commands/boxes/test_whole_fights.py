@@ -5,13 +5,16 @@ import pytest
 
 from bot.store import codec
 from rules import RuleError
+from rules.systems.boxes.state import state
 from rules.validation import check_game
 from tests.script import play_script
+from tests.table import NOT_YOURS, STALE, fits, text_of
 
 EVENING = Path(__file__).parents[3] / "docs" / "examples" / "boxes.txt"
 
 
-async def test_five_roles_against_a_brute_two_artillery_and_a_wraith(boxes):
+async def test_five_roles_against_a_brute_two_artillery_and_a_wraith_in_the_plain_look(boxes):
+    await boxes.plain()
     gm, ana, bryn, elvae, dov, kel = boxes.gm, boxes.ana, boxes.bryn, boxes.elvae, boxes.dov, boxes.person("Kel")
     for player, role in ((ana, "striker"), (bryn, "defender"), (elvae, "controller"), (dov, "leader")):
         await player("char set", role=role)
@@ -45,7 +48,7 @@ async def test_five_roles_against_a_brute_two_artillery_and_a_wraith(boxes):
     await ana("position", change="pull", who="Archer 1")
     assert "Ana and Bryn may each" in await gm("attack", target="Elvae", rolled="9")
     assert "Archer 1 is down, and loses the attack" in await bryn("attack", target="Archer 1", rolled="9")
-    assert "Round 2" in (ended := await gm.press("End turn"))
+    assert (ended := await gm.press("End turn")).round == 2
     assert "leader bloodied" in ended.private
     assert boxes.board.splitlines()[2:-1] == [
         "In melee",
@@ -93,7 +96,7 @@ async def test_the_example_evening_tells_its_story_whatever_the_seed():
 
 async def test_surprise_costs_the_round_and_gives_advantage(fight):
     await fight.gm("surprise", surprised="foes")
-    assert "Orc: 0000|0000 · init 10, surprised" in fight.board
+    assert "Orc: 8/8\nsurprised" in fight.board
     assert "Then Bryn, Orc" in fight.board
     assert "7 + 6 + 2 (advantage) = 15" in await fight.ana("attack", target="Orc", traits="ranged", rolled="7")
     await fight.ana("next")
@@ -105,28 +108,29 @@ async def test_an_effect_until_a_turn_survives_everyone_elses(fight):
     await fight.ana("effect add", who="Orc", name="dazed", until="end of Ana's turn")
     for _ in range(4):
         await fight.gm("next")
-        assert "dazed" in fight.board
-    assert "Dazed on Orc ends" in await fight.ana("next")
+        assert await fight.effects("Orc") == ["dazed"]
+    await fight.ana("next")
+    assert await fight.effects("Orc") == []
 
 
 async def test_a_turn_is_ended_once_and_only_by_its_owner(fight):
     message = fight.board_message
-    assert "It is Ana's turn" in (await fight.bryn("next")).private
-    assert "not your character" in (await fight.bryn.press("End turn", on=message)).private
+    assert (await fight.bryn("next")).refused("It is Ana's turn")
+    assert (await fight.bryn.press("End turn", on=message)).refused(NOT_YOURS)
     attacked = await fight.ana("attack", target="Orc", traits="ranged")
-    assert "Bryn is next" in await fight.ana.press("End turn", on=attacked)
-    assert "That is over" in await fight.ana.press("End turn", on=attacked)
+    assert (await fight.ana.press("End turn", on=attacked)).acting == ["Bryn"]
+    assert (await fight.ana.press_late("End turn", on=attacked)).refused(STALE)
 
 
 async def test_side_initiative_starts_with_the_next_fight_and_carries_the_order(fight):
     await fight.gm("game settings", name="initiative", value="side")
-    assert "init 20" in fight.board
+    assert state(await fight.game()).initiative
     await fight.gm("fight end")
     assert "The party goes first" in await fight.gm("fight start", rolled="15 5")
     await fight.ana("attack", traits="ranged")
-    assert fight.board.startswith("Round 1: Ana's turn")
+    assert await fight.acting() == ["Ana"]
     await fight.ana.press("End turn")
-    assert "Bryn leads the next fight" in await fight.gm("fight end")
+    assert (await fight.gm("fight end")).leader == "Bryn"
 
 
 async def test_a_foes_numbers_and_traits_reach_only_the_gms_log(boxes):
@@ -146,7 +150,7 @@ async def test_a_foes_numbers_and_traits_reach_only_the_gms_log(boxes):
     await boxes.ana("next")
 
     logs = [b"".join((await (await who("log")).files()).values()).decode() for who in (boxes.ana, boxes.gm)]
-    players = "\n".join([logs[0], *(message.content for message in boxes.ana.history())])
+    players = "\n".join([logs[0], *map(text_of, boxes.ana.history())])
     for secret in ("617", "513", "+ 77", "insubstantial", "vulnerable", "regeneration", "Qwopp", "Zzyx"):
         assert secret not in players
         assert secret in logs[1]
@@ -155,7 +159,7 @@ async def test_a_foes_numbers_and_traits_reach_only_the_gms_log(boxes):
 async def test_two_hundred_combatants_fit(boxes):
     await boxes.ana("char set")
     await boxes.gm("foe add", name="Legionary of the Ninth", count=199, rank="solo", role="soldier")
-    assert "Round 1" in await boxes.gm("fight start", rolled="20", party_bonus=5)
+    assert (await boxes.gm("fight start", rolled="20", party_bonus=5)).round == 1
     await boxes.gm("position", change="enter", who="Legionary of the Ninth")
     assert "▸ Ana" in boxes.board
     assert "Out of melee" in boxes.board
@@ -165,7 +169,7 @@ async def test_two_hundred_combatants_fit(boxes):
     await boxes.gm("position", change="enter", who="Legionary of the Ninth")
     assert "188 more may each make an opportunity attack" in await boxes.ana("position", change="leave")
     assert "▸ Ana" in (await boxes.gm.press("GM")).private
-    assert max(len(message.content) for message in boxes.gm.history()) <= 2000
+    assert all(map(fits, boxes.gm.history()))
 
 
 @pytest.mark.parametrize("route", [("strikes", "skill"), ("skill", "strikes")], ids="-".join)
@@ -180,7 +184,7 @@ async def test_a_party_moves_between_the_systems_with_its_sheets(boxes, route):
         ana, bryn = (await boxes.game()).party
         assert [ana.sheet, bryn.sheet] == [one.sheet for one in before]
         assert (ana.health.left, bryn.health.lost) == ((ana.health.maximum + 1) // 2, 0)
-        assert "Round 1" in await boxes.gm("fight start")
+        assert (await boxes.gm("fight start")).round == 1
         await boxes.gm("fight end")
     assert ana.health.left >= before[0].health.left
     assert "Ana attacks: 2 hits" in await boxes.ana("attack", power="Cleave", rolled="15")
@@ -206,8 +210,9 @@ async def test_an_imported_fight_must_make_sense(melee, change, cause):
         check_game(codec.decode_game(json.dumps(document)))
 
 
-async def test_an_unhurt_minion_does_not_read_as_zero(table):
+async def test_an_unhurt_minion_does_not_read_as_zero_in_the_plain_look(table):
     await table.gm("game start", system="boxes")
+    await table.plain()
     await table.ana("char set")
     await table.gm("foe add", name="Rat", count=6, rank="minion")
     await table.gm("foe add", name="Bat", rank="minion")

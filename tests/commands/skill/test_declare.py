@@ -1,5 +1,7 @@
 import pytest
 
+from tests.table import GM_ONLY, NOT_YOURS, markup_of
+
 
 async def test_the_reply_shows_how_a_declaration_was_read(fight):
     await fight.ana("char set", stats="str +3, wis +4, dex +1, item +2, stealth +6")
@@ -20,7 +22,7 @@ async def test_a_change_is_flagged_and_clears_only_the_other_sides_ready(fight):
     seen = await fight.ana("attack", traits="advantage")
     assert "Ana changes to: attack on Goblin 1" in seen.public
     assert "Not Ready since the change: Goblin 1 and Goblin 2" in fight.board
-    assert "✓ Bryn: 10/10 hits · does nothing" in fight.board
+    assert "✓ Bryn: 10/10 hits\ndoes nothing" in fight.board
     assert "Everyone is Ready" in await fight.gm.press("Ready")
     assert "Ready already" in (await fight.gm.press("Ready")).private
 
@@ -87,8 +89,8 @@ async def test_foes_on_paper_are_the_gms_to_judge(table):
 async def test_text_stays_text(fight):
     seen = await fight.ana("declare", text="**@everyone**\n# run", trigger="<@1> _moves_")
     assert "Ana declares: **@everyone** # run" in seen.public
-    assert "@everyone" not in seen.messages[0].content
-    assert "<@1>" not in seen.messages[0].content + fight.board_message.content
+    assert "@everyone" not in markup_of(seen.messages[0])
+    assert "<@1>" not in markup_of(seen.messages[0]) + markup_of(fight.board_message)
 
 
 @pytest.mark.parametrize(
@@ -102,20 +104,18 @@ async def test_text_stays_text(fight):
         ("declare", {"text": "x", "kind": "attack", "defence": "reflex"}, "use vs:reflex"),
         ("declare", {"text": "x", "kind": "move", "damage": "d6"}, "Only attacks deal damage"),
         ("declare", {"text": "x", "trigger": ";".join("abcdefghijk")}, "at most 10 triggers"),
-        ("declare", {"text": "x", "as_": "Goblin"}, "not your character"),
+        ("declare", {"text": "x", "as_": "Goblin"}, NOT_YOURS),
         ("attack", {"target": "gob"}, "Goblin 1 or Goblin 2"),
         ("attack", {"target": "Goblin 1", "rolled": "12"}, "the GM enters dice in /round roll"),
-        ("round roll", {}, "Only the GM"),
-        ("round resolve", {}, "Only the GM"),
+        ("round roll", {}, GM_ONLY),
+        ("round resolve", {}, GM_ONLY),
         ("round trigger", {}, "not rolled yet"),
         ("next", {}, "Only the GM ends a round"),
         ("combo", {}, "belongs to strikes, and this game plays skill. Use /declare"),
     ],
 )
 async def test_a_refusal_names_the_cause_and_changes_nothing(fight, command, options, cause):
-    before = await fight.game()
-    seen = await fight.ana(command, **options)
-    assert (cause in seen.private, seen.public, await fight.game()) == (True, "", before)
+    assert (await fight.ana(command, **options)).refused(cause)
 
 
 async def test_a_fight_comes_first_and_rolls_no_initiative(camp):
@@ -152,7 +152,7 @@ async def test_words_alone_become_an_attack_with_a_tap(table):
     await table.gm("fight start")
     declared = await table.ana("declare", text="I stab one", trigger="I duck")
     assert "This deals no damage" in declared
-    assert "not your character" in (await table.bryn.press("Make it an attack")).private
+    assert (await table.bryn.press("Make it an attack")).refused(NOT_YOURS)
     await table.ana.press("Make it an attack")
     changed = await table.ana.press("Goblin 2")
     assert all(text in changed.public for text in ("I stab one", "Attack → Goblin 2 with Sly Cut", "Trigger: I duck"))

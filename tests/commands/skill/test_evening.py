@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from tests.script import play_script
+from tests.table import fits
 
 EVENING = Path(__file__).parents[3] / "docs" / "examples" / "skill.txt"
 
@@ -53,7 +54,7 @@ async def test_from_a_failed_parley_to_the_shake_out(camp):
     assert "Everyone is Ready" in await bryn("attack", target="Goblin 1")
     await gm("round roll", rolled="7 12")
     in_order((await gm.press("Resolve")).public, "Bryn attacks Goblin 1: 2 hits", "7 + 6 attack + 2 advantage = 15")
-    assert "Round 2" in await gm.press("Next round")
+    assert (await gm.press("Next round")).round == 2
 
     await ana("declare", text="I press the chief", kind="attack", trigger="stab a goblin that runs past")
     await gm("declare", text="They charge", kind="attack", target="Bryn", as_="Goblin")
@@ -62,11 +63,9 @@ async def test_from_a_failed_parley_to_the_shake_out(camp):
     in_order(camp.board, "Round 2: declaring", "Still to declare: Chief", "I press the chief → Chief", "They charge")
     await gm("attack", as_="Chief", target="Ana")
     rolled = await gm("round roll", rolled="12 10 15 3 12  18 4")
-    in_order(
-        rolled.public, "1. Goblin 2, 21", "2. Ana, 18", "3. Chief, 18", "Tie on 18", "Ana on 18 (d20: 18); Chief on 4"
-    )
-    assert "Bryn: 8/10" in await gm.press("Step")
-    assert "Ana attacks Goblin 1: 2 hits" in await ana("round trigger", target="Goblin 1", rolled="11")
+    in_order(rolled.public, "21 · Goblin 2", "18 · Ana", "18 · Chief", "Tie on 18", "Ana on 18 (d20: 18); Chief on 4")
+    assert (await gm.press("Step")).health("Bryn").left == 8
+    assert (await ana("round trigger", target="Goblin 1", rolled="11")).harm == {"Goblin 1": 2}
     in_order(
         (await gm.press("Resolve")).public,
         "Ana attacks Chief: 2 hits",
@@ -84,7 +83,7 @@ async def test_from_a_failed_parley_to_the_shake_out(camp):
     assert "Morale breaks" in (await gm("morale", public=True, rolled="3")).public
 
     in_order((await gm("fight end")).public, "Shake it out", "Ana is no worse off: 24/24", "Bryn loses 7 HP: 21/28")
-    assert "Bryn: 8/10" in await gm("fight start")
+    assert (await gm("fight start")).health("Bryn").left == 8
     log = "".join(data.decode() for data in (await (await ana("log", fight=1)).files()).values())
     in_order(log, "Negotiation is lost", "They charge", "Tie on 18", "trigger fires", "Morale breaks", "7 HP")
 
@@ -107,9 +106,9 @@ async def test_four_players_and_six_foes_repeat_a_round_in_eight_taps(table):
     for person in (*players, table.gm):
         declared = await person.press("Same again", on=table.board_message)
     assert "Everyone is Ready" in declared
-    assert "10. " in await table.gm.press("Roll")
+    assert (await table.gm.press("Roll")).public.count(": attack on ") == 10
     assert (await table.gm.press("Resolve")).public.count(" attacks ") == 10
-    assert "Round 3" in await table.gm.press("Next round")
+    assert (await table.gm.press("Next round")).round == 3
 
 
 async def test_two_hundred_combatants_fit(camp):
@@ -123,4 +122,4 @@ async def test_two_hundred_combatants_fit(camp):
     assert "▸ Rat" in camp.board
     seen += [await camp.gm.press(label) for label in ("GM", "Resolve", "Next round", "Same again")]
     assert "Rat of the lower warrens 1" in seen[-1].public
-    assert all(len(message.content) <= 2000 for one in seen for message in one.messages)
+    assert all(fits(message) for one in seen for message in one.messages)

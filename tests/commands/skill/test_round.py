@@ -1,4 +1,8 @@
+import re
+
 import pytest
+
+from tests.table import GM_ONLY, STALE
 
 
 @pytest.fixture
@@ -17,32 +21,25 @@ async def rolled(fight):
 async def test_rolling_applies_nothing_and_steps_apply_one_at_a_time(rolled):
     assert not any(one.health.lost for one in (await rolled.game()).combatants.values())
     seen = await rolled.gm("round resolve", steps=1)
-    assert seen.public.splitlines() == [
-        "Ana attacks Goblin 1: 2 hits",
-        "d20: 12 + 6 attack = 18, against AC",
-        "Jab: 2 base",
-        "Goblin 1 is bloodied.",
-        "Goblin 1 goes next, on 17.",
-    ]
-    assert rolled.board.splitlines()[:4:2] == [
-        "Round 1: Goblin 1 goes next",
-        "▸ Goblin 1: bloodied · rolled 17 · attack on Ana",
-    ]
+    assert seen.harm == {"Goblin 1": 2}
+    assert "d20: 12 + 6 attack = 18, against AC\nJab: 2 base" in seen.public
+    assert "Goblin 1 goes next, on 17" in seen.public
+    assert "▸ Goblin 1: bloodied\nrolled 17 · attack on Ana" in rolled.board
 
 
 async def test_a_doubled_or_old_press_does_nothing(rolled):
     first = await rolled.gm.press("Step")
     await rolled.gm.press("Step", on=first)
-    assert "That is over" in (await rolled.gm.press("Step", on=first)).private
+    assert (await rolled.gm.press_late("Step", on=first)).refused(STALE)
     last = await rolled.gm.press("Resolve", on=rolled.board_message)
     await rolled.gm.press("Next round", on=last)
-    assert "That is over" in (await rolled.gm.press("Next round", on=last)).private
+    assert (await rolled.gm.press_late("Next round", on=last)).refused(STALE)
     assert (await rolled.game()).round == 2
 
 
 async def test_ending_an_unfinished_round_asks_first(rolled):
     assert "Yet to act: Ana, Goblin 1 and Bryn" in (await rolled.gm("next")).private
-    assert "Round 2" in await rolled.gm.press("End it anyway")
+    assert (await rolled.gm.press("End it anyway")).round == 2
     await rolled.ana.press("Same again")
     await rolled.gm("next")
     assert "Ana goes first" in await rolled.gm.press("Roll first")
@@ -50,14 +47,14 @@ async def test_ending_an_unfinished_round_asks_first(rolled):
 
 async def test_fixes_to_one_declaration_add_up_and_keep_every_die(rolled):
     assert "with who: Ana, Bryn or Goblin 1" in (await rolled.gm("fix", bonus=1)).private
-    assert "declared nothing" in (await rolled.gm("fix", who="Goblin 2", bonus=1)).private
-    assert "1. Bryn, 19 (d20: 8 + 6 attack + 5 bonus)" in await rolled.gm("fix", who="Bryn", bonus=5)
+    assert (await rolled.gm("fix", who="Goblin 2", bonus=1)).refused("declared nothing")
+    assert "19 · Bryn: attack on Goblin 2\nd20: 8 + 6 attack + 5 bonus" in await rolled.gm("fix", who="Bryn", bonus=5)
     await rolled.gm("fix", who="Bryn", bonus=1)
     seen = await rolled.gm("fix", who="Ana", power="Maul", target="Goblin 2")
-    assert all(line in seen.public for line in ("1. Ana, 18", "2. Goblin 1, 17", "3. Bryn, 15"))
+    assert re.findall(r"(?m)^\d+ · [^:]+", seen.public) == ["18 · Ana", "17 · Goblin 1", "15 · Bryn"]
     assert "Newly rolled" not in seen
-    assert "Ana attacks Goblin 2: 4 hits" in await rolled.gm("round resolve")
-    assert "First /undo 1 action" in (await rolled.gm("fix", who="Ana", bonus=1)).private
+    assert (await rolled.gm("round resolve")).harm == {"Goblin 2": 4}
+    assert (await rolled.gm("fix", who="Ana", bonus=1)).refused("First /undo 1 action")
 
 
 async def test_a_fix_that_makes_a_tie_rolls_only_the_initiative(rolled):
@@ -68,8 +65,8 @@ async def test_a_fix_that_makes_a_tie_rolls_only_the_initiative(rolled):
 
 
 async def test_a_fix_may_hand_a_declaration_to_another(rolled):
-    assert "has a declaration already" in (await rolled.gm("fix", who="Ana", as_="Bryn")).private
-    assert "2. Goblin 2, 17" in await rolled.gm("fix", who="Goblin 1", as_="Goblin 2")
+    assert (await rolled.gm("fix", who="Ana", as_="Bryn")).refused("has a declaration already")
+    assert "17 · Goblin 2" in await rolled.gm("fix", who="Goblin 1", as_="Goblin 2")
 
 
 async def test_a_fix_after_further_targets_were_rolled_keeps_their_dice(fight):
@@ -103,16 +100,16 @@ async def test_a_player_may_take_back_a_declaration(fight):
 async def test_a_lost_action_can_be_forced_afterwards(rolled):
     await rolled.gm("fix", who="Ana", power="Maul")
     assert "Goblin 1 is down, and loses the action" in await rolled.gm.press("Resolve")
-    assert "Only the GM" in (await rolled.ana.press("Force")).private
+    assert (await rolled.ana.press("Force")).refused(GM_ONLY)
     seen = await rolled.gm.press("Force")
-    assert "Goblin 1 attacks Ana: 2 hits" in seen
+    assert seen.harm == {"Ana": 2}
     assert "Force" not in seen.buttons
 
 
 async def test_only_a_declared_trigger_fires(rolled):
-    assert "You declared no trigger" in (await rolled.bryn("round trigger")).private
-    assert "Goblin 1 declared no trigger" in (await rolled.gm("round trigger", as_="Goblin 1")).private
-    assert "and not that" in (await rolled.ana("round trigger", which="fireball")).private
+    assert (await rolled.bryn("round trigger")).refused("You declared no trigger")
+    assert (await rolled.gm("round trigger", as_="Goblin 1")).refused("Goblin 1 declared no trigger")
+    assert (await rolled.ana("round trigger", which="fireball")).refused("and not that")
     assert (await rolled.ana("round trigger")).buttons == ["Shield if hit", "trip a runner"]
 
 
@@ -160,10 +157,11 @@ async def test_the_rounds_end_brings_saves_and_regeneration(camp):
 async def test_when_both_sides_are_surprised_round_1_is_one_tap(camp):
     await camp.gm("surprise", surprised="both")
     assert "Nobody can declare" in await camp.gm("fight start")
-    assert "Round 2" in await camp.gm.press("Next round")
+    assert (await camp.gm.press("Next round")).round == 2
 
 
-async def test_the_shake_out_says_why(fight):
+async def test_the_shake_out_says_why_in_the_plain_look(fight):
+    await fight.plain()
     await fight.gm("char set", name="Squire")
     for who, change in {"Ana": "=0", "Bryn": "=1", "Squire": "-3"}.items():
         await fight.gm("hp", who=who, change=change)

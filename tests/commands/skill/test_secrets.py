@@ -1,4 +1,3 @@
-import os
 import re
 
 import pytest
@@ -7,13 +6,13 @@ from bot.store.engine import IN_MEMORY
 from bot.store.store import Store
 from rules.validation import check_game
 from tests.properties.test_secrecy import looking_around, text_of
-from tests.properties.walk import GM, Walk
-from tests.table import shown
+from tests.properties.walk import GM, WALKS, Walk
+from tests.table import text_of as message_text
 
 
 async def all_that_ana_sees(table):
     log = await (await table.ana("log")).files()
-    return "\n".join([*(shown(message.content) for message in table.ana.history()), *map(bytes.decode, log.values())])
+    return "\n".join([*map(message_text, table.ana.history()), *map(bytes.decode, log.values())])
 
 
 async def test_players_see_a_foes_totals_and_damage_but_not_its_numbers(fight):
@@ -45,17 +44,17 @@ async def test_a_hidden_foe_declares_and_rolls_unseen_and_appears_when_it_acts(f
     assert "Everyone is Ready" in fight.board
 
     seen = await fight.gm("round roll", rolled="13 2 3 13  19 17")
-    assert "2. Zzyx, 19" in seen.private
-    assert "2. Goblin 2" in seen.public
+    assert "19 · Zzyx" in seen.private
+    assert re.findall(r"(?m)^\d+ · ([^:]+)", seen.public) == ["Ana", "Goblin 2", "Goblin 1"]
     assert "Tie" not in seen.public
-    assert seen.public.endswith("Entered by hand: 13")
+    assert "Entered by hand: 13" in seen.public.splitlines()
     assert "Goblin 2 goes next" in (await fight.gm("round resolve", steps=1)).public
     assert "Trigger" not in seen.buttons
     assert not re.search("Zzyx|Qwopp", await all_that_ana_sees(fight))
     assert "Zzyx comes out of hiding.\nZzyx attacks Ana: 2 hits" in (await fight.gm.press("Step")).public
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", "2"))))
+@pytest.mark.parametrize("seed", range(WALKS))
 async def test_random_rounds_stay_sound_and_keep_a_hidden_foe_hidden(seed, caplog):
     store = Store(IN_MEMORY)
     await store.open()

@@ -5,7 +5,7 @@ import pytest
 from rules.systems.skill.cues import cue_of
 from rules.systems.skill.state import state
 from rules.validation import check_game
-from tests.table import text_of
+from tests.table import STALE, text_of
 
 
 @pytest.fixture
@@ -20,10 +20,6 @@ async def fight(table):
     return table
 
 
-async def lost(table, name):
-    return (await table.combatant(name)).health.lost
-
-
 async def resolved(table, trigger="Shield if hit", face=11, **goblin):
     """The Goblin goes first, and by default hits Ana with 17."""
     await table.ana("declare", text="I wait", trigger=trigger)
@@ -36,7 +32,7 @@ async def test_a_shield_is_raised_by_touch_before_the_hit_lands(fight):
     paused = await resolved(fight)
     assert "Goblin is about to hit Ana (17)" in paused.public
     assert "Paused: Ana may fire a trigger" in fight.board
-    assert await lost(fight, "Ana") == 0
+    assert await fight.lost("Ana") == [0]
     check_game(await fight.game())
     await fight.restart()
     assert "Ana: +4 defences" in await fight.ana.press("Fire: Shield if hit")
@@ -50,7 +46,7 @@ async def test_a_pass_takes_the_round_on_and_cannot_be_taken_back(fight):
     await resolved(fight)
     assert "no trigger to pass" in (await fight.bryn.press("Pass")).private
     assert "Round 1 is resolved" in (await fight.ana.press("Pass")).public
-    assert await lost(fight, "Ana") == 2
+    assert await fight.lost("Ana") == [2]
     assert "Ask the GM" in await fight.ana("undo")
 
 
@@ -59,8 +55,8 @@ async def test_the_gm_can_go_on_but_not_by_a_double_tap(table, fight):
     await fight.gm("attack", as_="Goblin", target="Ana")
     rolled = await fight.gm("round roll", rolled="1 11")
     await fight.gm.press("Resolve", on=rolled)
-    assert "That is over" in await fight.gm.press("Resolve", on=rolled)
-    assert "Goblin attacks Ana: 2 hits" in await fight.gm.press("Resolve")
+    assert (await fight.gm.press_late("Resolve", on=rolled)).refused(STALE)
+    assert (await fight.gm.press("Resolve")).harm == {"Ana": 2}
 
 
 async def test_a_silent_player_times_out_for_the_round(fight):
@@ -71,7 +67,7 @@ async def test_a_silent_player_times_out_for_the_round(fight):
     await fight.gm("round roll", rolled="1 11 12")
     await fight.gm.press("Resolve")
     assert "Round 1 is resolved" in await fight.wait(minutes=61)
-    assert await lost(fight, "Ana") == 4
+    assert await fight.lost("Ana") == [4]
 
 
 @pytest.mark.parametrize(
@@ -107,7 +103,7 @@ async def test_a_trigger_that_fells_the_attacker_stops_the_attack(fight):
     assert (await fight.ana("round trigger", rolled="15")).buttons == ["Attack", "Defend", "Other"]
     assert "Ana attacks Goblin" in await fight.ana.press("Attack")
     assert "Goblin is down, and loses the action" in await fight.gm.press("Resolve")
-    assert await lost(fight, "Ana") == 0
+    assert await fight.lost("Ana") == [0]
 
 
 async def test_an_immediate_power_answers_a_later_targets_die_which_stays(fight):
@@ -119,7 +115,7 @@ async def test_an_immediate_power_answers_a_later_targets_die_which_stays(fight)
     assert "about to hit Bryn (21) and Ana (17)" in await fight.gm("round resolve", rolled="11")
     await fight.ana.press("Fire: Ward")
     assert "Total 17, against AC 15 + 4" in await fight.gm.press("Resolve")
-    assert (await lost(fight, "Ana"), await lost(fight, "Bryn")) == (0, 2)
+    assert await fight.lost("Ana", "Bryn") == [0, 2]
 
 
 @pytest.mark.parametrize(("ac", "verdict"), [(15, "lands"), (25, "fails")])
@@ -157,7 +153,7 @@ async def test_a_parry_is_judged_against_the_attack(fight, face, result, hits):
     seen = await fight.ana("round trigger", kind="defend", rolled=str(face))
     assert f"Ana defends on {result} Goblin's 19" in seen.public
     await fight.gm.press("Resolve")
-    assert await lost(fight, "Ana") == hits
+    assert await fight.lost("Ana") == [hits]
 
 
 @pytest.mark.parametrize(("face", "result"), [(10, "15: fails against"), (15, "20: foils")])
