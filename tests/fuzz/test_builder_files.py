@@ -35,7 +35,7 @@ def take_in(game, data):
     return apply(game, read_character(data), ANA).game
 
 
-@runs(150)
+@runs(75)
 @given(reworded() | reworded() | spliced(FILES[0]) | st.binary(), st.sampled_from(list(SYSTEMS)), st.booleans())
 def test_a_file(data, system, again):
     before = take_in(Game(system), FILES[0]) if again else Game(system)

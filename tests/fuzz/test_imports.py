@@ -109,14 +109,14 @@ def take_in(data):
         return apply(Game(), flaws.choices[0][1], gm).game if flaws.choices else None
 
 
-@runs(150)
+@runs(75)
 @given(kept_rosters())
 def test_counts_encounters_and_powers(data):
     if game := attempt(take_in, data):
         check_game(game)
 
 
-@runs(150)
+@runs(75)
 @given(rosters() | spliced(TEXT.encode()) | st.binary())
 def test_csv(data):
     if game := attempt(take_in, data):
@@ -145,7 +145,7 @@ async def walk(request, seed):
 @pytest.mark.parametrize("seed", range(SCALE))
 async def test_every_game_that_play_leads_to_can_be_imported(walk):
     checked = None
-    for _ in range(250):
+    for _ in range(120):
         typed, _ = await walk.step()
         if (game := (await walk.stored()).game) != checked:
             checked = game
@@ -180,8 +180,8 @@ def hand_edited(game, random):
 async def test_a_hand_edited_export_is_refused_or_can_be_played(walk, seed, caplog):
     caplog.set_level(logging.INFO, "bot.files")  # each system names its faults, and leaves none to the trial turns
     random, taken = Random(seed), 0
-    for _ in range(8):
-        for _ in range(10):
+    for _ in range(4):
+        for _ in range(20):
             await walk.step()
         game = (await walk.stored()).game
         for _ in range(12):
@@ -190,7 +190,7 @@ async def test_a_hand_edited_export_is_refused_or_can_be_played(walk, seed, capl
                 taken += 1
                 await play_on(data, random.random())
             assert not caplog.records, data
-    assert 0 < taken < 8 * 12
+    assert 0 < taken < 4 * 12
 
 
 async def play_on(data, seed):

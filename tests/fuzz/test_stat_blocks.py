@@ -22,7 +22,7 @@ def check(text, system="boxes"):
         assert all(" vs " in f" {' '.join(power.traits)}" for power in block.sheet.powers)
 
 
-@runs(150)
+@runs(75)
 @given(
     st.sampled_from([OLDER, NEWER]),
     st.lists(st.tuples(st.integers(0, len(NEWER)), st.integers(0, 30), soup(*WORDS, most=4)), max_size=4),

@@ -1,10 +1,9 @@
-import os
-
 import pytest
 
 from bot.store.engine import IN_MEMORY
 from bot.store.store import Store
 from rules.systems import SYSTEMS
+from tests.properties.walk import WALKS
 
 
 @pytest.fixture
@@ -20,7 +19,6 @@ def system(request):
     return request.param
 
 
-# WALKS=200 searches further.
-@pytest.fixture(params=range(int(os.environ.get("WALKS", "2"))))
+@pytest.fixture(params=range(WALKS))
 def seed(request):
     return request.param

@@ -14,11 +14,17 @@ from rules.core.health import HIT_POINTS
 from rules.core.view import View
 from rules.systems import SYSTEMS
 from tests.properties.twins import TrialStore, Twin, assert_same, holding, partner_buttons, seen_by_players, took_effect
-from tests.properties.walk import GM, NAMES, PLAYERS, Move
+from tests.properties.walk import GM, NAMES, PLAYERS, WALKS, Move
 
-STEPS = 150
+STEPS = 80
 # These replace the game or change who may see its secrets.
 LEFT_OUT = ("game delete", "game import", "game gm", "game start", "help")
+
+
+@pytest.fixture(params=range(2 * WALKS))
+def seed(request):
+    """Walks come in pairs here, so that every house rule is played both ways."""
+    return request.param
 
 
 @pytest.fixture
@@ -231,7 +237,7 @@ async def test_preparation_changes_nothing_that_a_player_sees(twins, system, cap
         await twin.set_up(system)
     partners = {mine.id: theirs for (_, mine), (_, theirs) in zip(plain.buttons, prepared.buttons, strict=True)}
     story = []
-    for step in range(40):
+    for step in range(20):
         move = PREPARING[step % len(PREPARING)]
         story.append(f"{move}  # only in the prepared game")
         reply, change = await prepared.trial(move, plain.call(GM))

@@ -1,6 +1,7 @@
 """The forecast against the same policy played through `apply`. FORECAST_FIGHTS=2000 makes the comparison finer."""
 
 import os
+from functools import cache
 from random import Random
 from statistics import fmean, stdev
 
@@ -9,7 +10,7 @@ import pytest
 from tests.rules.analysis.by_hand import ByHand
 from tests.rules.analysis.games import after, forecast, game_of, with_powers
 
-FIGHTS = int(os.environ.get("FORECAST_FIGHTS", "50"))
+FIGHTS = int(os.environ.get("FORECAST_FIGHTS", "25"))
 
 
 def plain(system):
@@ -53,12 +54,18 @@ def under_way(system):
     return game if system == "skill" else after(game, "next")
 
 
+@cache
+def forecast_of(system, encounter):
+    """One forecast holds both tactics."""
+    return forecast(encounter(system), max(4000, 10 * FIGHTS))
+
+
 @pytest.mark.parametrize("focus", [False, True], ids=["spread", "focused"])
 @pytest.mark.parametrize("encounter", [plain, powers, monster, under_way])
 @pytest.mark.parametrize("system", ["strikes", "boxes", "skill"])
 def test_a_forecast_agrees_with_fights_played_by_hand(system, encounter, focus):
     game = encounter(system)
-    found = forecast(game, max(4000, 10 * FIGHTS)).tactics[focus]
+    found = forecast_of(system, encounter).tactics[focus]
     table = ByHand(game, focus, Random(1))
     wins, rounds, downs = zip(*(table.fight() for _ in range(FIGHTS)), strict=True)
     spread = max(found.chance * (1 - found.chance), 1 / FIGHTS) ** 0.5

@@ -6,7 +6,7 @@ from itertools import product
 from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.render.systems.boxes.presenter import drawn
@@ -18,6 +18,7 @@ from rules.core.power import REACHES, USAGES
 from rules.dnd4e.stats import CHARACTER_ROLES, FOE_ROLES, RANKS
 from rules.systems.boxes.position import CHANGES, Position
 from rules.validation import check_game
+from tests.fuzz.fuzzing import runs
 from tests.rules.systems.boxes.skirmish import BOXES, Skirmish
 
 
@@ -67,6 +68,7 @@ def tables(draw):
     return table.foe(count=2, role=role, rank=rank, stats=draw(stats))
 
 
+@runs(40)
 @given(tables(), st.lists(actions, min_size=10, max_size=25))
 def test_boxes_stay_within_their_bounds(table, played):
     table.start()
@@ -87,7 +89,7 @@ def test_boxes_stay_within_their_bounds(table, played):
                 assert health.lost >= before.combatants[table[name].id].health.lost
 
 
-@settings(max_examples=40)
+@runs(40)
 @given(tables(), traits, st.sampled_from([None, "d4", "3xd4+1"]), st.integers(-15, 15))
 def test_the_odds_are_those_of_every_possible_roll(table, typed, damage, bonus):
     table.do(SetPower(name="Jab", actor="Ana", traits=typed, damage=damage, bonus=bonus))
