@@ -113,4 +113,4 @@ async def test_a_second_challenge_asks_first(party):
     assert "is still on" in (await party.gm("challenge start", name="Climb")).private
     await party.gm.press("Replace it")
     assert "Climb ends undecided" in await party.gm("challenge end")
-    assert "No challenge is on" in (await party.ana("challenge check")).private
+    assert (await party.ana("challenge check")).refused("No challenge is on")

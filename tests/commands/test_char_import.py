@@ -96,7 +96,7 @@ async def test_a_player_never_changes_anothers_character(table):
     before = await table.combatant("Maren")
     assert (await table.bryn("char import", file=file(level=9))).refused(NOT_YOURS)
     await table.ana("char lend", to=table.bryn)
-    assert "only lent to you" in (await table.bryn("char import", file=file(level=9))).private
+    assert (await table.bryn("char import", file=file(level=9))).refused("only lent to you")
     assert "Ogre is already in this game" in await table.bryn("char import", file=file(name="Ogre"))
     await table.bryn("char import", file=file(level=9), name="Oswin")
     assert (await table.combatant("Maren")).sheet == before.sheet

@@ -54,7 +54,7 @@ async def test_the_gm_revives(bereft):
     assert "Ana is alive again" in (await bereft.gm("hp", change="revive")).public
     ana = await bereft.combatant("Ana")
     assert (ana.standing, ana.death_saves) == (True, 0)
-    assert "is not dead" in (await bereft.gm("hp", who="Ana", change="revive")).private
+    assert (await bereft.gm("hp", who="Ana", change="revive")).refused("is not dead")
     await bereft.gm("undo")
     await bereft.gm("fight end")
     assert (await bereft.gm("hp", who="Ana", change="+2")).buttons == ["Revive Ana"]
@@ -66,7 +66,7 @@ async def test_the_gm_revives(bereft):
 async def test_a_heal_is_not_spent_on_the_dead(bereft):
     await bereft.gm("fight end")
     for member, options in ((bereft.bryn, {}), (bereft.gm, {"as_": "Bryn"})):
-        assert "Ana is dead" in (await member("use", power="Mend", target="Ana", **options)).private
+        assert (await member("use", power="Mend", target="Ana", **options)).refused("Ana is dead")
     assert not (await bereft.combatant("Bryn")).spent
     await bereft.bryn("hp", change="-9")
     await bereft.bryn("use", power="Mend", target="party")

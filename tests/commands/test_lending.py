@@ -16,27 +16,29 @@ async def lent(table):
     await table.gm("foe add", name="Ogre", hp=500)
     await table.ana("char set", name="Vex", hp=30)
     await table.bryn("char set", name="Tor", hp=30)
-    assert "Bryn plays Vex for now" in (await table.ana("char lend", to=table.bryn)).public
+    await table.ana("char lend", to=table.bryn)
+    assert (await table.combatant("Vex")).borrower == table.bryn.actor.id
     return table
 
 
 async def test_the_borrower_is_pinged_and_acts_on_its_turn(lent):
     seen = await lent.gm("fight start", rolled="20 1")
     assert f"<@{lent.bryn.actor.id}>" in seen.public
-    assert "Vex" in (await lent.bryn("attack", rolled="5")).public.splitlines()[0]
-    assert "Tor" in (await lent.bryn("attack", rolled="5")).public.splitlines()[0]
+    assert (await lent.bryn("attack", rolled="5")).acted == ["Vex"]
+    assert (await lent.bryn("attack", rolled="5")).acted == ["Tor"]
     await lent.gm("check", skill="stealth", as_="party")
     assert "highest" in await lent.bryn.press("Roll")
 
 
 async def test_the_borrower_cannot_dispose_of_it_and_either_ends_the_loan(lent):
-    assert "cannot remove" in await lent.bryn("char remove", name="Vex")
-    assert "cannot give" in await lent.bryn("char set", name="Vex", player=lent.bryn)
-    assert "cannot lend" in await lent.bryn("char lend", name="Vex", to=lent.dov)
+    assert (await lent.bryn("char remove", name="Vex")).refused("cannot remove")
+    assert (await lent.bryn("char set", name="Vex", player=lent.bryn)).refused("cannot give")
+    assert (await lent.bryn("char lend", name="Vex", to=lent.dov)).refused("cannot lend")
     assert (await lent.dov("char lend", name="Vex")).refused(NOT_YOURS)
     for one in (lent.ana, lent.bryn, lent.gm):
         await lent.gm("char lend", name="Vex", to=lent.bryn)
-        assert "Vex is no longer on loan" in await one("char lend")
+        await one("char lend")
+        assert (await lent.combatant("Vex")).borrower is None
         assert (await lent.bryn("attack", as_="Vex")).refused(NOT_YOURS)
 
 

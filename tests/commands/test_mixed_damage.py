@@ -54,7 +54,7 @@ async def test_odds_count_each_part(table):
 
 @pytest.mark.parametrize("damage", ["(1d8[cold]+1d6[fire])x2", "1d8[cold]-1d4[fire]"])
 async def test_types_that_cannot_be_parted_are_refused(table, damage):
-    assert "type" in (await table.ana("attack", damage=damage)).private
+    assert (await table.ana("attack", damage=damage)).refused("type")
     assert not (await table.game()).combatants
 
 

@@ -128,7 +128,7 @@ async def test_the_join_form_overwrites_no_sheet_unasked(party):
     await party.gm.press("Create Ana 2")
     assert await sheets(party) == BEFORE | {"Ana 2": 70}
     await party.gm.press("Change Ana", on=await join(party.gm, name="Ana", hp="5"))
-    assert "Choose another name" in (await join(party.bryn, name="Ana", hp="1")).private
+    assert (await join(party.bryn, name="Ana", hp="1")).refused("Choose another name")
     assert await sheets(party) == BEFORE | {"Ana": 5, "Ana 2": 70}
 
 

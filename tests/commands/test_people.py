@@ -150,8 +150,8 @@ async def test_a_player_cannot_take_a_thread_from_the_channels_gm(table):
     await table.gm("fight start", channel=thread)
     (export,) = (await (await table.gm("game export")).files()).items()
     assert "Ask them to run /game start here" in (await table.ana("game start", channel=thread)).private
-    assert "Only the GM" in (await table.ana("game import", file=export, channel=thread)).private
-    assert "Only the GM" in (await table.ana("foe add", name="Ogre", channel=thread)).private
+    assert GM_ONLY in (await table.ana("game import", file=export, channel=thread)).private
+    assert GM_ONLY in (await table.ana("foe add", name="Ogre", channel=thread)).private
     assert (await table.store.load(thread.id)).revision == 0
     await table.gm("fight end", channel=thread)
     assert (await table.game()).fight is None

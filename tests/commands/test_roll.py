@@ -62,7 +62,7 @@ async def test_rolls_as_people_type_them(table, expression, rolled, headline):
     ],
 )
 async def test_refusals_name_the_cause(table, expression, cause):
-    assert cause in (await table.ana("roll", expression=expression)).private
+    assert (await table.ana("roll", expression=expression)).refused(cause)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ async def test_a_secret_roll_is_its_rollers_until_revealed(table):
     assert b"731" not in (await (await table.gm("log")).files())["log.txt"]
     assert b"731" in (await (await table.ana("log")).files())["log.txt"]
     assert "Ana rolls 731" in (await table.ana.press("Reveal")).public
-    assert "already revealed" in (await table.ana.press("Reveal")).private
+    assert (await table.ana.press("Reveal")).refused("already revealed")
     assert b"731" in (await (await table.bryn("log")).files())["log.txt"]
 
 
@@ -109,7 +109,7 @@ async def test_a_saved_roll_is_its_owners_and_outlasts_a_restart(table):
     assert "Ana rolls 8 (Sword)" in await table.ana("roll", expression=" SWORD", rolled="3")
     assert "Ana rolls 10 (Sword)" in await table.ana("roll", expression="sword + 2", rolled="3")
     assert await table.ana.suggest("roll", "expression", "sw") == ["Sword"]
-    assert "You have Sword" in (await table.ana("roll", expression="swrd")).private
+    assert (await table.ana("roll", expression="swrd")).refused("You have Sword")
     assert await table.bryn.suggest("roll", "expression") == []
     assert not (await table.bryn("roll", expression="Sword")).public
 
@@ -145,7 +145,7 @@ async def test_roll_again_rolls_new_dice_for_the_same_roller(table):
     first = await table.ana("roll", expression="20d20+" + "1+" * 60 + "1", label="Long")
     again = await table.ana.press("Roll again")
     assert "(Long)" in again.public and again.public != first.public
-    assert "someone else's" in (await table.bryn.press("Roll again")).private
+    assert (await table.bryn.press("Roll again")).refused("someone else's")
     await table.ana("roll", expression="d20", secret=True)
     assert not (await table.ana.press("Roll again")).public
 

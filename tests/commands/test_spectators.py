@@ -60,7 +60,7 @@ async def test_a_spectator_changes_nothing(party, system):
 
 async def test_a_spectator_cannot_pass_an_empty_sides_turn(party):
     await party.gm("fight start", rolled="3 15")
-    assert "/char set" in (await party.dov("next")).private
+    assert (await party.dov("next")).refused("/char set")
     assert (await party.bryn("next")).acting == ["Ana"]
 
 

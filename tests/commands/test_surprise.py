@@ -92,7 +92,7 @@ async def test_a_reveal_shows_the_total_and_not_the_foes_numbers(camp):
     shown = (await camp.gm.press("Reveal")).public
     assert "Foes, Stealth: total 19" in shown
     assert "+ 1" not in shown
-    assert "already revealed" in (await camp.gm.press("Reveal")).private
+    assert (await camp.gm.press("Reveal")).refused("already revealed")
 
 
 @pytest.mark.parametrize(

@@ -100,7 +100,7 @@ async def test_fixing_a_combo_leaves_the_others_their_dice(fight):
 async def test_fix_says_what_to_undo_first(fight):
     await fight.ana("attack", target="Imp 1")
     await fight.bryn("hp", change="-3")
-    assert "First /undo 1 action: “Bryn takes 3 damage" in (await fight.gm("fix", target="Imp 2")).private
+    assert (await fight.gm("fix", target="Imp 2")).refused("First /undo 1 action: “Bryn takes 3 damage")
 
 
 async def test_a_refused_fix_leaves_the_roll_standing(fight):

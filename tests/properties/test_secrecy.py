@@ -15,7 +15,9 @@ NUMBERS = re.compile(
 def text_of(message):
     buttons = [f"{button.label} {button.id.split(':', 2)[2]}" for button in message.buttons]
     files = [file.alt if file.name.endswith(".png") else file.data.decode() for file in message.files]
-    return "\n".join([*(line.text for line in message.lines), *buttons, *files])
+    on_a_card = [f"{line.short} {line.small}" for line in message.written]
+    options = [option.label for menu in message.menus for option in menu.options]
+    return "\n".join([*(line.text for line in message.lines), *on_a_card, *options, *buttons, *files])
 
 
 async def looking_around(walk, foe):

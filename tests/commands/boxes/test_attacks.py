@@ -149,7 +149,7 @@ async def test_undo_gives_back_boxes_position_effects_and_the_power(fight):
 
 
 async def test_a_combo_is_refused_with_what_to_use(fight):
-    assert "Use /attack, /position and /next here" in (await fight.ana("combo")).private
+    assert (await fight.ana("combo")).refused("Use /attack, /position and /next here")
 
 
 async def test_a_spent_power_only_warns(table):

@@ -132,7 +132,7 @@ async def test_a_player_can_push_pull_and_slide_a_foe_but_not_walk_it(fight):
 )
 async def test_a_flank_needs_an_ally_and_an_enemy(fight, there, cause):
     assert "Flank" not in (await fight.gm("position", change="enter", who=there)).buttons
-    assert cause in (await fight.ana("position", change="flank")).private
+    assert (await fight.ana("position", change="flank")).refused(cause)
 
 
 async def test_a_flank_helps_only_the_flankers_melee_attacks(melee):
@@ -161,9 +161,9 @@ async def test_a_flank_ends_with_the_flanker_or_the_last_ally(melee, command, op
 
 async def test_position_needs_a_hit_box_fight_and_does_not_outlast_it(melee):
     await melee.gm("fight end")
-    assert "No fight is on" in (await melee.ana("position", change="enter")).private
+    assert (await melee.ana("position", change="enter")).refused("No fight is on")
     await melee.gm("fight start")
     assert await in_melee(melee) == set()
     await melee.gm("fight end")
     await melee.gm("game start", system="strikes")
-    assert "/position belongs to boxes" in (await melee.ana("position", change="enter")).private
+    assert (await melee.ana("position", change="enter")).refused("/position belongs to boxes")

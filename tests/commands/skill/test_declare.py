@@ -24,7 +24,7 @@ async def test_a_change_is_flagged_and_clears_only_the_other_sides_ready(fight):
     assert "Not Ready since the change: Goblin 1 and Goblin 2" in fight.board
     assert "✓ Bryn: 10/10 hits\ndoes nothing" in fight.board
     assert "Everyone is Ready" in await fight.gm.press("Ready")
-    assert "Ready already" in (await fight.gm.press("Ready")).private
+    assert (await fight.gm.press("Ready")).refused("Ready already")
 
 
 async def test_the_gm_may_roll_regardless(fight):
@@ -34,7 +34,7 @@ async def test_the_gm_may_roll_regardless(fight):
     seen = await fight.gm("round roll")
     assert "Not Ready: Ana." in seen.public
     assert "doing nothing: Bryn and Goblin 2." in seen.public
-    assert "nothing can be added" in (await fight.bryn("attack", target="Goblin 1")).private
+    assert (await fight.bryn("attack", target="Goblin 1")).refused("nothing can be added")
 
 
 async def test_a_round_can_be_declared_by_taps_alone(fight):
@@ -70,7 +70,7 @@ async def test_same_again_drops_a_spent_power_and_asks_for_a_new_target(fight):
     await fight.gm("round roll", rolled="15")
     await fight.gm.press("Resolve")
     await fight.gm.press("Next round")
-    assert "nothing to repeat" in (await fight.bryn.press("Same again")).private
+    assert (await fight.bryn.press("Same again")).refused("nothing to repeat")
     assert (await fight.ana.press("Same again")).buttons == ["Goblin 1", "Goblin 2"]
     seen = await fight.ana.press("Goblin 2")
     assert all(news in seen.public for news in ("attack on Goblin 2", "with Jab", "has spent Smite"))
@@ -119,8 +119,8 @@ async def test_a_refusal_names_the_cause_and_changes_nothing(fight, command, opt
 
 
 async def test_a_fight_comes_first_and_rolls_no_initiative(camp):
-    assert "/fight start" in (await camp.ana("attack", target="Goblin 1")).private
-    assert "no side rolls initiative" in (await camp.gm("fight start", party_bonus=2)).private
+    assert (await camp.ana("attack", target="Goblin 1")).refused("/fight start")
+    assert (await camp.gm("fight start", party_bonus=2)).refused("no side rolls initiative")
 
 
 @pytest.mark.parametrize("system", ["strikes", "boxes"])
@@ -156,7 +156,7 @@ async def test_words_alone_become_an_attack_with_a_tap(table):
     await table.ana.press("Make it an attack")
     changed = await table.ana.press("Goblin 2")
     assert all(text in changed.public for text in ("I stab one", "Attack → Goblin 2 with Sly Cut", "Trigger: I duck"))
-    assert "changed since" in (await table.ana.press("Make it an attack", on=declared)).private
+    assert (await table.ana.press("Make it an attack", on=declared)).refused("changed since")
 
 
 async def test_a_hidden_foes_declaration_warns_that_it_will_show(table):

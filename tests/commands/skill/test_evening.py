@@ -49,7 +49,7 @@ async def test_from_a_failed_parley_to_the_shake_out(camp):
 
     assert "Foes are surprised" in (await gm("surprise", ambush="party", public=True, rolled="10")).public
     await gm("fight start")
-    assert "surprised, and cannot declare" in (await gm("attack", as_="Goblin", target="Ana")).private
+    assert (await gm("attack", as_="Goblin", target="Ana")).refused("surprised, and cannot declare")
     await ana("attack", target="Chief")
     assert "Everyone is Ready" in await bryn("attack", target="Goblin 1")
     await gm("round roll", rolled="7 12")

@@ -100,7 +100,7 @@ async def test_a_mob_wastes_no_attack_on_the_fallen(fight):
 
 
 async def test_all_attack_is_the_gm_s_and_spreads_out(fight):
-    assert "only the GM" in (await fight.ana.press("All attack")).private
+    assert (await fight.ana.press("All attack")).refused("only the GM")
     in_order((await fight.gm.press("All attack")).public, "Goblin 1 → Ana", "Goblin 2 → Bryn")
 
 

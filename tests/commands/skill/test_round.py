@@ -46,7 +46,7 @@ async def test_ending_an_unfinished_round_asks_first(rolled):
 
 
 async def test_fixes_to_one_declaration_add_up_and_keep_every_die(rolled):
-    assert "with who: Ana, Bryn or Goblin 1" in (await rolled.gm("fix", bonus=1)).private
+    assert (await rolled.gm("fix", bonus=1)).refused("with who: Ana, Bryn or Goblin 1")
     assert (await rolled.gm("fix", who="Goblin 2", bonus=1)).refused("declared nothing")
     assert "19 · Bryn: attack on Goblin 2\nd20: 8 + 6 attack + 5 bonus" in await rolled.gm("fix", who="Bryn", bonus=5)
     await rolled.gm("fix", who="Bryn", bonus=1)
@@ -180,7 +180,7 @@ async def test_same_again_leaves_out_the_stunned(fight):
     await fight.gm("round resolve")
     offered = await fight.gm("next")
     assert "Same again" not in (await fight.gm("effect add", who="Goblin", name="stunned")).buttons
-    assert "Goblin 1 is stunned, and has no action" in (await fight.gm.press("Same again", on=offered)).private
+    assert (await fight.gm.press("Same again", on=offered)).refused("Goblin 1 is stunned, and has no action")
     await fight.gm("effect remove", who="Goblin 2", name="stunned")
     seen = await fight.gm.press("Same again")
     assert "Goblin 2 declares again" in seen

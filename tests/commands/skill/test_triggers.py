@@ -44,7 +44,7 @@ async def test_a_shield_is_raised_by_touch_before_the_hit_lands(fight):
 
 async def test_a_pass_takes_the_round_on_and_cannot_be_taken_back(fight):
     await resolved(fight)
-    assert "no trigger to pass" in (await fight.bryn.press("Pass")).private
+    assert (await fight.bryn.press("Pass")).refused("no trigger to pass")
     assert "Round 1 is resolved" in (await fight.ana.press("Pass")).public
     assert await fight.lost("Ana") == [2]
     assert "Ask the GM" in await fight.ana("undo")
@@ -111,7 +111,7 @@ async def test_an_immediate_power_answers_a_later_targets_die_which_stays(fight)
     await fight.ana("use", power="Ward")
     await fight.gm("attack", as_="Goblin", target="Bryn, Ana", traits="area")
     await fight.gm("round roll", rolled="1 15")
-    assert "Give only the dice up to" in (await fight.gm("round resolve", rolled="11 4")).private
+    assert (await fight.gm("round resolve", rolled="11 4")).refused("Give only the dice up to")
     assert "about to hit Bryn (21) and Ana (17)" in await fight.gm("round resolve", rolled="11")
     await fight.ana.press("Fire: Ward")
     assert "Total 17, against AC 15 + 4" in await fight.gm.press("Resolve")
