@@ -76,7 +76,7 @@ class Alias:
         self._pattern = _any_of({*spellings, *self._aliases})
         self._characters: dict[int, set[str]] = {}  # theirs by id, with the names that each has had
         self._stats: set[str] = set()  # of their own making
-        self._theirs = set(spellings)  # these hold every name that has the member's in it
+        self._theirs = set(spellings)  # every name that holds the member's is here, or in `others`
         self.others: set[str] = set()
 
     def survey(self, document: str) -> None:
@@ -94,7 +94,7 @@ class Alias:
         """The document with the alias. One that is damaged is treated as plain text."""
         rewritten = self._walk(document, self._string)
         if rewritten is None:
-            rewritten = re.sub(rf'(?<="id":{self.member},"name":")[^"]*', "Anon", self.words(document))
+            rewritten = re.sub(rf'(?<="id":{self.member},"name":")[^"]*', "Anon", self.words(document, any_case=True))
         return self._id.sub(str(self.id), rewritten)
 
     def name(self, text: str, longest: int = MAX_NAME) -> str:
@@ -111,7 +111,11 @@ class Alias:
                 self.name(found[0]) if theirs and not (self._shared(found[0]) or _is_game_word(found[0])) else found[0]
             )
 
-        return _any_of(self._theirs | self.others).sub(alias, text) if self._pattern.search(text) else text
+        return (
+            _any_of({*self._theirs, *self._aliases, *self.others}).sub(alias, text)
+            if self._pattern.search(text)
+            else text
+        )
 
     def _shared(self, name: str) -> bool:
         return fold(name) in map(fold, self.others)
