@@ -37,12 +37,8 @@ def use(play: Play, system: Arithmetic, action: Attack) -> None:
         power = _react(play, system, action, members) or _together(play, system, action, members)
     else:
         user = members[0] if members else user_of(play, system, action)
-        # With nothing but attacks to choose from, Aim asks for the target first.
-        power_last = action.power is None and all(power.attacks for power in user.sheet.powers)
-        power = _wield(play, user, action, action.choose and not power_last, ask=not action.choose)
+        power = _wield(play, user, action, action.choose)
         targets = aim(play, user, power, action.target, action.choose)
-        if action.choose and power_last:
-            _wield(play, user, action, choose=True)
         warn_if_turn_is_lost(play, user)
         system.perform(play, Act(user, power, tuple(targets), action))
         members = [user]

@@ -56,20 +56,17 @@ async def test_a_bad_choice_is_named_and_leaves_the_panel_as_it_was(line, told):
     assert "Ana attacks Imp 2" in output
 
 
-async def test_names_answer_aim_as_they_did_before_there_were_menus():
-    assert "Ana attacks Imp 2" in await after_aim("[Imp 2]\n[Greataxe]")
+async def test_a_name_alone_is_no_choice_from_a_menu():
+    played = await play_script(f"{FIGHT}ana: [Aim]\n[Imp 2]")
+    assert played.unplayed == [8]
+    assert "Ana attacks" not in played.output
 
 
 @pytest.mark.parametrize("system", ["strikes", "boxes"])
-async def test_in_a_script_aim_with_nothing_to_choose_attacks_unless_a_choice_follows(system):
-    start = f"/game start {system}\n/foe add Imp hp:20\n/power set as:Imp name:Spit traits:ranged\n"
-    start += "ana: /char set hp:400\ngm: /fight start rolled:1 20\n"
-    ends = [
-        (await play_script(start + lines)).output.rpartition("]\n  Imp attacks")[2]
-        for lines in ("[Attack]", "[Aim]", "[Aim]\n# a note\n[Targets: ana]\n[Attack]")
-    ]
-    assert ends[0].startswith(" ana")
-    assert ends == [ends[0]] * 3
+async def test_a_script_has_to_press_attack_even_with_nothing_to_choose(system):
+    aim = f"/game start {system}\n/foe add Imp hp:20\nana: /char set hp:400\ngm: /fight start rolled:1 20\n[Aim]\n"
+    assert "Imp attacks" not in (await play_script(aim)).output
+    assert "Imp attacks ana" in (await play_script(f"{aim}[Attack]")).output
 
 
 async def test_menus_and_their_options_complete():
