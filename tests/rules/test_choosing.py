@@ -22,7 +22,7 @@ def answered(game, action, label):
 
 def test_it_asks_for_the_power_and_the_target():
     game = Game()
-    powers = SetPower(name="Axe", damage="d12"), SetPower(name="Jab", damage="7")
+    powers = SetPower(actor="Ana", name="Axe", damage="d12"), SetPower(actor="Ana", name="Jab", damage="7")
     for action in (SetCharacter(name="Ana"), *powers, AddFoe(name="Imp", count=2)):
         game = apply(game, action, ANA, Random(1)).game
     aim = Attack(actor=game.party[0].id, choose=True, rolled="2")

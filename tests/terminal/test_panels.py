@@ -64,7 +64,8 @@ async def test_a_name_alone_is_no_choice_from_a_menu():
 
 @pytest.mark.parametrize("system", ["strikes", "boxes"])
 async def test_a_script_has_to_press_attack_even_with_nothing_to_choose(system):
-    aim = f"/game start {system}\n/foe add Imp hp:20\nana: /char set hp:400\ngm: /fight start rolled:1 20\n[Aim]\n"
+    aim = f"/game start {system}\n/foe add Imp hp:20\n/power set as:Imp name:Spit traits:ranged\n"
+    aim += "ana: /char set hp:400\ngm: /fight start rolled:1 20\n[Aim]\n"
     assert "Imp attacks" not in (await play_script(aim)).output
     assert "Imp attacks ana" in (await play_script(f"{aim}[Attack]")).output
 
