@@ -6,8 +6,8 @@ Only the names in `__all__` are public.
 from rules.analysis.odds import odds
 from rules.core.action import Attack
 from rules.core.game import Caller, Game
-from rules.core.system import Odds
 from rules.engine import Outcome, apply
 from rules.errors import RuleError
+from rules.powers.system import Odds
 
 __all__ = ["Attack", "Caller", "Game", "Odds", "Outcome", "RuleError", "apply", "odds"]

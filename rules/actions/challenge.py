@@ -8,11 +8,11 @@ from rules.core.events import Audience, Event, Note
 from rules.core.game import Challenge, Combatant, Game
 from rules.core.limits import MAX_BONUS, modifier, within
 from rules.core.play import Play
-from rules.core.system import System
 from rules.dnd4e.difficulty import difficulty, foes_in_sight, opposition_level
 from rules.dnd4e.skills import read_skill
 from rules.dnd4e.stats import SKILLS, stat, title
 from rules.errors import RuleError
+from rules.powers.system import System
 
 KINDS = ("tally", "meters")
 NEGOTIATION = "Negotiation"

@@ -11,10 +11,10 @@ from rules.core.events import Audience, Event, Note
 from rules.core.game import Combatant, Game, GroupCheck
 from rules.core.limits import MAX_BONUS, modifier, within
 from rules.core.play import Play
-from rules.core.system import System
 from rules.dnd4e.skills import read_skill
 from rules.dnd4e.stats import gives, stat, title
 from rules.errors import RuleError
+from rules.powers.system import System
 
 
 @dataclass(frozen=True)

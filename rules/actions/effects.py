@@ -9,13 +9,12 @@ from rules.core.effects import may_save
 from rules.core.game import Combatant, Effect, Game
 from rules.core.limits import modifier
 from rules.core.play import Play
-from rules.core.system import System
 from rules.dnd4e.conditions import read_conditions, read_effect
 from rules.errors import RuleError
 from rules.powers.durations import split_duration
 from rules.powers.effects import put_effect, reading, remove_conditions, spelled, timed, with_marker
 from rules.powers.saves import roll_save
-from rules.systems import system_of
+from rules.powers.system import System
 
 
 def _called(victim: Combatant, name: str) -> list[Effect]:
@@ -76,7 +75,7 @@ class AddEffect(Action):
         for victim in victims:
             put_effect(play, victim, timed(play, effect, victim, lambda: self._user(play)))
         play.gather(start)
-        if sentences := reading(play, system_of(play.game), effect.name, effect.conditions, shown):
+        if sentences := reading(play, effect.name, effect.conditions, shown):
             play.say(" ".join(sentences), shown, tone="hint")
 
     def _user(self, play: Play) -> Combatant:

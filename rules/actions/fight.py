@@ -12,9 +12,9 @@ from rules.core.game import Combatant, Fight, Game, PastFight
 from rules.core.health import HIT_POINTS
 from rules.core.limits import modifier
 from rules.core.play import Play
-from rules.core.system import System
 from rules.core.usage import rest_powers
 from rules.errors import RuleError
+from rules.powers.system import System
 
 RESTS = ("short", "extended")
 _REACHES = {"melee": ("melee", "close"), "ranged": ("ranged", "area")}

@@ -7,9 +7,9 @@ from rules.core.events import Audience, Event
 from rules.core.game import Game
 from rules.core.names import choose, fold, listed
 from rules.core.play import Play
-from rules.core.system import System
 from rules.core.wounds import refit
 from rules.errors import RuleError
+from rules.powers.system import System
 from rules.systems import SYSTEMS
 
 

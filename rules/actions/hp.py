@@ -16,13 +16,12 @@ from rules.core.health import HIT_POINTS
 from rules.core.limits import MAX_POINTS
 from rules.core.names import choose, fold, quoted, split
 from rules.core.play import Play
-from rules.core.system import System
 from rules.core.view import View
 from rules.core.wounds import tally
 from rules.dice.notation import parse_typed
 from rules.errors import RuleError
 from rules.powers.helping import past_help, spend_surge, surges_left
-from rules.systems import system_of
+from rules.powers.system import System
 
 How = Literal["damage", "healing", "temporary", "set"]
 _SIGNS: dict[str, How] = {"-": "damage", "+": "healing", "=": "set"}
@@ -69,7 +68,7 @@ def _amounts(play: Play, text: str) -> tuple[list[Fraction], Damage, str]:
 
 def _points(play: Play, one: Combatant, how: How, amount: Fraction, unit: str) -> int:
     """The amount in the unit of their health. Refuses one that was typed in another unit."""
-    system, in_hp = system_of(play.game), one.health.unit == HIT_POINTS
+    system, in_hp = play.system, one.health.unit == HIT_POINTS
     if how == "temporary" and unit in _HIT_POINTS and not in_hp:
         return system.scaled(one, math.ceil(amount)) if amount else 0
     if unit in (_HITS if in_hp else _HIT_POINTS):
@@ -123,7 +122,7 @@ class ChangeHealth(Action):
                 one = _revive(play, one, how, asked=revive)
             points = [_points(play, one, how, each, unit) for each in amounts]
             _change(play, one, how, list(zip(points, given.types(typed), strict=True)), cause)
-        if how == "temporary" and amount > 1 and not unit and (note := system_of(play.game).temporary_note):
+        if how == "temporary" and amount > 1 and not unit and (note := play.system.temporary_note):
             play.note(note, subjects[0])
 
 

@@ -8,10 +8,10 @@ from rules.core.game import Combatant, Game, MoraleWatch
 from rules.core.limits import MAX_BONUS, MAX_LEVEL, modifier, within
 from rules.core.play import Play
 from rules.core.sheet import Sheet
-from rules.core.system import System
 from rules.dnd4e.conditions import screwed
 from rules.dnd4e.difficulty import difficulty, party_level
 from rules.dnd4e.stats import stat
+from rules.powers.system import System
 
 TRIGGERS = {
     "leader bloodied": 2,

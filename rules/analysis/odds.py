@@ -14,13 +14,13 @@ from rules.core.limits import MAX_POINTS, within
 from rules.core.play import Play
 from rules.core.power import Power
 from rules.core.sheet import Sheet
-from rules.core.system import Odds
 from rules.core.view import View
 from rules.engine import apply
 from rules.errors import RuleError
 from rules.powers.act import Act
 from rules.powers.aiming import likely, named
 from rules.powers.helping import check_amount
+from rules.powers.system import Odds
 from rules.powers.using import are_alike
 from rules.systems import system_of
 
@@ -95,11 +95,11 @@ def _odds(play: Play, attackers: list[tuple[Combatant, Power]], targets: list[Co
     """The odds for each target."""
     from rules.powers.odds import help_odds, in_a_row  # numpy loads on first use
 
-    game, system, (user, power) = play.game, system_of(play.game), attackers[0]
+    game, system, (user, power) = play.game, play.system, attackers[0]
     if not power.attacks:
-        check_amount(system, power)
+        check_amount(play, power)
         unhurt = (one if one.id else replace(one, health=system.full_health(game, one)) for one in targets)
-        return [help_odds(play, system, power, one) for one in unhurt]
+        return [help_odds(play, power, one) for one in unhurt]
     if len(targets) == 1 and attackers[1:] and not mob:
         return [system.odds(game, attackers, targets[0])]  # in a combo, each makes one attack
     if len(targets) == 1:
@@ -123,7 +123,7 @@ def _mob(play: Play, ref: Refs | None) -> list[Combatant]:
     listed = [] if ref is None else targeting.parts(ref, play.view.combatants)
     if ref is None or not (listed[1:] or listed[0][1]):
         return []
-    members, system = targeting.find_all(play, ref, only=targeting.able), system_of(play.game)
+    members, system = targeting.find_all(play, ref, only=targeting.able), play.system
     if any(one.side != members[0].side for one in members):
         raise RuleError("Those who act together have to be on one side.")
     members = [one for one in members if system.has_turn_coming(play.game, one)] or members

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from rules.core import targeting
 from rules.core.action import Next, Ref
@@ -10,7 +11,6 @@ from rules.core.events import Event, OrderStated, RoundBegan, TurnBegan
 from rules.core.game import SIDES, Combatant, Game, Side, other
 from rules.core.play import Play
 from rules.core.settings import CARRY_ORDER
-from rules.core.system import InitiativeGroup
 from rules.errors import RuleError
 
 
@@ -27,6 +27,14 @@ class SideTurns:
     count: int = 0
     skipped: tuple[int, ...] = ()  # whose place was passed this round while they could not act
     queue: tuple[int, ...] = ()  # this round's order, once someone has gone later
+
+
+class InitiativeGroup(NamedTuple):
+    """Those who act one after another on one d20. The higher `tie_break` wins a tie, or else chance."""
+
+    members: tuple[int, ...]
+    bonus: int = 0
+    tie_break: int = 0
 
 
 @dataclass(frozen=True)

@@ -146,6 +146,11 @@ def _kinds(combatant: Combatant) -> set[str]:
     return {condition.kind for effect in combatant.effects for condition in effect.conditions}
 
 
+def turn_lost_to(combatant: Combatant) -> str | None:
+    """The condition that costs them their turn, if they are under one."""
+    return next((one.kind for one in combatant.conditions(*LOSES_TURN)), None) if combatant.effects else None
+
+
 def grants_advantage(game: Game, target: Combatant, power: Power) -> bool:
     if game.is_surprised(target.side):
         return True

@@ -12,7 +12,6 @@ from rules.core.power import Power
 from rules.core.view import View
 from rules.dnd4e.conditions import MODIFIERS, REGEN
 from rules.errors import RuleError
-from rules.powers.act import Arithmetic
 from rules.powers.helping import past_help
 
 Suits = Literal["enemies", "allies", "anyone"]
@@ -134,7 +133,7 @@ def _unnamed(play: Play, user: Combatant, power: Power, anew: bool, verb: str) -
 
 def area_limit(play: Play, power: Power) -> int | None:
     """How many targets this area takes, if the system has a limit."""
-    return play.system.area_limit(power) if isinstance(play.system, Arithmetic) and power.attacks else None
+    return play.system.target_limit(power) if power.attacks else None
 
 
 def _answers(play: Play, user: Combatant, power: Power, some: Sequence[Combatant]) -> list[tuple[str, Refs]]:

@@ -11,7 +11,6 @@ from rules.core.limits import MAX_EFFECTS
 from rules.core.play import Play
 from rules.dnd4e.conditions import MARKED, ONGOING, REGEN, SHAKING, written
 from rules.errors import RuleError
-from rules.powers.act import Arithmetic
 
 
 @dataclass(frozen=True)
@@ -116,7 +115,7 @@ def _overlaps(new: Effect, old: Effect) -> bool:
     return bool(ours & theirs) or names.fold(new.name) == names.fold(old.name)
 
 
-def reading(play: Play, system: Arithmetic, name: str, conditions: Sequence[Condition], victim: Combatant) -> list[str]:
+def reading(play: Play, name: str, conditions: Sequence[Condition], victim: Combatant) -> list[str]:
     """Sentences that say what was understood of an effect's name, and which of it does nothing in this game."""
     unread = {ONGOING, REGEN} & set(names.fold(name).split()) and not {ONGOING, REGEN} & {c.kind for c in conditions}
     cure = ["For damage or healing each turn, give a flat number: ongoing 5, or regen 5."] if unread else []
@@ -124,15 +123,15 @@ def reading(play: Play, system: Arithmetic, name: str, conditions: Sequence[Cond
         return ["That is a plain label: it changes no roll.", *cure]
     understood = spelled(play.game, conditions)
     sentences = [] if names.fold(understood) == names.fold(name) else [f"Read as {understood}."]
-    working = system.conditions - system.idle_conditions(play.game)
+    working = play.system.conditions - play.system.idle_conditions(play.game)
     if idle := [one for one in conditions if one.kind not in working]:
         but = ", except to morale" if any(one.kind in SHAKING for one in idle) else ""
         sentences.append(
-            f"In {system.name}, {spelled(play.game, idle)} {'are' if idle[1:] else 'is'} only a note{but}."
+            f"In {play.system.name}, {spelled(play.game, idle)} {'are' if idle[1:] else 'is'} only a note{but}."
         )
     for one in (one for one in conditions if one.kind in working):
         if one.kind == MARKED and not one.by:
             sentences.append("A mark is only a note until it says whose: marked by Bryn.")
-        elif one.kind in (ONGOING, REGEN) and not system.ongoing(victim, one.amount):
+        elif one.kind in (ONGOING, REGEN) and not play.system.ongoing(victim, one.amount):
             sentences.append(f"Without a number, as in {one.kind} 5, that is only a note.")
     return sentences + cure

@@ -10,7 +10,7 @@ from rules.core.power import Power
 from rules.core.targeting import OFF_THE_BOOKS
 from rules.dice import Roll
 from rules.errors import RuleError
-from rules.powers.act import Act, Arithmetic
+from rules.powers.act import Act
 
 
 @dataclass(frozen=True)
@@ -48,26 +48,26 @@ def past_help(dead: Combatant) -> RuleError:
     return RuleError(f"{dead.name} is dead. Only the GM can bring them back, with /hp change:revive.")
 
 
-def lacks_amount(system: Arithmetic, power: Power) -> bool:
+def lacks_amount(play: Play, power: Power) -> bool:
     """Whether it should heal or shield, but says nothing of how much."""
     surge = power.deed == "heal" and "surge" in power.traits
-    return power.deed in ("heal", "temp") and system.rolls_healing and not (power.damage or surge)
+    return power.deed in ("heal", "temp") and play.system.rolls_healing and not (power.damage or surge)
 
 
-def check_amount(system: Arithmetic, power: Power) -> None:
-    if lacks_amount(system, power):
+def check_amount(play: Play, power: Power) -> None:
+    if lacks_amount(play, power):
         raise RuleError(f"{power.name or 'That'} does not say how much it gives. Give it damage, such as 2d6+2.")
 
 
-def help_targets(play: Play, system: Arithmetic, act: Act) -> None:
+def help_targets(play: Play, act: Act) -> None:
     """Roll the power's dice once, and give each target what they come to."""
     power = act.power
-    check_amount(system, power)
+    check_amount(play, power)
     roll = None
-    if power.damage and power.deed != "utility" and system.rolls_healing:
+    if power.damage and power.deed != "utility" and play.system.rolls_healing:
         roll = power.damage.expression.roll(play.dice_of(act.user), "healing")
     amount = min(max(0, roll.total), MAX_POINTS) if roll else None
-    gains = [gain_of(play, system, power, play.latest(target), amount) for target in act.targets]
+    gains = [gain_of(play, power, play.latest(target), amount) for target in act.targets]
     play.tell_of(gains, lambda gain: gain.target, lambda some: Helped(act.user, power, roll, some))
     for gain in gains:
         if gain.target.id != OFF_THE_BOOKS and (power.deed != "utility" or gain.surge is not None):
@@ -80,14 +80,14 @@ def help_targets(play: Play, system: Arithmetic, act: Act) -> None:
             play.note(f"A surge is a quarter of hp, and gives {gain.target.name} nothing.", gain.target, "warning")
 
 
-def gain_of(play: Play, system: Arithmetic, power: Power, target: Combatant, amount: int | None) -> Gain:
+def gain_of(play: Play, power: Power, target: Combatant, amount: int | None) -> Gain:
     if target.health.dead:
         return Gain(target)
-    unrolled = power.deed != "utility" and not system.rolls_healing
-    points = system.scaled(target, amount or 0) if amount or unrolled else 0
+    unrolled = power.deed != "utility" and not play.system.rolls_healing
+    points = play.system.scaled(target, amount or 0) if amount or unrolled else 0
     wasted = power.deed == "heal" and not target.health.lost
     surge = spend_surge(play, target) if "surge" in power.traits and not wasted else None
     temporary = points if power.deed == "temp" else 0
     before = target.health
-    after = before.healed(system.healing(points - temporary, surge or 0)).shielded(temporary)
+    after = before.healed(play.system.healing(points - temporary, surge or 0)).shielded(temporary)
     return Gain(play.update(target, health=after), before.lost - after.lost, temporary, surge)

@@ -11,11 +11,10 @@ from rules.core.game import Combatant
 from rules.core.limits import MAX_POINTS
 from rules.core.play import Play
 from rules.core.power import Power
-from rules.core.system import Odds
 from rules.dice.chances import Distribution, too_large
 from rules.dice.distribution import distribution, explosion_cutoff
-from rules.powers.act import Arithmetic
 from rules.powers.helping import gain_of
+from rules.powers.system import Odds
 
 _MOST_TOTALS = 2_000  # each is played on its own
 
@@ -34,16 +33,16 @@ def in_a_row(attacks: Sequence[Odds]) -> Odds:
     )
 
 
-def help_odds(play: Play, system: Arithmetic, power: Power, target: Combatant) -> Odds:
+def help_odds(play: Play, power: Power, target: Combatant) -> Odds:
     """The healing or temporary points on offer, however little the target needs."""
-    dice = power.damage.expression if power.damage and power.deed != "utility" and system.rolls_healing else None
+    dice = power.damage.expression if power.damage and power.deed != "utility" and play.system.rolls_healing else None
     totals = distribution(dice).floored(0) if dice else Distribution.constant(0)
     if totals.highest - totals.lowest > _MOST_TOTALS:
         raise too_large()
     game, needy = play.game, replace(target, health=replace(target.health, maximum=None, lost=2 * MAX_POINTS))
     weights: defaultdict[int, float] = defaultdict(float)
     for total, chance in totals.items():
-        gain = gain_of(play, system, power, needy, min(total, MAX_POINTS))
+        gain = gain_of(play, power, needy, min(total, MAX_POINTS))
         weights[gain.temporary if power.deed == "temp" else gain.healed] += chance
         play.game = game
     points = Distribution.mix((weight, Distribution.constant(given)) for given, weight in weights.items())

@@ -11,7 +11,6 @@ from rules.core.settings import DEATH_SAVES
 from rules.core.usage import recharge
 from rules.core.wounds import tally
 from rules.dnd4e.conditions import ONGOING, REGEN
-from rules.powers.act import Arithmetic
 from rules.powers.helping import spend_surge
 
 DEATH_SAVE_ON, FAILURES_TO_DIE = 10, 3
@@ -23,43 +22,41 @@ class DeathSaved(Event):
     face: int
 
 
-def start_of_turn(play: Play, system: Arithmetic, combatant: Combatant) -> None:
+def start_of_turn(play: Play, combatant: Combatant) -> None:
     if combatant.effects:
-        _suffer_ongoing(play, system, combatant)
+        _suffer_ongoing(play, combatant)
     if combatant.effects or REGEN in combatant.sheet.stats:
-        _regenerate(play, system, play.latest(combatant))
+        _regenerate(play, play.latest(combatant))
     if combatant.spent and not play.latest(combatant).health.down:
         recharge(play, combatant)
 
 
-def ongoing_damage(
-    system: Arithmetic, victim: Combatant, conditions: Iterable[Condition]
-) -> dict[tuple[str, ...], int]:
+def ongoing_damage(play: Play, victim: Combatant, conditions: Iterable[Condition]) -> dict[tuple[str, ...], int]:
     """What these conditions deal each turn, by damage types. As in 4e, of two alike only the larger counts."""
     amounts: dict[tuple[str, ...], int] = {}
     for condition in conditions:
         if condition.kind == ONGOING:
             amounts[condition.types] = max(condition.amount, amounts.get(condition.types, 0))
-    scaled = {types: system.ongoing(victim, amount) for types, amount in amounts.items()}
-    return {types: system.harm(victim, [(points, types)]) for types, points in scaled.items() if points}
+    scaled = {types: play.system.ongoing(victim, amount) for types, amount in amounts.items()}
+    return {types: play.system.harm(victim, [(points, types)]) for types, points in scaled.items() if points}
 
 
-def _suffer_ongoing(play: Play, system: Arithmetic, victim: Combatant) -> None:
-    for types, points in ongoing_damage(system, victim, victim.conditions(ONGOING)).items():
+def _suffer_ongoing(play: Play, victim: Combatant) -> None:
+    for types, points in ongoing_damage(play, victim, victim.conditions(ONGOING)).items():
         if not (before := play.latest(victim).health).down:
             hurt = play.update(victim, health=before.hurt(points))
             tally(play, hurt, taken=points)
             play.tell(HealthChanged(hurt, before, "damage", points, " ".join((ONGOING, *types))))
 
 
-def regeneration(system: Arithmetic, one: Combatant) -> int:
+def regeneration(play: Play, one: Combatant) -> int:
     """What they regain each turn."""
     amount = max([one.sheet.stats.get(REGEN, 0), *(condition.amount for condition in one.conditions(REGEN))])
-    return amount and system.scaled(one, amount)
+    return amount and play.system.scaled(one, amount)
 
 
-def _regenerate(play: Play, system: Arithmetic, one: Combatant) -> None:
-    if (points := regeneration(system, one)) and one.health.lost and not one.health.down:
+def _regenerate(play: Play, one: Combatant) -> None:
+    if (points := regeneration(play, one)) and one.health.lost and not one.health.down:
         healed = play.update(one, health=one.health.healed(points))
         play.tell(HealthChanged(healed, one.health, "healing", points, "regeneration"))
 

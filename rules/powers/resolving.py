@@ -13,7 +13,7 @@ from rules.core.targeting import OFF_THE_BOOKS
 from rules.core.usage import spend
 from rules.dnd4e.attacks import damage_types_of
 from rules.dnd4e.conditions import MARKED, ONGOING, written
-from rules.powers.act import Act, Arithmetic
+from rules.powers.act import Act
 from rules.powers.effects import has_room, put_effect, spelled, timed, with_marker
 from rules.powers.helping import help_targets
 from rules.powers.saves import roll_saves_before
@@ -22,15 +22,15 @@ from rules.powers.saves import roll_saves_before
 Strike = Callable[[Sequence[Combatant]], Sequence[Combatant]]
 
 
-def resolve(play: Play, system: Arithmetic, act: Act, strike: Strike) -> None:
+def resolve(play: Play, act: Act, strike: Strike) -> None:
     """Play an act out, whatever its power."""
     power, start = act.power, len(play.told)
-    effects = planned_effects(play, system, act)
-    roll_saves_before(play, system, [act])
+    effects = planned_effects(play, act)
+    roll_saves_before(play, [act])
     times = power.number("attacks") or 1
     reached: list[Combatant] = []
     if not power.attacks:
-        help_targets(play, system, act)
+        help_targets(play, act)
         reached += act.targets
     elif times == 1 or power.is_area or not act.targets:
         for _ in range(times):
@@ -38,7 +38,7 @@ def resolve(play: Play, system: Arithmetic, act: Act, strike: Strike) -> None:
     else:
         for number in range(times):
             reached += strike([next_standing(play, act.targets, number)])
-    follow_up(play, system, act, effects, reached)
+    follow_up(play, act, effects, reached)
     if times > 1 or len(act.targets) > 1:
         play.gather(start)
 
@@ -50,7 +50,7 @@ def next_standing(play: Play, targets: Sequence[Combatant], turn: int) -> Combat
     return next((one for one in in_turn if not one.health.down), in_turn[0])
 
 
-def planned_effects(play: Play, system: Arithmetic, act: Act) -> dict[int, list[Effect]]:
+def planned_effects(play: Play, act: Act) -> dict[int, list[Effect]]:
     """What each target gets if it is hit. This comes before the dice, so that no refusal depends on them."""
     power = act.power
     if not (power.effect or power.traits):
@@ -59,7 +59,7 @@ def planned_effects(play: Play, system: Arithmetic, act: Act) -> dict[int, list[
     for target in act.targets:
         if power.effect:
             planned[target.id].append(effect_of(play, act.user, power.effect, target))
-        if power.attacks and system.leaves_ongoing and (amount := power.number(ONGOING)):
+        if power.attacks and play.system.leaves_ongoing and (amount := power.number(ONGOING)):
             types = in_order({kind for part in damage_types_of(power) for kind in part})
             ongoing = Condition(ONGOING, min(amount, MAX_POINTS), types)
             planned[target.id].append(Effect(0, written(ongoing)[: names.MAX_NAME], "save", conditions=(ongoing,)))
@@ -74,9 +74,7 @@ def effect_of(play: Play, user: Combatant, effect: PowerEffect, target: Combatan
     return timed(play, effect, target, lambda: user)
 
 
-def follow_up(
-    play: Play, system: Arithmetic, act: Act, effects: dict[int, list[Effect]], reached: Sequence[Combatant]
-) -> None:
+def follow_up(play: Play, act: Act, effects: dict[int, list[Effect]], reached: Sequence[Combatant]) -> None:
     """Leave effects on those who were hit or helped, move them, and spend the power."""
     power = act.power
     if not (power.effect or power.traits):
@@ -91,7 +89,7 @@ def follow_up(
                 limit = f"{target.name} has {MAX_EFFECTS} effects, which is the limit"
                 play.warn(f"{limit}, so {effect.name} was not added.", target)
         if kind := power.forced_move:
-            system.force_move(play, play.latest(target), kind, power.number(kind))
+            play.system.force_move(play, play.latest(target), kind, power.number(kind))
     if reached or "reliable" not in power.traits:
         spend(play, act.user, power)
     elif power.usage != "at-will":

@@ -10,7 +10,7 @@ from rules.core.play import Play
 from rules.dice.source import UNASKED
 from rules.dnd4e.conditions import AS_ATTACKER, AS_TARGET, WARDS
 from rules.dnd4e.stats import SAVES
-from rules.powers.act import Act, Arithmetic
+from rules.powers.act import Act
 
 
 @dataclass(frozen=True)
@@ -44,11 +44,11 @@ def roll_due_saves(play: Play, combatant: Combatant, matters: Callable[[Effect],
             roll_save(play, one, effect, unasked=True)
 
 
-def roll_saves_before(play: Play, system: Arithmetic, acts: Sequence[Act]) -> None:
+def roll_saves_before(play: Play, acts: Sequence[Act]) -> None:
     """Roll the due saves on which these acts depend. A new effect must not fall to a save that was due before it."""
 
     def any_of(kinds: frozenset[str]) -> Callable[[Effect], bool]:
-        return lambda effect: any(one.kind in kinds and one.kind in system.conditions for one in effect.conditions)
+        return lambda effect: any(one.kind in kinds and one.kind in play.system.conditions for one in effect.conditions)
 
     for act in acts:
         if act.power.attacks:
@@ -57,4 +57,4 @@ def roll_saves_before(play: Play, system: Arithmetic, acts: Sequence[Act]) -> No
             if act.power.effect or act.power.number("ongoing"):
                 roll_due_saves(play, target)
             elif act.power.attacks:
-                roll_due_saves(play, target, any_of(AS_TARGET if system.takes_bonus else WARDS))
+                roll_due_saves(play, target, any_of(AS_TARGET if play.system.takes_bonus else WARDS))

@@ -13,7 +13,7 @@ from rules.core.glossary import CORE_TRAITS
 from rules.core.play import Play
 from rules.core.power import Power
 from rules.errors import RuleError
-from rules.powers.act import Act, Arithmetic
+from rules.powers.act import Act
 from rules.powers.aiming import aim, aim_mob, area_limit, suits
 
 # The traits that mean something on a power that makes no attack.
@@ -30,26 +30,26 @@ class MobAttacked(Event):
     unit: str
 
 
-def use(play: Play, system: Arithmetic, action: Attack) -> None:
+def use(play: Play, action: Attack) -> None:
     """Play any power, for one combatant or for a group."""
     members = _members(play, action)
     if len(members) > 1:
-        power = _react(play, system, action, members) or _together(play, system, action, members)
+        power = _react(play, action, members) or _together(play, action, members)
     else:
-        user = members[0] if members else user_of(play, system, action)
+        user = members[0] if members else user_of(play, action)
         power = _wield(play, user, action, action.choose)
         targets = aim(play, user, power, action.target, action.choose)
         warn_if_turn_is_lost(play, user)
-        system.perform(play, Act(user, power, tuple(targets), action))
+        play.system.perform(play, Act(user, power, tuple(targets), action))
         members = [user]
     if action.traits:
-        for note in idle_traits(system, action.traits, power):
+        for note in idle_traits(play, action.traits, power):
             play.note(note, members[0])
 
 
-def idle_traits(system: Arithmetic, typed: str, power: Power) -> list[str]:
+def idle_traits(play: Play, typed: str, power: Power) -> list[str]:
     """Sentences that say which of the typed traits do nothing, in this system or on this power."""
-    vocabulary = system.glossary.traits
+    vocabulary = play.system.glossary.traits
     entries = [entry for entry in vocabulary.read(typed) if not entry.removed]
     idle = [
         word.write(number)
@@ -58,7 +58,7 @@ def idle_traits(system: Arithmetic, typed: str, power: Power) -> list[str]:
     ]
     notes = []
     if idle:
-        where = f"In {system.name}" if power.attacks else "On a power that makes no attack"
+        where = f"In {play.system.name}" if power.attacks else "On a power that makes no attack"
         notes.append(f"{where}, {names.listed(idle)} {'are' if idle[1:] else 'is'} only a note.")
     if any(entry.measures and entry.word.group == "reach" for entry in entries):
         notes.append("Sizes and ranges are left to the GM.")
@@ -72,9 +72,9 @@ def _wield(play: Play, user: Combatant, action: Attack, choose: bool = False, as
     return power
 
 
-def user_of(play: Play, system: Arithmetic, action: Attack) -> Combatant:
+def user_of(play: Play, action: Attack) -> Combatant:
     """Whoever is named. A player who taps another's Attack button may go early with their own character."""
-    if early := goes_early(play, system, action.actor):
+    if early := goes_early(play, action.actor):
         up = play.system.acting(play.game)[0]
         play.confirm(_EARLY, f"It is {up.name}'s turn. Go early, and use {early.name}'s turn now?", "Go early")
         return targeting.actor(play, early.id)
@@ -83,12 +83,12 @@ def user_of(play: Play, system: Arithmetic, action: Attack) -> Combatant:
     return targeting.attacker(play, action.actor)
 
 
-def goes_early(play: Play, system: Arithmetic, ref: Refs | None) -> Combatant | None:
+def goes_early(play: Play, ref: Refs | None) -> Combatant | None:
     """If the caller has tapped another character's button: their own, who may act ahead of that one."""
     tapped = play.game.combatants.get(ref) if isinstance(ref, int) else None
-    if tapped and not play.caller.controls(tapped) and not tapped.foe and system.acting(play.game):
+    if tapped and not play.caller.controls(tapped) and not tapped.foe and play.system.acting(play.game):
         for mine in (targeting.own(play), *play.game.party):
-            if mine and play.caller.plays(mine) and system.may_go_early(play.game, mine):
+            if mine and play.caller.plays(mine) and play.system.may_go_early(play.game, mine):
                 return mine
     return None
 
@@ -124,9 +124,9 @@ def _members(play: Play, action: Attack) -> list[Combatant]:
     return [targeting.control(play, one) for one in found]
 
 
-def _react(play: Play, system: Arithmetic, action: Attack, members: list[Combatant]) -> Power | None:
+def _react(play: Play, action: Attack, members: list[Combatant]) -> Power | None:
     """If this attack answers someone who provoked, each member who may makes an opportunity attack, and no more."""
-    provokers = system.provokers(play.game, members)
+    provokers = play.system.provokers(play.game, members)
     takers = [one for one in members if one.id in provokers]
     alike = bool(takers) and are_alike(takers)
     armed = [(one, _wield(play, one, action, ask=alike)) for one in takers]
@@ -139,7 +139,7 @@ def _react(play: Play, system: Arithmetic, action: Attack, members: list[Combata
     for one, power in armed:
         meant = (play.latest(each) for each in provokers[one.id] if each.id in named or not named)
         if target := next((each for each in meant if each.standing), None):
-            system.perform(play, Act(play.latest(one), power, (target,), action))
+            play.system.perform(play, Act(play.latest(one), power, (target,), action))
             acted.add(one.id)
     play.gather(start)
     if idle := [one for one in members if one.id not in acted]:
@@ -148,9 +148,9 @@ def _react(play: Play, system: Arithmetic, action: Attack, members: list[Combata
     return armed[-1][1]
 
 
-def _together(play: Play, system: Arithmetic, action: Attack, members: list[Combatant]) -> Power:
+def _together(play: Play, action: Attack, members: list[Combatant]) -> Power:
     """An act for each member who has yet to act, or for all if none has. Returns the last power used."""
-    due = [one for one in members if system.has_turn_coming(play.game, one)]
+    due = [one for one in members if play.system.has_turn_coming(play.game, one)]
     acting = due or members
     alike = are_alike(acting)
     powers = [_wield(play, one, action, ask=alike) for one in acting]
@@ -167,10 +167,10 @@ def _together(play: Play, system: Arithmetic, action: Attack, members: list[Comb
             due = due[:place]
             break
         if due and power.action == "standard":
-            system.begin_mob_turn(play, one)
+            play.system.begin_mob_turn(play, one)
         if (one := play.latest(one)).health.down:
             continue
-        if condition := system.loses_turn(one):
+        if condition := play.system.loses_turn(one):
             play.say(f"{one.name} is {condition}, and does not act.", one)
             continue
         if action.target is None and not _is_hostile(power):
@@ -181,12 +181,12 @@ def _together(play: Play, system: Arithmetic, action: Attack, members: list[Comb
             targets, turn = _in_turn(play, named, turn, (area_limit(play, power) or len(named)) if power.is_area else 1)
         elif not (targets := _spread(play, one, aimed_at)) and play.view.among(play.game.on(other(one.side))):
             break  # nobody is left to attack
-        system.perform(play, Act(one, power, tuple(targets), action, mob=True, others=tuple(named)))
+        play.system.perform(play, Act(one, power, tuple(targets), action, mob=True, others=tuple(named)))
         acted.append(one)
     if not acted and len(play.told) == start:
         raise RuleError("Nobody is left standing for them to attack.")
     if powers[0].action == "standard":
-        system.end_mob_turns(play, due)
+        play.system.end_mob_turns(play, due)
     play.gather(start)
     _add_heading(play, start, acted)
     return powers[-1]

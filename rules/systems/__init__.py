@@ -14,11 +14,11 @@ from rules.dnd4e.difficulty import DCS
 from rules.dnd4e.stats import ENCOUNTER_STATS, RANKS, ROLES, STATS
 from rules.dnd4e.wards import OTHER_IMMUNITIES, WARD_STATS, one_ward_each
 from rules.errors import RuleError
-from rules.powers.system import PowerSystem
+from rules.powers.system import System
 
 _REGISTERED = ("strikes", "boxes", "skill")
 
-_CLASSES: list[type[PowerSystem]] = [import_module(f"{__name__}.{name}.system").SYSTEM for name in _REGISTERED]
+_CLASSES: list[type[System]] = [import_module(f"{__name__}.{name}.system").SYSTEM for name in _REGISTERED]
 _SHARED_SETTINGS: tuple[Setting[Any], ...] = (*CORE_SETTINGS, DCS)
 _MISPLACED = {
     **{word: f"It goes in the option {word}." for word in ("hp", "level", "damage", "role", "rank")},
@@ -44,7 +44,7 @@ _NOT_TRAITS = {
 }
 
 
-def _glossary(own: Sequence[type[PowerSystem]]) -> Glossary:
+def _glossary(own: Sequence[type[System]]) -> Glossary:
     """Build a glossary of every system's words, in which the meanings of the `own` systems win."""
     stats, traits = (*ENCOUNTER_STATS, *CORE_STATS, STATS["regen"], *WARD_STATS), (*CORE_TRAITS, *DAMAGE_TRAITS)
     settings: dict[str, Setting[Any]] = {}
@@ -75,7 +75,7 @@ ANY_SYSTEM = _glossary([])
 SETTINGS = ANY_SYSTEM.settings
 
 
-def system_of(game: Game) -> PowerSystem:
+def system_of(game: Game) -> System:
     """The game's system. A program may build a game by hand, so a misspelled system or setting is refused here."""
     if game.system not in SYSTEMS:
         raise RuleError(f"{quoted(str(game.system))} is not a system. Choose from {listed(SYSTEMS, 'or')}.")

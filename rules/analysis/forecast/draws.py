@@ -11,7 +11,6 @@ from rules.core.conditions import Duration
 from rules.core.game import Caller, Combatant, Game
 from rules.core.play import Play
 from rules.core.power import Power
-from rules.core.system import Odds
 from rules.dice.chances import Values
 from rules.dice.deadline import OutOfTime, check_time
 from rules.errors import RuleError
@@ -19,6 +18,7 @@ from rules.powers.act import Act
 from rules.powers.odds import help_odds, in_a_row
 from rules.powers.recurring import ongoing_damage
 from rules.powers.resolving import planned_effects
+from rules.powers.system import Odds
 from rules.systems import system_of
 
 ROLLS = 1000  # equally likely results in a table. A multiple of 20, so that a d20's faces come out exactly
@@ -92,15 +92,15 @@ class Draws:
             power = replace(power, effect=replace(power.effect, duration=Duration()))
         play = Play(game, system, Attack(), GM, None)
         if not power.attacks:
-            return Draw(len(self.all), -_results(help_odds(play, system, power, target)), 0, {})
+            return Draw(len(self.all), -_results(help_odds(play, power, target)), 0, {})
         if move.targets == 1 or move.spread:
             odds = system.odds(game, [(user, power)], target)
         else:
             odds = system.split_odds(game, Act(user, power, (target,) * move.targets))[0]
         if not move.spread:
             odds = in_a_row([odds] * (power.number("attacks") or 1))
-        effects = planned_effects(play, system, Act(user, power, (target,))).get(target.id, [])
-        ongoing = ongoing_damage(system, target, (one for effect in effects for one in effect.conditions))
+        effects = planned_effects(play, Act(user, power, (target,))).get(target.id, [])
+        ongoing = ongoing_damage(play, target, (one for effect in effects for one in effect.conditions))
         return Draw(len(self.all), _results(odds), round(odds.miss * ROLLS), ongoing)
 
 

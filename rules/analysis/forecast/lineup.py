@@ -52,13 +52,13 @@ class Lineup:
         self.maximum = np.array([one.health.maximum for one in fighters])
         self.left = np.array([one.standing and one.health.left + one.health.temporary for one in fighters], np.int64)
         self.save_chance = np.array([(21 - SAVE_ON + SAVES.of(one.sheet)) / 20 for one in fighters])
-        self.ongoing = [ongoing_damage(self.system, one, one.conditions(ONGOING)) for one in fighters]
+        self.ongoing = [ongoing_damage(self._play, one, one.conditions(ONGOING)) for one in fighters]
 
         self._games = replace(game, state=None), _later(game)  # positions are left out with the system's state
         self._states = [[phase.combatants[one.id] for one in fighters] for phase in self._games]
         markers = {mark.by for one in party for mark in one.conditions(MARKED)}
         self._kinds = [[_kind(phase, phase.combatants[one.id], markers) for one in fighters] for phase in self._games]
-        self.regeneration = np.array([[regeneration(self.system, one) for one in row] for row in self._states])
+        self.regeneration = np.array([[regeneration(self._play, one) for one in row] for row in self._states])
         self.acts = np.array([[not self.system.loses_turn(one) for one in row] for row in self._states])
         self.starts_turn, self.ends_turn = np.ones_like(self.acts), np.ones_like(self.acts)
         begun = {one.id for one in self.system.acting(game)} if self.under_way else set()
@@ -94,7 +94,7 @@ class Lineup:
             if power.action != "immediate" and (power.action == "standard") == standard:
                 if power.deed == "attack" or (power.attacks and self._lingers(place, power)):
                     attacks += self._ways(one, power)
-                elif power.deed == "heal" and not lacks_amount(self.system, power):
+                elif power.deed == "heal" and not lacks_amount(self._play, power):
                     heals += self._ways(one, power)
         heals.sort(key=lambda move: (USAGES.index(move.power.usage), self.draw(LATER, place, move, place).points.sum()))
         moves = {move: self._patients(place, move.power) for move in heals[:_MOST_HEALS]}
@@ -136,7 +136,7 @@ class Lineup:
         elif (times := power.number("attacks")) > 1 and not power.is_area:
             counts = [1, times]
         else:
-            counts = list(range(1, max(self.system.split_limit(power), AREA_TARGETS if power.is_area else 1) + 1))
+            counts = list(range(1, max(self.system.target_limit(power) or 1, AREA_TARGETS if power.is_area else 1) + 1))
         return (Move(power, targets, use) for use in range(min(uses, _MOST_USES)) for targets in counts)
 
     def _worth(self, place: int, move: Move, enemy: int) -> float:

@@ -11,12 +11,12 @@ from rules.core.game import Combatant, Game, other
 from rules.core.names import listed
 from rules.core.play import Play
 from rules.core.power import Power
-from rules.core.system import System
 from rules.core.usage import at_will
 from rules.core.wounds import land
 from rules.errors import RuleError
-from rules.powers.act import Act, Arithmetic
+from rules.powers.act import Act
 from rules.powers.resolving import resolve
+from rules.powers.system import System
 from rules.systems.boxes import hits, holding, position
 from rules.systems.boxes.hits import unhurt
 from rules.systems.boxes.house_rules import DAMAGE_DICE
@@ -62,7 +62,7 @@ def _nobody(attacker: Combatant) -> Combatant:
     return Combatant(targeting.OFF_THE_BOOKS, "", other(attacker.side))
 
 
-def perform(play: Play, system: Arithmetic, act: Act) -> None:
+def perform(play: Play, act: Act) -> None:
     """Any one power: take the turn's action, and resolve it unless it has to wait for opportunity attacks."""
     user, opportunity = act.user, False
     if act.power.attacks:
@@ -92,9 +92,9 @@ def perform(play: Play, system: Arithmetic, act: Act) -> None:
     if breaks_away or shoots:
         position.give_opening(play, [act.user])
     if not opportunity and power.deed != "utility" and holding.must_wait(play.game, user):
-        holding.hold(play, act, partial(go_off, play, system))
+        holding.hold(play, act, partial(go_off, play))
     else:
-        go_off(play, system, act, opportunity)
+        go_off(play, act, opportunity)
     if opening and opening.left:
         position.stop_leaver(play, act.targets[0])
     if act.typed and act.typed.damage and power.deed == "attack" and not DAMAGE_DICE.of(play.game):
@@ -108,7 +108,7 @@ def _closing(game: Game, act: Act) -> tuple[list[Combatant], bool]:
     return closing, bool(closing) and engaged
 
 
-def go_off(play: Play, system: Arithmetic, act: Act, opportunity: bool = False) -> None:
+def go_off(play: Play, act: Act, opportunity: bool = False) -> None:
     """Close to melee if that is needed, and resolve the act."""
     closing, breaks_away = ([], False) if opportunity else _closing(play.game, act)
 
@@ -122,7 +122,7 @@ def go_off(play: Play, system: Arithmetic, act: Act, opportunity: bool = False) 
             closing.clear()
         return hit
 
-    resolve(play, system, act, strike_and_close)
+    resolve(play, act, strike_and_close)
     if "extra action" in act.power.traits and play.game.fight:
         for one in (act.user,) if act.power.attacks else act.targets:
             update_state(play, extra={**state(play.game).extra, one.id: play.game.round})

@@ -10,11 +10,11 @@ from rules.core.game import Combatant, Game, other
 from rules.core.names import listed
 from rules.core.play import Play
 from rules.core.power import Power
-from rules.core.system import System
 from rules.dice.source import Face
-from rules.dnd4e.conditions import CANNOT_REACT, LOSES_TURN
+from rules.dnd4e.conditions import CANNOT_REACT, turn_lost_to
 from rules.errors import RuleError
 from rules.powers.act import Act
+from rules.powers.system import System
 from rules.systems.boxes import position
 from rules.systems.boxes.hits import unhurt
 from rules.systems.boxes.state import Held, state, update_state
@@ -80,8 +80,7 @@ def hold(play: Play, act: Act, go_off: GoOff) -> None:
 
 
 def _why_lost(user: Combatant) -> str | None:
-    stunned = next((condition.kind for condition in user.conditions(*LOSES_TURN)), None)
-    return user.why_out or ("hidden" if user.hidden else stunned)
+    return user.why_out or ("hidden" if user.hidden else turn_lost_to(user))
 
 
 def _why_no_target(one: Combatant | None, power: Power) -> str | None:

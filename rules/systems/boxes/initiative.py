@@ -9,7 +9,7 @@ from rules.core.effects import close_round, close_turn, skip_turn, start_turn, t
 from rules.core.events import Event, RoundBegan, TurnBegan
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
-from rules.core.system import InitiativeGroup
+from rules.core.sides import InitiativeGroup
 from rules.dnd4e.stats import stat
 from rules.errors import RuleError
 from rules.systems.boxes.house_rules import INITIATIVE

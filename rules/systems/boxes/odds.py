@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 
-from rules.core.system import Odds
 from rules.dice.chances import Distribution, too_large
 from rules.dice.distribution import distribution, explosion_cutoff
+from rules.powers.system import Odds
 from rules.systems.boxes.hits import UNIT, damage_hits
 from rules.systems.boxes.swing import Aim, DamageDice
 

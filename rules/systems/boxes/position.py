@@ -9,9 +9,9 @@ from rules.core.events import Event
 from rules.core.game import SIDES, Combatant, Game
 from rules.core.names import choose, listed
 from rules.core.play import Play
-from rules.core.system import System
 from rules.dnd4e.conditions import CANNOT_FLANK, CANNOT_REACT, HELD, LOSES_TURN
 from rules.errors import RuleError
+from rules.powers.system import System
 from rules.systems.boxes.state import Opening, state, update_state
 from rules.systems.boxes.turns import warn_out_of_turn
 

@@ -14,14 +14,14 @@ from rules.core.limits import MAX_COMBATANTS
 from rules.core.names import counted, listed
 from rules.core.play import Play
 from rules.core.power import Power
-from rules.core.system import InitiativeGroup, Odds
+from rules.core.sides import InitiativeGroup
 from rules.core.view import View
 from rules.dnd4e.attacks import ATTACK_TRAITS
 from rules.dnd4e.conditions import D20_CONDITIONS
 from rules.dnd4e.stats import COMBAT_STATS, ITEM
 from rules.errors import RuleError
 from rules.powers.act import ACTION_POINT, SECOND_WIND, Act
-from rules.powers.system import PowerSystem
+from rules.powers.system import Odds, System
 from rules.systems.boxes import hits, holding, house_rules, initiative, position, turns, validation
 from rules.systems.boxes.attack import go_off, perform, provokers
 from rules.systems.boxes.hits import HIT, USUAL_BOXES, boxes, unhurt
@@ -29,7 +29,7 @@ from rules.systems.boxes.state import BoxesState, state, update_state
 from rules.systems.boxes.swing import take_aim
 
 
-class Boxes(PowerSystem):
+class Boxes(System):
     name = "boxes"
     title = "Hit boxes"
     advice = "Use /attack, /position and /next here."
@@ -102,7 +102,7 @@ class Boxes(PowerSystem):
         play.change(state=None)
 
     def perform(self, play: Play, act: Act) -> None:
-        perform(play, self, act)
+        perform(play, act)
 
     def has_turn_coming(self, game: Game, combatant: Combatant) -> bool:
         return turns.has_turn_coming(game, combatant)
@@ -127,7 +127,7 @@ class Boxes(PowerSystem):
                 raise RuleError(f"{waiting} The turn can end after that.")
             play.confirm("pass", f"{waiting} Go on without that?", "Pass, and end the turn")
             holding.let_pass(play, takers)
-            holding.settle(play, partial(go_off, play, self))
+            holding.settle(play, partial(go_off, play))
         now = state(play.game)
         if now.initiative:
             step = initiative.go_later if action.later else initiative.pass_turn
@@ -142,13 +142,13 @@ class Boxes(PowerSystem):
         super().open_turn(play, combatant)
 
     def settle(self, play: Play) -> None:
-        holding.settle(play, partial(go_off, play, self))
+        holding.settle(play, partial(go_off, play))
         now = state(play.game)
         if now.initiative and (settled := initiative.settle(play, now.initiative)) is not now.initiative:
             update_state(play, initiative=settled)
         elif now.sides and (by_side := sides.settle(play, now.sides)) is not now.sides:
             update_state(play, sides=by_side)
-        holding.settle(play, partial(go_off, play, self))  # a turn's start may have ended a wait
+        holding.settle(play, partial(go_off, play))  # a turn's start may have ended a wait
         position.settle(play)
 
     def move_in_order(self, play: Play, names: str | None, after: str | None) -> bool:
@@ -209,10 +209,7 @@ class Boxes(PowerSystem):
         aimed_at = [one.id for one in act.targets]
         return [odds(take_aim(game, act.user, act.power, one, True, aimed_at)) for one in act.targets]
 
-    def area_limit(self, power: Power) -> int:
-        return hits.most_targets(power)
-
-    def split_limit(self, power: Power) -> int:
+    def target_limit(self, power: Power) -> int:
         return hits.most_targets(power)
 
     def initiative_groups(self, game: Game) -> list[InitiativeGroup]:

@@ -18,7 +18,6 @@ from rules.systems.skill.damage import Dealt, dealt
 from rules.systems.skill.dc import Dc, dc
 from rules.systems.skill.describing import first_target, warn_if_held
 from rules.systems.skill.modifier import modifier
-from rules.systems.skill.rounds import arithmetic
 from rules.systems.skill.state import CheckRoll, Declaration, Threat, state, update_state
 
 Verdict = Literal["hit", "critical", "miss", "foiled", "unjudged"]
@@ -181,4 +180,4 @@ def go_off(
         if declaration.kind == "affect" and not (targets := succeeded):
             spend(play, actor, power)
             return
-    resolve(play, arithmetic(play), Act(actor, power, tuple(targets)), strike)
+    resolve(play, Act(actor, power, tuple(targets)), strike)

@@ -7,8 +7,8 @@ from rules.core import names, targeting
 from rules.core.action import Action, Correction, Right
 from rules.core.game import Game
 from rules.core.play import Play
-from rules.core.system import System
 from rules.errors import RuleError
+from rules.powers.system import System
 from rules.systems.skill.describing import aimed, armed, note_idle_traits, still_saved, warn_of_slips
 from rules.systems.skill.state import state, update_state
 

@@ -8,11 +8,11 @@ from rules.core.action import Action, Attack, PowerRef, Ref, Refs
 from rules.core.events import Audience, Event, Note
 from rules.core.game import Combatant, Game, Side
 from rules.core.play import Play
-from rules.core.system import System
 from rules.errors import RuleError
 from rules.powers.act import Act
 from rules.powers.helping import check_amount
 from rules.powers.resolving import planned_effects
+from rules.powers.system import System
 from rules.systems.skill.describing import (
     Described,
     note_idle_traits,
@@ -22,7 +22,7 @@ from rules.systems.skill.describing import (
     warn_of_slips,
 )
 from rules.systems.skill.joining import join
-from rules.systems.skill.rounds import arithmetic, declaring, take_stock
+from rules.systems.skill.rounds import declaring, take_stock
 from rules.systems.skill.state import Declaration, Kind, has_action_left, may_declare, state, update_state
 
 MAX_TEXT = 500
@@ -147,9 +147,9 @@ def advise(play: Play, one: Combatant, declaration: Declaration) -> None:
         play.note(f"{one.name} has already spent {declaration.power.name or 'that'}.", one, "warning")
     if one.hidden:
         play.warn(f"Whatever it does, {one.name} comes out of hiding when this resolves.", one)
-    check_amount(arithmetic(play), declaration.power)
+    check_amount(play, declaration.power)
     # An effect that cannot be timed is refused now, or it would hold up the whole round.
-    planned_effects(play, arithmetic(play), Act(one, declaration.power, tuple(on_the_books(play.game, declaration))))
+    planned_effects(play, Act(one, declaration.power, tuple(on_the_books(play.game, declaration))))
 
 
 def as_one_of_a_mob(declaration: Declaration, named: tuple[Ref, ...], turn: int) -> Declaration:

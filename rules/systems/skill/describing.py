@@ -20,7 +20,6 @@ from rules.powers.aiming import aim, aim_mob
 from rules.powers.using import idle_traits
 from rules.systems.skill.damage import TABLE_TRAITS
 from rules.systems.skill.dc import VERSUS, versus
-from rules.systems.skill.rounds import arithmetic
 from rules.systems.skill.state import Declaration, Kind, state
 
 KINDS: tuple[Kind, ...] = ("attack", "affect", "move", "defend", "other")
@@ -192,7 +191,7 @@ def note_idle_traits(play: Play, actor: Combatant, declaration: Declaration, typ
     """Say which of the typed traits do nothing for this action."""
     if not typed:
         return
-    notes = idle_traits(arithmetic(play), typed, declaration.power)
+    notes = idle_traits(play, typed, declaration.power)
     if declaration.kind != "attack" and declaration.power.attacks:
         glossary = play.system.glossary
         words = _OF_DAMAGE if declaration.targets else (*_OF_DAMAGE, *REACHES, *FORCED_MOVES)

@@ -2,9 +2,9 @@
 
 from rules.core.game import Combatant, Game
 from rules.core.power import Power
-from rules.core.system import Odds
 from rules.dice.chances import Distribution
 from rules.dnd4e.attacks import attack_roll
+from rules.powers.system import Odds
 from rules.systems.skill.damage import dealt
 from rules.systems.skill.dc import dc
 from rules.systems.skill.hits import HITS

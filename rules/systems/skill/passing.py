@@ -7,8 +7,8 @@ from rules.core.action import Action
 from rules.core.game import Combatant, Game
 from rules.core.names import listed
 from rules.core.play import Play
-from rules.core.system import System
 from rules.errors import RuleError
+from rules.powers.system import System
 from rules.systems.skill.declare import spoken_for
 from rules.systems.skill.pausing import awaited
 from rules.systems.skill.resolve import ResolveRound

@@ -7,7 +7,6 @@ from rules.core.effects import call_for_saves, close_round
 from rules.core.events import Audience, Event
 from rules.core.play import Play
 from rules.errors import RuleError
-from rules.powers.act import Arithmetic
 from rules.systems.skill.state import SkillState, state, update_state
 
 
@@ -17,12 +16,6 @@ class RoundStands(Event):
 
     opening: bool = False
     resolving: bool = False  # it follows a run of the round's actions
-
-
-def arithmetic(play: Play) -> Arithmetic:
-    """The game's system, as the shared rules of powers take it."""
-    assert isinstance(play.system, Arithmetic)
-    return play.system
 
 
 def take_stock(play: Play, resolving: bool = False) -> None:

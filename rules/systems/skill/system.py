@@ -12,14 +12,14 @@ from rules.core.health import Health
 from rules.core.names import listed
 from rules.core.play import Play
 from rules.core.power import Power
-from rules.core.system import InitiativeGroup, Odds
+from rules.core.sides import InitiativeGroup
 from rules.dnd4e.attacks import ATTACK_TRAITS
 from rules.dnd4e.conditions import D20_CONDITIONS
 from rules.dnd4e.stats import COMBAT_STATS, ITEM, stat
 from rules.errors import RuleError
 from rules.powers.act import Act
 from rules.powers.resolving import resolve
-from rules.powers.system import PowerSystem
+from rules.powers.system import Odds, System
 from rules.systems.skill import pausing, rounds, shakeout, validation
 from rules.systems.skill.damage import TABLE_TRAITS
 from rules.systems.skill.declare import Declare, declare_act
@@ -34,7 +34,7 @@ from rules.systems.skill.taps import make_ready
 from rules.systems.skill.trigger import trigger_for
 
 
-class SkillCombat(PowerSystem):
+class SkillCombat(System):
     name = "skill"
     title = "Skill Combat"
     advice = "Use /declare or /attack here; the GM then uses /round roll, /round resolve and /next."
@@ -110,7 +110,7 @@ class SkillCombat(PowerSystem):
         elif act.power.attacks:
             rounds.in_a_fight(play)
         else:
-            resolve(play, self, replace(act, user=targeting.begin_action(play, act.user)), lambda _: ())
+            resolve(play, replace(act, user=targeting.begin_action(play, act.user)), lambda _: ())
 
     def has_turn_coming(self, game: Game, combatant: Combatant) -> bool:
         return has_action_left(game, combatant)

@@ -10,10 +10,10 @@ from rules.core.events import Note
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
 from rules.core.power import Power
-from rules.core.system import System
 from rules.core.usage import at_will
 from rules.errors import RuleError
 from rules.powers.aiming import fitting
+from rules.powers.system import System
 from rules.systems.skill.declare import file, spoken_for
 from rules.systems.skill.describing import (
     armed,

@@ -9,10 +9,10 @@ from rules.core.action import Attack, Ref
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
 from rules.core.power import Power
-from rules.core.system import System
 from rules.core.usage import at_will
 from rules.dnd4e.conditions import CANNOT_REACT
 from rules.errors import RuleError
+from rules.powers.system import System
 from rules.systems.skill.acting import go_off
 from rules.systems.skill.describing import Described, armed, note_idle_traits, on_the_books, still_saved, warn_of_slips
 from rules.systems.skill.pausing import cues_of, offers

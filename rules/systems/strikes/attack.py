@@ -14,7 +14,7 @@ from rules.core.wounds import land
 from rules.dnd4e.attacks import damage_types_of
 from rules.dnd4e.conditions import Parts, extra_damage
 from rules.dnd4e.wards import changed, wards_by_part
-from rules.powers.act import NOBODY, Act, Arithmetic
+from rules.powers.act import NOBODY, Act
 from rules.powers.resolving import follow_up, planned_effects, resolve
 from rules.powers.saves import roll_saves_before
 from rules.systems.strikes.house_rules import DEFAULT_DAMAGE, HouseRules
@@ -162,25 +162,25 @@ def end_turns(play: Play, combatants: Sequence[Combatant]) -> None:
         update_state(play, turns=sides.finish(play, turns, combatants))
 
 
-def perform(play: Play, system: Arithmetic, act: Act) -> None:
+def perform(play: Play, act: Act) -> None:
     """Any one power. A standard action ends its user's turn."""
     (act,) = _begin(play, [act])
-    resolve(play, system, act, lambda targets: _hit(_strike(play, [act], targets)[0]))
+    resolve(play, act, lambda targets: _hit(_strike(play, [act], targets)[0]))
     if act.power.action == "standard" and not act.mob:
         end_turns(play, [act.user])
 
 
-def combo(play: Play, system: Arithmetic, ready: Sequence[tuple[Combatant, Power]], target: Combatant | None) -> None:
+def combo(play: Play, ready: Sequence[tuple[Combatant, Power]], target: Combatant | None) -> None:
     """One d10 each at one target. It takes every participant's turn."""
     targets = (target,) if target else ()
     for one, _ in ready:
         warn_if_turn_is_lost(play, one)
     acts = _begin(play, [Act(one, power, targets) for one, power in ready])
-    effects = [planned_effects(play, system, act) for act in acts]
-    roll_saves_before(play, system, acts)
+    effects = [planned_effects(play, act) for act in acts]
+    roll_saves_before(play, acts)
     parts = _strike(play, acts, [play.latest(one) for one in targets])
     for act, planned, part in zip(acts, effects, parts, strict=True):
-        follow_up(play, system, act, planned, _hit(part))
+        follow_up(play, act, planned, _hit(part))
         if act.power.number("attacks") > 1:
             play.note(f"In a combo, {act.user.name} makes one attack.", act.user)
     end_turns(play, [act.user for act in acts])

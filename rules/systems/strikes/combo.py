@@ -11,11 +11,10 @@ from rules.core.limits import check_issued, check_once
 from rules.core.narration import check_length, words_of
 from rules.core.play import Play
 from rules.core.power import Power
-from rules.core.system import System
 from rules.dice import faces
 from rules.errors import RuleError
-from rules.powers.act import Arithmetic
 from rules.powers.aiming import aim
+from rules.powers.system import System
 from rules.systems.strikes.attack import combo
 from rules.systems.strikes.state import Card, Seat, state, update_state
 
@@ -83,11 +82,6 @@ def _ready(play: Play, seat: Seat) -> tuple[Combatant, Power]:
         raise RuleError(f"{one.name} no longer has that attack. They can tap Leave, and then Join again.") from None
 
 
-def _roll(play: Play, ready: Sequence[tuple[Combatant, Power]], target: Combatant | None) -> None:
-    assert isinstance(play.system, Arithmetic)
-    combo(play, play.system, ready, target)
-
-
 def check_card(game: Game, card: Card) -> None:
     """Validate an imported card, allowing for combatants who have since left the game."""
     seated = [seat.combatant for seat in card.seats]
@@ -150,7 +144,7 @@ class Combo(Narrated):
         ready = [(opener, _wield(play, opener, self.power, self.damage))]
         ready += [(one, _wield(play, one, None, ask=False)) for one in partners if play.caller.controls(one)]
         if partners and len(ready) > len(partners):
-            _roll(play, ready, target)
+            combo(play, ready, target)
             return
         if any(one.hidden for one in (opener, *partners, target) if one):
             raise RuleError("A combo's card is public, and would give a hidden foe away. Name everyone in with.")
@@ -276,7 +270,7 @@ class RollCombo(_CardAction):
         play.enter(card.rolled)
         if card.said:
             play.tell(card.said)
-        _roll(play, ready, target)
+        combo(play, ready, target)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,12 +11,12 @@ from rules.core.damage import Types
 from rules.core.game import Combatant
 from rules.core.health import HIT_POINTS
 from rules.core.power import Power
-from rules.core.system import Odds
 from rules.dice.chances import NEGLIGIBLE, Distribution, check_span, too_large
 from rules.dice.distribution import distributions, explosion_cutoff
 from rules.dnd4e.attacks import damage_types_of
 from rules.dnd4e.conditions import extra_damage
 from rules.dnd4e.wards import Met, changed, meet_wards
+from rules.powers.system import Odds
 from rules.systems.strikes.attack import damage_of, with_extra
 from rules.systems.strikes.house_rules import HouseRules
 

@@ -8,18 +8,18 @@ from rules.core.action import Attack, Next
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
 from rules.core.power import Power
-from rules.core.system import InitiativeGroup, Odds
+from rules.core.sides import InitiativeGroup
 from rules.dnd4e.stats import WILL
 from rules.errors import RuleError
 from rules.powers.act import Act
-from rules.powers.system import PowerSystem
+from rules.powers.system import Odds, System
 from rules.systems.strikes import house_rules
 from rules.systems.strikes.attack import end_turns, perform
 from rules.systems.strikes.combo import check_card, check_party
 from rules.systems.strikes.state import StrikesState, state, update_state
 
 
-class Strikes(PowerSystem):
+class Strikes(System):
     name = "strikes"
     title = "Strikes"
     advice = "Use /attack, /combo and /next here."
@@ -51,7 +51,7 @@ class Strikes(PowerSystem):
         super().attack(play, action)
 
     def perform(self, play: Play, act: Act) -> None:
-        perform(play, self, act)
+        perform(play, act)
 
     def has_turn_coming(self, game: Game, combatant: Combatant) -> bool:
         turns = state(game).turns

@@ -11,13 +11,13 @@ from rules.core.game import Combatant, Game
 from rules.core.health import HIT_POINTS
 from rules.core.play import Play, state_updater
 from rules.core.power import Power
-from rules.core.system import InitiativeGroup, Odds
+from rules.core.sides import InitiativeGroup
 from rules.core.vocabulary import ANY_BONUS, Word
 from rules.core.wounds import land
 from rules.errors import RuleError
 from rules.powers.act import Act
 from rules.powers.resolving import resolve
-from rules.powers.system import PowerSystem
+from rules.powers.system import Odds, System
 
 D6 = one_part("d6")
 ARMOUR = Word("armour", ANY_BONUS, spellings=("armor",), default=lambda sheet: 10)
@@ -70,7 +70,7 @@ def strike(play: Play, act: Act, targets: Sequence[Combatant]) -> list[Combatant
     return [swing.target for swing in swings if swing.damage is not None]
 
 
-class PlainD20(PowerSystem):
+class PlainD20(System):
     name = "d20"
     title = "Plain d20"
     advice = "Use /attack and /next here."
@@ -91,7 +91,7 @@ class PlainD20(PowerSystem):
         if not act.targets:
             raise RuleError("An attack needs a target. Name one.")
         act = replace(act, user=targeting.begin_action(play, act.user, act.aim))
-        resolve(play, self, act, lambda targets: strike(play, act, targets))
+        resolve(play, act, lambda targets: strike(play, act, targets))
         if act.power.action == "standard" and not act.mob:
             self.end_mob_turns(play, [act.user])
 
