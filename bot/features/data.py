@@ -19,8 +19,8 @@ from bot.store.links import linked_channels
 from rules.core.action import Choice, Question, Request, Right
 from rules.core.game import Game
 from rules.core.names import counted, fold, listed
-from rules.core.system import System
 from rules.core.view import View
+from rules.powers.system import System
 from rules.systems import SYSTEMS
 
 

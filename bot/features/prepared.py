@@ -18,9 +18,9 @@ from rules.core.action import Choice, Question, Ref, Right
 from rules.core.events import Note
 from rules.core.game import Game
 from rules.core.play import Bestiary
-from rules.core.system import System
 from rules.engine import apply
 from rules.errors import RuleError
+from rules.powers.system import System
 
 
 def number_of(encounter: Encounter) -> int:

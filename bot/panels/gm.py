@@ -27,9 +27,9 @@ from rules.core.action import Request, Right
 from rules.core.effects import saves_due
 from rules.core.game import Combatant, Effect, Game
 from rules.core.health import HIT_POINTS
-from rules.core.system import System
 from rules.core.view import View, lurking
 from rules.errors import RuleError
+from rules.powers.system import System
 
 _MOST_SEALED, _MOST_HIDDEN = 5, 3
 _SEALED_WITHIN = 500  # revisions

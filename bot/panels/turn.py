@@ -19,11 +19,11 @@ from rules.core.game import Combatant, Game
 from rules.core.limits import MAX_COMBATANTS
 from rules.core.play import Play
 from rules.core.power import BASIC, Power
-from rules.core.system import System
 from rules.core.usage import with_damage
 from rules.core.view import View
 from rules.errors import RuleError
 from rules.powers.aiming import Suits, area_limit, fitting, likely, suits
+from rules.powers.system import System
 from rules.powers.using import goes_early
 from rules.systems import system_of
 
@@ -89,7 +89,7 @@ async def _aim(request: Aim, context: RequestContext) -> Reply:
 def _candidates(play: Play, actor: int | None) -> list[Combatant]:
     """Those for whom the caller may be aiming, the likeliest first."""
     if actor is not None:
-        return [goes_early(play, system_of(play.game), actor) or targeting.actor(play, actor)]
+        return [goes_early(play, actor) or targeting.actor(play, actor)]
     caller, due = play.caller, {one.id for one in play.system.acting(play.game)}
     mine = [one for one in play.view.combatants if one.able and caller.controls(one)]
     if not mine:

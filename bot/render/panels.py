@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rules.core.action import Ref, Request, Right, next_action_of
 from rules.core.game import Game
-from rules.core.system import System
+from rules.powers.system import System
 
 Values = tuple[tuple[str, tuple[str, ...]], ...]  # a form's, by field: its text, or the options chosen
 

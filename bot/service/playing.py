@@ -26,10 +26,10 @@ from rules.core.action import Action, Record
 from rules.core.events import Audience, Blow
 from rules.core.game import Caller, Game
 from rules.core.names import listed
-from rules.core.system import System
 from rules.core.view import View
 from rules.engine import Outcome, apply
 from rules.errors import RuleError
+from rules.powers.system import System
 
 _QUICK_DICE = 500
 _QUICK_FOES = 10

@@ -219,7 +219,7 @@ class SetPower(_PowerAction):
     def _notes(self, play: Play, owner: Combatant, power: Power) -> list[str]:
         """What was understood of what was typed, and which of it does nothing here."""
         system = system_of(play.game)
-        notes = idle_traits(system, ", ".join([self._words(), *system.glossary.written(self.chosen)]), power)
+        notes = idle_traits(play, ", ".join([self._words(), *system.glossary.written(self.chosen)]), power)
         whole = self._to_hit()
         if (self.bonus or whole is not None) and not (power.attacks and system.takes_bonus):
             notes.append("Its bonus is only a note: it is added to no roll here.")
@@ -237,12 +237,12 @@ class SetPower(_PowerAction):
             notes.append("It is an attack, and its effect goes to whoever it hits. To help, add traits:utility.")
         elif self.effect and power.effect and power.deed == "attack" and not power.damage:
             notes.append("A hit also does the usual damage. For the effect alone, add traits:no damage.")
-        if lacks_amount(system, power):
+        if lacks_amount(play, power):
             notes.append("Say how much it gives with damage, such as 2d6+2.")
         if power.effect and (self.effect or self.until):
             effect = effect_of(play, owner, power.effect, owner)
             marks = [replace(condition, by=condition.by or -1) for condition in effect.conditions]  # its user will mark
-            notes += reading(play, system, effect.name, marks, owner)
+            notes += reading(play, effect.name, marks, owner)
         return notes
 
 

@@ -11,7 +11,7 @@ from rules.errors import RuleError
 if TYPE_CHECKING:
     from rules.core.game import Caller, Game
     from rules.core.play import Play
-    from rules.core.system import System
+    from rules.powers.system import System
 
 # A combatant: as typed, or by id when a button names it.
 Ref = str | int

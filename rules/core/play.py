@@ -34,7 +34,7 @@ from rules.dice.source import UNASKED, Face
 from rules.errors import RuleError
 
 if TYPE_CHECKING:
-    from rules.core.system import System
+    from rules.powers.system import System
 
 # Remembered foes by folded name; None forgets one.
 Bestiary = Mapping[str, tuple[str, Sheet] | None]

@@ -13,10 +13,10 @@ from rules.core.action import Choice, Refs, Request
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
 from rules.core.power import BASIC, Power
-from rules.core.system import System
 from rules.dnd4e.stats import ABILITIES, SKILLS, title
 from rules.errors import RuleError
 from rules.powers.aiming import fitting
+from rules.powers.system import System
 from rules.systems.skill.declare import Declare, spoken_for
 from rules.systems.skill.describing import on_the_books
 from rules.systems.skill.joining import has_room

@@ -16,7 +16,7 @@ from rules.dnd4e.attacks import KEYWORDS
 from rules.dnd4e.conditions import read_effect
 from rules.errors import RuleError
 from rules.powers.durations import read_duration
-from rules.powers.system import PowerSystem
+from rules.powers.system import System
 
 _TO_HIT = re.compile(r"(?i)( ?\([^()]*\))?(?:(.*?)\bhit: ?|[;:,. -]*)")
 _KEYWORDS = re.compile(rf"(?i)^(?:[ ,{GLYPH}+-]*\b(?:{'|'.join((*KEYWORDS, *DAMAGE_TYPES, 'healing'))})\b)+")
@@ -52,7 +52,7 @@ class Read(NamedTuple):
     unread: str
 
 
-def read_attack(entry: Entry, system: PowerSystem, others: Sequence[Power] = ()) -> Read | None:
+def read_attack(entry: Entry, system: System, others: Sequence[Power] = ()) -> Read | None:
     """None unless the entry has an attack roll of its own, or repeats one of `others`."""
     if not entry.use:
         return None
@@ -103,7 +103,7 @@ def _use(entry: Entry) -> tuple[list[str], str, list[str]]:
     return traits, text.strip(f" {GLYPH}"), unread
 
 
-def _rolled(text: str, roll: re.Match[str], system: PowerSystem) -> tuple[Power, list[str]]:
+def _rolled(text: str, roll: re.Match[str], system: System) -> tuple[Power, list[str]]:
     """The attack whose roll this is, and the text that was not read."""
     before, after = _LABEL.sub("", text[: roll.start()]), text[roll.end() :]
     reach = "melee"

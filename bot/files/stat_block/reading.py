@@ -16,7 +16,7 @@ from rules.core.sheet import Sheet
 from rules.dnd4e.attacks import split_bonuses
 from rules.dnd4e.stats import DEFENCES, FOE_ROLES, RANKS, title
 from rules.errors import RuleError
-from rules.powers.system import PowerSystem
+from rules.powers.system import System
 
 MAX_BLOCK = 4000  # all that a form's field holds
 _KIND = "|".join((*FOE_ROLES, *RANKS, "standard", "leader"))
@@ -43,7 +43,7 @@ class StatBlock:
     left_out: tuple[str, ...]
 
 
-def read_stat_block(pasted: str, system: PowerSystem) -> StatBlock:
+def read_stat_block(pasted: str, system: System) -> StatBlock:
     """Raises RuleError unless the text is one stat block, with a level and hit points."""
     if len(pasted) > MAX_BLOCK or len(text := cleaned(pasted)) > 2 * MAX_BLOCK:
         raise RuleError(f"A stat block holds at most {MAX_BLOCK:,} characters. Leave out its lore and tactics.")
@@ -91,7 +91,7 @@ def _name(above: str, numbers: Numbers) -> str:
     return re.sub(r"^\d+ ?x? | \([A-Z]\)$|,", "", line)
 
 
-def _attacks(entries: Sequence[Entry], system: PowerSystem) -> tuple[list[Power], list[str]]:
+def _attacks(entries: Sequence[Entry], system: System) -> tuple[list[Power], list[str]]:
     """The powers, and what was left out of them. Those that repeat another attack are read last."""
     powers: list[Power] = []
     left_out, others = [], []
