@@ -1,4 +1,8 @@
-"""Checking that an imported game is one that normal play could have produced."""
+"""Checking that an imported game is one that normal play could have produced.
+
+The bounds are checked here, and not stated on the fields: saved games are read with the same types, and a saved game
+must open whatever the limits have since become.
+"""
 
 import collections
 from collections.abc import Iterator, Mapping
@@ -60,7 +64,7 @@ def check_game(game: Game, place: str = "game") -> None:
 
 def check_part(part: object, game: Game, place: str) -> None:
     """Check a value, innermost parts first, so that each check can rely on the parts being valid."""
-    for name, inner in _within(part):
+    for name, inner in _inner_parts(part):
         check_part(inner, game, f"{place}.{name}")
     try:
         _check(part, game)
@@ -68,7 +72,7 @@ def check_part(part: object, game: Game, place: str) -> None:
         raise RuleError(f"{place}: {error}") from None
 
 
-def _within(part: object) -> Iterator[tuple[object, object]]:
+def _inner_parts(part: object) -> Iterator[tuple[object, object]]:
     if isinstance(part, Mapping):
         yield from (("keys", key) for key in part)
         yield from part.items()
@@ -79,11 +83,13 @@ def _within(part: object) -> Iterator[tuple[object, object]]:
 
 
 def check_name(name: str) -> None:
+    """Refuse a name that the bot would not have stored."""
     if names.new_name(name) != name:
         raise RuleError(f"The name {names.quoted(name)} has stray spaces or invisible characters.")
 
 
 def check_distinct(given: list[str], what: str) -> None:
+    """Refuse names that are the same but for case and spacing."""
     counts = collections.Counter(map(names.fold, given))
     for name in given:
         if counts[names.fold(name)] > 1:
@@ -95,8 +101,10 @@ def _glossary(game: Game) -> Glossary:
 
 
 def _counts(part: object, *fields: str, lowest: int = 0, highest: int = _MAX_COUNT) -> None:
+    """Refuse any of these fields that is given and out of range."""
     for name in fields:
-        within(getattr(part, name), lowest, highest, name)
+        if (number := getattr(part, name)) is not None:
+            within(number, lowest, highest, name)
 
 
 def _at_most(count: int, limit: int, what: str) -> None:
@@ -104,7 +112,7 @@ def _at_most(count: int, limit: int, what: str) -> None:
         raise RuleError(f"It has {count:,} {what}; the limit is {limit:,}.")
 
 
-def _spelled(given: object, stored: object) -> None:
+def _written_as(given: object, stored: object) -> None:
     """Refuse a value that is not written the way the bot stores it."""
     if given != stored:
         raise RuleError(f"Write {names.quoted(str(given))} as {names.quoted(str(stored))}.")
@@ -128,7 +136,7 @@ def _text(text: str, game: Game) -> None:
 
 @_check.register
 def _damage_part(part: DamagePart, game: Game) -> None:
-    _spelled(part.dice, part.expression.text)
+    _written_as(part.dice, part.expression.text)
     _check_types(part.types)
 
 
@@ -142,7 +150,7 @@ def _damage(damage: Damage, game: Game) -> None:
 
 def _check_types(types: tuple[str, ...]) -> None:
     for kind in types:
-        _spelled(kind, names.choose(kind, DAMAGE_TYPES, "a damage type"))
+        _written_as(kind, names.choose(kind, DAMAGE_TYPES, "a damage type"))
 
 
 @_check.register
@@ -157,20 +165,12 @@ def _duration(duration: Duration, game: Game) -> None:
 
 
 @_check.register
-def _power_effect(effect: PowerEffect, game: Game) -> None:
-    if not names.fold(effect.name):
-        raise RuleError("An effect needs a name.")
-    _at_most(max(map(len, (effect.name, effect.marker, effect.duration.name))), _SHORT_TEXT, "characters in a name")
-    _at_most(len(effect.conditions), names.MAX_NAME, "conditions")
-
-
-@_check.register
 def _power(power: Power, game: Game) -> None:
     if power.name:
         check_name(power.name)
     words, groups = _glossary(game).traits.words, set[str]()
     for name, number in power.traits.items():
-        _spelled(name, names.choose(name, list(words), "a trait"))
+        _written_as(name, names.choose(name, list(words), "a trait"))
         if number or not (words[name].optional or words[name].bounds is None):
             within(number, *(words[name].bounds or (0, 0)), name)
         if (group := words[name].group or name) in groups:
@@ -181,19 +181,20 @@ def _power(power: Power, game: Game) -> None:
 
 @_check.register
 def _sheet(sheet: Sheet, game: Game) -> None:
+    glossary = _glossary(game)
     for word in sheet.stats:
-        if word in _glossary(game).stats.words or not own_stat(word):
-            _spelled(word, names.choose(word, _glossary(game).stats.numbered, "a stat with a number"))
+        if word in glossary.stats.words or not own_stat(word):
+            _written_as(word, names.choose(word, glossary.stats.numbered, "a stat with a number"))
     for word in sheet.tags:
-        _spelled(word, names.choose(word, _glossary(game).stats.plain, "a tag"))
+        _written_as(word, names.choose(word, glossary.stats.plain, "a tag"))
     for word, number in sheet.stats.items():
-        within(number, *(_glossary(game).stats.word(word).bounds or ANY_BONUS), word)
-    _at_most(len(sheet.stats.keys() - _glossary(game).stats.words.keys()), limits.MAX_OWN_STATS, "stats of its own")
-    typed = SheetEdit(sheet.hp, None, sheet.level, sheet.role, sheet.rank).applied(Sheet(), _glossary(game))
-    _spelled(sheet.hp_dice, SheetEdit(hp_dice=sheet.hp_dice).applied(Sheet(), _glossary(game)).hp_dice)
-    _spelled(sheet.role, typed.role)
-    _spelled(sheet.rank, typed.rank)
-    _at_most(len(sheet.tags), len(_glossary(game).stats.plain), "tags")
+        within(number, *(glossary.stats.word(word).bounds or ANY_BONUS), word)
+    _at_most(len(sheet.stats.keys() - glossary.stats.words.keys()), limits.MAX_OWN_STATS, "stats of its own")
+    typed = SheetEdit(sheet.hp, None, sheet.level, sheet.role, sheet.rank).applied(Sheet(), glossary)
+    _written_as(sheet.hp_dice, SheetEdit(hp_dice=sheet.hp_dice).applied(Sheet(), glossary).hp_dice)
+    _written_as(sheet.role, typed.role)
+    _written_as(sheet.rank, typed.rank)
+    _at_most(len(sheet.tags), len(glossary.stats.plain), "tags")
     _check_powers(sheet.powers)
 
 
@@ -207,8 +208,7 @@ def _check_powers(powers: tuple[Power, ...]) -> None:
 
 @_check.register
 def _health(health: Health, game: Game) -> None:
-    if health.maximum is not None:
-        _counts(health, "maximum", lowest=1)
+    _counts(health, "maximum", lowest=1)
     within(health.lost, 0, health.maximum or _LARGEST, "lost")
     _counts(health, "temporary", highest=_LARGEST)
     if health.dead and health != health.killed():
@@ -216,13 +216,17 @@ def _health(health: Health, game: Game) -> None:
 
 
 @_check.register
-def _effect(effect: Effect, game: Game) -> None:
+def _effect(effect: Effect | PowerEffect, game: Game) -> None:
     if not names.fold(effect.name):
         raise RuleError("An effect needs a name.")
-    check_issued(game, effect.id, effect.whose, *(condition.by for condition in effect.conditions))
     _at_most(len(effect.conditions), names.MAX_NAME, "conditions")
-    _counts(effect, "since", "last_round", "saves")
-    _counts(effect, "turns_left", highest=2)
+    if isinstance(effect, PowerEffect):
+        longest = max(map(len, (effect.name, effect.marker, effect.duration.name)))
+        _at_most(longest, _SHORT_TEXT, "characters in a name")
+    else:
+        check_issued(game, effect.id, effect.whose, *(condition.by for condition in effect.conditions))
+        _counts(effect, "since", "last_round", "saves")
+        _counts(effect, "turns_left", highest=2)
 
 
 @_check.register
@@ -230,7 +234,7 @@ def _counter(counter: Counter, game: Game) -> None:
     check_name(counter.name)
     _counts(counter, "maximum", highest=limits.MAX_COUNTED)
     _counts(counter, "value", highest=counter.maximum or limits.MAX_COUNTED)
-    _spelled(counter.reset, names.choose(counter.reset, RESETS, "a rest that refills"))
+    _written_as(counter.reset, names.choose(counter.reset, RESETS, "a rest that refills"))
     if counter.reset != "never" and not counter.maximum:
         raise RuleError("A counter that a rest refills needs a maximum.")
 
@@ -272,10 +276,7 @@ def _combatant(one: Combatant, game: Game) -> None:
         _at_most(len(name), names.MAX_NAME, "characters in the name of a used power")
         within(times, 0, _MAX_COUNT, "used")
     check_issued(game, one.id, one.last_target)
-    if one.player is not None:
-        _counts(one, "player", lowest=1, highest=_LARGEST)
-    if one.borrower is not None:
-        _counts(one, "borrower", lowest=1, highest=_LARGEST)
+    _counts(one, "player", "borrower", lowest=1, highest=_LARGEST)
     if one.foe and one.borrower is not None:
         raise RuleError("A foe cannot be lent.")
     if one.foe and one.player is not None:
@@ -285,7 +286,7 @@ def _combatant(one: Combatant, game: Game) -> None:
     _at_most(len(one.effects), limits.MAX_EFFECTS, "effects")
     check_once(*(effect.id for effect in one.effects))
     for usage in one.spent.values():
-        _spelled(usage, names.choose(usage, ("encounter", "daily"), "a usage that can be spent"))
+        _written_as(usage, names.choose(usage, ("encounter", "daily"), "a usage that can be spent"))
 
 
 @_check.register
@@ -297,14 +298,14 @@ def _tally(tally: Tally, game: Game) -> None:
 @_check.register
 def _morale(watch: MoraleWatch, game: Game) -> None:
     for trigger in (*watch.seen, *watch.due):
-        _spelled(trigger, names.choose(trigger, list(TRIGGERS), "a morale trigger"))
+        _written_as(trigger, names.choose(trigger, list(TRIGGERS), "a morale trigger"))
 
 
 @_check.register
 def _fight(fight: Fight, game: Game) -> None:
     _counts(fight, "number", "round", lowest=1)
     if fight.name:
-        _spelled(fight.name, names.new_name(fight.name, commas=True))
+        _written_as(fight.name, names.new_name(fight.name, commas=True))
     if fight.number != game.fights:
         raise RuleError(f"Its number is {fight.number}, but the game's fights is {game.fights}. Make the two agree.")
     check_issued(game, *fight.tallies)
@@ -321,8 +322,7 @@ def _challenge(challenge: Challenge, game: Game) -> None:
     _counts(challenge, "successes", highest=LONGEST * limits.MAX_COMBATANTS)
     for filled in challenge.meters.values():
         within(filled, 0, challenge.successes, "A meter")
-    if challenge.dc is not None:
-        _counts(challenge, "dc", lowest=1, highest=limits.MAX_BONUS)
+    _counts(challenge, "dc", lowest=1, highest=limits.MAX_BONUS)
 
 
 @_check.register
@@ -335,8 +335,7 @@ def _group_check(check: GroupCheck, game: Game) -> None:
     if any(foe.id in check.asked for foe in game.foes):
         raise RuleError("Only characters can be asked.")
     limits.modifier(check.bonus)
-    if check.dc is not None:
-        _counts(check, "dc", lowest=1, highest=limits.MAX_BONUS)
+    _counts(check, "dc", lowest=1, highest=limits.MAX_BONUS)
     for key, (face, added) in check.rolls.items():
         if key not in check.asked:
             raise RuleError(f"The id {key} has rolled, but was not asked.")
@@ -364,7 +363,7 @@ def _game(game: Game, _: Game) -> None:
     _at_most(len(game.rolls), limits.MAX_GAME_ROLLS, "saved rolls")
     for name, value in game.settings.items():
         with located("settings"):
-            _spelled(name, names.choose(name, list(SETTINGS), "a setting"))
+            _written_as(name, names.choose(name, list(SETTINGS), "a setting"))
             _glossary(game).settings[name].read(value)
     hidden = sum(one.hidden for one in game.combatants.values())
     _at_most(len(game.combatants) - hidden, limits.MAX_COMBATANTS, "combatants")
