@@ -47,18 +47,18 @@ _LONGEST_TEXT = 6000
 _SHORT_TEXT = 200
 
 
-def check_game(game: Game, place: str = "game") -> None:
+def check_game(game: Game) -> None:
     """Raise RuleError, naming the place of the first fault."""
-    check_part(game, game, place)
+    check_part(game, game, "game")
     system = SYSTEMS[game.system]
     for key, one in game.combatants.items():
         full = system.full_health(game, one)
         if (one.health.maximum, one.health.unit) != (full.maximum, full.unit):
             raise RuleError(
-                f"{place}.combatants.{key}.health: In {system.name}, {one.name}'s sheet gives the maximum "
+                f"game.combatants.{key}.health: In {system.name}, {one.name}'s sheet gives the maximum "
                 f"{full.maximum or 'null'} and the unit {full.unit}. Make the two agree."
             )
-    with located(f"{place}.state"):
+    with located("game.state"):
         system.check(game)
 
 

@@ -40,8 +40,8 @@ def character_named(play: Play, name: str) -> Combatant | None:
             if names.fold(named.name) == names.fold(play.caller.name):
                 return play.update(named, player=play.caller.id)
             raise RuleError(f"{named.name} has no player yet. The GM hands them over with /char set and player.")
-        spelled = names.new_name(name) if named.automatic else named.name
-        return play.update(targeting.control(play, named), name=spelled, automatic=False)
+        kept = names.new_name(name) if named.automatic else named.name
+        return play.update(targeting.control(play, named), name=kept, automatic=False)
     return None
 
 

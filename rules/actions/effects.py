@@ -12,7 +12,7 @@ from rules.core.play import Play
 from rules.dnd4e.conditions import read_conditions, read_effect
 from rules.errors import RuleError
 from rules.powers.durations import split_duration
-from rules.powers.effects import put_effect, reading, remove_conditions, spelled, timed, with_marker
+from rules.powers.effects import effect_notes, in_words, put_effect, remove_conditions, timed, with_marker
 from rules.powers.saves import roll_save
 from rules.powers.system import System
 
@@ -75,7 +75,7 @@ class AddEffect(Action):
         for victim in victims:
             put_effect(play, victim, timed(play, effect, victim, lambda: self._user(play)))
         play.gather(start)
-        if sentences := reading(play, effect.name, effect.conditions, shown):
+        if sentences := effect_notes(play, effect.name, effect.conditions, shown):
             play.say(" ".join(sentences), shown, tone="hint")
 
     def _user(self, play: Play) -> Combatant:
@@ -115,14 +115,14 @@ class RemoveEffect(Action):
         named = read_conditions(typed)
         held = victim.conditions(*(one.kind for one in named))
         ending = [one for one in dict.fromkeys(held) if replace(one, by=0) in named]
-        if duration or not ending or names.fold(typed) != names.fold(spelled(play.game, named)):
+        if duration or not ending or names.fold(typed) != names.fold(in_words(play.game, named)):
             effects = _effects_on(victim, self.name)
             ending = [one for one in effects[0].conditions if one in held]
             if len(ending) in (0, len(effects[0].conditions)):
                 _end_whole(play, victim, effects, effects[0].name)
                 return
         remove_conditions(play, victim, ending.__contains__)
-        play.say(f"{spelled(play.game, ending)} on {victim.name} ends.", victim)
+        play.say(f"{in_words(play.game, ending)} on {victim.name} ends.", victim)
 
 
 @dataclass(frozen=True, kw_only=True)

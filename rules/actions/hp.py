@@ -20,7 +20,7 @@ from rules.core.view import View
 from rules.core.wounds import tally
 from rules.dice.notation import parse_typed
 from rules.errors import RuleError
-from rules.powers.helping import past_help, spend_surge, surges_left
+from rules.powers.helping import cannot_heal, spend_surge, surges_left
 from rules.powers.system import System
 
 How = Literal["damage", "healing", "temporary", "set"]
@@ -143,7 +143,7 @@ def _only_dead(play: Play) -> Combatant:
 def _revive(play: Play, one: Combatant, how: How, asked: bool) -> Combatant:
     """Bring back the dead, which only the GM does, and only on purpose."""
     if how == "temporary" or not (play.caller.gm or play.caller.no_gm):
-        raise past_help(one)
+        raise cannot_heal(one)
     if not asked:
         play.confirm(f"{REVIVE} {one.id}", f"{one.name} is dead. Bring them back to life?", f"Revive {one.name}")
     play.say(f"{one.name} is alive again.", one, tone="headline")
@@ -169,7 +169,7 @@ def _change(play: Play, one: Combatant, how: How, parts: Sequence[tuple[int, Typ
 
 def _surge(play: Play, one: Combatant, times: int = 1) -> None:
     if one.health.dead:
-        raise past_help(one)
+        raise cannot_heal(one)
     _maximum(one)
     points = sum(spend_surge(play, one) for _ in range(times))
     after = play.update(one, health=one.health.healed(points))

@@ -26,10 +26,10 @@ _HOW_OFTEN = re.compile(
 CORE_STATS = (Word("hidden"), Word("surges", (0, MAX_BONUS)), Word("companion", side="party"))
 CORE_TRAITS = (
     *(Word(usage, spellings=(usage.replace("-", ""),), group="usage") for usage in USAGES),
-    Word("melee", spellings=("reach",), group="reach", measures=_RANGE),
-    Word("ranged", group="reach", measures=_RANGE),
-    Word("area", spellings=("aoe", "area of effect"), group="reach", measures=_SIZE),
-    Word("close", group="reach", measures=_SIZE),
+    Word("melee", spellings=("reach",), group="reach", suffix=_RANGE),
+    Word("ranged", group="reach", suffix=_RANGE),
+    Word("area", spellings=("aoe", "area of effect"), group="reach", suffix=_SIZE),
+    Word("close", group="reach", suffix=_SIZE),
     Word("personal", spellings=("self",), group="reach"),
     *(Word(action, spellings=(f"{action} action",), group="action") for action in ("standard", "move", "free")),
     Word("minor", spellings=("minor action", "bonus action"), group="action"),
@@ -45,9 +45,9 @@ CORE_TRAITS = (
     Word("surge", spellings=("healing surge",)),
     Word("attacks", (1, MAX_ATTACKS), ("attack",), "{} attacks"),
     Word("uses", (1, 99), ("use",), "{} uses"),
-    Word("recharge", (2, 6), ("recharges",), measures=r"(?:[-+]?[3-6] ?)+|or more"),
+    Word("recharge", (2, 6), ("recharges",), suffix=r"(?:[-+]?[3-6] ?)+|or more"),
     Word("reliable"),
-    *(Word(force, (1, 99), optional=True, group="force", measures="squares?") for force in FORCED_MOVES),
+    *(Word(force, (1, 99), optional=True, group="force", suffix="squares?") for force in FORCED_MOVES),
 )
 
 

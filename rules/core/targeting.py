@@ -296,6 +296,11 @@ def targets(play: Play, attacker: Combatant, ref: Refs, groups: bool = True) -> 
     return find_all(play, ref, only=able)
 
 
+def distinct(combatants: Iterable[Combatant]) -> list[Combatant]:
+    """Each of them once: in the place where they first come, and as they last do."""
+    return list({one.id: one for one in combatants}.values())
+
+
 def seen_first(rollers: Iterable[Combatant]) -> list[Combatant]:
     """The order in which to roll, so that hidden foes take only the entered faces that are left over."""
     return sorted(rollers, key=lambda one: one.hidden)

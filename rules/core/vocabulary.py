@@ -43,7 +43,7 @@ class Word:
     group: str = ""  # a power has at most one trait of a group
     default: Callable[[Sheet], int] = lambda _: 0
     optional: bool = False  # its number may be left out
-    measures: str = ""  # a pattern for what a stat block may write after it, which changes nothing: `close burst 1`
+    suffix: str = ""  # a pattern for what a stat block may write after it, which changes nothing: `close burst 1`
     side: Side | None = None  # the only side on which a stat does anything
 
     @property
@@ -66,7 +66,7 @@ class Typed(NamedTuple):
     word: Word
     number: int | None = None
     removed: bool = False
-    measures: str = ""
+    suffix: str = ""
 
 
 def _tokens(text: str) -> list[str]:
@@ -107,7 +107,7 @@ class Vocabulary:
         """The word under which a sheet stores this name."""
         return self.words.get(name) or own_stat(name) or Word(name)
 
-    def spelled(self, text: str) -> str:
+    def stored_name(self, text: str) -> str:
         """The stored name of a folded word: `str` for `strength`. An unknown one is returned as it is."""
         word = self._phrases.get(tuple(_tokens(text)))
         return word.name if word else text
@@ -142,10 +142,10 @@ class Vocabulary:
                 number = within(int(tokens.pop(0)), *word.bounds, word.name)
             elif word.bounds and not (removed or word.optional):
                 raise RuleError(f"In {self.option}, {word.name} needs a whole number, as in “{word.write(2)}”.")
-            measures = self._measures(word, tokens)
+            suffix = self._take_suffix(word, tokens)
             if number is None and tokens and _NUMBER.fullmatch(tokens[0]) and not self._number_leads(tokens):
                 raise RuleError(f"In {self.option}, {word.name} takes no number. Leave out the {tokens[0]}.")
-            yield Typed(word, number, removed, measures)
+            yield Typed(word, number, removed, suffix)
 
     def _has_number(self, tokens: Sequence[str], word: Word) -> bool:
         return bool(tokens and _NUMBER.fullmatch(tokens[0])) and not (word.optional and self._number_leads(tokens))
@@ -159,11 +159,11 @@ class Vocabulary:
         word = self._phrases.get(tuple(tokens[1:2]))
         return bool(word and word.number_leads and _NUMBER.fullmatch(tokens[0]))
 
-    def _measures(self, word: Word, tokens: list[str]) -> str:
-        """Take the longest run of tokens that are the word's measures."""
-        for length in range(min(len(tokens), 8) if word.measures else 0, 0, -1):
+    def _take_suffix(self, word: Word, tokens: list[str]) -> str:
+        """Take the longest run of tokens that fit the word's `suffix`."""
+        for length in range(min(len(tokens), 8) if word.suffix else 0, 0, -1):
             text = " ".join(tokens[:length])
-            if re.fullmatch(word.measures, text) and not self._number_leads(tokens[length - 1 :]):
+            if re.fullmatch(word.suffix, text) and not self._number_leads(tokens[length - 1 :]):
                 del tokens[:length]
                 return text
         return ""

@@ -32,7 +32,7 @@ ATTACK_TRAITS = (
         "half on miss", spellings=("miss half damage", "half damage on a miss", "half damage on miss", "half on a miss")
     ),
 )
-DAMAGE_TRAITS = (Word("ongoing", ANY_AMOUNT, measures="damage"), *map(Word, DAMAGE_TYPES))
+DAMAGE_TRAITS = (Word("ongoing", ANY_AMOUNT, suffix="damage"), *map(Word, DAMAGE_TYPES))
 
 
 def attack_roll(face: int, total: int, defence: int) -> tuple[bool, bool]:

@@ -7,6 +7,7 @@ from rules.core.conditions import Condition, PowerEffect
 from rules.core.damage import DAMAGE_TYPES, types_in
 from rules.core.game import Combatant, Game
 from rules.core.names import fold
+from rules.core.play import Play
 from rules.core.power import Power
 from rules.dnd4e.attacks import COMBAT_ADVANTAGE
 from rules.dnd4e.stats import DEFENCE_NAMES, DEFENCES
@@ -149,6 +150,12 @@ def _kinds(combatant: Combatant) -> set[str]:
 def turn_lost_to(combatant: Combatant) -> str | None:
     """The condition that costs them their turn, if they are under one."""
     return next((one.kind for one in combatant.conditions(*LOSES_TURN)), None) if combatant.effects else None
+
+
+def warn_if_held(play: Play, mover: Combatant) -> None:
+    """Warn that someone moves who is immobilized or restrained."""
+    for condition in mover.conditions(*HELD)[:1]:
+        play.warn(f"{mover.name} is {condition.kind}, but moves anyway.", mover)
 
 
 def grants_advantage(game: Game, target: Combatant, power: Power) -> bool:

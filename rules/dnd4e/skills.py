@@ -21,7 +21,7 @@ def read_skill(play: Play, text: str, rollers: Iterable[Combatant]) -> str:
     typed, vocabulary = names.fold(text), play.system.glossary.stats
     own = (name for one in play.game.party for name in one.sheet.stats if name not in vocabulary.words)
     known = list(dict.fromkeys((*checks_of(rollers), *own)))
-    if (name := vocabulary.spelled(typed)) in known:
+    if (name := vocabulary.stored_name(typed)) in known:
         return name
     if name in vocabulary.numbered:
         raise RuleError(f"The sheet gives no {name}. Add it with stats, or name a skill.")

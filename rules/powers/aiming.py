@@ -12,7 +12,7 @@ from rules.core.power import Power
 from rules.core.view import View
 from rules.dnd4e.conditions import MODIFIERS, REGEN
 from rules.errors import RuleError
-from rules.powers.helping import past_help
+from rules.powers.helping import cannot_heal
 
 Suits = Literal["enemies", "allies", "anyone"]
 FALLEN, _WRONG_SIDE = "fallen", "wrong side"  # the questions, as `agreed` names them
@@ -74,7 +74,7 @@ def aim(
         _check_still_there(play, user, power, ref)
     found = _unnamed(play, user, power, choose, verb) if ref is None else named(play, user, power, ref)
     if power.deed in ("heal", "temp") and (dead := [one for one in found if one.health.dead]):
-        raise past_help(dead[0])
+        raise cannot_heal(dead[0])
     if ref is not None:
         _check_standing(play, user, power, found)
         _check_sides(play, user, power, found)
@@ -176,7 +176,7 @@ def _check_still_there(play: Play, user: Combatant, power: Power, ref: Refs) -> 
     if all(left):
         return
     news = "A target is no longer in the fight."
-    if answers := _instead(play, user, power, list({one.id: one for some in left for one in some}.values())):
+    if answers := _instead(play, user, power, targeting.distinct(one for some in left for one in some)):
         raise _whom(play, user, power, answers, news)
     raise RuleError(f"{news} Nobody else is left to choose.")
 

@@ -22,8 +22,7 @@ class EffectAdded(Event):
         """The same effect on several reads as one."""
         if not (isinstance(later, EffectAdded) and replace(later.effect, id=0) == replace(self.effect, id=0)):
             return None
-        everyone = {one.id: one for one in (*self.combatants, *later.combatants)}
-        return EffectAdded(tuple(everyone.values()), self.effect)
+        return EffectAdded(tuple(targeting.distinct(self.combatants + later.combatants)), self.effect)
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,7 @@ def with_marker(play: Play, effect: PowerEffect, source: Combatant | None) -> Po
     return replace(effect, conditions=tuple(replace(c, by=by) if c.kind == MARKED else c for c in effect.conditions))
 
 
-def spelled(game: Game, conditions: Sequence[Condition]) -> str:
+def in_words(game: Game, conditions: Sequence[Condition]) -> str:
     """Conditions in their usual words, each mark with its marker."""
 
     def by(condition: Condition) -> str:
@@ -74,7 +73,7 @@ def remove_conditions(play: Play, victim: Combatant, goes: Callable[[Condition],
         if kept == effect.conditions:
             effects.append(effect)
         elif kept:
-            effects.append(replace(effect, name=spelled(play.game, kept)[: names.MAX_NAME].strip(), conditions=kept))
+            effects.append(replace(effect, name=in_words(play.game, kept)[: names.MAX_NAME].strip(), conditions=kept))
     play.update(victim, effects=tuple(effects))
 
 
@@ -104,7 +103,7 @@ def put_effect(play: Play, victim: Combatant, effect: Effect) -> None:
     play.update(victim, effects=(*others, kept))
     play.tell(EffectAdded((play.latest(victim),), effect if effect.until == "save" else kept))
     if ousted := [mark for mark in ousted if mark not in effect.conditions]:
-        play.say(f"It takes the place of {spelled(play.game, ousted)}.", victim, tone="hint")
+        play.say(f"It takes the place of {in_words(play.game, ousted)}.", victim, tone="hint")
     if overlapped := tuple(old for old in others if _overlaps(effect, old)):
         play.tell(EffectsOverlap(play.latest(victim), overlapped))
 
@@ -115,19 +114,19 @@ def _overlaps(new: Effect, old: Effect) -> bool:
     return bool(ours & theirs) or names.fold(new.name) == names.fold(old.name)
 
 
-def reading(play: Play, name: str, conditions: Sequence[Condition], victim: Combatant) -> list[str]:
+def effect_notes(play: Play, name: str, conditions: Sequence[Condition], victim: Combatant) -> list[str]:
     """Sentences that say what was understood of an effect's name, and which of it does nothing in this game."""
     unread = {ONGOING, REGEN} & set(names.fold(name).split()) and not {ONGOING, REGEN} & {c.kind for c in conditions}
     cure = ["For damage or healing each turn, give a flat number: ongoing 5, or regen 5."] if unread else []
     if not conditions:
         return ["That is a plain label: it changes no roll.", *cure]
-    understood = spelled(play.game, conditions)
+    understood = in_words(play.game, conditions)
     sentences = [] if names.fold(understood) == names.fold(name) else [f"Read as {understood}."]
     working = play.system.conditions - play.system.idle_conditions(play.game)
     if idle := [one for one in conditions if one.kind not in working]:
         but = ", except to morale" if any(one.kind in SHAKING for one in idle) else ""
         sentences.append(
-            f"In {play.system.name}, {spelled(play.game, idle)} {'are' if idle[1:] else 'is'} only a note{but}."
+            f"In {play.system.name}, {in_words(play.game, idle)} {'are' if idle[1:] else 'is'} only a note{but}."
         )
     for one in (one for one in conditions if one.kind in working):
         if one.kind == MARKED and not one.by:

@@ -44,7 +44,7 @@ def spend_surge(play: Play, combatant: Combatant) -> int:
     return play.system.surge(one)
 
 
-def past_help(dead: Combatant) -> RuleError:
+def cannot_heal(dead: Combatant) -> RuleError:
     return RuleError(f"{dead.name} is dead. Only the GM can bring them back, with /hp change:revive.")
 
 

@@ -9,12 +9,12 @@ from rules.core.damage import in_order
 from rules.core.game import Combatant, Effect
 from rules.core.limits import MAX_EFFECTS, MAX_POINTS
 from rules.core.play import Play
-from rules.core.targeting import OFF_THE_BOOKS
+from rules.core.targeting import OFF_THE_BOOKS, distinct
 from rules.core.usage import spend
 from rules.dnd4e.attacks import damage_types_of
 from rules.dnd4e.conditions import MARKED, ONGOING, written
 from rules.powers.act import Act
-from rules.powers.effects import has_room, put_effect, spelled, timed, with_marker
+from rules.powers.effects import has_room, in_words, put_effect, timed, with_marker
 from rules.powers.helping import help_targets
 from rules.powers.saves import roll_saves_before
 
@@ -70,7 +70,7 @@ def effect_of(play: Play, user: Combatant, effect: PowerEffect, target: Combatan
     """A power's effect, as this target would get it. One that is called just `marked` comes to say whose mark it is."""
     effect = with_marker(play, effect, user)
     if names.fold(effect.name) == MARKED and not play.latest(user).hidden:
-        effect = replace(effect, name=spelled(play.game, effect.conditions)[: names.MAX_NAME].strip())
+        effect = replace(effect, name=in_words(play.game, effect.conditions)[: names.MAX_NAME].strip())
     return timed(play, effect, target, lambda: user)
 
 
@@ -79,7 +79,7 @@ def follow_up(play: Play, act: Act, effects: dict[int, list[Effect]], reached: S
     power = act.power
     if not (power.effect or power.traits):
         return
-    for target in {one.id: play.latest(one) for one in reached if one.id != OFF_THE_BOOKS}.values():
+    for target in distinct(play.latest(one) for one in reached if one.id != OFF_THE_BOOKS):
         if target.health.down and power.attacks:
             continue
         for effect in effects[target.id]:

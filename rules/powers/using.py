@@ -60,7 +60,7 @@ def idle_traits(play: Play, typed: str, power: Power) -> list[str]:
     if idle:
         where = f"In {play.system.name}" if power.attacks else "On a power that makes no attack"
         notes.append(f"{where}, {names.listed(idle)} {'are' if idle[1:] else 'is'} only a note.")
-    if any(entry.measures and entry.word.group == "reach" for entry in entries):
+    if any(entry.suffix and entry.word.group == "reach" for entry in entries):
         notes.append("Sizes and ranges are left to the GM.")
     return notes
 

@@ -13,8 +13,9 @@ from rules.core.play import Play
 from rules.core.power import Power
 from rules.core.usage import at_will
 from rules.core.wounds import land
+from rules.dnd4e.conditions import warn_if_held
 from rules.errors import RuleError
-from rules.powers.act import Act
+from rules.powers.act import NOBODY, Act
 from rules.powers.resolving import resolve
 from rules.powers.system import System
 from rules.systems.boxes import hits, holding, position
@@ -57,16 +58,11 @@ class Opportunity(Attack):
         return None
 
 
-def _nobody(attacker: Combatant) -> Combatant:
-    """Stands in for a target when none is named or in play: default defences, and nothing else."""
-    return Combatant(targeting.OFF_THE_BOOKS, "", other(attacker.side))
-
-
 def perform(play: Play, act: Act) -> None:
     """Any one power: take the turn's action, and resolve it unless it has to wait for opportunity attacks."""
     user, opportunity = act.user, False
     if act.power.attacks:
-        named = act.targets or (_nobody(user),)
+        named = act.targets or (replace(NOBODY, side=other(user.side)),)
         targets = tuple(replace(one, health=unhurt(one)) if one.id == targeting.OFF_THE_BOOKS else one for one in named)
         act = replace(act, targets=targets)
         opportunity = _is_opportunity(play.game, act)
@@ -117,7 +113,7 @@ def go_off(play: Play, act: Act, opportunity: bool = False) -> None:
         hit = strike(play, act, targets, opportunity)
         if closing:
             if breaks_away or act.user in closing:
-                position.warn_if_held(play, act.user)
+                warn_if_held(play, act.user)
             position.move(play, [play.latest(one) for one in closing], position.CLOSING, in_melee=True)
             closing.clear()
         return hit

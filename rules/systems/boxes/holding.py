@@ -34,7 +34,8 @@ class ActionHeld(Event):
     def merged(self, later: Event) -> Event | None:
         if not isinstance(later, ActionHeld):
             return None
-        return replace(self, users=self.users + later.users, targets=position.joined(self.targets, later.targets))
+        targets = tuple(targeting.distinct(self.targets + later.targets))
+        return replace(self, users=self.users + later.users, targets=targets)
 
 
 def interrupters(game: Game, provoker: int) -> list[Combatant]:
@@ -46,7 +47,7 @@ def interrupters(game: Game, provoker: int) -> list[Combatant]:
 
 def awaited(game: Game) -> list[Combatant]:
     """Everyone for whom an action is held."""
-    return list({one.id: one for held in state(game).held for one in interrupters(game, held.user)}.values())
+    return targeting.distinct(one for held in state(game).held for one in interrupters(game, held.user))
 
 
 def must_wait(game: Game, user: Combatant) -> bool:

@@ -9,7 +9,7 @@ from rules.core.events import Event
 from rules.core.game import SIDES, Combatant, Game
 from rules.core.names import choose, listed
 from rules.core.play import Play
-from rules.dnd4e.conditions import CANNOT_FLANK, CANNOT_REACT, HELD, LOSES_TURN
+from rules.dnd4e.conditions import CANNOT_FLANK, CANNOT_REACT, HELD, LOSES_TURN, warn_if_held
 from rules.errors import RuleError
 from rules.powers.system import System
 from rules.systems.boxes.state import Opening, state, update_state
@@ -30,7 +30,7 @@ class Moved(Event):
     def merged(self, later: Event) -> Event | None:
         if not (isinstance(later, Moved) and (later.change, later.in_melee) == (self.change, self.in_melee)):
             return None
-        return replace(self, combatants=joined(self.combatants, later.combatants))
+        return replace(self, combatants=tuple(targeting.distinct(self.combatants + later.combatants)))
 
 
 @dataclass(frozen=True)
@@ -42,16 +42,7 @@ class Provoked(Event):
     def merged(self, later: Event) -> Event | None:
         if not (isinstance(later, Provoked) and [one.id for one in later.takers] == [one.id for one in self.takers]):
             return None
-        return replace(later, provokers=joined(self.provokers, later.provokers))
-
-
-def joined(some: tuple[Combatant, ...], more: tuple[Combatant, ...]) -> tuple[Combatant, ...]:
-    return tuple({one.id: one for one in (*some, *more)}.values())
-
-
-def warn_if_held(play: Play, mover: Combatant) -> None:
-    for condition in mover.conditions(*HELD)[:1]:
-        play.warn(f"{mover.name} is {condition.kind}, but moves anyway.", mover)
+        return replace(later, provokers=tuple(targeting.distinct(self.provokers + later.provokers)))
 
 
 def force(play: Play, target: Combatant, change: str) -> None:
@@ -130,7 +121,7 @@ def _withdraw(play: Play, takers: Sequence[int]) -> None:
 
 def out_of_melee(game: Game, combatants: Sequence[Combatant]) -> list[Combatant]:
     melee = state(game).melee
-    return [one for one in {one.id: one for one in combatants}.values() if one.id not in melee]
+    return [one for one in targeting.distinct(combatants) if one.id not in melee]
 
 
 def move(play: Play, movers: Sequence[Combatant], change: str, in_melee: bool, by_power: bool = False) -> None:

@@ -11,12 +11,12 @@ from rules.core.play import Play
 from rules.core.usage import spend
 from rules.core.wounds import land
 from rules.dnd4e.attacks import attack_roll
-from rules.dnd4e.conditions import LOSES_TURN
+from rules.dnd4e.conditions import turn_lost_to, warn_if_held
 from rules.powers.act import NOBODY, Act
 from rules.powers.resolving import resolve
 from rules.systems.skill.damage import Dealt, dealt
 from rules.systems.skill.dc import Dc, dc
-from rules.systems.skill.describing import first_target, warn_if_held
+from rules.systems.skill.describing import first_target
 from rules.systems.skill.modifier import modifier
 from rules.systems.skill.state import CheckRoll, Declaration, Threat, state, update_state
 
@@ -107,7 +107,7 @@ def _coming(game: Game, defender: Combatant) -> list[Threat]:
     for key in now.pending if now.rolls and not coming else ():
         attacker, main = game.combatants[key], now.declared[key]
         aimed = main.kind == "attack" and main.power.action != "immediate" and main.targets[:1] == (defender.id,)
-        hindered = attacker.conditions(*LOSES_TURN) or game.is_surprised(attacker.side)
+        hindered = turn_lost_to(attacker) or game.is_surprised(attacker.side)
         if now.rolls and aimed and attacker.able and not hindered:
             roll = CheckRoll(now.rolls[key].face, modifier(game, attacker, main, defender))
             coming.append(Threat(key, defender.id, roll.total))
@@ -173,8 +173,8 @@ def go_off(
                 reached.append(one)
         return reached
 
-    if actor.effects:
-        warn_if_held(play, actor, declaration)
+    if "move" in (declaration.kind, declaration.power.action):
+        warn_if_held(play, actor)
     if not power.attacks and declaration.kind != "help":  # a check that goes with the help
         succeeded = strike(targets)
         if declaration.kind == "affect" and not (targets := succeeded):

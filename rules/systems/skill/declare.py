@@ -280,7 +280,7 @@ class MakeAttack(Action):
         place, old = harmless[-1]
         known = tuple(one.id for one in play.view.among(on_the_books(play.game, old)))
         labels = ", ".join(ref for ref in old.targets if isinstance(ref, str))
-        attack = Declare(
+        Declare(
             text=old.text,
             kind="attack",
             stat=old.stat,
@@ -292,8 +292,7 @@ class MakeAttack(Action):
             power=self.power,
             choose=True,
             edits=place,
-        )
-        attack.run(play)
+        ).run(play)
 
     def consumes(self, game: Game, system: System) -> object:
         return system.turn_key(game)

@@ -12,7 +12,6 @@ from rules.core.play import Play
 from rules.core.power import FORCED_MOVES, REACHES, Power
 from rules.core.usage import spent_as, with_damage
 from rules.dnd4e.attacks import DAMAGE_TRAITS
-from rules.dnd4e.conditions import HELD
 from rules.dnd4e.stats import ABILITIES, ABILITY_NAMES, DEFENCE_NAMES, DEFENCES, SKILLS
 from rules.errors import RuleError
 from rules.powers.act import ACTION_POINT, SECOND_WIND
@@ -90,10 +89,11 @@ class Described(Action):
         if self.power is None and declaration.kind != "attack":
             return armed(play, actor, declaration, None)
         power = wielding.wield(play, actor, self.power, self.damage, self.traits, self.bonus, self.choose)
-        return _holding(play, actor, declaration, power)
+        return _with_power(declaration, power)
 
 
-def _holding(play: Play, actor: Combatant, declaration: Declaration, power: Power) -> Declaration:
+def _with_power(declaration: Declaration, power: Power) -> Declaration:
+    """The declaration with this power, and of the kind that suits it."""
     if not power.attacks and declaration.kind in ("attack", "other"):
         declaration = replace(declaration, kind="help")
     elif power.attacks and declaration.kind == "help":
@@ -107,12 +107,12 @@ def armed(play: Play, actor: Combatant, declaration: Declaration, power: PowerRe
     """Give the declaration this saved power, or a blank one, with its own damage, traits and bonus applied."""
     damage, traits, bonus = declaration.damage, declaration.traits, declaration.bonus
     if power is not None:
-        return _holding(play, actor, declaration, wielding.wield(play, actor, power, damage, traits, bonus))
+        return _with_power(declaration, wielding.wield(play, actor, power, damage, traits, bonus))
     play.hide_options = play.hide_options or (actor.foe and (traits is not None or bonus is not None))
     blank = Power("", None, play.system.glossary.with_traits({}, traits or ""), limits.modifier(bonus))
     if damage is not None:
         blank = blank.dealing(read_damage(damage))
-    return _holding(play, actor, declaration, with_damage(actor, blank))
+    return _with_power(declaration, with_damage(actor, blank))
 
 
 def still_saved(actor: Combatant, power: Power) -> str | None:
@@ -180,11 +180,6 @@ def on_the_books(game: Game, declaration: Declaration) -> list[Combatant]:
 def first_target(game: Game, declaration: Declaration) -> Combatant | None:
     first = declaration.targets[0] if declaration.targets else None
     return game.combatants.get(first) if isinstance(first, int) else None
-
-
-def warn_if_held(play: Play, actor: Combatant, declaration: Declaration) -> None:
-    if "move" in (declaration.kind, declaration.power.action) and (held := actor.conditions(*HELD)):
-        play.warn(f"{actor.name} is {held[0].kind}, but moves anyway.", actor)
 
 
 def note_idle_traits(play: Play, actor: Combatant, declaration: Declaration, typed: str | None) -> None:

@@ -71,7 +71,7 @@ def offers(game: Game) -> list[tuple[Combatant, int]]:
 
 
 def awaited(game: Game) -> list[Combatant]:
-    return list({one.id: one for one, _ in offers(game)}.values())
+    return targeting.distinct(one for one, _ in offers(game))
 
 
 def _lands(check: Checked) -> bool:

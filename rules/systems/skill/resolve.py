@@ -7,7 +7,7 @@ from rules.core.effects import end_at_start
 from rules.core.events import Event
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
-from rules.dnd4e.conditions import LOSES_TURN
+from rules.dnd4e.conditions import turn_lost_to
 from rules.errors import RuleError
 from rules.powers.resolving import next_standing
 from rules.systems.skill.acting import go_off
@@ -41,8 +41,8 @@ class ActionLost(Event):
 def _loss(game: Game, actor: Combatant, declaration: Declaration) -> ActionLost | None:
     if not actor.standing or game.is_surprised(actor.side):
         return ActionLost(actor, actor, actor.why_out or "surprised")
-    if actor.effects and (stunned := actor.conditions(*LOSES_TURN)):
-        return ActionLost(actor, actor, stunned[0].kind)
+    if condition := turn_lost_to(actor):
+        return ActionLost(actor, actor, condition)
     if not any(isinstance(ref, int) for ref in declaration.targets):
         return None
     targets = on_the_books(game, declaration)

@@ -9,7 +9,7 @@ from rules.core.game import Combatant, Game
 from rules.core.play import state_updater
 from rules.core.power import Power
 from rules.dice.source import Face
-from rules.dnd4e.conditions import LOSES_TURN, Parts
+from rules.dnd4e.conditions import Parts, turn_lost_to
 from rules.systems.skill.cues import Cue
 
 Kind = Literal["attack", "affect", "move", "defend", "other", "help"]
@@ -130,7 +130,7 @@ def may_declare(game: Game, combatant: Combatant) -> bool:
 def has_action_left(game: Game, combatant: Combatant) -> bool:
     """Whether they have yet to declare the round's own action, and have not lost it to a condition."""
     taken = any(action.power.action == "standard" for action in state(game).actions(combatant.id))
-    return not (taken or combatant.conditions(*LOSES_TURN))
+    return not (taken or turn_lost_to(combatant))
 
 
 def triggers_of(game: Game, combatant: Combatant) -> tuple[str, ...]:
@@ -147,7 +147,7 @@ def unready(game: Game) -> list[Combatant]:
     """List those who may declare and are not Ready, including hidden foes. Nobody waits for the stunned."""
     ready = set(state(game).ready)
     waiting = (one for one in game.party + game.foes if one.id not in ready and may_declare(game, one))
-    return [one for one in waiting if not (one.effects and one.conditions(*LOSES_TURN))]
+    return [one for one in waiting if not turn_lost_to(one)]
 
 
 def turn_key(game: Game) -> object:
