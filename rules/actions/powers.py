@@ -23,7 +23,7 @@ from rules.dnd4e.stats import stat
 from rules.errors import RuleError
 from rules.powers.aiming import effect_suits
 from rules.powers.durations import read_duration, split_duration
-from rules.powers.effects import reading
+from rules.powers.effects import effect_notes
 from rules.powers.helping import lacks_amount
 from rules.powers.resolving import effect_of
 from rules.powers.using import idle_traits
@@ -242,7 +242,7 @@ class SetPower(_PowerAction):
         if power.effect and (self.effect or self.until):
             effect = effect_of(play, owner, power.effect, owner)
             marks = [replace(condition, by=condition.by or -1) for condition in effect.conditions]  # its user will mark
-            notes += reading(play, effect.name, marks, owner)
+            notes += effect_notes(play, effect.name, marks, owner)
         return notes
 
 

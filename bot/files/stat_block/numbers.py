@@ -79,7 +79,7 @@ class Numbers:
     def _number(self, label: str, value: str) -> None:
         if not (found := _NUMBER.fullmatch(value)):
             raise RuleError(f"{quoted(f'{label} {value}')} needs a whole number.")
-        name = "hp" if label == "hit points" else ANY_SYSTEM.stats.spelled(label)
+        name = "hp" if label == "hit points" else ANY_SYSTEM.stats.stored_name(label)
         number, rest = int(found[1].replace(" ", "")), _MINIONS_RULE.sub("", found[2])
         if name in ("saves", "regen") and re.match(r" [a-z]", rest):  # only against something, or at times
             return self._leave(label, value)
