@@ -27,6 +27,7 @@ def is_negotiation(name: str) -> bool:
 
 
 def dc_of(game: Game, challenge: Challenge) -> int:
+    """The DC that the GM gave, or else the Moderate one for the opposition's level."""
     return difficulty(game, opposition_level(game)).moderate if challenge.dc is None else challenge.dc
 
 

@@ -16,6 +16,8 @@ from rules.errors import RuleError
 
 @dataclass(frozen=True)
 class Member:
+    """A person at the table, whether or not they have a character."""
+
     id: int
     name: str
 

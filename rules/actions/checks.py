@@ -51,6 +51,7 @@ def rolls_on(game: Game, check: GroupCheck) -> list[CheckRoll]:
 
 
 def waiting_on(game: Game, check: GroupCheck) -> list[Combatant]:
+    """Those who were asked, are still in the game, and have yet to roll."""
     return [game.combatants[key] for key in check.asked if key not in check.rolls and key in game.combatants]
 
 
@@ -155,6 +156,7 @@ class _CardAction(Action):
         return check and (check.id, check.skill, check.dc, check.asked)
 
     def open_card(self, play: Play) -> GroupCheck:
+        """The group check that this button belongs to. Refuses if it is over."""
         check = play.game.group_check
         if check is None or check.id != self.card:
             raise RuleError("That check is over. /check makes another.")
@@ -183,6 +185,8 @@ class RollMine(_CardAction):
 
 @dataclass(frozen=True, kw_only=True)
 class RollRest(_CardAction):
+    """Roll for everyone who has yet to tap a group check."""
+
     tag = "check.rest"
     command = "Roll the rest"
     right = Right.HOST

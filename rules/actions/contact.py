@@ -22,6 +22,8 @@ DISTANCES = {
 
 
 class Attitude(NamedTuple):
+    """One row of the reaction table."""
+
     up_to: int  # on 2d6
     text: str
     successes: int | None  # that a negotiation needs; None when there is no talking
@@ -53,6 +55,8 @@ class ReactionRolled(Event):
 
 @dataclass(frozen=True, kw_only=True)
 class Distance(Action):
+    """Roll how far apart the sides are when they meet."""
+
     tag = "distance"
     command = "/distance"
     right = Right.HOST
@@ -68,6 +72,8 @@ class Distance(Action):
 
 @dataclass(frozen=True, kw_only=True)
 class Reaction(Action):
+    """Roll how those whom the party meets feel about it."""
+
     tag = "reaction"
     command = "/reaction"
     right = Right.HOST

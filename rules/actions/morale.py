@@ -107,6 +107,8 @@ def _party_lines(game: Game) -> list[tuple[str, int]]:
 
 @dataclass(frozen=True, kw_only=True)
 class Morale(Action):
+    """Check whether the foes fight on."""
+
     tag = "morale"
     command = "/morale"
     right = Right.HOST

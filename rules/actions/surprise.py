@@ -69,6 +69,8 @@ class SurpriseSettled(Event):
 
 @dataclass(frozen=True, kw_only=True)
 class Surprise(Action):
+    """Settle who is surprised, by an ambush, a lookout or the GM's word."""
+
     tag = "surprise"
     command = "/surprise"
     right = Right.HOST

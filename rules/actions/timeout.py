@@ -17,6 +17,8 @@ def awaited_players(game: Game) -> list[Combatant]:
 
 @dataclass(frozen=True, kw_only=True)
 class TimeOut(Action):
+    """Go on without the players who have not answered in time."""
+
     tag = "timeout"
     command = "A time-out"
     right = Right.GM

@@ -47,6 +47,7 @@ class Size:
         return math.sqrt((self.sides**2 - 1) / 12)
 
     def bins(self) -> list[Bin]:
+        """The rolls by face, or in ten ranges for a large die."""
         count = self.sides if self.sides <= _MOST_BINS else 10
         seen: Counter[int] = Counter()
         for face, times in self.faces.items():
@@ -88,6 +89,7 @@ class Luck:
 
     @property
     def luckier_than(self) -> float:
+        """The share of fair runs of this length that come out lower."""
         return NormalDist().cdf(self.lean)
 
     @property

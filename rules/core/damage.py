@@ -63,6 +63,7 @@ def _written(damage: Damage) -> str:
 
 
 def in_order(types: Collection[str]) -> Types:
+    """These damage types in their one fixed order, so that equal sets compare equal."""
     return tuple(kind for kind in DAMAGE_TYPES if kind in types)
 
 

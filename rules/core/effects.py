@@ -37,6 +37,7 @@ def end_at_start(play: Play, key: int, since_before: int | None = None) -> None:
 
 
 def start_turn(play: Play, combatant: Combatant) -> None:
+    """End the effects that waited for this turn to start, and do what the system does then."""
     end_at_start(play, combatant.id)
     play.system.open_turn(play, play.latest(combatant))
 

@@ -76,6 +76,7 @@ def split(text: str) -> list[str]:
 
 
 def exact(name: str, among: Iterable[N]) -> list[N]:
+    """Those with just this name, in any case and spacing."""
     key = fold(name)
     return [one for one in among if fold(one.name) == key]
 
@@ -167,6 +168,7 @@ def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
 
 
 def quoted(text: str) -> str:
+    """Typed text in quotes, cut short if it is long."""
     text = tidy(text)
     return f"“{text[:MAX_NAME]}…”" if len(text) > MAX_NAME else f"“{text}”"
 
@@ -180,4 +182,5 @@ def listed(names: Iterable[str], joint: str = "and", most: int = MAX_LISTED) -> 
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
+    """A number with its noun: `1 use`, `2 uses`."""
     return f"{count} {noun if count == 1 else plural or noun + 's'}"

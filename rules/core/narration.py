@@ -13,6 +13,7 @@ MAX_SAY = 300
 
 
 def check_length(text: str) -> None:
+    """Refuse narration that is too long."""
     if len(text) > MAX_SAY:
         raise RuleError(f"say holds at most {MAX_SAY} characters, and that is {len(text):,}. Shorten it.")
 

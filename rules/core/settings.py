@@ -36,6 +36,7 @@ class Setting(Generic[T]):
         return game.settings.get(self.name, self.default)
 
     def of(self, game: Game) -> T:
+        """The setting's value in this game."""
         value: T = _value(self, self.text(game))
         return value
 
@@ -62,6 +63,8 @@ def choice(name: str, values: tuple[str, ...], about: str) -> Setting[str]:
 
 
 def number(name: str, default: int, lowest: int, highest: int, about: str) -> Setting[int]:
+    """A setting that takes a whole number."""
+
     def read(text: str) -> int:
         if not re.fullmatch(r"[+-]?[0-9]{1,9}", fold(text)):
             raise RuleError(f"{name} takes a whole number from {lowest} to {highest}, not {quoted(text)}.")

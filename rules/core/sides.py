@@ -46,6 +46,7 @@ class SideInitiative(Event):
 
 
 def roll_initiative(play: Play, party_bonus: int, foe_bonus: int) -> SideTurns:
+    """Roll a d20 for each side, again after a tie, and return the first round's turns."""
     dice, rolls = play.dice_of(None), []
     while True:
         party, foes = dice.roll(20, "initiative"), dice.roll(20, "initiative")
@@ -66,6 +67,7 @@ def initiative_groups(game: Game, first: Side) -> list[InitiativeGroup]:
 
 
 def current(game: Game, turns: SideTurns) -> Combatant | None:
+    """Whose turn it is, if anyone's."""
     return game.combatants.get(turns.current) if turns.current else None
 
 

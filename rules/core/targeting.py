@@ -78,6 +78,7 @@ def _plurals(name: str) -> tuple[str, ...]:
 
 
 def means_anyone(name: str, among: Sequence[Combatant]) -> bool:
+    """Whether the name fits any of these, or a group of them."""
     return bool(names.matches(name, among) or group(name, among))
 
 

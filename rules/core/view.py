@@ -30,9 +30,11 @@ class View:
         return self.knows(combatant) or FOE_HEALTH.of(self.game) == "numbers"
 
     def sheet(self, combatant: Combatant) -> Sheet:
+        """Their sheet, or a blank one if this viewer may not know it."""
         return combatant.sheet if self.knows(combatant) else Sheet()
 
     def among(self, combatants: Iterable[Combatant]) -> list[Combatant]:
+        """Those of them whom this viewer can see."""
         return [one for one in combatants if self.sees(one)]
 
     @property

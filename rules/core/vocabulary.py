@@ -48,6 +48,7 @@ class Word:
 
     @property
     def number_leads(self) -> bool:
+        """Whether it is written after its number, as in `2 attacks`."""
         return self.written.startswith("{")
 
     def of(self, sheet: Sheet) -> int:

@@ -31,6 +31,7 @@ _ESSENTIALS = (
 
 
 def difficulty(game: Game, level: int) -> Difficulty:
+    """The DCs for this level, from the table that the game uses."""
     if DCS.of(game) == "essentials":
         return Difficulty(*(column[level - 1] for column in _ESSENTIALS))
     return Difficulty(*_ERRATA[(level - 1) // 3])

@@ -84,6 +84,7 @@ def _repeats(new: Effect, old: Effect) -> bool:
 
 
 def has_room(victim: Combatant, effect: Effect) -> bool:
+    """Whether this effect can be put on them within the limit."""
     return len(victim.effects) < MAX_EFFECTS or any(_repeats(effect, old) for old in victim.effects)
 
 

@@ -45,6 +45,7 @@ def spend_surge(play: Play, combatant: Combatant) -> int:
 
 
 def cannot_heal(dead: Combatant) -> RuleError:
+    """The refusal for healing the dead."""
     return RuleError(f"{dead.name} is dead. Only the GM can bring them back, with /hp change:revive.")
 
 
@@ -55,6 +56,7 @@ def lacks_amount(play: Play, power: Power) -> bool:
 
 
 def check_amount(play: Play, power: Power) -> None:
+    """Refuse a power that `lacks_amount`."""
     if lacks_amount(play, power):
         raise RuleError(f"{power.name or 'That'} does not say how much it gives. Give it damage, such as 2d6+2.")
 
@@ -81,6 +83,7 @@ def help_targets(play: Play, act: Act) -> None:
 
 
 def gain_of(play: Play, power: Power, target: Combatant, amount: int | None) -> Gain:
+    """Give one target the power's healing or temporary points. `amount` is what its dice rolled."""
     if target.health.dead:
         return Gain(target)
     unrolled = power.deed != "utility" and not play.system.rolls_healing

@@ -23,6 +23,7 @@ class DeathSaved(Event):
 
 
 def start_of_turn(play: Play, combatant: Combatant) -> None:
+    """Deal ongoing damage, then regenerate, then roll to recharge."""
     if combatant.effects:
         _suffer_ongoing(play, combatant)
     if combatant.effects or REGEN in combatant.sheet.stats:

@@ -38,6 +38,7 @@ def roll_save(play: Play, victim: Combatant, effect: Effect, bonus: int = 0, una
 
 
 def roll_due_saves(play: Play, combatant: Combatant, matters: Callable[[Effect], bool] = lambda _: True) -> None:
+    """Roll their due saves unasked, against each effect that `matters`."""
     one = play.latest(combatant)
     for effect in one.effects:
         if effect.save_due and may_save(one) and matters(effect):

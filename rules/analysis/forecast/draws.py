@@ -56,6 +56,7 @@ class Draw:
 
     @property
     def usual_hit(self) -> int:
+        """The median of what it deals when it does not miss."""
         return int(self.points[(min(self.misses, ROLLS - 1) + ROLLS) // 2])
 
     def worth(self, health: int) -> float:

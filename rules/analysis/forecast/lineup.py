@@ -79,6 +79,7 @@ class Lineup:
         return self.sides[place in self.sides[0]]
 
     def draw(self, phase: int, user: int, move: Move, target: int) -> Draw:
+        """What this move by one fighter on another may come to, in that phase."""
         kinds, states = self._kinds[phase], self._states[phase]
         surge = 0 if move.power.attacks else states[target].health.maximum
         key = kinds[user], move.power, move.targets, kinds[target], surge

@@ -13,6 +13,7 @@ EASY, RISKY, EVEN = 0.9, 0.7, 0.3  # the least chance of winning for each verdic
 
 
 def verdict(chance: float) -> Verdict:
+    """The word for a fight that the party wins with this chance."""
     return "easy" if chance >= EASY else "risky" if chance >= RISKY else "even" if chance >= EVEN else "deadly"
 
 

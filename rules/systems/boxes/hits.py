@@ -24,6 +24,7 @@ _TIMES = {"elite": 2, "solo": 4}
 
 
 def boxes(combatant: Combatant) -> int:
+    """How many hit boxes they have."""
     sheet = combatant.sheet
     if "boxes" in sheet.stats:
         return sheet.stats["boxes"]
@@ -34,6 +35,7 @@ def boxes(combatant: Combatant) -> int:
 
 
 def unhurt(combatant: Combatant) -> Health:
+    """Their health with no box ticked."""
     return Health(HIT * boxes(combatant), unit=UNIT)
 
 
@@ -71,6 +73,7 @@ def check_split(power: Power, targets: int) -> None:
 
 
 def power_hits(power: Power, split: bool) -> Term:
+    """What a hit deals by the power's usage, or to each target if it is split."""
     return Term(f"split {power.usage}", HIT) if split else Term(power.usage, HIT * POWER_HITS[power.usage])
 
 

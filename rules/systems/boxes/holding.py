@@ -58,6 +58,7 @@ def must_wait(game: Game, user: Combatant) -> bool:
 
 
 def waiting_text(game: Game) -> str:
+    """A sentence that says whose actions are held, and for whom."""
     held, takers = state(game).held, awaited(game)
     users = listed(game.combatants[one.user].name for one in held)
     chance = "their opportunity attacks" if takers[1:] else "an opportunity attack"

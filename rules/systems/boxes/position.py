@@ -125,6 +125,7 @@ def out_of_melee(game: Game, combatants: Sequence[Combatant]) -> list[Combatant]
 
 
 def move(play: Play, movers: Sequence[Combatant], change: str, in_melee: bool, by_power: bool = False) -> None:
+    """Put them into melee or out of it, and tell of it."""
     keys = [one.id for one in movers]
     others = tuple(key for key in state(play.game).melee if key not in keys)
     update_state(play, melee=tuple(sorted((*others, *keys))) if in_melee else others)

@@ -46,6 +46,7 @@ class Aim(NamedTuple):
 
     @property
     def static(self) -> bool:
+        """Whether it hits with no attack roll."""
         return "static" in self.power.traits
 
     @property

@@ -34,6 +34,7 @@ def versus(declaration: Declaration) -> str:
 
 
 def dc(game: Game, actor: Combatant, declaration: Declaration, target: Combatant | None) -> Dc:
+    """What this declaration has to reach."""
     vs = versus(declaration)
     if vs == "level":
         level = target.sheet.level if target else party_level(game) if actor.foe else opposition_level(game)
@@ -50,4 +51,5 @@ def dc(game: Game, actor: Combatant, declaration: Declaration, target: Combatant
 
 
 def outcome(total: int, table: Difficulty) -> str:
+    """The word for how far up the difficulty table a total gets."""
     return OUTCOMES[sum(total >= step for step in table)]

@@ -71,6 +71,7 @@ def offers(game: Game) -> list[tuple[Combatant, int]]:
 
 
 def awaited(game: Game) -> list[Combatant]:
+    """Those whose triggers the round is paused for."""
     return targeting.distinct(one for one, _ in offers(game))
 
 

@@ -30,6 +30,7 @@ class ActionLost(Event):
 
     @property
     def own(self) -> bool:
+        """Whether it was lost through the actor's own state, and not the target's."""
         return self.fallen is not None and self.fallen.id == self.actor.id
 
     def merged(self, later: Event) -> Event | None:

@@ -23,6 +23,8 @@ class Share:
 
 @dataclass(frozen=True)
 class ShakenOut(Event):
+    """What the fight's hits came to for each character, once it is over."""
+
     shares: tuple[Share, ...]
 
 

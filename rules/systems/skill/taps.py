@@ -33,6 +33,7 @@ class _Tap(Action):
     system = "skill"
 
     def active(self, play: Play) -> list[Combatant]:
+        """Those for whom the caller speaks and who may declare. Refuses if there are none."""
         declaring(play)
         mine = spoken_for(play)
         if not mine:

@@ -39,6 +39,7 @@ class Share:
         return (("weakened", whole // 2 - whole),) if self.weakened else ()
 
     def after(self, wards: Parts) -> int:
+        """The damage after the attacker's effects and these wards."""
         return changed(changed(self.rolled, self.effects), wards + self.halving(wards))
 
     @property

@@ -184,12 +184,14 @@ class _CardAction(Action):
         return [(c.opened_by, c.side, c.target, c.target_label) for c in state(game).cards if c.id == self.card]
 
     def open_card(self, play: Play) -> Card:
+        """The card that this button belongs to. Refuses if its combo is over."""
         for card in state(play.game).cards:
             if card.id == self.card:
                 return _without_leavers(play.game, card)
         raise RuleError("That combo is over. /combo opens another.")
 
     def close_card(self, play: Play, rolled: bool) -> Card:
+        """Take the card off the table, and return it. Only its opener or the GM may."""
         card = self.open_card(play)
         opener = card.seats and play.game.combatants[card.seats[0].combatant]
         if not (play.caller.gm or play.caller.id == card.opened_by or (opener and play.caller.controls(opener))):

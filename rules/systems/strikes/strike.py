@@ -38,6 +38,8 @@ class Flurry:
 
 @dataclass(frozen=True)
 class MissCheck:
+    """The d10 that decides whether a miss is a Critical Miss."""
+
     face: int
     critical: bool
 
