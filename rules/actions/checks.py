@@ -138,7 +138,7 @@ class Check(Action):
             play.tell(Checked(skill, self.dc, bonus, hidden), Audience.GM)
         one = rollers[0]
         if len(rollers) == 1 and public and not one.standing:
-            play.warn(f"{one.name} is {'away' if one.away else one.health.condition}, but acts anyway.", one)
+            play.warn(f"{one.name} is {one.why_out}, but acts anyway.", one)
         if len(rollers) == 1 and not (one.foe or bonus or gives(one.sheet, skill)):
             hint = Note(f"{one.name}'s sheet has no {title(skill)}. /char set stats:{skill} +2 adds it.", "hint")
             play.tell(hint, Audience.TABLE if public else Audience.CALLER)

@@ -9,14 +9,15 @@ from rules.core.events import Event
 from rules.core.game import SIDES, Combatant, Game
 from rules.core.names import choose, listed
 from rules.core.play import Play
+from rules.core.power import FORCED_MOVES
 from rules.dnd4e.conditions import CANNOT_FLANK, CANNOT_REACT, HELD, LOSES_TURN, warn_if_held
 from rules.errors import RuleError
 from rules.powers.system import System
 from rules.systems.boxes.state import Opening, state, update_state
 from rules.systems.boxes.turns import warn_out_of_turn
 
-MOVES, FORCED = ("enter", "leave", "flank"), ("push", "pull", "slide")
-CHANGES = MOVES + FORCED
+MOVES = ("enter", "leave", "flank")
+CHANGES = MOVES + FORCED_MOVES
 CLOSING = "close"  # the question asked before a melee attack across the gap
 
 
@@ -164,7 +165,7 @@ class Position(Action):
         change = choose(self.change, CHANGES, "a change of position")
         if play.game.fight is None:
             raise RuleError("No fight is on, and positions count only in one. /fight start begins it.")
-        if change in FORCED:
+        if change in FORCED_MOVES:
             play.refuse_spectator(f"{change} someone")
         named = (
             [targeting.actor(play, None, "who")]

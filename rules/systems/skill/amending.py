@@ -5,28 +5,23 @@ from dataclasses import dataclass, replace
 
 from rules.core import names, targeting
 from rules.core.action import Action, Correction, Right
-from rules.core.game import Game
 from rules.core.play import Play
 from rules.errors import RuleError
-from rules.powers.system import System
 from rules.systems.skill.describing import aimed, armed, note_idle_traits, still_saved, warn_of_slips
+from rules.systems.skill.rounds import RoundAction
 from rules.systems.skill.state import state, update_state
 
 
 @dataclass(frozen=True, kw_only=True)
-class RoundStep(Action):
+class RoundStep(RoundAction):
     """A GM's step through the round. /fix plays it again, with all of its `fixes` made first."""
 
-    system = "skill"
     right = Right.GM
 
     fixes: tuple[Correction, ...] = ()
 
     def corrected(self, correction: Correction) -> Action:
         return replace(self, fixes=(*self.fixes, correction))
-
-    def consumes(self, game: Game, system: System) -> object:
-        return system.turn_key(game)
 
 
 def amend(play: Play, fix: Correction, open_to_it: Collection[int]) -> tuple[int, int]:

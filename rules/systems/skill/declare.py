@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import names, targeting, wielding
-from rules.core.action import Action, Attack, PowerRef, Ref, Refs
+from rules.core.action import Attack, PowerRef, Ref, Refs
 from rules.core.events import Audience, Event, Note
-from rules.core.game import Combatant, Game, Side
+from rules.core.game import Combatant, Side
 from rules.core.play import Play
 from rules.errors import RuleError
 from rules.powers.act import Act
 from rules.powers.helping import check_amount
 from rules.powers.resolving import planned_effects
-from rules.powers.system import System
 from rules.systems.skill.describing import (
     Described,
     note_idle_traits,
@@ -22,7 +21,7 @@ from rules.systems.skill.describing import (
     warn_of_slips,
 )
 from rules.systems.skill.joining import join
-from rules.systems.skill.rounds import declaring, take_stock
+from rules.systems.skill.rounds import RoundAction, declaring, take_stock
 from rules.systems.skill.state import Declaration, Kind, has_action_left, may_declare, state, update_state
 
 MAX_TEXT = 500
@@ -233,12 +232,11 @@ class Declare(Described):
 
 
 @dataclass(frozen=True, kw_only=True)
-class StartOver(Action):
+class StartOver(RoundAction):
     """Take back all of a combatant's actions, since a lesser one is never replaced by another."""
 
     tag = "declare.clear"
     command = "Start over"
-    system = "skill"
 
     actor: int
 
@@ -256,17 +254,13 @@ class StartOver(Action):
         play.say(f"{one.name} takes the declaration back", one, tone="headline")
         take_stock(play)
 
-    def consumes(self, game: Game, system: System) -> object:
-        return system.turn_key(game)
-
 
 @dataclass(frozen=True, kw_only=True)
-class MakeAttack(Action):
+class MakeAttack(RoundAction):
     """Turn a declaration of kind `other` into an attack. Its text is not read, so any choice is asked for."""
 
     tag = "declare.attack"
     command = "/declare"
-    system = "skill"
 
     actor: int
     target: Ref | None = None
@@ -293,6 +287,3 @@ class MakeAttack(Action):
             choose=True,
             edits=place,
         ).run(play)
-
-    def consumes(self, game: Game, system: System) -> object:
-        return system.turn_key(game)

@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rules.core.action import Action
-from rules.core.game import Combatant, Game
+from rules.core.game import Combatant
 from rules.core.names import listed
 from rules.core.play import Play
 from rules.errors import RuleError
-from rules.powers.system import System
 from rules.systems.skill.declare import spoken_for
 from rules.systems.skill.pausing import awaited
 from rules.systems.skill.resolve import ResolveRound
-from rules.systems.skill.rounds import take_stock
+from rules.systems.skill.rounds import RoundAction, take_stock
 from rules.systems.skill.state import state, update_state
 
 
@@ -31,12 +29,11 @@ def let_pass(play: Play, passers: Sequence[Combatant], for_the_round: bool) -> N
 
 
 @dataclass(frozen=True, kw_only=True)
-class PassTrigger(Action):
+class PassTrigger(RoundAction):
     """Fire none of the caller's triggers at this pause. With `for_the_round`, none of them pauses it again."""
 
     tag = "round.pass"
     command = "Pass"
-    system = "skill"
 
     for_the_round: bool = False
 
@@ -47,6 +44,3 @@ class PassTrigger(Action):
             cure = "Resolve goes on without them." if play.caller.gm else "You have no trigger to pass."
             raise RuleError(f"The round is waiting for {whom}. {cure}")
         let_pass(play, mine, self.for_the_round)
-
-    def consumes(self, game: Game, system: System) -> object:
-        return system.turn_key(game)

@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 
 from rules.core import targeting
+from rules.core.action import Action
 from rules.core.effects import call_for_saves, close_round
 from rules.core.events import Audience, Event
+from rules.core.game import Game
 from rules.core.play import Play
 from rules.errors import RuleError
+from rules.powers.system import System
 from rules.systems.skill.state import SkillState, state, update_state
 
 
@@ -16,6 +19,16 @@ class RoundStands(Event):
 
     opening: bool = False
     resolving: bool = False  # it follows a run of the round's actions
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoundAction(Action):
+    """An action of Skill Combat whose button lasts for one step of the round."""
+
+    system = "skill"
+
+    def consumes(self, game: Game, system: System) -> object:
+        return system.turn_key(game)
 
 
 def take_stock(play: Play, resolving: bool = False) -> None:

@@ -5,15 +5,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from rules.core import names
-from rules.core.action import Action, Ref
+from rules.core.action import Ref
 from rules.core.events import Note
-from rules.core.game import Combatant, Game
+from rules.core.game import Combatant
 from rules.core.play import Play
 from rules.core.power import Power
 from rules.core.usage import at_will
 from rules.errors import RuleError
 from rules.powers.aiming import fitting
-from rules.powers.system import System
 from rules.systems.skill.declare import file, spoken_for
 from rules.systems.skill.describing import (
     armed,
@@ -21,16 +20,15 @@ from rules.systems.skill.describing import (
     spent,
     still_saved,
 )
-from rules.systems.skill.rounds import declaring, take_stock
+from rules.systems.skill.rounds import RoundAction, declaring, take_stock
 from rules.systems.skill.state import Declaration, has_action_left, may_declare, state, update_state
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Tap(Action):
+class _Tap(RoundAction):
     """A button press that acts for all of the caller's combatants."""
 
     command = "/round ready"
-    system = "skill"
 
     def active(self, play: Play) -> list[Combatant]:
         """Those for whom the caller speaks and who may declare. Refuses if there are none."""
@@ -42,9 +40,6 @@ class _Tap(Action):
             return active
         why = mine[0].why_out or "surprised"
         raise RuleError(f"{mine[0].name} is {why}, and has nothing to declare this round.")
-
-    def consumes(self, game: Game, system: System) -> object:
-        return system.turn_key(game)
 
 
 def _ready(idle: bool, some: tuple[Combatant, ...]) -> Note:
