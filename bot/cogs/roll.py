@@ -14,9 +14,9 @@ from rules.actions.showing import RolledForGm
 from rules.core.game import Game
 from rules.core.library import SavedRoll
 from rules.core.names import counted, listed, tidy
-from rules.core.system import System
 from rules.core.view import View
 from rules.errors import RuleError
+from rules.powers.system import System
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,8 +16,8 @@ from rules.core.game import Game
 from rules.core.library import KINDS, Band, Encounter, Foe, Library, Lookup
 from rules.core.limits import MAX_REMEMBERED_BYTES
 from rules.core.names import MAX_LISTED, fold, listed, resembling
-from rules.core.system import System
 from rules.errors import RuleError
+from rules.powers.system import System
 
 TAKE_BACK = "Take back"
 MANY = 50  # entries, which take a few milliseconds to handle

@@ -11,10 +11,10 @@ from rules.core.events import Audience, Event, Note
 from rules.core.game import Combatant, Game, GroupCheck
 from rules.core.limits import MAX_BONUS, modifier, within
 from rules.core.play import Play
-from rules.core.system import System
 from rules.dnd4e.skills import read_skill
 from rules.dnd4e.stats import gives, stat, title
 from rules.errors import RuleError
+from rules.powers.system import System
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,7 @@ def rolls_on(game: Game, check: GroupCheck) -> list[CheckRoll]:
 
 
 def waiting_on(game: Game, check: GroupCheck) -> list[Combatant]:
+    """Those who were asked, are still in the game, and have yet to roll."""
     return [game.combatants[key] for key in check.asked if key not in check.rolls and key in game.combatants]
 
 
@@ -137,7 +138,7 @@ class Check(Action):
             play.tell(Checked(skill, self.dc, bonus, hidden), Audience.GM)
         one = rollers[0]
         if len(rollers) == 1 and public and not one.standing:
-            play.warn(f"{one.name} is {'away' if one.away else one.health.condition}, but acts anyway.", one)
+            play.warn(f"{one.name} is {one.why_out}, but acts anyway.", one)
         if len(rollers) == 1 and not (one.foe or bonus or gives(one.sheet, skill)):
             hint = Note(f"{one.name}'s sheet has no {title(skill)}. /char set stats:{skill} +2 adds it.", "hint")
             play.tell(hint, Audience.TABLE if public else Audience.CALLER)
@@ -155,6 +156,7 @@ class _CardAction(Action):
         return check and (check.id, check.skill, check.dc, check.asked)
 
     def open_card(self, play: Play) -> GroupCheck:
+        """The group check that this button belongs to. Refuses if it is over."""
         check = play.game.group_check
         if check is None or check.id != self.card:
             raise RuleError("That check is over. /check makes another.")
@@ -183,6 +185,8 @@ class RollMine(_CardAction):
 
 @dataclass(frozen=True, kw_only=True)
 class RollRest(_CardAction):
+    """Roll for everyone who has yet to tap a group check."""
+
     tag = "check.rest"
     command = "Roll the rest"
     right = Right.HOST

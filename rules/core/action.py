@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from rules.core.game import Caller, Game
     from rules.core.library import Lookup
     from rules.core.play import Play
-    from rules.core.system import System
+    from rules.powers.system import System
 
 # A combatant: as typed, or by id when a button names it.
 Ref = str | int

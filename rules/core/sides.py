@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from rules.core import targeting
 from rules.core.action import Next, Ref
@@ -10,7 +11,6 @@ from rules.core.events import Event, OrderStated, RoundBegan, TurnBegan
 from rules.core.game import SIDES, Combatant, Game, Side, other
 from rules.core.play import Play
 from rules.core.settings import CARRY_ORDER
-from rules.core.system import InitiativeGroup
 from rules.errors import RuleError
 
 
@@ -29,6 +29,14 @@ class SideTurns:
     queue: tuple[int, ...] = ()  # this round's order, once someone has gone later
 
 
+class InitiativeGroup(NamedTuple):
+    """Those who act one after another on one d20. The higher `tie_break` wins a tie, or else chance."""
+
+    members: tuple[int, ...]
+    bonus: int = 0
+    tie_break: int = 0
+
+
 @dataclass(frozen=True)
 class SideInitiative(Event):
     rolls: tuple[tuple[int, int], ...]  # the party's die and the foes', again after each tie
@@ -38,6 +46,7 @@ class SideInitiative(Event):
 
 
 def roll_initiative(play: Play, party_bonus: int, foe_bonus: int) -> SideTurns:
+    """Roll a d20 for each side, again after a tie, and return the first round's turns."""
     dice, rolls = play.dice_of(None), []
     while True:
         party, foes = dice.roll(20, "initiative"), dice.roll(20, "initiative")
@@ -58,6 +67,7 @@ def initiative_groups(game: Game, first: Side) -> list[InitiativeGroup]:
 
 
 def current(game: Game, turns: SideTurns) -> Combatant | None:
+    """Whose turn it is, if anyone's."""
     return game.combatants.get(turns.current) if turns.current else None
 
 

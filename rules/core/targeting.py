@@ -78,6 +78,7 @@ def _plurals(name: str) -> tuple[str, ...]:
 
 
 def means_anyone(name: str, among: Sequence[Combatant]) -> bool:
+    """Whether the name fits any of these, or a group of them."""
     return bool(names.matches(name, among) or group(name, among))
 
 
@@ -294,6 +295,11 @@ def targets(play: Play, attacker: Combatant, ref: Refs, groups: bool = True) -> 
             answers = ((one.name, one.id) for one in members)
             raise play.menu(f"Which of them does {attacker.name} attack?", "target", answers, "Only an area takes all.")
     return find_all(play, ref, only=able)
+
+
+def distinct(combatants: Iterable[Combatant]) -> list[Combatant]:
+    """Each of them once: in the place where they first come, and as they last do."""
+    return list({one.id: one for one in combatants}.values())
 
 
 def seen_first(rollers: Iterable[Combatant]) -> list[Combatant]:

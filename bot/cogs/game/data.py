@@ -27,9 +27,9 @@ from rules.core.action import Choice, Question, Request, Right
 from rules.core.game import Game
 from rules.core.library import KINDS, Entry, Library
 from rules.core.names import counted, listed
-from rules.core.system import System
 from rules.core.view import View
 from rules.dice.limits import MAX_DICE
+from rules.powers.system import System
 from rules.systems import SYSTEMS
 
 

@@ -15,10 +15,10 @@ from rules.core import names, targeting
 from rules.core.action import Choice, Request
 from rules.core.game import Combatant, Game
 from rules.core.power import DEEDS, Deed, Power, plain
-from rules.core.system import System
 from rules.core.view import View
 from rules.errors import RuleError
 from rules.powers.durations import split_duration
+from rules.powers.system import System
 
 
 @dataclass(frozen=True, kw_only=True)

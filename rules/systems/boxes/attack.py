@@ -11,12 +11,13 @@ from rules.core.game import Combatant, Game, other
 from rules.core.names import listed
 from rules.core.play import Play
 from rules.core.power import Power
-from rules.core.system import System
 from rules.core.usage import at_will
 from rules.core.wounds import land
+from rules.dnd4e.conditions import warn_if_held
 from rules.errors import RuleError
-from rules.powers.act import Act, Arithmetic
+from rules.powers.act import NOBODY, Act
 from rules.powers.resolving import resolve
+from rules.powers.system import System
 from rules.systems.boxes import hits, holding, position
 from rules.systems.boxes.hits import unhurt
 from rules.systems.boxes.house_rules import DAMAGE_DICE
@@ -57,16 +58,11 @@ class Opportunity(Attack):
         return None
 
 
-def _nobody(attacker: Combatant) -> Combatant:
-    """Stands in for a target when none is named or in play: default defences, and nothing else."""
-    return Combatant(targeting.OFF_THE_BOOKS, "", other(attacker.side))
-
-
-def perform(play: Play, system: Arithmetic, act: Act) -> None:
+def perform(play: Play, act: Act) -> None:
     """Any one power: take the turn's action, and resolve it unless it has to wait for opportunity attacks."""
     user, opportunity = act.user, False
     if act.power.attacks:
-        named = act.targets or (_nobody(user),)
+        named = act.targets or (replace(NOBODY, side=other(user.side)),)
         targets = tuple(replace(one, health=unhurt(one)) if one.id == targeting.OFF_THE_BOOKS else one for one in named)
         act = replace(act, targets=targets)
         opportunity = _is_opportunity(play.game, act)
@@ -92,9 +88,9 @@ def perform(play: Play, system: Arithmetic, act: Act) -> None:
     if breaks_away or shoots:
         position.give_opening(play, [act.user])
     if not opportunity and power.deed != "utility" and holding.must_wait(play.game, user):
-        holding.hold(play, act, partial(go_off, play, system))
+        holding.hold(play, act, partial(go_off, play))
     else:
-        go_off(play, system, act, opportunity)
+        go_off(play, act, opportunity)
     if opening and opening.left:
         position.stop_leaver(play, act.targets[0])
     if act.typed and act.typed.damage and power.deed == "attack" and not DAMAGE_DICE.of(play.game):
@@ -108,7 +104,7 @@ def _closing(game: Game, act: Act) -> tuple[list[Combatant], bool]:
     return closing, bool(closing) and engaged
 
 
-def go_off(play: Play, system: Arithmetic, act: Act, opportunity: bool = False) -> None:
+def go_off(play: Play, act: Act, opportunity: bool = False) -> None:
     """Close to melee if that is needed, and resolve the act."""
     closing, breaks_away = ([], False) if opportunity else _closing(play.game, act)
 
@@ -117,12 +113,12 @@ def go_off(play: Play, system: Arithmetic, act: Act, opportunity: bool = False) 
         hit = strike(play, act, targets, opportunity)
         if closing:
             if breaks_away or act.user in closing:
-                position.warn_if_held(play, act.user)
+                warn_if_held(play, act.user)
             position.move(play, [play.latest(one) for one in closing], position.CLOSING, in_melee=True)
             closing.clear()
         return hit
 
-    resolve(play, system, act, strike_and_close)
+    resolve(play, act, strike_and_close)
     if "extra action" in act.power.traits and play.game.fight:
         for one in (act.user,) if act.power.attacks else act.targets:
             update_state(play, extra={**state(play.game).extra, one.id: play.game.round})

@@ -10,11 +10,11 @@ from rules.core.game import Combatant, Game, other
 from rules.core.names import listed
 from rules.core.play import Play
 from rules.core.power import Power
-from rules.core.system import System
 from rules.dice.source import Face
-from rules.dnd4e.conditions import CANNOT_REACT, LOSES_TURN
+from rules.dnd4e.conditions import CANNOT_REACT, turn_lost_to
 from rules.errors import RuleError
 from rules.powers.act import Act
+from rules.powers.system import System
 from rules.systems.boxes import position
 from rules.systems.boxes.hits import unhurt
 from rules.systems.boxes.state import Held, state, update_state
@@ -34,7 +34,8 @@ class ActionHeld(Event):
     def merged(self, later: Event) -> Event | None:
         if not isinstance(later, ActionHeld):
             return None
-        return replace(self, users=self.users + later.users, targets=position.joined(self.targets, later.targets))
+        targets = tuple(targeting.distinct(self.targets + later.targets))
+        return replace(self, users=self.users + later.users, targets=targets)
 
 
 def interrupters(game: Game, provoker: int) -> list[Combatant]:
@@ -46,7 +47,7 @@ def interrupters(game: Game, provoker: int) -> list[Combatant]:
 
 def awaited(game: Game) -> list[Combatant]:
     """Everyone for whom an action is held."""
-    return list({one.id: one for held in state(game).held for one in interrupters(game, held.user)}.values())
+    return targeting.distinct(one for held in state(game).held for one in interrupters(game, held.user))
 
 
 def must_wait(game: Game, user: Combatant) -> bool:
@@ -57,6 +58,7 @@ def must_wait(game: Game, user: Combatant) -> bool:
 
 
 def waiting_text(game: Game) -> str:
+    """A sentence that says whose actions are held, and for whom."""
     held, takers = state(game).held, awaited(game)
     users = listed(game.combatants[one.user].name for one in held)
     chance = "their opportunity attacks" if takers[1:] else "an opportunity attack"
@@ -80,8 +82,7 @@ def hold(play: Play, act: Act, go_off: GoOff) -> None:
 
 
 def _why_lost(user: Combatant) -> str | None:
-    stunned = next((condition.kind for condition in user.conditions(*LOSES_TURN)), None)
-    return user.why_out or ("hidden" if user.hidden else stunned)
+    return user.why_out or ("hidden" if user.hidden else turn_lost_to(user))
 
 
 def _why_no_target(one: Combatant | None, power: Power) -> str | None:

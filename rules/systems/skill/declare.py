@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import names, targeting, wielding
-from rules.core.action import Action, Attack, PowerRef, Ref, Refs
+from rules.core.action import Attack, PowerRef, Ref, Refs
 from rules.core.events import Audience, Event, Note
-from rules.core.game import Combatant, Game, Side
+from rules.core.game import Combatant, Side
 from rules.core.play import Play
-from rules.core.system import System
 from rules.errors import RuleError
 from rules.powers.act import Act
 from rules.powers.helping import check_amount
@@ -22,7 +21,7 @@ from rules.systems.skill.describing import (
     warn_of_slips,
 )
 from rules.systems.skill.joining import join
-from rules.systems.skill.rounds import arithmetic, declaring, take_stock
+from rules.systems.skill.rounds import RoundAction, declaring, take_stock
 from rules.systems.skill.state import Declaration, Kind, has_action_left, may_declare, state, update_state
 
 MAX_TEXT = 500
@@ -147,9 +146,9 @@ def advise(play: Play, one: Combatant, declaration: Declaration) -> None:
         play.note(f"{one.name} has already spent {declaration.power.name or 'that'}.", one, "warning")
     if one.hidden:
         play.warn(f"Whatever it does, {one.name} comes out of hiding when this resolves.", one)
-    check_amount(arithmetic(play), declaration.power)
+    check_amount(play, declaration.power)
     # An effect that cannot be timed is refused now, or it would hold up the whole round.
-    planned_effects(play, arithmetic(play), Act(one, declaration.power, tuple(on_the_books(play.game, declaration))))
+    planned_effects(play, Act(one, declaration.power, tuple(on_the_books(play.game, declaration))))
 
 
 def as_one_of_a_mob(declaration: Declaration, named: tuple[Ref, ...], turn: int) -> Declaration:
@@ -233,12 +232,11 @@ class Declare(Described):
 
 
 @dataclass(frozen=True, kw_only=True)
-class StartOver(Action):
+class StartOver(RoundAction):
     """Take back all of a combatant's actions, since a lesser one is never replaced by another."""
 
     tag = "declare.clear"
     command = "Start over"
-    system = "skill"
 
     actor: int
 
@@ -256,17 +254,13 @@ class StartOver(Action):
         play.say(f"{one.name} takes the declaration back", one, tone="headline")
         take_stock(play)
 
-    def consumes(self, game: Game, system: System) -> object:
-        return system.turn_key(game)
-
 
 @dataclass(frozen=True, kw_only=True)
-class MakeAttack(Action):
+class MakeAttack(RoundAction):
     """Turn a declaration of kind `other` into an attack. Its text is not read, so any choice is asked for."""
 
     tag = "declare.attack"
     command = "/declare"
-    system = "skill"
 
     actor: int
     target: Ref | None = None
@@ -280,7 +274,7 @@ class MakeAttack(Action):
         place, old = harmless[-1]
         known = tuple(one.id for one in play.view.among(on_the_books(play.game, old)))
         labels = ", ".join(ref for ref in old.targets if isinstance(ref, str))
-        attack = Declare(
+        Declare(
             text=old.text,
             kind="attack",
             stat=old.stat,
@@ -292,8 +286,4 @@ class MakeAttack(Action):
             power=self.power,
             choose=True,
             edits=place,
-        )
-        attack.run(play)
-
-    def consumes(self, game: Game, system: System) -> object:
-        return system.turn_key(game)
+        ).run(play)

@@ -11,11 +11,10 @@ from rules.core.limits import check_issued, check_once
 from rules.core.narration import check_length, words_of
 from rules.core.play import Play
 from rules.core.power import Power
-from rules.core.system import System
 from rules.dice import faces
 from rules.errors import RuleError
-from rules.powers.act import Arithmetic
 from rules.powers.aiming import aim
+from rules.powers.system import System
 from rules.systems.strikes.attack import combo
 from rules.systems.strikes.state import Card, Seat, state, update_state
 
@@ -83,11 +82,6 @@ def _ready(play: Play, seat: Seat) -> tuple[Combatant, Power]:
         raise RuleError(f"{one.name} no longer has that attack. They can tap Leave, and then Join again.") from None
 
 
-def _roll(play: Play, ready: Sequence[tuple[Combatant, Power]], target: Combatant | None) -> None:
-    assert isinstance(play.system, Arithmetic)
-    combo(play, play.system, ready, target)
-
-
 def check_card(game: Game, card: Card) -> None:
     """Validate an imported card, allowing for combatants who have since left the game."""
     seated = [seat.combatant for seat in card.seats]
@@ -150,7 +144,7 @@ class Combo(Narrated):
         ready = [(opener, _wield(play, opener, self.power, self.damage))]
         ready += [(one, _wield(play, one, None, ask=False)) for one in partners if play.caller.controls(one)]
         if partners and len(ready) > len(partners):
-            _roll(play, ready, target)
+            combo(play, ready, target)
             return
         if any(one.hidden for one in (opener, *partners, target) if one):
             raise RuleError("A combo's card is public, and would give a hidden foe away. Name everyone in with.")
@@ -190,12 +184,14 @@ class _CardAction(Action):
         return [(c.opened_by, c.side, c.target, c.target_label) for c in state(game).cards if c.id == self.card]
 
     def open_card(self, play: Play) -> Card:
+        """The card that this button belongs to. Refuses if its combo is over."""
         for card in state(play.game).cards:
             if card.id == self.card:
                 return _without_leavers(play.game, card)
         raise RuleError("That combo is over. /combo opens another.")
 
     def close_card(self, play: Play, rolled: bool) -> Card:
+        """Take the card off the table, and return it. Only its opener or the GM may."""
         card = self.open_card(play)
         opener = card.seats and play.game.combatants[card.seats[0].combatant]
         if not (play.caller.gm or play.caller.id == card.opened_by or (opener and play.caller.controls(opener))):
@@ -276,7 +272,7 @@ class RollCombo(_CardAction):
         play.enter(card.rolled)
         if card.said:
             play.tell(card.said)
-        _roll(play, ready, target)
+        combo(play, ready, target)
 
 
 @dataclass(frozen=True, kw_only=True)
