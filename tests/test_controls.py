@@ -156,7 +156,7 @@ def aim_by_form(monkeypatch):
         fields = (Field("power", "Power", "=Jab", required=True), Field("targets", "Targets", options=foes, most=2))
         return Reply(form=Form("A title that is longer than Discord allows for a form", fields, Go(actor=1)))
 
-    monkeypatch.setattr("bot.service.service.open_panel", open_form)
+    monkeypatch.setattr("bot.cogs.attacks.panel.Aim.serve", open_form)
 
 
 async def test_a_form_outlives_a_restart(fight, aim_by_form):
@@ -188,7 +188,7 @@ async def test_a_form_from_a_panel_has_the_panels_choices_and_closes_it(fight, m
     async def open_form(request, context):
         return Reply(form=Form("Targets", (Field("targets", "Targets"),), Go(actor=1)))
 
-    monkeypatch.setattr("bot.service.service.open_panel", open_form)
+    monkeypatch.setattr("bot.cogs.attacks.panel.Aim.serve", open_form)
     opened = await fight.ana.choose("Targets", "Imp 1")
     seen = await fight.ana.submit(opened, targets=str((await fight.combatant("Imp 2")).id))
     assert "Sweep" in seen.public and "Imp 2" in seen.public and not panels(fight.ana)

@@ -63,9 +63,9 @@ class Edit:
         return Asked(context.invocation.member, TAKE_BACK, ((TAKE_BACK, choice),))
 
 
-def take_back_button(context: RequestContext) -> Button:
-    """The button for the way back that has just been committed."""
-    return Button(TAKE_BACK, Answer(question=context.stored.revision, choice=0), aside=True)
+def take_back_button(revision: int) -> Button:
+    """The button for the way back that was committed at this revision."""
+    return Button(TAKE_BACK, Answer(question=revision, choice=0), aside=True)
 
 
 async def _as_it_is(context: RequestContext, entries: Library) -> Library:
@@ -112,7 +112,7 @@ async def prepare(context: RequestContext, wanted: Library, told: Message) -> Re
         reply.public.add([Line(f"{context.invocation.name} is now this game's GM.")])
     back = await edit.way_back(context) if edit.new else None
     await context.commit(None, library=edit.new, asked=back)
-    told.add([take_back_button(context)] if back else [])
+    told.add([take_back_button(context.stored.revision)] if back else [])
     return reply
 
 

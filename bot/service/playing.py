@@ -61,7 +61,7 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
     _add_reveal_buttons(reply, context, outcome, messages)
     reply.private.add(library.what_play_changed(context, edit))
     if edit.was_asked_for:
-        (reply.private or reply.public).add([library.take_back_button(context)])
+        (reply.private or reply.public).add([library.take_back_button(context.stored.revision)])
     if step:
         _add_next_buttons(reply, context)
         reply.board = "changed" if outcome.game.fight or before.game.fight else ""

@@ -77,11 +77,15 @@ class Undo(ServiceRequest):
         if caller.gm or caller.no_gm:
             (public or full).add(Button("Undo more", Undo(revision=older.revision)) for older in steps[1:])
         undoing = context.journal_entry(self, public, full=full)
+        own = await context.store.question(context.stored.id, row.revision)  # the step's own Take back
         left = await library.left_by_undo(context, snapshot.remembered)
         back = await left.way_back(context) if left.new else None
         await context.commit(undoing, players.game, undone=(row.revision,), asked=back)
         if back:
             names = listed(foe.name for key in left.new.foes if (foe := left.new.foes[key] or left.old.foes[key]))
-            stays = Line(f"That action also changed what is remembered of {names}, which /undo leaves alone.", "hint")
-            reply.private.add([stays, library.take_back_button(context)])
+            stays = Line(f"What that did to the remembered {names} stays, unless you tap Take back.", "hint")
+            reply.private.add([stays, library.take_back_button(context.stored.revision)])
+        elif own and own.member == caller.id:
+            stays = Line("The foes that it saved stay remembered, unless you tap Take back.", "hint")
+            reply.private.add([stays, library.take_back_button(row.revision)])
         return reply

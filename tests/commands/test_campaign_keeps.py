@@ -5,10 +5,9 @@ from dataclasses import replace
 import pytest
 
 from bot.store import codec
-from bot.store.aliases import Alias
 from bot.store.records import JournalEntry
 from bot.store.tables import journal
-from rules.core.game import Counter, Fight, Game
+from rules.core.game import Counter, Game
 from rules.errors import RuleError
 from rules.validation import check_game
 
@@ -59,11 +58,6 @@ async def test_rests_refill_counters(table, people):
 def test_an_import_refuses_unsound_counters(counters):
     with pytest.raises(RuleError):
         check_game(Game(counters=tuple(counters)))
-
-
-def test_forgetting_a_member_reaches_counters_and_the_name_of_a_fight():
-    game = replace(Game(), counters=(Counter("Owed to Bryn"),), fight=Fight(1, name="Saving Bryn"))
-    assert "Bryn" not in Alias(10**17, ["Bryn"]).document(codec.encode_game(game))
 
 
 async def test_past_fights_are_listed_without_secrets_or_undone_ends(table, people):

@@ -3,9 +3,7 @@ import json
 import pytest
 
 from bot.files.export import KEY
-from bot.store import codec
-from bot.store.aliases import Alias
-from rules.core.game import Game
+from bot.store.erasing import erase_member
 from tests.files.builders import BASIC, DART, GLARE, KIND_WORD, OFFLINE, ONLINE, STORM, dnd4e, power, weapon
 from tests.powers import traits_of
 from tests.table import NOT_YOURS
@@ -192,5 +190,6 @@ async def test_an_export_remembers_what_was_removed(table):
 
 async def test_forgetting_a_member_reaches_imported_powers(table):
     await table.ana("char import", file=file((STORM, power("Ana's Gift"))))
-    document = Alias(table.ana.actor.id, ["Ana"]).document(codec.encode("game", Game, await table.game()))
-    assert "Gift" in document and "Ana" not in document
+    await erase_member(table.store, table.channel.id, table.ana.actor.id, ["Ana"])
+    document = repr(await table.game())
+    assert "Gift" in document and "Ana's" not in document

@@ -165,8 +165,8 @@ async def test_a_stat_that_does_nothing_is_called_a_note(table, system):
             seen = await table.gm(
                 command, name="Vex" if side == "party" else "Imp", stats=f"{word.name} {2 if word.bounds else ''}"
             )
-            note = (seen.public if side == "party" else seen.private).splitlines()[-1]
-            assert note.startswith("Only a note")
+            lines = (seen.public if side == "party" else seen.private).splitlines()
+            (note,) = [line for line in lines if line.startswith("Only a note")]
             assert note.endswith(f": {word.name}.")
     assert "Only a note" not in await table.gm("char set", name="Cato", stats="stealth +1")
 

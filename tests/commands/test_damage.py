@@ -84,7 +84,7 @@ async def test_a_bad_journal_row_spoils_only_itself(fight):
 
 async def test_a_bad_remembered_foe_spoils_only_itself(fight):
     await fight.gm("foe add", name="Ogre", hp=90)
-    await spoil(fight, "UPDATE remembered SET sheet = substr(sheet, 2) WHERE key = 'imp'")
+    await spoil(fight, "UPDATE library SET document = substr(document, 2) WHERE key = 'imp'")
     seen = await fight.gm("game export")
     assert "1 remembered foe" in seen
     assert "Damaged, and left out: Imp" in seen

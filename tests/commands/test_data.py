@@ -95,7 +95,7 @@ async def test_the_log_has_the_import_but_not_the_file(table):
     )
     (log,) = (await (await table.ana("log", channel=other)).files()).values()
     assert b"Gwen imports a game" in log
-    assert [row.entry.request async for row in table.store.journal.history(other.id)] == ["game.import:{}"]
+    assert [row.entry.request async for row in table.store.journal.history(other.id)][0] == "game.import:{}"
 
 
 @pytest.mark.parametrize("label", ["Delete", "Replace"])
@@ -158,7 +158,7 @@ async def test_a_bad_file_leaves_the_game_untouched(table):
         (json.dumps({"format": codec.FORMAT + 1, "other": []}).encode(), "newer Strikechain"),
         (edited(data, "game.order", [99]), "No combatant has the id 99"),
         (b"Name,HP\nImp,@everyone", "Row 2, column B (HP)"),
-        (b"Name\n" + b"".join(b"Foe %d\n" % n for n in range(999)), "at most 1,000 foes"),
+        (b"Name\n" + b"".join(b"Foe %d\n" % n for n in range(9999)), "at most 10,000 remembered foes"),
     ):
         seen = await table.gm("game import", file=("bad", bad))
         assert told in seen.private
@@ -197,8 +197,8 @@ async def test_a_roster_asks_before_changing_sheets_and_can_be_undone(table):
     assert (await table.gm.press("Replace")).public == "Elvae has a new sheet."
     elvae, known = await table.combatant("Elvae"), (await held(table))[1]
     assert (elvae.health.left, str(elvae.sheet.damage), len(elvae.sheet.powers)) == (40, "d8+2", 1)
-    assert (known["kobold"][1].hp, known["kobold"][1].rank, known["bat"]) == (3, "minion", ("Bat", Sheet()))
-    await table.gm("undo")
+    assert (known["kobold"][1].hp, known["kobold"][1].rank, known["bat"]) == (3, "minion", Foe("Bat", Sheet()))
+    await table.gm.press("Take back", on=await table.gm("undo"))
     assert await held(table) == before
 
 

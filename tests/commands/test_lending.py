@@ -49,7 +49,7 @@ async def test_an_import_checks_the_borrower_and_an_alias_replaces_them(lent):
         with pytest.raises(RuleError, match=r"lent|borrower"):
             check_game(replace(game, combatants={**game.combatants, bad.id: bad}))
     alias = Alias(lent.bryn.actor.id, ["Bryn"])
-    assert codec.decode_game(alias.document(codec.encode_game(game))).combatants[vex.id].borrower == alias.id
+    assert codec.decode_game(alias.rewrite(codec.encode_game(game))).combatants[vex.id].borrower == alias.id
 
 
 async def test_the_sheet_shows_a_loan(lent):

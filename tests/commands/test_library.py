@@ -7,7 +7,7 @@ import io
 import pytest
 
 from rules.core.library import KINDS, Foe, SavedRoll
-from tests.files.builders import workbook
+from tests.files.samples import as_xlsx
 from tests.table import GM_ONLY, STALE
 
 
@@ -134,8 +134,14 @@ async def test_take_back_is_only_for_whoever_made_the_change_and_still_may(table
 
 
 async def test_a_workbook_of_ten_thousand_foes_is_imported_browsed_and_moved(table):
-    rows = [[f"Beast {number}", 1 + number % 30, 10 + number] for number in range(10_000)]
-    book = workbook({"Old": [["Name", "Level", "HP"], *rows[:803]], "New": [["Name", "Level", "HP"], *rows[803:]]})
+    headings, rows = ["Name", "Level", "HP"], [[f"Beast {n}", 1 + n % 30, 10 + n] for n in range(10_000)]
+
+    def second_sheet(first):
+        sheet = first.parent.create_sheet("More")
+        for row in (headings, *rows[803:]):
+            sheet.append(row)
+
+    book = as_xlsx([headings, *rows[:803]], second_sheet)
     await table.gm("game import", file=("bestiary.xlsx", book))
     assert (await remembered(table, "Beast 9999")).sheet.hp == 10_009
     assert "10000 remembered foes" in (await table.gm("foe show")).private.replace(",", "")

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from bot.cogs.odds.commands import luck
+from bot.cogs.odds import luck
 
 
 def dice_counted(seen):

@@ -29,16 +29,16 @@ async def test_a_block_is_checked_privately_then_saved_and_taken_back(table):
     assert not await remembered(table, "Marsh Harrier Chief")
 
 
-@pytest.mark.parametrize(("button", "back"), [("Save", "Take back"), ("Save and bring it in", "Undo")])
-async def test_a_remembered_foe_is_replaced_whole_and_can_be_had_back(table, button, back):
+@pytest.mark.parametrize("button", ["Save", "Save and bring it in"])
+async def test_a_remembered_foe_is_replaced_whole_and_can_be_had_back(table, button):
     await table.gm("foe save", name="kiln warden", hp=7, stats="fearless")
     before = await remembered(table, "Kiln Warden")
     check = await paste(table, NEWER)
     assert "replaces the remembered" in check.private
     saved = await table.gm.press(button, on=check)
-    ((_, sheet),) = (await remembered(table, "Kiln Warden")).values()
+    ((_, sheet, _),) = (await remembered(table, "Kiln Warden")).values()
     assert (sheet.hp, sheet.tags) == (96, ("immune sleep",))
-    await table.gm.press(back, on=saved)
+    await table.gm.press("Take back", on=saved)
     assert await remembered(table, "Kiln Warden") == before
 
 

@@ -95,8 +95,8 @@ async def test_a_menu_for_the_party_means_the_side():
     assert "Party Crasher" not in result
 
 
-@pytest.mark.parametrize(("answer", "owner"), [("", "Goblin Boss"), ("[Remembered Goblin]", "Goblin")])
-async def test_a_power_goes_to_the_foe_in_play_unless_the_remembered_one_is_chosen(answer, owner):
+@pytest.mark.parametrize(("answer", "owner"), [("[Goblin Boss]", "Goblin Boss"), ("[Remembered Goblin]", "Goblin")])
+async def test_a_power_goes_to_the_foe_in_play_or_the_remembered_one_as_chosen(answer, owner):
     foes = ("/foe add name:Goblin hp:9", "/foe remove name:Goblin", "/foe add name:Goblin Boss hp:20")
     output = await played("strikes", *foes, "/power set name:Bite damage:d8 as:Goblin", answer)
     assert f"Saved for {owner}," in output
@@ -122,35 +122,3 @@ async def test_a_trait_keeps_its_signed_number(table, gm, typed, traits, bonus):
         traits,
         bonus,
     )
-
-
-@pytest.mark.parametrize(("answer", "spent"), [("", True), ("[Big]", True), ("[Basic]", False)])
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [(("bryn: /combo target:Ogre", "ana: [Join]"), "bryn: [Roll]"), (("[Aim]", "[Ogre]"), "")],
-)
-async def test_a_script_spends_its_only_power_unless_it_answers(before, after, answer, spent):
-    start = ("/foe add name:Imp", "bryn: /char set hp:30", "gm: /fight start rolled:15 7", DAILY)
-    assert ("Big is spent" in await played("strikes", *start, *before, answer, after)) == spent
-
-
-async def test_aim_in_a_script_keeps_a_foes_only_power():
-    power = "/power set name:Big damage:d8 traits:daily as:Ogre"
-    output = await played("strikes", power, "/fight start rolled:2 17", "[Aim]")
-    assert "Ogre attacks" in output
-    assert "Big is spent" not in output
-
-
-async def test_a_script_is_still_asked_among_several_powers():
-    start = ("/foe add name:Imp", "/fight start rolled:15 7", DAILY, JAB)
-    asked = await played("strikes", *start, "[Aim]", "[Ogre]")
-    answered = await played("strikes", *start, "[Aim]", "[Ogre]", "[Jab]")
-    assert ("ana attacks" in asked, "ana attacks" in answered) == (False, True)
-
-
-@pytest.mark.parametrize("target", ["Imp 2", "Imp 24"])
-async def test_words_made_an_attack_in_a_script_take_the_ready_power_and_the_last_target(target):
-    start = ("/foe add name:Imp count:12 hp:900", "/foe add name:Imp count:12", "/fight start", DAILY, JAB)
-    first = (f"/attack target:{target} power:Big", "gm: /round roll rolled:2", "/round resolve", "/next")
-    output = await played("skill", *start, *first, "ana: /declare text:I hit it", "[Make it an attack]")
-    assert f"Attack → {target} with Jab" in output

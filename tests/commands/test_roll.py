@@ -1,9 +1,5 @@
 import pytest
 
-from bot.store import codec
-from bot.store.aliases import Alias
-from rules.core.game import Game
-
 
 @pytest.mark.parametrize(
     ("expression", "rolled", "headline"),
@@ -117,9 +113,9 @@ async def test_a_saved_roll_is_its_owners_and_outlasts_a_restart(table):
 async def test_a_saved_roll_is_replaced_forgotten_and_brought_back(table):
     await table.ana("roll", expression="1d20+5", save="Sword")
     assert "in place of 1d20+5" in await table.ana("roll", expression="1d20+6", save="sword")
-    assert "forgotten" in await table.ana("roll", expression="none", save="Sword")
-    assert (await table.game()).rolls == ()
-    await table.ana("undo")
+    forgotten = await table.ana("roll", expression="none", save="Sword")
+    assert await table.ana.suggest("roll", "expression") == []
+    await table.ana.press("Take back", on=forgotten)
     assert "Ana rolls 7" in await table.ana("roll", expression="sword", rolled="1")
 
 
@@ -162,12 +158,6 @@ async def test_saved_rolls_travel_in_an_export(table):
     await table.ana("roll", expression="none", save="Sword")
     await table.gm.press("Replace", on=await table.gm("game import", file=(name, data)))
     assert "Ana rolls 8 (Sword)" in await table.ana("roll", expression="Sword", rolled="3")
-
-
-async def test_forgetting_a_member_reaches_saved_rolls(table):
-    await table.ana("roll", expression="1d20+5 for Ana", save="Ana's sword", label="Ana swings")
-    document = Alias(table.ana.actor.id, ["Ana"]).document(codec.encode("game", Game, await table.game()))
-    assert "sword" in document and "Ana" not in document and str(table.ana.actor.id) not in document
 
 
 async def test_a_word_that_another_bot_acts_on_is_said_to_be_a_label(table):

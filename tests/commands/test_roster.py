@@ -38,10 +38,10 @@ async def test_an_encounter_is_prepared_with_a_tap_and_can_be_played(table):
     assert len(mudlings) == 4 and all(4 <= one.sheet.hp <= 18 for one in mudlings)
 
 
-async def test_an_undone_roster_prepares_nothing(table):
+async def test_a_roster_that_was_taken_back_prepares_nothing(table):
     seen = await upload(table, FIGHTS)
-    await table.gm("undo")
-    assert "the import was undone" in await table.gm.press("Prepare 2 encounters", on=seen)
+    await table.gm.press("Take back", on=seen)
+    assert "the import was taken back" in await table.gm.press("Prepare 2 encounters", on=seen)
     assert await remembered(table) == []
 
 

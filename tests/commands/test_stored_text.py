@@ -49,7 +49,7 @@ async def test_its_export_imports(table, damage, rolled, dealt):
 async def test_its_database_checks_clean_and_exports_a_file_that_imports(table, damage, rolled, dealt):
     await table.gm("foe save", name="Imp")
     await sql(table.url, "UPDATE games SET document = :old", old=document(game=game_with({"damage": damage})))
-    await sql(table.url, "UPDATE remembered SET sheet = :old", old=document(sheet={"damage": damage}))
+    await sql(table.url, "UPDATE library SET document = :old", old=document(foe=["Imp", {"damage": damage}]))
     await table.restart()
     assert [fault async for fault in game_damage(table.store, table.channel.id)] == []
     (data,) = (await (await table.gm("game export")).files()).values()
@@ -59,9 +59,9 @@ async def test_its_database_checks_clean_and_exports_a_file_that_imports(table, 
 
 async def test_check_finds_a_remembered_foe_that_would_not_import(table):
     await table.gm("foe save", name="Imp")
-    await sql(table.url, "UPDATE remembered SET sheet = :old", old=document(sheet={"damage": "d0"}))
+    await sql(table.url, "UPDATE library SET document = :old", old=document(foe=["Imp", {"damage": "d0"}]))
     (fault,) = [fault async for fault in game_damage(table.store, table.channel.id)]
-    assert "remembered foe 'Imp'" in fault
+    assert "foe 'Imp'" in fault
 
 
 async def test_same_again_plays_its_declaration(table):

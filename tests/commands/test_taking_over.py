@@ -3,6 +3,8 @@
 import discord
 import pytest
 
+from rules.core.library import SavedRoll
+
 
 @pytest.fixture
 async def played(table):
@@ -46,7 +48,7 @@ async def test_nor_is_a_question_from_before_others_played(played):
     asked = await played.dov("game import", file=played.file)
     await played.ana("roll", expression="d20", save="Sword")
     assert "a day as GM" in await played.dov.press("Replace", on=asked)
-    assert (await played.game()).rolls
+    assert await played.store.library.get(played.channel.id, SavedRoll)
 
 
 async def test_nor_is_a_friend_a_role_or_stepping_down(played):

@@ -52,9 +52,9 @@ async def test_reads_and_rolls_are_not_steps(fight):
     assert (await fight.gm("undo")).harm == {"Ana": -3}
 
 
-async def test_undo_forgets_a_mistyped_foe_but_not_the_gm(table):
+async def test_undo_and_take_back_forget_a_mistyped_foe_but_not_the_gm(table):
     await table.gm("foe add", name="Imp", hp=300)
-    await table.gm("undo")
+    await table.gm.press("Take back", on=await table.gm("undo"))
     assert (await table.gm("undo")).refused("nothing to undo")
     assert (await table.ana("foe add", name="Imp")).refused(GM_ONLY)
     await table.gm("foe add", name="Imp")

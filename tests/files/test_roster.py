@@ -285,7 +285,7 @@ REFUSED = {
     "It is empty": b" \n",
     "is empty": b"",
     "/char import reads it": b'<?xml version="1.0"?>\n<D20Character game-system="D&amp;D4E"></D20Character>',
-    "at most 10,000 powers": "Name,Powers\n" + "".join(f"Imp {n},{'x;' * 50}\n" for n in range(201)),
+    "at most 30,000 powers": "Name,Powers\n" + "".join(f"Imp {n},{'x;' * 50}\n" for n in range(601)),
     "no rows under them": as_csv(ROWS[:1]),
     "not an export, a CSV file or an .xlsx": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
     "old .xls file, or has a password": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
@@ -294,13 +294,13 @@ REFUSED = {
     "Save it again": repacked(as_xlsx(ROWS), lambda xml: b'<!DOCTYPE x [<!ENTITY a "b">]>' + xml),
     "column B (HP): The spreadsheet has made it a date": as_xlsx([["Name", "HP"], ["Imp", date(2020, 1, 2)]]),
     "column B (HP): Its formula has no saved result": as_xlsx([["Name", "HP"], ["Imp", "=6*9"]]),
-    "unpacks to over 10 MB": repacked(as_xlsx(ROWS), lambda xml: xml + b" " * 11 * 2**20),
+    "unpacks to over 25 MB": repacked(as_xlsx(ROWS), lambda xml: xml + b" " * 26 * 2**20),
     "far more than a roster can": repacked(
-        as_xlsx(ROWS), lambda xml: xml.replace(b"</row>", b"<c/>" * 10**5 + b"</row>")
+        as_xlsx(ROWS), lambda xml: xml.replace(b"</row>", b"<c/>" * 300_000 + b"</row>")
     ),
     "spans over 2,000,000 cells": _with_row(10**12),
-    "at most 1,000 foes and 200 characters": "Name\n" + "".join(f"Imp {n}\n" for n in range(1201)),
-    "over 5,000 rows": "Name\n" + "Imp\n" * 5000,
+    "at most 10,000 foes and 200 characters": "Name\n" + "".join(f"Imp {n}\n" for n in range(10_201)),
+    "over 12,000 rows": "Name\n" + "Imp\n" * 12_000,
 }
 
 

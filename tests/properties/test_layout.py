@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from simcord.components import validate_message_state, validate_modal, walk_components
 
+from bot.cogs.fight.board import live_board
 from bot.discord.controls import modal
 from bot.discord.messages import is_card, one_payload, payloads
 from bot.replies.reply import Bar, Button, File, Line, Menu, MenuOption, Message
@@ -77,7 +78,7 @@ async def test_any_reply_can_be_sent(store, system, seed, caplog):
             if not (reply := await use_a_control(walk, move.member, reply)):
                 break
         if step % 10 == 0:
-            check((await walk.service.board(CHANNEL))[0])
+            check((await live_board(walk.store, CHANNEL))[0])
         assert not caplog.records, str(move)
 
 

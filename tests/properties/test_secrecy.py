@@ -3,6 +3,7 @@
 import re
 
 from bot.cogs import commands
+from bot.cogs.fight.board import live_board
 from bot.commands.suggest import Typing, suggestions
 from tests.properties.walk import CHANNEL, GM, PLAYERS, Walk
 
@@ -23,7 +24,7 @@ def text_of(message):
 async def looking_around(walk, foe):
     """What a player finds by looking: the board, the log and every autocomplete."""
     player = PLAYERS[0]
-    found = [text_of((await walk.service.board(CHANNEL))[0]), text_of((await walk.run(player, "log")).private)]
+    found = [text_of((await live_board(walk.store, CHANNEL))[0]), text_of((await walk.run(player, "log")).private)]
     context = await walk.service.look(walk.call(player))
     for suggest in {
         o.suggest for c in commands().values() for o in c.options.values() if o.name not in ("stats", "traits")

@@ -8,7 +8,7 @@ from rules import RuleError
 from rules.systems.boxes.state import state
 from rules.validation import check_game
 from tests.script import play_script
-from tests.table import NOT_YOURS, STALE, fits, text_of
+from tests.table import NOT_YOURS, STALE, fits, text_of, without_times
 
 EVENING = Path(__file__).parents[3] / "docs" / "examples" / "boxes.txt"
 
@@ -150,7 +150,7 @@ async def test_a_foes_numbers_and_traits_reach_only_the_gms_log(boxes):
     await boxes.ana("next")
 
     logs = [b"".join((await (await who("log")).files()).values()).decode() for who in (boxes.ana, boxes.gm)]
-    players = "\n".join([logs[0], *map(text_of, boxes.ana.history())])
+    players = without_times("\n".join([logs[0], *map(text_of, boxes.ana.history())]))
     for secret in ("617", "513", "+ 77", "insubstantial", "vulnerable", "regeneration", "Qwopp", "Zzyx"):
         assert secret not in players
         assert secret in logs[1]

@@ -1,14 +1,12 @@
-"""Prepared encounters and the bestiary."""
+"""Prepared encounters and remembered foes."""
 
 import json
 
 import pytest
 
 from bot.files.export import read_export
-from bot.store.aliases import Alias
 from bot.store.checking import game_damage
 from bot.store.engine import IN_MEMORY
-from bot.store.erasing import erase_member
 from bot.store.store import Store
 from rules.core.library import Encounter
 from rules.errors import RuleError
@@ -53,9 +51,9 @@ async def test_undo_passes_preparation_by_and_a_slip_has_its_own_button(table, g
     assert "Club: 2d8" in await gm("foe show", name="Imp")
     await gm.press("Take back", on=slip)
     assert "50" in await gm("foe show", name="Ogre")
-    await gm("foe edit", name="Imp", hp=12)
+    edited = await gm("foe edit", name="Imp", hp=12)
     assert "changed again since" in await gm.press("Take back", on=later)
-    await gm("undo")
+    await gm.press("Take back", on=edited)
     assert "Taken back" in await gm.press("Take back", on=later)
     removed = await gm("encounter remove", name="Crypt")
     assert "No encounter" in await gm("encounter show")
@@ -80,7 +78,7 @@ async def test_an_encounter_is_forecast_without_starting(table, gm):
     assert not (await table.game()).foes
 
 
-async def test_encounters_are_exported_imported_aliased_and_deleted():
+async def test_encounters_are_exported_imported_and_deleted():
     store = Store(IN_MEMORY)
     await store.open()
     walk = Walk(store, 1)
@@ -99,20 +97,10 @@ async def test_encounters_are_exported_imported_aliased_and_deleted():
 
     await agreed("game import", file=await walk._value(GM, walk.commands["game import"].options["file"], {}))
     assert await store.library.get(CHANNEL, Encounter) == before
-    await erase_member(store, CHANNEL, Alias(10**17, ["Ana"]))
-    assert "Ana" not in repr(await store.library.get(CHANNEL, Encounter))
-    assert (await walk.run(GM, "encounter start", name="Anon")).public
     assert [damage async for damage in game_damage(store, CHANNEL)] == []
     await agreed("game delete")
     assert await store.library.get(CHANNEL, Encounter) == {}
     await store.close()
-
-
-async def test_an_undo_that_later_preparation_overrides_says_so(table):
-    await table.gm("foe save", name="Ghoul", hp=30)
-    await table.gm("foe edit", name="Ghoul", hp=77)
-    await table.gm("foe save", name="Ghoul", level=9)
-    assert "That changes nothing" in (await table.gm("undo")).private
 
 
 async def test_editing_a_group_says_whose_health_it_shows_and_what_is_remembered(table):
@@ -120,7 +108,7 @@ async def test_editing_a_group_says_whose_health_it_shows_and_what_is_remembered
     await table.gm("hp", who="Imp 1", change="=0")
     seen = await table.gm("foe edit", name="Imp", hp=12)
     assert "Imp 1 and Imp 2. Imp 1: 0/12" in seen.private
-    assert "remembered sheet changes too" in seen.private
+    assert "remembered sheet of Imp changes too" in seen.private
 
 
 async def test_a_fight_with_no_foes_that_is_named_for_an_encounter_offers_it(table, gm):
