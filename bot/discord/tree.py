@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable
+from functools import cache
 from inspect import Parameter, Signature
 from typing import Any
 
@@ -64,13 +65,13 @@ async def _autocomplete_placeholder(interaction: discord.Interaction, text: str)
     return []
 
 
-def _command(command: Command, run: RunCommand) -> app_commands.Command[Any, ..., None]:
+def _command(command: Command) -> app_commands.Command[Any, ..., None]:
     """Build the discord.py command for one of ours."""
     options = command.options.values()
 
-    async def callback(interaction: discord.Interaction, **values: Any) -> None:
+    async def callback(interaction: discord.Interaction[Any], **values: Any) -> None:
         given = {o.name: _option_value(interaction, o, values[o.parameter]) for o in options}
-        await run(interaction, command.request(given))
+        await interaction.client.tree.run(interaction, command.request(given))
 
     # discord.py reads a command's options from its callback's signature, which PEP 362 lets a function declare.
     parameters = [
@@ -97,6 +98,26 @@ def _command(command: Command, run: RunCommand) -> app_commands.Command[Any, ...
     return built
 
 
+@cache
+def _top_level() -> list[app_commands.Command[Any, ..., None] | app_commands.Group]:
+    """The commands and their groups, as Discord lists them."""
+    found: list[app_commands.Command[Any, ..., None] | app_commands.Group] = []
+    groups: dict[str, app_commands.Group] = {}
+    in_servers = app_commands.AppCommandContext(guild=True)
+    for command in commands().values():
+        built = _command(command)
+        group, _, own = command.name.partition(" ")
+        if not own:
+            built.allowed_contexts = app_commands.AppCommandContext(guild=True, dm_channel=command.in_dms)
+            found.append(built)
+            continue
+        if group not in groups:
+            about = ", ".join(name.split()[1] for name in commands() if name.startswith(f"{group} "))
+            groups[group] = app_commands.Group(name=group, description=about, allowed_contexts=in_servers)
+        groups[group].add_command(built)
+    return [*found, *groups.values()]
+
+
 def _sent_command(interaction: discord.Interaction) -> tuple[str, list[Any]]:
     """The command's full name, and the options that were sent."""
     data: Any = interaction.data
@@ -119,21 +140,9 @@ class Tree(app_commands.CommandTree[discord.Client]):
 
     def __init__(self, client: discord.Client, run: RunCommand, refuse: Refuse, complete: Complete) -> None:
         super().__init__(client, allowed_installs=app_commands.AppInstallationType(guild=True, user=False))
-        self._refuse, self._complete = refuse, complete
-        groups: dict[str, app_commands.Group] = {}
-        in_servers = app_commands.AppCommandContext(guild=True)
-        for command in commands().values():
-            built = _command(command, run)
-            group, _, own = command.name.partition(" ")
-            if not own:
-                built.allowed_contexts = app_commands.AppCommandContext(guild=True, dm_channel=command.in_dms)
-                self.add_command(built)
-                continue
-            if group not in groups:
-                about = ", ".join(name.split()[1] for name in commands() if name.startswith(f"{group} "))
-                groups[group] = app_commands.Group(name=group, description=about, allowed_contexts=in_servers)
-                self.add_command(groups[group])
-            groups[group].add_command(built)
+        self.run, self._refuse, self._complete = run, refuse, complete
+        for command in _top_level():
+            self.add_command(command)
 
     async def interaction_check(self, interaction: discord.Interaction, /) -> bool:
         """Answer autocomplete requests and refuse outdated commands. Return True to let the command run."""

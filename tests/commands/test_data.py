@@ -95,7 +95,7 @@ async def test_the_log_has_the_import_but_not_the_file(table):
     )
     (log,) = (await (await table.ana("log", channel=other)).files()).values()
     assert b"Gwen imports a game" in log
-    assert [row.entry.request async for row in table.store.journal.history(other.id)][0] == "game.import:{}"
+    assert (await anext(table.store.journal.history(other.id))).entry.request == "game.import:{}"
 
 
 @pytest.mark.parametrize("label", ["Delete", "Replace"])

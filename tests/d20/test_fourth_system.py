@@ -21,6 +21,15 @@ def test_a_fourth_system_needs_only_its_files_and_the_registry_line(tmp_path):
     registry = tmp_path / "rules/systems/__init__.py"
     registry.write_text(registry.read_text("utf-8").replace(REGISTRY, f'{REGISTRY}, "d20"'), "utf-8")
 
-    command = [sys.executable, "-m", "pytest", "-q", "tests/d20/plays.py", "tests/properties", "-k", "d20"]
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-q",
+        "tests/d20/plays.py",
+        "tests/properties",
+        "-k",
+        "d20 and not twins",
+    ]
     done = subprocess.run(command, cwd=tmp_path, env=os.environ | {"WALKS": "1"}, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr

@@ -28,7 +28,7 @@ async def watched(sqlite_url):
 
 
 async def pragma(store, setting):
-    await store.database._writer.run(lambda connection: connection.execute(f"PRAGMA {setting}").fetchall())
+    await store.database._writer.exec_driver_sql(f"PRAGMA {setting}")
 
 
 async def test_the_trial_write_leaves_nothing(url):
@@ -62,6 +62,7 @@ async def test_any_corrupt_table_fails(watched, table):
     with Path("game.db").open("r+b") as file:
         file.seek((page - 1) * 4096)
         file.write(b"\xff" * 4096)
+    await watched.open()
     assert "malformed" in await watched.trouble()
 
 
@@ -92,6 +93,7 @@ async def test_a_deletion_clears_scraps_from_unused_space(watched, monkeypatch, 
     with file.open("r+b") as pages:
         pages.seek((page - 1) * 4096 + 2000)
         pages.write(b"Zebulon")
+    await watched.open()
     clearing = asyncio.create_task(keep_clearing(watched, file))
     await watched.delete(await watched.load(1))
     async with asyncio.timeout(30):

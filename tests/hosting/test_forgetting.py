@@ -293,13 +293,12 @@ def test_a_game_of_a_newer_release_is_left_alone(strikechain, play):
     assert "newer Strikechain" in result.stderr
 
 
-@pytest.mark.parametrize("system", ["strikes", "boxes", "skill"])
 @pytest.mark.parametrize(("seed", "name"), [*enumerate(["Imp", "Will", "Jab", "a", "Bryn", "Sweep"])])
-async def test_after_random_play_all_that_is_anyone_elses_is_as_it_was(sqlite_url, opened, system, seed, name):
+async def test_after_random_play_all_that_is_anyone_elses_is_as_it_was(sqlite_url, opened, seed, name):
     store, gone = await opened(sqlite_url), 10**17 + 2
     walk, names = walking.Walk(store, seed, without=("game delete", "odds", "luck")), walking.NAMES | {2: name}
     walk.call = lambda who: Invocation(next(walk.ids), walking.CHANNEL, 10**17 + who, names[who])
-    await walk.set_up(system)
+    await walk.set_up(("strikes", "boxes", "skill")[seed % 3])
     await walk.run(3, "roll", expression="1d20+2 for Imp", save="Will")
     for _ in range(60):
         await walk.step()

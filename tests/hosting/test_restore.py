@@ -44,8 +44,9 @@ def test_a_damaged_database_is_replaced(strikechain, play):
 def test_a_backup_that_was_cut_short_changes_nothing(strikechain, play, share):
     whole = Path("copy.db").read_bytes()
     Path("copy.db").write_bytes(whole[: int(len(whole) * share)])
+    before = {file.name for file in FILE.parent.iterdir()}
     result = strikechain("restore", "copy.db", DATABASE_URL=URL)
-    assert (result.exit_code, set(FILE.parent.iterdir()) - {FILE.with_suffix(".db.reserve")}) == (1, {FILE})
+    assert (result.exit_code, {file.name for file in FILE.parent.iterdir()}) == (1, before)
     assert "cannot be read as a Strikechain backup" in result.stderr
     assert "29/40" in play("/hp -1")
 

@@ -162,7 +162,7 @@ def test_a_day_of_crashes_never_uses_up_the_sessions(shards):
 
 
 def test_the_running_bot_loads_no_terminal_and_no_charts():
-    program = "import sys, bot.cli, bot.hosting.running, bot.cogs, bot.render;bot.cogs.commands(); print(*sys.modules)"
+    program = "import sys, bot.cli, bot.hosting.running, bot.cogs; bot.cogs.commands(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=PROJECT, text=True).split()
     assert "discord" in loaded
     assert {"rich", "prompt_toolkit", "numpy", "PIL", "openpyxl", "bs4", "alembic"}.isdisjoint(loaded)

@@ -24,7 +24,7 @@ def test_numpy_and_pillow_wait_for_their_first_use():
     code = """
 import sys, rules
 assert not any(name.startswith("bot") for name in sys.modules)
-import bot.cogs, bot.render
+import bot.cogs
 bot.cogs.commands()
 print(*{"numpy", "PIL"} & set(sys.modules))
 """

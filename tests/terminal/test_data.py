@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -22,7 +23,8 @@ async def test_a_game_moves_between_terminals_through_a_file(tmp_path, system):
 
     played = await play_script(f"ana: /game import file:{export}\n/game export", folder=second)
     assert "ana is now this game's GM" in played.output
-    assert [file.read_bytes() for file in second.iterdir()] == [export.read_bytes()]
+    sent, moved = (json.loads(file.read_bytes())["export"] for file in (export, *second.iterdir()))
+    assert moved["log"].pop()["entry"]["request"] == "game.import:{}" and moved == sent
 
 
 async def test_a_missing_or_oversized_file_is_named(tmp_path):

@@ -16,7 +16,7 @@ AS_ANA = {"as": "Ana"}
 def test_renaming_a_foe_asks_before_it_replaces_a_remembered_one():
     game, rename = game_of(foes=[IMP]), EditFoe(name="Imp", rename="dragon")
     library = Library.of([Foe("Dragon", Sheet(hp=200), from_play=True)])
-    assert "dragon" in rename.recalls()
+    assert "dragon" in [lookup.name for lookup in rename.recalls()]
     with pytest.raises(Question, match="Dragon is remembered with another sheet") as asked:
         apply(game, rename, GM, library=library)
     assert apply(game, asked.value.choices[0].request, GM, library=library).kept.foes["dragon"].sheet.hp == 5
