@@ -22,6 +22,8 @@ MOST_PAGES_WITHOUT_FILES = 5  # an interaction's follow-ups are not unlimited
 _NOT_THE_MESSAGE = (40060, 50083)  # answered already, and an archived thread
 
 Payload = dict[str, Any]
+_HUGE = MOST_PAGES_WITHOUT_FILES * markdown.LIMIT  # characters, which are not worth trying to lay out
+
 T = TypeVar("T")
 
 
@@ -167,14 +169,15 @@ def payloads(message: Message, file_limit: int, pings: bool = True) -> list[Payl
             )
             lines = [*lines, Line(f"{file.name} could not be sent: {cause}.", "warning", keep=True)]
     message = replace(message, written=lines, files=files)
-    if view := _card(message):
+    huge = sum(len(line.text) for line in lines) > _HUGE
+    if not huge and (view := _card(message)):
         return [{"view": view, "allowed_mentions": mentions(lines), **_uploads(files)}]
     lines = message.lines
-    pages = markdown.pages(_opening(lines))
-    if len(pages) > MOST_PAGES and file_limit:
+    pages = [] if huge else markdown.pages(_opening(lines))
+    if (huge or len(pages) > MOST_PAGES) and file_limit:
         files.append(File("reply.txt", markdown.plain(lines).encode()))
         pages = [_shortened(lines, "All of it is in the attached file.")]
-    elif len(pages) > MOST_PAGES_WITHOUT_FILES:
+    elif huge or len(pages) > MOST_PAGES_WITHOUT_FILES:
         pages = [_shortened(lines, "The rest needs the Attach Files permission.")]
     sent: list[Payload] = [{"content": page, "allowed_mentions": mentions(lines)} for page in pages]
     if message.buttons or message.menus:

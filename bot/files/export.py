@@ -5,10 +5,11 @@ import json
 import re
 import zlib
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, is_dataclass, replace
 from functools import cache
 from io import BytesIO
+from itertools import accumulate
 from typing import Any, get_args
 
 from pydantic import ValidationError
@@ -36,6 +37,8 @@ _LONGEST_STEP = 64  # of a place, as a refusal quotes it
 _LAST_TIME = 2**37  # Unix time, some 4,000 years on
 _WORTH_INDENTING = 500_000  # bytes
 MAX_UNPACKED = 30 * 2**20
+_NEXT_ROW = b",\n      "
+_FRAME = 40  # bytes around the log
 GZIP = b"\x1f\x8b"
 
 
@@ -92,15 +95,32 @@ def write_export(game: Game, library: Library, log: Sequence[bytes] = ()) -> tup
     head = codec.encode(KEY, Export, export).encode()
     if len(head) < _WORTH_INDENTING:
         head = json.dumps(json.loads(head), indent=2, ensure_ascii=False).encode()
-    head, left_out = head.rsplit(b"}", 2)[0].rstrip(), 0
+    head = head.rsplit(b"}", 2)[0].rstrip()
+    sizes = accumulate(len(row) + len(_NEXT_ROW) for row in reversed(log))
+    kept = sum(size <= MAX_UNPACKED - len(head) - _FRAME for size in sizes)
     while True:
-        rows = b',\n    "log": [\n      %b\n    ]' % b",\n      ".join(log[left_out:]) if log[left_out:] else b""
-        data = b"%b%b\n  }\n}\n" % (head, rows)
-        if len(data) <= MAX_UNPACKED or not rows:
-            data = data if len(data) <= MAX_BYTES else gzip.compress(data, compresslevel=6)
-            if len(data) <= MAX_BYTES or not rows:
-                return data, left_out
-        left_out += (len(log) - left_out + 9) // 10
+        data = _joined(list(_pieces(head, log[len(log) - kept :])))
+        if len(data) <= MAX_BYTES or not kept:
+            return data, len(log) - kept
+        kept = kept * 9 // 10
+
+
+def _pieces(head: bytes, log: Sequence[bytes]) -> Iterator[bytes]:
+    yield head
+    if log:
+        yield b',\n    "log": [\n      ' + log[0]
+        for row in log[1:]:
+            yield from (_NEXT_ROW, row)
+        yield b"\n    ]"
+    yield b"\n  }\n}\n"
+
+
+def _joined(pieces: Sequence[bytes]) -> bytes:
+    if sum(map(len, pieces)) <= MAX_BYTES:
+        return b"".join(pieces)
+    with gzip.open(file := BytesIO(), "wb", compresslevel=6) as packed:
+        packed.writelines(pieces)
+    return file.getvalue()
 
 
 def unpacked(data: bytes) -> bytes:

@@ -1,13 +1,13 @@
 """The Discord client as a service: it paces its starts, and follows its connection and its channels."""
 
 import asyncio
-import gc
 import logging
 import math
 
 import discord
 
-from bot.discord.client import Strikechain
+from bot.discord.client import Serve, Strikechain
+from bot.hosting import interpreter
 from bot.hosting.channels import ChannelWatcher
 from bot.service.service import Service
 from bot.settings import Settings
@@ -15,9 +15,6 @@ from bot.settings import Settings
 log = logging.getLogger(__name__)
 
 _SPARE = 20  # for the reconnections of processes that are running well
-# At Python's 700 new objects, a twelfth of the time goes on inspecting commands that are still under way. The older
-# generations must then follow sooner, or discord.py's finished interactions, which are cycles, would pile up.
-_COLLECT_AFTER = (10_000, 2, 2)
 
 
 def pause_before_connecting(total: int, remaining: int, reset_seconds: float, shards: int) -> float:
@@ -58,11 +55,12 @@ class Hosted(Strikechain):
                 *(limit.remaining, limit.total, math.ceil(pause)),
             )
             await asyncio.sleep(pause)
-        # Everything loaded by now lives for good. Freezing it keeps garbage collections short.
-        gc.collect()
-        gc.freeze()
-        gc.set_threshold(*_COLLECT_AFTER)
+        interpreter.tune()
         await super().connect(reconnect=reconnect)
+
+    async def _handle(self, interaction: discord.Interaction, serve: Serve, slow: bool = False) -> None:
+        with interpreter.serving():
+            await super()._handle(interaction, serve, slow)
 
     async def on_shard_connect(self, shard: int) -> None:
         log.info("Connected to Discord as %s%s.", self.user, self._shard_label(shard))

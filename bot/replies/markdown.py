@@ -92,8 +92,7 @@ def pages(lines: Sequence[Line]) -> list[str]:
 def shortened(lines: Sequence[Line], rest: str) -> str:
     """Fit the lines into one message, favouring the first and those marked `keep`. `rest` says where to find more."""
     lines = _spaced(lines)
-    whole = "\n".join(map(markdown, lines))
-    if _fits(whole):
+    if sum(len(line.text) for line in lines) <= 2 * LIMIT and _fits(whole := "\n".join(map(markdown, lines))):
         return whole
     note = markdown(Line(f"… {rest}", "hint"))
     room, nodes_left, shown = LIMIT - _size(note), MOST_NODES - nodes(note), {}

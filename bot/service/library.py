@@ -23,12 +23,16 @@ TAKE_BACK = "Take back"
 MANY = 50  # entries, which take a few milliseconds to handle
 
 
+def _keys(names: Sequence[str | None]) -> list[str] | None:
+    return None if None in names else [fold(name or "") for name in names]
+
+
 async def recall(context: RequestContext, lookups: Sequence[Lookup]) -> Library:
     """The entries that an action needs."""
     shelves, game, found = context.store.library, context.stored.id, Library()
     for kind in dict.fromkeys(lookup.kind for lookup in lookups):
         names = [lookup.name for lookup in lookups if lookup.kind is kind]
-        keys = None if None in names else [fold(name or "") for name in names]
+        keys = await offload(partial(_keys, names), len(names) > MANY)
         found.shelf(kind).update(await shelves.get(game, kind, keys))
     for kind, name, or_similar in lookups:
         if or_similar and name and context.caller.gm and fold(name) not in found.shelf(kind):

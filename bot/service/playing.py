@@ -1,5 +1,6 @@
 """Playing a rules action: apply it, save the outcome, and only then reply."""
 
+import asyncio
 from dataclasses import dataclass, replace
 
 from bot.replies.board import fight_buttons
@@ -12,7 +13,6 @@ from bot.service.reveal import OpenRoll, Reveal
 from bot.service.sizes import check_size
 from bot.service.undo import Undo, game_of
 from bot.store import codec
-from bot.store.offload import LARGE, offload
 from bot.store.records import DamageRecord, JournalEntry, JournalRow, Snapshot
 from rules.actions.fight import FightEnded
 from rules.core.action import Action, Record
@@ -21,8 +21,6 @@ from rules.core.game import Caller, Game
 from rules.core.names import listed
 from rules.core.view import View
 from rules.engine import Outcome, apply
-
-_MANY_DICE = 500
 
 
 @dataclass(frozen=True)
@@ -74,8 +72,7 @@ async def _work_out(
     """Apply the action and describe its outcome. Nothing is saved."""
     game, to_gm = await game_of(redo.snapshot) if redo else context.game, context.caller.gm
     reuse = redo.row.entry.dice + redo.row.entry.spare if redo else ()
-    lookups = action.recalls()
-    recalled = await library.recall(context, lookups)
+    recalled = await library.recall(context, action.recalls())
 
     def work() -> tuple[Outcome, AudienceMessages]:
         outcome = hide_unseen_dice(apply(game, action, caller, context.random, reuse=reuse, library=recalled))
@@ -83,8 +80,7 @@ async def _work_out(
             check_size(game, action, outcome, to_gm)
         return outcome, messages_for(outcome, to_gm, fixing=redo is not None)
 
-    large = len(context.stored.document) > LARGE or len(reuse) > _MANY_DICE or len(lookups) > library.MANY
-    outcome, messages = await offload(work, large)
+    outcome, messages = await asyncio.to_thread(work)  # any action may turn out to roll thousands of dice
     if redo:
         dice = "the d20 rolled afresh" if outcome.afresh else "the same dice"
         for message in filter(None, (messages.public, messages.sealed, messages.full)):

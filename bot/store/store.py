@@ -25,7 +25,7 @@ from rules.dice.limits import MAX_DICE
 log = logging.getLogger(__name__)
 
 CACHED_GAMES = 200
-CACHED_BYTES = 6_000_000  # of their documents; a game takes several times its document in memory
+CACHED_BYTES = 3_000_000  # of their documents; a game takes several times its document in memory
 _MANY_FOES = 50
 _GAME = select(games).where(games.c.game == bindparam("game"))
 _BOARD = select(games.c.board_channel, games.c.board_message).where(games.c.game == bindparam("game"))
