@@ -27,6 +27,7 @@ from tests.loopback import CHANNEL_ID, USER_ID, Actor, Reply, Upload
 TARGET_MS, TARGET_MB = 250, 300
 MB = 1 << 20
 PAUSE = 0.01  # seconds between the other table's attacks
+PATIENCE = 300  # seconds for one of the heavy table's commands
 LARGE_GAMES = 10
 OLD_ROWS = 100  # of 2 MB each
 ROWS = 100_000  # of a long campaign, which is more than an export holds
@@ -93,13 +94,13 @@ class Gm:
 
     async def __call__(self, command: str, *expected: str, **options: object) -> Reply:
         """Run a command, whose answer must hold one of the expected texts."""
-        reply = await (await self._fake.slash(self.actor, command, **options)).finished(60)
+        reply = await (await self._fake.slash(self.actor, command, **options)).finished(PATIENCE)
         if not any(text in reply.content for text in (*expected, "Done.")):
             raise RuntimeError(f"/{command} was answered with: {reply.content[:300]}")
         return reply
 
     async def press(self, label: str, on: Reply) -> None:
-        await (await self._fake.press(self.actor, on.message, label)).finished(60)
+        await (await self._fake.press(self.actor, on.message, label)).finished(PATIENCE)
 
     async def export(self) -> Upload:
         (file,) = (await self("game export", "Exported")).message["attachments"]

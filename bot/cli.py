@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -109,13 +109,21 @@ def games() -> None:
         asyncio.run(list_games(read_settings()))
 
 
+def _id(text: str) -> int:
+    if not text.strip().isdecimal():
+        raise typer.BadParameter("give the id, a long number. In Discord's Developer Mode, right-click and Copy ID.")
+    return int(text)
+
+
+def _id_option(help: str) -> Any:
+    return typer.Option(metavar="ID", parser=_id, help=help)
+
+
 @app.command()
 def forget(
-    game: Annotated[list[int] | None, typer.Option(metavar="ID", help="The game in this channel or thread.")] = None,
-    server: Annotated[list[int] | None, typer.Option(metavar="ID", help="All of this server's games.")] = None,
-    member: Annotated[
-        list[int] | None, typer.Option(metavar="ID", help="This member's id and name. In Discord: Copy User ID.")
-    ] = None,
+    game: Annotated[list[int] | None, _id_option("The game in this channel or thread.")] = None,
+    server: Annotated[list[int] | None, _id_option("All of this server's games.")] = None,
+    member: Annotated[list[int] | None, _id_option("This member's id and name. In Discord: Copy User ID.")] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Erase a game, a server's games or a member, even while the bot runs."""

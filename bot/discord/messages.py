@@ -1,9 +1,10 @@
 """A message as discord.py takes it, within Discord's limits."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from io import BytesIO
+from itertools import accumulate
 from typing import Any, TypeVar
 
 import discord
@@ -13,7 +14,6 @@ from bot.discord.controls import Row, five_rows
 from bot.discord.layout import card
 from bot.replies import markdown
 from bot.replies.reply import File, Line, Message
-from rules.core.names import tidy
 
 LONGEST_ALT = 1024
 MOST_KEPT = 8  # lines marked `keep`, in a message that is cut short
@@ -22,7 +22,6 @@ MOST_PAGES_WITHOUT_FILES = 5  # an interaction's follow-ups are not unlimited
 _NOT_THE_MESSAGE = (40060, 50083)  # answered already, and an archived thread
 
 Payload = dict[str, Any]
-_HUGE = MOST_PAGES_WITHOUT_FILES * markdown.LIMIT  # characters, which are not worth trying to lay out
 
 T = TypeVar("T")
 
@@ -99,17 +98,13 @@ def _shortened_card(message: Message, rest: str) -> ui.LayoutView | None:
         kept = [line for line in lines[count:] if line.keep]
         return _card(replace(message, written=[*lines[:count], Line(f"… {rest}", "hint"), *kept]))
 
-    count = bisect_left(range(1, len(_opening(lines))), True, key=lambda count: first(count) is None)
+    count = bisect_left(range(1, _worth_trying(lines[:-1]) + 1), True, key=lambda count: first(count) is None)
     return first(count) if count else None
 
 
-def _opening(lines: Sequence[Line]) -> Sequence[Line]:
-    """The first lines, up to more than will ever be sent as pages. Paging the rest would only hold up other tables."""
-    room = 2 * MOST_PAGES_WITHOUT_FILES * markdown.LIMIT
-    for count, line in enumerate(lines, 1):
-        if (room := room - len(tidy(line.text))) < 0:
-            return lines[:count]
-    return lines
+def _worth_trying(lines: Sequence[Line]) -> int:
+    """How many of the first lines may ever be sent. Laying out the rest would only hold up other tables."""
+    return bisect_right([*accumulate(len(line.text) for line in lines)], MOST_PAGES_WITHOUT_FILES * markdown.LIMIT)
 
 
 def one_payload(message: Message, rest: str, was_card: bool = False) -> Payload:
@@ -169,11 +164,11 @@ def payloads(message: Message, file_limit: int, pings: bool = True) -> list[Payl
             )
             lines = [*lines, Line(f"{file.name} could not be sent: {cause}.", "warning", keep=True)]
     message = replace(message, written=lines, files=files)
-    huge = sum(len(line.text) for line in lines) > _HUGE
+    huge = _worth_trying(lines) < len(lines)
     if not huge and (view := _card(message)):
         return [{"view": view, "allowed_mentions": mentions(lines), **_uploads(files)}]
     lines = message.lines
-    pages = [] if huge else markdown.pages(_opening(lines))
+    pages = [] if huge else markdown.pages(lines)
     if (huge or len(pages) > MOST_PAGES) and file_limit:
         files.append(File("reply.txt", markdown.plain(lines).encode()))
         pages = [_shortened(lines, "All of it is in the attached file.")]

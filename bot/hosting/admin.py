@@ -76,6 +76,8 @@ async def copy(settings: Settings, url: str) -> None:
         target = Store(url)
         if isinstance(target.database, Sqlite) and not target.database.file:
             raise HostError("That URL names no file; write sqlite:///file.db or postgresql://user:password@host/name.")
+        if target.database.engine.url == source.database.engine.url:
+            raise HostError("That is the bot's own database; name an empty one to copy it to.")
         stack.push_async_callback(target.close)
         try:
             await target.open()

@@ -7,6 +7,7 @@ import asyncio
 import gc
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 # While a thread works for one table, another's command waits this long after each of its dozens of system calls.
@@ -16,6 +17,7 @@ _SWITCH_SECONDS = 0.0005
 _COLLECT_AFTER = (10_000, 2, 2)
 _COLLECT_SELDOM = (10_000, 2, 1000)
 _LONG_REQUEST = 0.5  # seconds
+_THREADS = 32  # every action takes one, and Python's 6 on two cores could all be busy with imports
 
 _long_requests: set[object] = set()
 
@@ -26,6 +28,7 @@ def tune() -> None:
     gc.freeze()
     gc.set_threshold(*_COLLECT_AFTER)
     sys.setswitchinterval(_SWITCH_SECONDS)
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
 
 
 @contextmanager

@@ -1,8 +1,9 @@
 """Reading the library for an action, and saving changes to it. Undo never touches it; Take back does."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from zlib import crc32
 
 from bot.replies.reply import Button, Line, Message, Pieces, Reply, private
 from bot.service.button_ids import button_id
@@ -11,9 +12,9 @@ from bot.service.questions import Answer
 from bot.store import codec
 from bot.store.offload import offload
 from bot.store.records import Asked
-from rules.core.action import Right
+from rules.core.action import Choice, Question, Right
 from rules.core.game import Game
-from rules.core.library import KINDS, Band, Encounter, Foe, Library, Lookup
+from rules.core.library import KINDS, Band, Encounter, Entry, Foe, Library, Lookup
 from rules.core.limits import MAX_REMEMBERED_BYTES
 from rules.core.names import MAX_LISTED, fold, listed, resembling
 from rules.errors import RuleError
@@ -48,7 +49,7 @@ class Edit:
 
     old: Library = field(default_factory=Library)
     new: Library = field(default_factory=Library)
-    spared: list[Foe] = field(default_factory=list)  # prepared foes that play would have changed
+    spared: list[Foe] = field(default_factory=list)  # prepared foes that play or its undoing would have changed
 
     @property
     def followed(self) -> dict[str, Foe | None]:
@@ -88,7 +89,7 @@ async def edit_for(context: RequestContext, wanted: Library) -> Edit:
     for kind, key, new in wanted.items():
         old = now.shelf(kind)[key]
         if isinstance(new, Foe) and new.from_play and old and not old.from_play:
-            edit.spared.extend([new] if new.sheet.unhidden() != old.sheet.unhidden() else [])
+            edit.spared.extend([old] if new.sheet.unhidden() != old.sheet.unhidden() else [])
         elif new != old or new is None:  # a damaged entry reads as None, and can be removed
             edit.old.shelf(kind)[key], edit.new.shelf(kind)[key] = old, new
     await _check_limits(context, edit)
@@ -116,6 +117,9 @@ async def prepare(context: RequestContext, wanted: Library, told: Message) -> Re
         reply.public.add([Line(f"{context.invocation.name} is now this game's GM.")])
     back = await edit.way_back(context) if edit.new else None
     await context.commit(None, library=edit.new, asked=back)
+    foes = ((old, edit.new.foes[key]) for key, old in edit.old.foes.items())
+    if changed := listed(new.name for old, new in foes if old and new and old.sheet != new.sheet):
+        told.add([Line(f"This changes the remembered {changed} in every encounter, but none in play.", "hint")])
     told.add([take_back_button(context.stored.revision)] if back else [])
     return reply
 
@@ -125,19 +129,30 @@ def what_play_changed(context: RequestContext, edit: Edit) -> Pieces:
     new = {key: foe for key, foe in edit.new.foes.items() if foe}
     if changed := [new[key].name for key, old in edit.followed.items() if old]:
         yield Line(f"The remembered sheet of {listed(changed)} changes too, for later fights.", "hint")
-    if spared := edit.spared[:MAX_LISTED]:
-        yield Line(f"What you prepared for {listed(foe.name for foe in spared)} stays as it was.", "hint")
-    for foe in spared:
-        newest = max(one.id for one in context.game.foes if fold(one.group) == foe.key)
-        yield Button(f"Update the prepared {foe.name}", UpdatePrepared(foe=newest))
+    yield from offer_update(context.game, edit.spared)
+
+
+def offer_update(game: Game, prepared: Sequence[Foe]) -> Pieces:
+    """Say that these prepared foes did not follow play, with a button for each that is in play."""
+    if prepared:
+        yield Line(f"What you prepared for {listed(foe.name for foe in prepared)} stays as it was.", "hint")
+    for foe in prepared[:MAX_LISTED]:
+        if ids := [one.id for one in game.foes if fold(one.group) == foe.key]:
+            yield Button(f"Update the prepared {foe.name}", UpdatePrepared(foe=max(ids), over=_checksum(foe)))
+
+
+def _checksum(foe: Foe) -> int:
+    return crc32(repr(foe.sheet).encode())
 
 
 async def left_by_undo(context: RequestContext, before: Mapping[str, Foe | None]) -> Edit:
-    """The change that an undone step made to the remembered foes, less any that the GM has prepared since."""
+    """The change that an undone step made to the remembered foes. Any that the GM has prepared since are spared."""
     edit = Edit()
     for key, now in (await _as_it_is(context, Library(foes=dict(before)))).foes.items():
         was = before[key]
-        if now != was and (not now or now.from_play or (was and not was.from_play)):
+        if now and not now.from_play and (not was or was.from_play):
+            edit.spared.extend([now] if was and was.sheet != now.sheet else [])
+        elif now != was:
             edit.old.foes[key], edit.new.foes[key] = was, now
     return edit
 
@@ -152,6 +167,7 @@ class UpdatePrepared(ServiceRequest):
     writes = True
 
     foe: int
+    over: int  # a checksum of the prepared sheet that the GM means to replace
 
     def consumes(self, game: Game, system: System) -> object:
         return [one.group for one in game.foes if one.id == self.foe]
@@ -159,9 +175,14 @@ class UpdatePrepared(ServiceRequest):
     async def serve(self, context: RequestContext) -> Reply:
         one = context.game.combatants[self.foe]
         old = (await recall(context, [Lookup(Foe, one.group)])).foes.get(fold(one.group)) or Foe(one.group, one.sheet)
-        sheet = Band(old.name, hidden="hidden" in old.sheet.tags).arriving(one.sheet.unhidden())
-        told = Line(f"The prepared {old.name} now has the sheet of the one in play, in every encounter.")
-        return await prepare(context, Library.of([Foe.of(old.name, sheet)]), Message([told]))
+        new = Foe.of(old.name, Band(old.name, hidden="hidden" in old.sheet.tags).arriving(one.sheet.unhidden()))
+        if _checksum(old) not in (self.over, _checksum(new)):
+            raise Question(
+                f"The prepared {old.name} has been changed since this button was made. Replace it all the same?",
+                [Choice("Replace it", replace(self, over=_checksum(old)))],
+            )
+        told = Line(f"The prepared {old.name} now has the sheet of the one in play.")
+        return await prepare(context, Library.of([new]), Message([told]))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -178,8 +199,10 @@ class TakeBack(ServiceRequest):
     async def serve(self, context: RequestContext) -> Reply:
         if self.old.foes or self.old.encounters:
             Right.GM.check(context.caller, self.command)
-        if await _as_it_is(context, self.new) != self.new:
-            raise RuleError("That has been changed again since. Take back the later change first, or edit it.")
+        now = await _as_it_is(context, self.new)
+        if later := [(kind, key) for kind, key, entry in self.new.items() if entry != now.shelf(kind)[key]]:
+            cure = "Take back the later change first, or edit it."
+            raise RuleError(f"What that did to {self._names(later)} has been changed again since. {cure}")
         left = {**await context.store.library.get(context.stored.id, Encounter), **self.old.encounters}
         needed = {fold(band.name) for one in left.values() if one for band in one.foes}
         foes = {key: foe for key, foe in self.old.foes.items() if foe or key not in needed}
@@ -188,4 +211,9 @@ class TakeBack(ServiceRequest):
         await context.commit(None, library=edit.new)
         kept = [foe.name for key, foe in self.new.foes.items() if foe and key not in foes]
         staying = [Line(f"Still remembered, since an encounter has them: {listed(kept)}.")] if kept else []
-        return private(Line("Taken back.", "headline"), *staying)
+        what = self._names((kind, key) for kind, key, _ in self.new.items())
+        return private(Line(f"Taken back: the change to {what}", "headline"), *staying)
+
+    def _names(self, places: Iterable[tuple[type[Entry], str]]) -> str:
+        entries = (self.new.shelf(kind)[key] or self.old.shelf(kind)[key] for kind, key in places)
+        return listed(entry.name for entry in entries if entry) or "a damaged entry"

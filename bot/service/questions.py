@@ -17,7 +17,7 @@ async def _open_question(context: RequestContext, revision: int) -> Asked:
     if asked is None:
         raise RuleError("That is over: the question was already answered, or has lapsed. Use the command again.")
     if asked.member != context.invocation.member:
-        raise RuleError("That question was put to someone else.")
+        raise RuleError("That button is someone else's.")
     return asked
 
 

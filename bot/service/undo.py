@@ -72,6 +72,8 @@ class Undo(ServiceRequest):
             public.add(_health_restored(context.game, players))
         if public and players.game.fight:
             public.add([turn_line(f"{heading(players).text}."), *fight_buttons(players)])
+        if not public:
+            full.add(_health_restored(context.game, View(players.game, caller.gm)))
         reply = Reply(public, Message() if public else full, board="changed")
         reply.cards = [card for cards in CARDS_AFTER_UNDO for card in cards(players, context.game)]
         if caller.gm or caller.no_gm:
@@ -88,4 +90,5 @@ class Undo(ServiceRequest):
         elif own and own.member == caller.id:
             stays = Line("The foes that it saved stay remembered, unless you tap Take back.", "hint")
             reply.private.add([stays, library.take_back_button(row.revision)])
+        reply.private.add(library.offer_update(context.game, left.spared))
         return reply

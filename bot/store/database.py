@@ -57,14 +57,15 @@ class Database:
                 return (await connection.execute(query, values)).all()
 
     async def pages(
-        self, query: "Select[*tuple[Any, ...]]", key: Sequence[ColumnElement[Any]], size: int
+        self, query: "Select[*tuple[Any, ...]]", key: Sequence[ColumnElement[Any]], size: int, backwards: bool = False
     ) -> AsyncIterator[Sequence[Any]]:
         """The same, a few at a time, in the order of `key`. The query must select the key's columns."""
-        query = query.order_by(*key).limit(size)
+        query = query.order_by(*(column.desc() if backwards else column for column in key)).limit(size)
         rows = await self.read(query)
         while rows:
             yield rows
-            rows = await self.read(query.where(tuple_(*key) > tuple(rows[-1]._mapping[column] for column in key)))
+            last = tuple(rows[-1]._mapping[column] for column in key)
+            rows = await self.read(query.where(tuple_(*key) < last if backwards else tuple_(*key) > last))
 
     async def write(self, *writes: Write) -> None:
         """Save all of the writes or none. They are on the disk by the time this returns."""

@@ -59,12 +59,9 @@ class Journal:
     ) -> AsyncIterator[JournalRow]:
         """The whole log. With `fights`, only those fights, less any that an export with no log has replaced."""
         if fights is None:
-            older: list[ColumnElement[bool]] = []
-            here = journal.c.game == game, journal.c.log + 0 == _log_of(game)
-            newest = select(journal.c.revision).where(*here).order_by(journal.c.revision.desc()).limit(10 * _PAGE)
-            while found := [revision for (revision,) in await self._database.read(newest.where(*older))]:
-                older = [journal.c.revision < found[-1]]
-                async for row in self._pages(game, found, dice):
+            log = select(journal.c.revision).where(journal.c.game == game, journal.c.log + 0 == _log_of(game))
+            async for page in self._database.pages(log, [journal.c.revision], 10 * _PAGE, backwards=True):
+                async for row in self._pages(game, [revision for (revision,) in page], dice):
                     yield row
         elif wanted := await self._revisions(game, journal.c.fight.in_(fights)):
             # Such an import can take the count of fights back. It then replaces every fight from its own number on.

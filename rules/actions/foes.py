@@ -20,7 +20,7 @@ from rules.core import names, targeting
 from rules.core.action import Action, Choice, Question, Record, Right
 from rules.core.events import Audience, Event, HealthStated, Note
 from rules.core.game import Combatant
-from rules.core.library import Foe, Lookup
+from rules.core.library import Encounter, Foe, Lookup
 from rules.core.limits import MAX_COMBATANTS, within
 from rules.core.play import Play
 from rules.core.sheet import Sheet
@@ -56,6 +56,9 @@ class _FoeAction(Action):
 
     def foes(self, play: Play) -> list[Combatant]:
         play.hide_options = True
+        if not play.game.foes:
+            name = names.quoted(self.name or "")
+            raise RuleError(f"No foe is in play, and none is remembered as {name}. /foe show lists those that are.")
         return targeting.find_all(play, self.name or "", play.game.foes, "foe", hidden_too=True)
 
 
@@ -81,7 +84,8 @@ class _FoeEdit(_FoeAction):
 def _show_remembered(play: Play, name: str, sheet: Sheet, audience: Audience) -> None:
     foe = Combatant(targeting.OFF_THE_BOOKS, name, "foes", sheet)
     foe = play.update(foe, health=play.system.full_health(play.game, foe))
-    play.tell(SheetShown(foe, f"{name} (remembered, not in play)"), audience)
+    in_play = any(names.fold(one.group) == names.fold(name) for one in play.game.foes)
+    play.tell(SheetShown(foe, f"{name} (remembered{'' if in_play else ', not in play'})"), audience)
     if sheet.powers:
         play.tell(PowersListed(foe), audience)
 
@@ -171,9 +175,6 @@ class SaveFoe(_FoeEdit):
         remark(play, [("foes", old, sheet)], Audience.GM)
         if not known and sheet == Sheet():
             play.tell(Note(_ALL_DEFAULTS, "hint"), Audience.GM)
-        if known and known.sheet != sheet:
-            changed = f"This changes the remembered {name}, in every encounter. Any in play stay as they are."
-            play.tell(Note(changed, "hint"), Audience.GM)
 
     def _original(self, play: Play, name: str) -> Sheet:
         if known := play.remembered(name):
@@ -254,12 +255,19 @@ class RemoveFoe(_FoeAction):
     tag = "foe.remove"
     command = "/foe remove"
 
+    def recalls(self) -> list[Lookup]:
+        return [*super().recalls(), Lookup(Encounter)]
+
     def run(self, play: Play) -> None:
         if known := self.only_remembered(play):
             if not self.remembered(play):
                 raise RuleError(f"{known.name} is not in play. To forget a remembered foe, give the whole name.")
             play.kept.foes[known.key], play.record = None, Record.PREPARATION
             play.tell(Note(f"{known.name} is forgotten.", "headline"), Audience.GM)
+            encounters = filter(None, play.library.encounters.values())
+            if needing := names.listed(one.name for one in encounters if names.exact(known.name, one.foes)):
+                cure = "Tap Take back, or take them out with /encounter remove."
+                play.tell(Note(f"{needing} cannot start without {known.name}. {cure}", "warning"), Audience.GM)
             return
         foes = self.foes(play)
         play.dismiss(foes)

@@ -215,3 +215,45 @@ async def test_an_export_says_at_once_when_the_log_does_not_fit(table, monkeypat
     monkeypatch.setattr("bot.cogs.game.data.MAX_UNPACKED", 2000)
     seen = await table.gm("game export")
     assert "only its newest" in seen.private and "strikechain copy" in seen.private
+
+
+async def test_the_update_button_asks_before_it_replaces_a_later_change(table):
+    await table.gm("foe save", name="Dragon", hp=300)
+    added = await table.gm("foe add", name="Dragon", hp=50)
+    saved = await table.gm("foe save", name="Dragon", hp=400)
+    assert "not in play" not in saved and "in every encounter" in saved
+    asked = await table.gm.press("Update the prepared Dragon", on=added)
+    assert (await remembered(table, "Dragon")).sheet.hp == 400
+    await table.gm.press("Replace it", on=asked)
+    assert (await remembered(table, "Dragon")).sheet.hp == 50
+
+
+async def test_undo_says_when_a_foe_prepared_since_keeps_the_undone_number(table):
+    await table.gm("foe add", name="Orc", hp=20)
+    await table.gm("foe edit", name="Orc", hp=25)
+    await table.gm("encounter add", name="Camp", foe="Orc")
+    undone = await table.gm("undo")
+    assert "20/20" in undone and not undone.public and (await remembered(table, "Orc")).sheet.hp == 25
+    await table.gm.press("Update the prepared Orc", on=undone)
+    assert (await remembered(table, "Orc")).sheet.hp == 20
+
+
+async def test_hiding_a_foe_in_one_encounter_leaves_them_in_sight_in_another(table):
+    await table.gm("encounter add", name="Road", foe="Wolf", hp=9)
+    for _ in range(2):
+        assert "every encounter" not in await table.gm("encounter add", name="Ambush", foe="Wolf", stats="hidden")
+    await table.gm("encounter add", name="Ambush", foe="Wolf", count=2)
+    for name in ("Road", "Ambush"):
+        await table.gm("encounter start", name=name)
+    assert [foe.hidden for foe in (await table.game()).foes] == [False, True, True]
+
+
+async def test_forgetting_a_foe_names_the_encounters_that_need_them(table):
+    await table.gm("encounter add", name="Lair", foe="Dragon", hp=300)
+    await table.gm("encounter add", name="Road", foe="Wolf", hp=9)
+    forgotten = await table.gm("foe remove", name="Dragon")
+    assert "Lair cannot start" in forgotten and "Road" not in forgotten
+    shown = await table.gm("encounter show")
+    assert "Lair cannot start" in shown and "Road cannot" not in shown
+    assert "Dragon" in await table.gm.press("Take back", on=forgotten)
+    assert "cannot start" not in await table.gm("encounter show")

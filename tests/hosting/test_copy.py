@@ -35,7 +35,13 @@ def test_every_row_arrives_and_the_game_plays_on(strikechain, evening, url):
 
 
 @pytest.mark.parametrize(
-    ("url", "told"), [(DATABASE, "already has games"), ("sqlite://", "names no file"), ("game.db", "cannot be read")]
+    ("url", "told"),
+    [
+        (DATABASE, "own database"),
+        ("sqlite:///./data/strikechain.db", "already has games"),
+        ("sqlite://", "names no file"),
+        ("game.db", "cannot be read"),
+    ],
 )
 def test_a_target_that_would_lose_something_is_refused(strikechain, evening, url, told):
     before, result = saved(DATABASE), strikechain("copy", url)

@@ -362,3 +362,8 @@ async def test_erasing_a_member_does_not_revive_a_game_that_is_being_deleted(sql
     await store.database.write(deleting.marking(await store.load(1)))
     await erasing.erase_member(store, 1, int(member("zed")), ["zed"])
     assert (await places(store), (await store.load(1)).revision) == ([], 0)
+
+
+def test_a_name_in_place_of_an_id_is_told_how_to_find_the_id(strikechain):
+    result = strikechain("forget", "--member", "Wolf", "--yes")
+    assert result.exit_code == 2 and "Copy ID" in result.stderr

@@ -9,7 +9,7 @@ from rules.core.names import counted, fold, listed
 from rules.core.view import View
 
 DAMAGED = "damaged. /encounter add fills it anew, and /encounter remove drops it"
-_MOST_DETAILED = 10
+MOST_DETAILED = 10
 
 
 def band_name(band: Band) -> str:
@@ -25,13 +25,15 @@ def encounter_lines(view: View, encounter: Encounter, foes: Mapping[str, Foe]) -
             yield Line(f"{band_name(band)}: no longer remembered. /foe save them anew.", "warning")
 
 
-def encounter_list(encounters: list[Encounter]) -> Pieces:
+def encounter_list(encounters: list[Encounter], foes: Mapping[str, Foe]) -> Pieces:
     if not encounters:
         yield Line("No encounter is prepared. /encounter add begins one.")
         return
     yield Line(counted(len(encounters), "prepared encounter"), "headline")
-    for one in encounters[:_MOST_DETAILED]:
+    for one in encounters[:MOST_DETAILED]:
         yield Line(f"{one.name}: {listed(map(band_name, one.foes), most=4) or DAMAGED}")
-    if rest := encounters[_MOST_DETAILED:]:
+        if lost := listed(band.name for band in one.foes if fold(band.name) not in foes):
+            yield Line(f"{one.name} cannot start: {lost} must be saved anew, or taken out.", "warning")
+    if rest := encounters[MOST_DETAILED:]:
         yield Line(f"Also {listed((one.name for one in rest), most=len(rest))}")
     yield Line("/encounter show with a name gives its foes' numbers.", "hint")

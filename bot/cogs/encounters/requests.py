@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from zlib import crc32
 
-from bot.cogs.encounters.replies import DAMAGED, encounter_lines, encounter_list
+from bot.cogs.encounters.replies import DAMAGED, MOST_DETAILED, encounter_lines, encounter_list
 from bot.replies.reply import Button, Line, Message, Reply, describe, private
 from bot.service.context import RequestContext, ServiceRequest
 from bot.service.library import prepare, recall
@@ -50,9 +50,10 @@ async def find_encounter(context: RequestContext, name: Ref, damaged_too: bool =
     return found
 
 
-async def sheets_of(context: RequestContext, encounter: Encounter) -> dict[str, Foe]:
-    """The remembered foes of an encounter."""
-    return await context.store.library.get(context.stored.id, Foe, [names.fold(band.name) for band in encounter.foes])
+async def sheets_of(context: RequestContext, *encounters: Encounter) -> dict[str, Foe]:
+    """The remembered foes of these encounters."""
+    keys = {names.fold(band.name) for one in encounters for band in one.foes}
+    return await context.store.library.get(context.stored.id, Foe, keys)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,8 +73,8 @@ class AddToEncounter(ServiceRequest):
         name = names.new_name(self.name, commas=True)
         encounter = (await encounters_of(context)).get(names.fold(name), Encounter(name))
         old = next(iter(names.exact(self.foe.name or "", encounter.foes)), Band(""))
-        saved = filter(None, (await recall(context, self.foe.recalls())).foes.values())
-        known = Library.of(one._replace(sheet=old.arriving(one.sheet)) for one in saved)
+        saved = (await recall(context, self.foe.recalls())).foes
+        known = Library.of(one._replace(sheet=old.arriving(one.sheet)) for one in saved.values() if one)
         try:
             outcome = apply(context.game, self.foe, context.caller, library=known)
         except Question as question:
@@ -81,6 +82,8 @@ class AddToEncounter(ServiceRequest):
             raise Question(question.text, [Choice(label, replace(self, foe=foe)) for label, foe in answers]) from None
         (foe,) = filter(None, outcome.kept.foes.values())
         band = Band(foe.name, old.count if self.count is None else self.count, "hidden" in foe.sheet.tags)
+        if (was := saved.get(foe.key)) and "hidden" not in was.sheet.tags:  # they stay in sight in other encounters
+            foe = foe._replace(sheet=foe.sheet.unhidden())
         changed = encounter.with_band(band)
         told = Message.of(encounter_lines(context.view, changed, await sheets_of(context, changed) | {foe.key: foe}))
         if old in encounter.foes:
@@ -103,7 +106,8 @@ class ShowEncounter(ServiceRequest):
 
     async def serve(self, context: RequestContext) -> Reply:
         if self.name is None:
-            return private(*encounter_list(list((await encounters_of(context)).values())))
+            known = list((await encounters_of(context)).values())
+            return private(*encounter_list(known, await sheets_of(context, *known[:MOST_DETAILED])))
         encounter = await find_encounter(context, self.name)
         start = start_button(context.game, encounter)
         hint = Line("/forecast with its name says how hard it is.", "hint")

@@ -127,7 +127,7 @@ class PrepareRoster(_RosterRequest):
             for one in encounters
         }
         old = await encounters_of(context)
-        told = Message.of(encounter_list(list(new.values())))
+        told = Message.of(encounter_list(list(new.values()), foes))
         if replaced := [one.name for key, one in old.items() if new.get(key, one) != one]:
             told.add([Line(f"This replaces what was prepared as {listed(replaced)}.", "warning")])
         told.add([Line("/encounter start brings one in.", "hint")])
