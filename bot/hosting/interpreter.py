@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 # While a thread works for one table, another's command waits this long after each of its dozens of system calls.
-_SWITCH_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.0002
 # At Python's 700 new objects, a twelfth of the time goes on inspecting commands that are still under way. The older
 # generations must then follow sooner, or discord.py's finished interactions, which are cycles, would pile up.
 _COLLECT_AFTER = (10_000, 2, 2)

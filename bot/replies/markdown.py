@@ -78,14 +78,16 @@ def pages(lines: Sequence[Line]) -> list[str]:
     whole = "\n".join(map(markdown, lines))
     if _fits(whole):
         return [whole]
-    filled = [""]
+    filled, size, count = [""], 0, 0
     for line in lines:
         width = _LONGEST_LINE if nodes(markdown(line)) <= MOST_NODES else MOST_NODES // 2
         for part in textwrap.wrap(line.text, width) or [""]:  # break at spaces, never inside a number
-            text = markdown(line._replace(text=part))
-            if not _fits(f"{filled[-1]}{text}\n"):
+            text = markdown(line._replace(text=part)) + "\n"
+            size, count = size + _size(text), count + nodes(text)
+            if size > LIMIT or count > MOST_NODES:
                 filled.append("")
-            filled[-1] += text + "\n"
+                size, count = _size(text), nodes(text)
+            filled[-1] += text
     return [page.strip() for page in filled if page.strip()]
 
 

@@ -5,14 +5,15 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any, ParamSpec, TypeVar
 
 from pydantic import TypeAdapter
 
+from bot.store.offload import LARGE
 from bot.store.records import JournalEntry
 from bot.store.upgrades import UPGRADES
-from rules.core.game import Game
+from rules.core.game import Combatant, Game
 from rules.errors import RuleError
 from rules.systems import SYSTEMS
 
@@ -63,7 +64,8 @@ def _reading() -> Iterator[None]:
 
 
 def _parsed(key: str, text: str) -> Any:
-    return upgraded(json.loads(text))[key]
+    # A hook that changes nothing lets other threads run during a long parse.
+    return upgraded(json.loads(text, object_hook=(lambda fields: fields) if len(text) > LARGE else None))[key]
 
 
 def decode(key: str, kind: type[T], text: str) -> T:
@@ -109,8 +111,11 @@ def encode_game(game: Game) -> str:
 
 def decode_game(text: str) -> Game:
     """Raises Damaged if the game cannot be read, or has a fault on which every command would fail."""
-    game = decode("game", Game, text)
     with _reading():
+        fields = _parsed("game", text)
+        read = partial(adapter(Combatant).validate_python, extra="forbid")  # one at a time, so other threads run
+        combatants = {key: read(one) for key, one in fields.get("combatants", {}).items()}
+        game: Game = adapter(Game).validate_python(fields | {"combatants": combatants}, extra="forbid")
         known = SYSTEMS[game.system].glossary.settings
         listed = all(key == one.id for key, one in game.combatants.items())
         if not (listed and game.settings.keys() <= known.keys() and game.combatants.keys() >= set(game.order)):
