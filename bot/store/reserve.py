@@ -7,6 +7,7 @@ from pathlib import Path
 
 MOST_BYTES = 16 * 2**20
 _STEP = 2**18
+_FILLER = os.urandom(_STEP)  # a file system may compress zeros away
 
 
 class Reserve:
@@ -34,7 +35,7 @@ class Reserve:
         if self._database:
             with suppress(OSError), open(f"{self._database}.reserve", "ab", buffering=0) as filler:
                 while filler.tell() < min(2 * database_bytes, MOST_BYTES):
-                    filler.write(os.urandom(_STEP))  # a file system may compress zeros away
+                    filler.write(_FILLER)
 
     def release(self) -> None:
         """Give the space back to the disk."""
