@@ -11,10 +11,10 @@ from bot.replies.reply import Reply
 from bot.service.button_ids import decode_request
 from bot.service.context import RequestContext, ServiceRequest
 from bot.service.playing import Redo, play
-from bot.service.undo import Undo, snapshot_of
+from bot.service.undo import Undo, snapshot_of, step_name
 from bot.store.records import UNDO_DEPTH
 from rules.core.action import Action, Correction, Narrated, Question, Right
-from rules.core.names import counted, listed, quoted
+from rules.core.names import counted, listed, matches, quoted
 from rules.errors import RuleError
 from rules.powers.aiming import FALLEN
 
@@ -38,7 +38,7 @@ class Fix(ServiceRequest):
             if step.entry.dice:
                 row = step
                 break
-            since.append(quoted(step.entry.titles.gm or "something"))
+            since.append(quoted(step_name(step.entry)))
         if row is None:
             raise RuleError(
                 "There is no roll to fix. /fix redoes the newest attack or check; /roll is left as it fell."
@@ -67,6 +67,12 @@ class Fix(ServiceRequest):
                         f"Name it in /fix too: {listed((c.label for c in question.choices), 'or')}?"
                     ) from None
                 action = only
+            except RuleError as error:
+                hidden = [one for one in context.game.foes if one.hidden and context.caller.gm and not caller.gm]
+                if matches(self.correction.target or "", hidden):
+                    cure = "A player's roll cannot reach a hidden foe. To make it yours, name the attacker with as."
+                    raise RuleError(f"{error} {cure}") from None
+                raise
 
 
 @slash("undo")

@@ -67,6 +67,15 @@ def given_stats(view: View, sheet: Sheet) -> list[str]:
     return [*(written_stat(view, sheet, name) for name in given), *sheet.tags]
 
 
+def summary(view: View, sheet: Sheet) -> str:
+    return ", ".join((f"level {basics(sheet)}", *given_stats(view, sheet)))
+
+
+def foe_line(view: View, name: str, sheet: Sheet) -> Line:
+    powers = f". Powers: {listed((power.name for power in sheet.powers), most=4)}" if sheet.powers else ""
+    return Line(f"{name}: {summary(view, sheet)}{powers}")
+
+
 def scores(view: View, sheets: Iterable[Sheet]) -> Iterator[Line]:
     """Warn once if an ability is so high that it is probably a 4e score typed in place of its modifier."""
     for sheet in sheets:

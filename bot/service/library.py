@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from zlib import crc32
 
+from bot.replies.phrases import foe_line
 from bot.replies.reply import Button, Line, Message, Pieces, Reply, private
 from bot.service.button_ids import button_id
 from bot.service.context import RequestContext, ServiceRequest
@@ -117,11 +118,22 @@ async def prepare(context: RequestContext, wanted: Library, told: Message) -> Re
         reply.public.add([Line(f"{context.invocation.name} is now this game's GM.")])
     back = await edit.way_back(context) if edit.new else None
     await context.commit(None, library=edit.new, asked=back)
-    foes = ((old, edit.new.foes[key]) for key, old in edit.old.foes.items())
-    if changed := listed(new.name for old, new in foes if old and new and old.sheet != new.sheet):
-        told.add([Line(f"This changes the remembered {changed} in every encounter, but none in play.", "hint")])
+    told.add(await _effect_on_encounters(context, edit))
     told.add([take_back_button(context.stored.revision)] if back else [])
     return reply
+
+
+async def _effect_on_encounters(context: RequestContext, edit: Edit) -> list[Line]:
+    changed = [(old, new) for key, old in edit.old.foes.items() if old and (new := edit.new.foes[key])]
+    lines = []
+    if names := listed(new.name for old, new in changed if old.sheet != new.sheet):
+        lines.append(Line(f"This changes the remembered {names} in every encounter, but none in play.", "hint"))
+    if shown := {new.key for old, new in changed if "hidden" in old.sheet.tags and "hidden" not in new.sheet.tags}:
+        encounters = {**await context.store.library.get(context.stored.id, Encounter), **edit.new.encounters}
+        bands = ((one.name, band) for one in encounters.values() if one for band in one.foes)
+        if hiding := listed(name for name, band in bands if band.hidden and fold(band.name) in shown):
+            lines.append(Line(f"They are still hidden in {hiding}, until /encounter add with stats:no hidden.", "hint"))
+    return lines
 
 
 def what_play_changed(context: RequestContext, edit: Edit) -> Pieces:
@@ -181,8 +193,9 @@ class UpdatePrepared(ServiceRequest):
                 f"The prepared {old.name} has been changed since this button was made. Replace it all the same?",
                 [Choice("Replace it", replace(self, over=_checksum(old)))],
             )
-        told = Line(f"The prepared {old.name} now has the sheet of the one in play.")
-        return await prepare(context, Library.of([new]), Message([told]))
+        told = Message([Line(f"The prepared {old.name} now has the whole sheet of the one in play", "headline")])
+        told.add([foe_line(context.view, "Now", new.sheet), foe_line(context.view, "Before", old.sheet)])
+        return await prepare(context, Library.of([new]), told)
 
 
 @dataclass(frozen=True, kw_only=True)

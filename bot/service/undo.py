@@ -8,7 +8,8 @@ from bot.service import library
 from bot.service.context import RequestContext, ServiceRequest
 from bot.store import codec
 from bot.store.offload import LARGE, offload
-from bot.store.records import UNDO_DEPTH, JournalRow, Snapshot
+from bot.store.records import UNDO_DEPTH, JournalEntry, JournalRow, Snapshot
+from rules.core.action import REQUESTS
 from rules.core.events import HealthStated
 from rules.core.game import Game
 from rules.core.names import listed
@@ -29,6 +30,15 @@ async def snapshot_of(context: RequestContext, row: JournalRow) -> Snapshot:
 
 async def game_of(snapshot: Snapshot) -> Game:
     return await offload(lambda: codec.decode_game(snapshot.document), len(snapshot.document) > LARGE)
+
+
+def step_name(entry: JournalEntry) -> str:
+    """A step in a few words, for the GM. The headline of a private one may not say what it did."""
+    title = entry.titles.gm or "something"
+    request = REQUESTS.get(entry.request.partition(":")[0])
+    if entry.titles.table or not (request and request.command.startswith("/")):
+        return title
+    return f"{entry.caller.name}'s {request.command} ({title})"
 
 
 def _health_restored(undone: Game, view: View) -> Pieces:
@@ -66,7 +76,7 @@ class Undo(ServiceRequest):
         players = View(await game_of(snapshot), gm=False)
 
         seen = entry.titles.table if row.sealed else entry.titles.revealed or entry.titles.table
-        full = Message([Line(f"Undone: {entry.titles.gm or 'something'}", "headline")])
+        full = Message([Line(f"Undone: {step_name(entry)}", "headline")])
         public = Message([Line(f"Undone: {seen}", "headline")] if seen else [])
         if public:
             public.add(_health_restored(context.game, players))

@@ -257,3 +257,17 @@ async def test_forgetting_a_foe_names_the_encounters_that_need_them(table):
     assert "Lair cannot start" in shown and "Road cannot" not in shown
     assert "Dragon" in await table.gm.press("Take back", on=forgotten)
     assert "cannot start" not in await table.gm("encounter show")
+
+
+async def test_the_update_button_shows_the_sheet_that_it_replaced(table):
+    await table.gm("foe add", name="Orc", hp=20)
+    await table.gm("foe save", name="Orc", hp=45)
+    updated = await table.gm.press("Update the prepared Orc", on=await table.gm("foe edit", name="Orc", damage="d10"))
+    assert "Before: level 1, 45 HP" in updated and "Now: level 1, 20 HP" in updated
+
+
+async def test_bringing_a_remembered_foe_into_sight_names_the_encounters_that_still_hide_them(table):
+    await table.gm("encounter add", name="Street", foe="Spy", hp=9, stats="hidden")
+    assert "still hidden in Street" in await table.gm("foe save", name="Spy", stats="no hidden")
+    await table.gm("encounter add", name="Street", foe="Spy", stats="no hidden")
+    assert "Spy appears" in (await table.gm("encounter start", name="Street")).public

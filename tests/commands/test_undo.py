@@ -143,3 +143,19 @@ async def test_undoing_a_roll_that_changed_nothing_says_nothing_of_preparation(t
     await table.gm("foe add", name="Troll", hp=90)
     await table.gm("surprise", ambush="foes", rolled="1")
     assert (await table.gm("undo")).private == "Undone: Nobody is surprised"
+
+
+async def test_a_private_step_is_named_by_its_maker_and_command(table):
+    await table.gm("foe add", name="Orc", hp=20)
+    await table.ana("attack", target="Orc")
+    await table.gm("foe edit", name="Orc", damage="d12")
+    assert (await table.gm("fix", bonus=1)).refused("Gwen's /foe edit")
+    assert "Gwen's /foe edit" in (await table.gm("undo")).private
+
+
+async def test_fix_says_how_to_turn_a_players_attack_on_a_hidden_foe(table):
+    await table.gm("foe add", name="Wolf", hp=50)
+    await table.gm("foe add", name="Shade", hp=50, stats="hidden")
+    await table.ana("attack", target="Wolf", rolled="5 1 1 1")
+    assert (await table.gm("fix", target="Shade")).refused("name the attacker with as")
+    assert (await table.gm("fix", target="Shade", as_="Ana")).harm == {"Wolf": -3, "Shade": 3}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bot.cogs.sheets.replies import foe_line
+from bot.replies.phrases import foe_line
 from bot.replies.reply import Line, Pieces
 from rules.core.library import Band, Encounter, Foe
 from rules.core.names import counted, fold, listed

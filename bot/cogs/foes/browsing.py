@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.cogs.sheets.replies import foe_line
+from bot.replies.phrases import foe_line
 from bot.replies.reply import Button, Line, Reply
 from bot.service.context import RequestContext, ServiceRequest
 from bot.service.library import MANY

@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 
 from bot.cogs.encounters.replies import encounter_list
 from bot.cogs.encounters.requests import encounters_of
-from bot.cogs.sheets.replies import foe_line
 from bot.commands.uploads import read_upload
 from bot.files.reading import read_file
 from bot.files.roster import WhichColumn
-from bot.replies.phrases import scores
+from bot.replies.phrases import foe_line, scores
 from bot.replies.reply import Button, File, Line, Message, Pieces, Reply, describe, private
 from bot.service.button_ids import decode_request
 from bot.service.context import RequestContext, ServiceRequest, Upload

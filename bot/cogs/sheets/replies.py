@@ -1,4 +1,4 @@
-"""A sheet, of a character or a foe: in full, and in one line."""
+"""A sheet, of a character or a foe: in full."""
 
 from bot.cogs.counters import counters_line
 from bot.replies.phrases import basics, duration, given_stats, scores
@@ -6,7 +6,6 @@ from bot.replies.presenter import presenter
 from bot.replies.reply import Line, Pieces, describe
 from rules.actions.sheets import SheetShown
 from rules.core.names import listed
-from rules.core.sheet import Sheet
 from rules.core.usage import spent_names
 from rules.core.view import View
 
@@ -40,12 +39,3 @@ def _sheet(event: SheetShown, view: View) -> Pieces:
     yield from (Line(f"{effect.name} ({duration(view, effect)})") for effect in one.effects)
     if defaults := look.defaults(view, one):
         yield Line(f"Defaults: {', '.join(defaults)}", "hint")
-
-
-def summary(view: View, sheet: Sheet) -> str:
-    return ", ".join((f"level {basics(sheet)}", *given_stats(view, sheet)))
-
-
-def foe_line(view: View, name: str, sheet: Sheet) -> Line:
-    powers = f". Powers: {listed((power.name for power in sheet.powers), most=4)}" if sheet.powers else ""
-    return Line(f"{name}: {summary(view, sheet)}{powers}")
