@@ -98,9 +98,7 @@ class ShowCampaign(ServiceRequest):
     async def serve(self, context: RequestContext) -> Reply:
         game = context.game
         over = game.fights - bool(game.fight)
-        # The journal before an import tells of another game, or of another course of this one.
-        first = await context.store.journal.row_of(context.stored.id, context.stored.epoch)
-        since = first.revision if first and first.entry.imported else None
+        since = await context.store.journal.last_import(context.stored.id, context.stored.epoch)
         ends = [row async for row in context.store.journal.fight_ends(context.stored.id, since, over)]
         older = [row for row in ends if self.before is None or row.fight < self.before]
         reply = private(*(_recap(game, over, ends) if self.before is None else ()), *_page(older[:_PAGE]))

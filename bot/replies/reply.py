@@ -268,9 +268,9 @@ class Reply:
     form: Form | None = None  # where it cannot be shown, the private message offers a button that opens it
 
 
-def turn_line(text: str, ping: int | None = None, style: Style = "status") -> Line:
+def turn_line(text: str, ping: int | None = None) -> Line:
     """A line about whose move it is, which stays when a message is cut short."""
-    return Line(text, style, ping, keep=True, section="turn")
+    return Line(text, "status", ping, keep=True, section="turn")
 
 
 def with_dice(text: str, dice: str, symbol: Symbol | None = None) -> Line:

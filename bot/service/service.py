@@ -86,7 +86,7 @@ class Service:
         except StoreError as error:
             log.error("Interaction %d (%s): %s", invocation.interaction, request.command, error)
             if isinstance(error, Unconfirmed):
-                return _refusal(f"{error} This may have been saved: look at /log before you try it again.")
+                return _refusal(f"{error} This may have been saved: check /log or what you changed before you retry.")
             return _refusal(f"{error} This was not saved; /log shows what was. Try again, or tell the bot's host.")
         except Exception:
             log.exception(

@@ -74,6 +74,14 @@ class Journal:
                 if row.entry.imported:
                     replaced_from = min(replaced_from, row.fight)
 
+    async def last_import(self, game: int, epoch: int) -> int | None:
+        """The revision of the newest import that had no log. What the journal holds before it is of another game."""
+        if (first := await self.row_of(game, epoch)) and first.entry.imported:
+            return first.revision
+        # It may have come in with a later import's log. The search only spares decoding every row of that.
+        likely = await self._revisions(game, journal.c.revision < 0, journal.c.entry.contains('"imported":true'))
+        return await anext((row.revision async for row in self._pages(game, likely, False) if row.entry.imported), None)
+
     async def fight_ends(self, game: int, since: int | None, last: int) -> AsyncIterator[JournalRow]:
         """The row that ended each fight up to number `last`. With `since`, only those after that revision."""
         ends = select(func.max(journal.c.revision)).group_by(journal.c.fight)

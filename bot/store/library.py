@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, LargeBinary, cast, func, select
 
 from bot.store import codec
 from bot.store.database import Database
@@ -54,7 +54,9 @@ class Shelves:
         return [name for (name,) in rows]
 
     async def size(self, game: int, kind: type[Entry]) -> tuple[int, int]:
-        """How many entries there are, and the length of their documents."""
-        totals = select(func.count(), func.sum(func.length(library.c.document))).where(_of(game, kind))
+        """How many entries there are, and the bytes of their documents."""
+        sqlite, document = self._database.engine.dialect.name == "sqlite", library.c.document
+        length = func.length(cast(document, LargeBinary)) if sqlite else func.octet_length(document)
+        totals = select(func.count(), func.sum(length)).where(_of(game, kind))
         ((count, size),) = await self._database.read(totals)
         return count, size or 0

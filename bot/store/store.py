@@ -118,8 +118,10 @@ class Store:
         try:
             await self.database.write(*writes)
         except (Conflict, Duplicate):
+            if not change.row:
+                raise StoreError("Nothing tells this change from another process's.") from None
             saved = await self.journal.row(change.after.id, change.after.revision)
-            if not (saved and change.row and saved.interaction == change.row.interaction):
+            if not (saved and saved.interaction == change.row.interaction):
                 raise
 
     async def delete(self, stored: Stored) -> None:

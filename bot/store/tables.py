@@ -22,7 +22,7 @@ games = Table(
     Column("log", BigInteger, nullable=False, server_default="0"),  # which of its rows in the journal count
 )
 
-# One row for each saved change. An import writes the rows of its own log first, and then points the game at them.
+# One row for each entry of the log. An import writes the rows of its own log first, and then points the game at them.
 journal = Table(
     "journal",
     metadata,

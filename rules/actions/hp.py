@@ -73,7 +73,7 @@ def _points(play: Play, one: Combatant, how: How, amount: Fraction, unit: str) -
         return system.scaled(one, math.ceil(amount)) if amount else 0
     if unit in (_HITS if in_hp else _HIT_POINTS):
         raise RuleError(f"{one.name}'s health is {'counted' if in_hp else 'not'} in hit points now. Leave out {unit}.")
-    return system.temporary(one, amount) if how == "temporary" and unit not in _HITS else system.points(one, amount)
+    return system.temporary(one, amount) if how == "temporary" and unit not in _HITS else system.points(amount)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -69,7 +69,7 @@ def weigh(
     play = Play(_as_known(View(game, caller.gm)), system, attack, caller, None)
     mob = [] if partners else _mob(play, attack.actor)
     attackers = [_armed(play, one, attack, are_alike(mob)) for one in mob] or _attackers(play, attack, partners)
-    (opener, power), whole = attackers[0], system.points(attackers[0][0], Fraction(1))
+    (opener, power), whole = attackers[0], system.points(Fraction(1))
     if attackers[1:] and not all(one.attacks for _, one in attackers):
         raise RuleError("Only attacks are weighed together. Ask about one user at a time.")
     targets = _targets(play, opener, power, attack.target) if power.attacks else _helped(play, opener, power, attack)
@@ -85,7 +85,7 @@ def weigh(
         to_down = _to_down(play.game, one, found.unit) if power.deed == "attack" or attackers[1:] else None
         found = replace(found, down=None if to_down is None else found.points.at_least(to_down))
         if not power.attacks:
-            whole = system.points(one, Fraction(1))
+            whole = system.points(Fraction(1))
         ordinary, least = power.attacks and one is not target, at_least and at_least * whole
         prospects.append(Prospect(tuple(attackers), target, ordinary, found, whole, least, to_down, bool(mob[1:])))
     return replace(prospects[0], others=tuple(prospects[1:]))

@@ -130,15 +130,15 @@ class System(ABC):
         # With no maximum, health only adds up damage that everyone has seen, so it is no secret.
         return view.counts(combatant) or combatant.health.maximum is None
 
-    def points(self, combatant: Combatant, amount: Fraction) -> int:
-        """An amount typed into /hp, in the unit of the combatant's health."""
+    def points(self, amount: Fraction) -> int:
+        """An amount typed into /hp, in this system's unit of health."""
         if amount.denominator != 1:
             raise RuleError("Health is counted in whole numbers here. Round it.")
         return int(amount)
 
     def temporary(self, combatant: Combatant, amount: Fraction) -> int:
         """An amount of temporary health typed into /hp, in the unit of the combatant's health."""
-        return self.points(combatant, amount)
+        return self.points(amount)
 
     def scaled(self, target: Combatant, hit_points: int) -> int:
         """Hit points of healing, shielding or resistance, in the unit of the target's health."""

@@ -1,5 +1,6 @@
 """Counters, named fights, and the list of past fights."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -112,3 +113,25 @@ async def test_a_fight_that_ended_with_no_record_is_listed_with_its_date(table, 
     async with table.store.database.engine.begin() as connection:
         await connection.execute(journal.update().where(journal.c.interaction == row.interaction).values(entry=entry))
     assert "Fight 1 (1970-01-02)" in await ana("log", campaign=True)
+
+
+async def test_the_fights_of_a_game_that_an_import_replaced_stay_out_of_the_recap_after_a_move(table, people):
+    gm = people[0]
+
+    async def fight(name):
+        await gm("fight start", name=name)
+        await gm("fight end")
+
+    async def move(log):
+        (data,) = (await (await gm("game export")).files()).values()
+        document = json.loads(data)
+        if not log:
+            del document["export"]["log"]
+        await gm.press("Replace", on=await gm("game import", file=("game.json", json.dumps(document).encode())))
+        return await gm("log", campaign=True)
+
+    await fight("Old one")
+    await move(log=False)
+    await fight("New one")
+    recap = await move(log=True)
+    assert "New one" in recap and "Old one" not in recap

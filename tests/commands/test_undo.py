@@ -142,7 +142,7 @@ async def test_undoing_a_roll_that_changed_nothing_says_nothing_of_preparation(t
     await table.ana("char set", hp=30)
     await table.gm("foe add", name="Troll", hp=90)
     await table.gm("surprise", ambush="foes", rolled="1")
-    assert (await table.gm("undo")).private == "Undone: Nobody is surprised"
+    assert (await table.gm("undo")).private == "Undone: Gwen's /surprise (Nobody is surprised)"
 
 
 async def test_a_private_step_is_named_by_its_maker_and_command(table):
@@ -156,6 +156,7 @@ async def test_a_private_step_is_named_by_its_maker_and_command(table):
 async def test_fix_says_how_to_turn_a_players_attack_on_a_hidden_foe(table):
     await table.gm("foe add", name="Wolf", hp=50)
     await table.gm("foe add", name="Shade", hp=50, stats="hidden")
+    await table.ana("char set", hp=30)
     await table.ana("attack", target="Wolf", rolled="5 1 1 1")
     assert (await table.gm("fix", target="Shade")).refused("name the attacker with as")
     assert (await table.gm("fix", target="Shade", as_="Ana")).harm == {"Wolf": -3, "Shade": 3}

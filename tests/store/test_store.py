@@ -3,21 +3,23 @@ from dataclasses import replace
 
 import pytest
 
+from bot.cogs.encounters.requests import RemoveEncounter
 from bot.service.service import Service
 from bot.store import codec, journal, saving
 from bot.store import store as store_module
 from bot.store.engine import IN_MEMORY
-from bot.store.errors import Conflict, Duplicate
+from bot.store.errors import Conflict, Duplicate, Unconfirmed
 from bot.store.records import UNDO_DEPTH, Asked, DamageRecord, Gm, ImportedRow, Snapshot
 from bot.store.saving import QUESTION_LIFE
 from rules.actions.fight import StartFight
 from rules.actions.foes import AddFoe
+from rules.actions.game import StartGame
 from rules.actions.sheets import SheetEdit
 from rules.core.action import Attack
 from rules.core.game import Game
-from rules.core.library import Encounter, Foe, Library, SavedRoll
+from rules.core.library import Band, Encounter, Foe, Library, SavedRoll
 from rules.core.sheet import Sheet
-from tests.store.saving import ENTRY, GAME, OTHER, call, contents, history, step, take
+from tests.store.saving import ENTRY, GAME, OTHER, call, contents, history, said, step, take
 
 AWKWARD = 'Zoë\'s "imp" 🐉 \\ %s :name ?; --'
 ASKED = Asked(7, "Which imp?", (("Imp 1", "sc:1"), ("Imp 2", "sc:2")))
@@ -232,3 +234,24 @@ async def test_a_delete_worked_out_from_an_older_game_is_refused(store, url):
     with pytest.raises(Conflict):
         await store.delete(first)
     assert await contents(url) == saved
+
+
+async def test_a_change_to_the_library_whose_commit_is_in_doubt_is_not_made_twice(store, monkeypatch):
+    service, write = Service(store), store.database.write
+    await service.serve(call(), StartGame())
+    await take(store, library=Library.of(Encounter(name, (Band("Imp"),)) for name in ("Crypt", "Crypt deep")))
+
+    async def unacknowledged(*writes):
+        monkeypatch.undo()
+        await write(*writes)
+        raise Unconfirmed("The connection was lost.")
+
+    monkeypatch.setattr(store.database, "write", unacknowledged)
+    assert "may have been saved" in said(await service.serve(call(), RemoveEncounter(name="Crypt")))
+    assert await store.library.names(GAME, Encounter) == ["Crypt deep"]
+
+
+async def test_a_library_is_measured_in_bytes_as_an_import_measures_it(store):
+    foe = Foe("竜\\" * 20, Sheet())
+    await take(store, library=Library.of([foe]))
+    assert await store.library.size(GAME, Foe) == (1, len(codec.encode("foe", Foe, foe).encode()))

@@ -152,7 +152,7 @@ class BoxesPresenter(Presenter):
             if up.id not in now.flanking and may_flank(game, up):
                 yield Button("Flank", Position(change="flank", who=up.id))
         yield Button("End turn", Next(who=up.id), "main" if done else "plain")
-        if not up.foe and not done and _someone_follows(game, up):
+        if not up.foe and not done and _someone_follows(game):
             yield Button("Go later", Next(who=up.id, later=True))
 
 
@@ -173,7 +173,7 @@ def _attack_buttons(view: View, up: Combatant) -> Iterator[Button]:
     yield from aim_button(view, up)
 
 
-def _someone_follows(game: Game, up: Combatant) -> bool:
+def _someone_follows(game: Game) -> bool:
     now = state(game)
     if now.sides:
         return len(sides.waiting(game, now.sides)) > 1

@@ -81,7 +81,8 @@ class ExportGame(ServiceRequest):
         data, left_out = await asyncio.to_thread(write_export, context.game, library, log)
 
         reply = private(
-            Line(f"Exported: {_contents(context.game, _counts(library))}", "headline"),
+            Line("Exported", "headline"),
+            Line(f"{_contents(context.game, _counts(library))}."),
             Line("It holds the log and the foes' secrets. /game import reads it, in any channel or on another host."),
             File(f"strikechain-{datetime.now(UTC):%Y-%m-%d}.json{'.gz' * data.startswith(GZIP)}", data),
         )
@@ -205,7 +206,9 @@ class ReplaceGame(_Irreversible):
         await _save_import(
             context, contents, replace(context.journal_entry(ReplaceGame(), public), imported=not contents.log)
         )
-        told = Message.of([Line(f"Imported: {incoming}", "headline"), Line("Undo starts afresh from here.", "hint")])
+        told = Message.of(
+            [Line("Imported", "headline"), Line(f"{incoming}."), Line("Undo starts afresh from here.", "hint")]
+        )
         # The options are hidden, or anyone could open the file from the response.
         return Reply(public, told, hide_options=True, board="changed" if game.fight or old.fight else "")
 

@@ -54,7 +54,7 @@ class Boxes(System):
     def shows_health(self, view: View, combatant: Combatant) -> bool:
         return True
 
-    def points(self, combatant: Combatant, amount: Fraction) -> int:
+    def points(self, amount: Fraction) -> int:
         return int(amount * HIT)
 
     def harm(self, combatant: Combatant, parts: Sequence[tuple[int, Types]]) -> int:

@@ -54,7 +54,7 @@ class SkillCombat(System):
         return Health(combatant.sheet.hp)
 
     def temporary(self, combatant: Combatant, amount: Fraction) -> int:
-        return self.scaled(combatant, self.points(combatant, amount))
+        return self.scaled(combatant, self.points(amount))
 
     def scaled(self, target: Combatant, hit_points: int) -> int:
         return as_hits(hit_points) if target.health.unit == HITS else hit_points
