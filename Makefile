@@ -2,14 +2,14 @@
 PYTHON ?= python3
 UV := .tools/bin/uv
 BIN := .venv/bin
-SYNC := $(UV) sync --frozen --inexact --extra postgres
+SYNC := $(UV) sync --frozen --inexact --compile-bytecode --extra postgres
 
 .PHONY: help play run test lint format
 
 help:
 	@echo 'make play   a table in this terminal, with no token'
 	@echo 'make run    the bot, with DISCORD_TOKEN in .env'
-	@echo 'make test   the tests, in parallel (ARGS=-n0 runs them in one process)'
+	@echo 'make test   the tests, in parallel (ALL=1 adds the slow ones; ARGS=-n0 uses one process)'
 	@echo 'make format sort the imports and format the code'
 	@echo 'make lint   style, types, layers and the Dockerfile'
 	@echo 'ARGS is passed on, as in: make play ARGS=docs/examples/strikes.txt'
@@ -18,7 +18,7 @@ play run: .venv/.installed
 	@$(BIN)/strikechain $@ $(ARGS)
 
 test: .venv/.installed-dev
-	$(BIN)/pytest --numprocesses=auto --maxprocesses=8 --dist=worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=8 --dist=worksteal $(if $(ALL),,-m 'not slow') $(ARGS)
 
 format: .venv/.installed-dev
 	$(BIN)/ruff check --fix-only --quiet

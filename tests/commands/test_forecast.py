@@ -20,7 +20,6 @@ from tests.table import GM_ONLY
 def table(table, monkeypatch):
     """However busy the machine, time does not run out."""
     monkeypatch.setattr("bot.cogs.odds.time_limit.thread_time", lambda: 0)
-    table.env.settle_timeout = 20
     return table
 
 

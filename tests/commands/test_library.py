@@ -133,6 +133,7 @@ async def test_take_back_is_only_for_whoever_made_the_change_and_still_may(table
     assert (await table.gm.press("Take back", on=prepared)).refused(GM_ONLY)
 
 
+@pytest.mark.slow
 async def test_a_workbook_of_ten_thousand_foes_is_imported_browsed_and_moved(table):
     headings, rows = ["Name", "Level", "HP"], [[f"Beast {n}", 1 + n % 30, 10 + n] for n in range(10_000)]
 
@@ -142,7 +143,6 @@ async def test_a_workbook_of_ten_thousand_foes_is_imported_browsed_and_moved(tab
             sheet.append(row)
 
     book = as_xlsx([headings, *rows[:803]], second_sheet)
-    table.env.settle_timeout = 120  # the import outlasts the usual wait
     await table.gm("game import", file=("bestiary.xlsx", book))
     assert (await remembered(table, "Beast 9999")).sheet.hp == 10_009
     assert "10000 remembered foes" in (await table.gm("foe show")).private.replace(",", "")

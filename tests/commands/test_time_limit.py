@@ -21,7 +21,6 @@ def work(table, monkeypatch):
     count(distribution, "_placing", "pool")
     count(Draws, "of", "draw")
     monkeypatch.setattr("bot.cogs.odds.time_limit.thread_time", lambda: sum(done[k] * done.cost[k] for k in done))
-    table.env.settle_timeout = 20
     return done
 
 

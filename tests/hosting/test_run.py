@@ -19,6 +19,8 @@ from tests.loopback.endpoints import Endpoints
 from tests.loopback.process import PROJECT
 from tests.loopback.responses import ok
 
+pytestmark = pytest.mark.slow
+
 PATIENCE = 30
 
 

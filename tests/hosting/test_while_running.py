@@ -6,9 +6,13 @@ import subprocess
 import sys
 from contextlib import closing
 
+import pytest
+
 from bot.store.daily import daily_backups
 from tests.loopback import Actor, BotProcess, FakeDiscord, payloads
 from tests.loopback.actors import CHANNEL_ID, GUILD_ID
+
+pytestmark = pytest.mark.slow
 
 PATIENCE = 30
 OTHER_SERVER, OTHER_CHANNEL, THREAD, LOST = GUILD_ID + 1, CHANNEL_ID + 1, CHANNEL_ID + 2, CHANNEL_ID + 3

@@ -10,7 +10,7 @@ import pytest
 from tests.loopback import ALL_PERMISSIONS, buttons, content
 from tests.process.room import PATIENCE, Room, text_of, told, whispers
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.slow, pytest.mark.asyncio(loop_scope="session")]
 
 TOO_OLD, ARCHIVED, NO_MORE_PINS, NO_ACCESS = 30046, 50083, 30003, 50001
 

@@ -9,7 +9,7 @@ import pytest
 from tests.loopback import content
 from tests.process.room import PATIENCE, Room, faces, locked, text_of, told, whispers
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.slow, pytest.mark.asyncio(loop_scope="session")]
 
 EXPIRED, BLOCKED = 10062, 200000
 

@@ -5,7 +5,7 @@ import pytest
 from tests.loopback import Upload
 from tests.process.room import PATIENCE, Room, text_of, told
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.slow, pytest.mark.asyncio(loop_scope="session")]
 
 
 async def test_a_fight_is_exported_and_played_on_in_another_channel(fake, room):

@@ -13,7 +13,7 @@ from tests.loopback import GUILD_ID, BotProcess, FakeDiscord, Upload, payloads
 from tests.process.room import PATIENCE, Room, text_of, told, whispers
 from tests.released.freeze import HERE
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.slow, pytest.mark.asyncio(loop_scope="session")]
 
 FORUM, MEDIA = 15, 16
 

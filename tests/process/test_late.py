@@ -8,7 +8,7 @@ import pytest
 from tests.loopback import BotProcess, FakeDiscord
 from tests.process.room import PATIENCE, Room, text_of, told, whispers
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.slow, pytest.mark.asyncio(loop_scope="session")]
 
 # The bot, on a host whose clock starts an hour slow and steps a minute forward at each SIGUSR1.
 WRONG_CLOCK = """

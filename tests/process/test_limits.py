@@ -5,7 +5,7 @@ import pytest
 from tests.process.evening import EVENINGS, Evening
 from tests.process.room import text_of, told, whispers
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.slow, pytest.mark.asyncio(loop_scope="session")]
 
 
 @pytest.mark.parametrize("script", EVENINGS, ids=lambda script: script.stem)

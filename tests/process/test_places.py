@@ -7,7 +7,7 @@ import pytest
 from tests.loopback import GUILD_ID, Role, content
 from tests.process.room import Room, faces, text_of, told
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.slow, pytest.mark.asyncio(loop_scope="session")]
 
 
 def pinged(room):

@@ -8,7 +8,7 @@ import pytest
 from tests.loopback import buttons
 from tests.process.room import PATIENCE, Room, locked, text_of, told, whispers
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.slow, pytest.mark.asyncio(loop_scope="session")]
 
 
 async def test_fifty_changes_at_once_take_exactly_fifty(room):

@@ -11,7 +11,7 @@ from benchmarks import kills
 from tests.loopback import BotProcess, FakeDiscord, Upload, buttons, chosen, content, is_card, menus
 from tests.process.room import PATIENCE, Room, text_of, told, whispers
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.slow, pytest.mark.asyncio(loop_scope="session")]
 
 
 # Each of these plays up to a kill, waits at `yield` for the restart, and plays on.

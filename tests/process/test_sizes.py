@@ -5,7 +5,7 @@ import pytest
 from tests.loopback import buttons, content
 from tests.process.room import faces, text_of, told, whispers
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.slow, pytest.mark.asyncio(loop_scope="session")]
 
 LONG = "*_🐉" * 19  # grows when it is escaped, and again in UTF-16
 

@@ -8,7 +8,7 @@ import pytest
 from tests.loopback import buttons
 from tests.process.room import Room
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.slow, pytest.mark.asyncio(loop_scope="session")]
 
 
 def edits(room, message):

@@ -12,6 +12,8 @@ from tests.loopback import BotProcess, FakeDiscord, buttons, is_card
 from tests.loopback.process import PROJECT
 from tests.process.room import PATIENCE, Room, told
 
+pytestmark = pytest.mark.slow
+
 FIRST_RELEASE = "998aec8"
 PACKAGES = ("bot", "rules", "migrations")
 

@@ -1,7 +1,11 @@
+import pytest
+
 from bot.store import codec
 from bot.store.records import UNDO_DEPTH
 from rules.core.library import KINDS
 from tests.properties.walk import CHANNEL, GM, Walk
+
+pytestmark = pytest.mark.slow
 
 
 async def test_any_play_ends_in_a_reply_and_a_sound_game(store, system, seed, caplog):

@@ -12,6 +12,8 @@ from rules.core.library import KINDS
 from rules.dice import parse
 from tests.properties.walk import CHANNEL, GM, Walk
 
+pytestmark = pytest.mark.slow
+
 WALKED = sorted(Path(__file__).parents[1].glob("walked/*.jsonl.xz"))
 
 

@@ -17,6 +17,8 @@ from rules.systems import SYSTEMS
 from tests.properties.twins import TrialStore, Twin, assert_same, holding, partner_buttons, seen_by_players, took_effect
 from tests.properties.walk import GM, NAMES, PLAYERS, WALKS, Move
 
+pytestmark = pytest.mark.slow
+
 STEPS = 80
 # These replace the game or change who may see its secrets.
 LEFT_OUT = ("game delete", "game import", "game gm", "game start", "help")
