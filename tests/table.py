@@ -370,7 +370,7 @@ class Table:
 async def open_table(url, seed=1):
     table = Table(url, seed)
     # Not simcord.run: it must end in the context it began in, and a fixture's teardown has another.
-    env = simcord.Env(await table._client(), settle_timeout=120)  # so that a busy machine fails no test
+    env = simcord.Env(await table._client(), settle_timeout=20)  # from 30 s on, it would wait for the timers
     try:
         await env.start()
         table._seat(env)

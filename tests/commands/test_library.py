@@ -143,6 +143,7 @@ async def test_a_workbook_of_ten_thousand_foes_is_imported_browsed_and_moved(tab
             sheet.append(row)
 
     book = as_xlsx([headings, *rows[:803]], second_sheet)
+    table.env.settle_timeout = 120  # the import outlasts the usual wait
     await table.gm("game import", file=("bestiary.xlsx", book))
     assert (await remembered(table, "Beast 9999")).sheet.hp == 10_009
     assert "10000 remembered foes" in (await table.gm("foe show")).private.replace(",", "")
