@@ -21,6 +21,8 @@ MB = 1 << 20
 async def main() -> bool:
     samples = {}
     async with running(GAMES) as bot, running(GAMES, ECHO_BOT) as peer:
+        await bot.bot.terminate()  # only the start that makes or upgrades the tables loads Alembic
+        await bot.bot.start()
         print(f"{'games':>6}{'commands':>10}{'Strikechain MB':>16}{'echo MB':>9}")
         for games in range(AT_ONCE, GAMES + 1, AT_ONCE):
             numbers = range(games - AT_ONCE, games)
