@@ -67,13 +67,11 @@ def given_stats(view: View, sheet: Sheet) -> list[str]:
     return [*(written_stat(view, sheet, name) for name in given), *sheet.tags]
 
 
-def summary(view: View, sheet: Sheet) -> str:
-    return ", ".join((f"level {basics(sheet)}", *given_stats(view, sheet)))
-
-
 def foe_line(view: View, name: str, sheet: Sheet) -> Line:
+    """A sheet in one line, for the GM."""
     powers = f". Powers: {listed((power.name for power in sheet.powers), most=4)}" if sheet.powers else ""
-    return Line(f"{name}: {summary(view, sheet)}{powers}")
+    numbers = ", ".join((f"level {basics(sheet)}", *given_stats(view, sheet)))
+    return Line(f"{name}: {numbers}{powers}")
 
 
 def scores(view: View, sheets: Iterable[Sheet]) -> Iterator[Line]:

@@ -84,8 +84,6 @@ def weigh(
         one, target = against[place], targets[place] if targets else None
         to_down = _to_down(play.game, one, found.unit) if power.deed == "attack" or attackers[1:] else None
         found = replace(found, down=None if to_down is None else found.points.at_least(to_down))
-        if not power.attacks:
-            whole = system.points(Fraction(1))
         ordinary, least = power.attacks and one is not target, at_least and at_least * whole
         prospects.append(Prospect(tuple(attackers), target, ordinary, found, whole, least, to_down, bool(mob[1:])))
     return replace(prospects[0], others=tuple(prospects[1:]))

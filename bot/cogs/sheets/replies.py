@@ -1,4 +1,4 @@
-"""A sheet, of a character or a foe: in full."""
+"""The whole sheet of a character or a foe."""
 
 from bot.cogs.counters import counters_line
 from bot.replies.phrases import basics, duration, given_stats, scores
