@@ -117,8 +117,8 @@ async def prepare(context: RequestContext, wanted: Library, told: Message) -> Re
     if context.gms != context.stored.gms:
         reply.public.add([Line(f"{context.invocation.name} is now this game's GM.")])
     back = await edit.way_back(context) if edit.new else None
-    await context.commit(None, library=edit.new, asked=back)
     told.add(await _effect_on_encounters(context, edit))
+    await context.commit(None, library=edit.new, asked=back)
     told.add([take_back_button(context.stored.revision)] if back else [])
     return reply
 

@@ -8,11 +8,11 @@ from bot.service.service import Service
 from bot.store import codec, journal, saving
 from bot.store import store as store_module
 from bot.store.engine import IN_MEMORY
-from bot.store.errors import Conflict, Duplicate, Unconfirmed
+from bot.store.errors import Conflict, Duplicate, StoreError, Unconfirmed
 from bot.store.records import UNDO_DEPTH, Asked, DamageRecord, Gm, ImportedRow, Snapshot
 from bot.store.saving import QUESTION_LIFE
 from rules.actions.fight import StartFight
-from rules.actions.foes import AddFoe
+from rules.actions.foes import AddFoe, SaveFoe
 from rules.actions.game import StartGame
 from rules.actions.sheets import SheetEdit
 from rules.core.action import Attack
@@ -255,3 +255,18 @@ async def test_a_library_is_measured_in_bytes_as_an_import_measures_it(store):
     foe = Foe("竜\\" * 20, Sheet())
     await take(store, library=Library.of([foe]))
     assert await store.library.size(GAME, Foe) == (1, len(codec.encode("foe", Foe, foe).encode()))
+
+
+async def test_a_preparation_that_is_called_unsaved_is_unsaved(store, monkeypatch):
+    service, get = Service(store), store.library.get
+    await service.serve(call(), SaveFoe(name="Spy", edit=SheetEdit(hp=9, stats="hidden")))
+    before = await get(GAME, Foe)
+
+    async def unreadable_encounters(game, kind, *keys):
+        if kind is Encounter:
+            raise StoreError("The database cannot be read.")
+        return await get(game, kind, *keys)
+
+    monkeypatch.setattr(store.library, "get", unreadable_encounters)
+    assert "not saved" in said(await service.serve(call(), SaveFoe(name="Spy", edit=SheetEdit(stats="no hidden"))))
+    assert await get(GAME, Foe) == before
