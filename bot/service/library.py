@@ -123,15 +123,20 @@ async def prepare(context: RequestContext, wanted: Library, told: Message) -> Re
     return reply
 
 
+async def _bands_after(context: RequestContext, change: Library) -> list[tuple[Encounter, Band]]:
+    """Every band of the game's encounters, as this change will leave them."""
+    encounters = {**await context.store.library.get(context.stored.id, Encounter), **change.encounters}
+    return [(one, band) for one in encounters.values() if one for band in one.foes]
+
+
 async def _effect_on_encounters(context: RequestContext, edit: Edit) -> list[Line]:
     changed = [(old, new) for key, old in edit.old.foes.items() if old and (new := edit.new.foes[key])]
     lines = []
     if names := listed(new.name for old, new in changed if old.sheet != new.sheet):
         lines.append(Line(f"This changes the remembered {names} in every encounter, but none in play.", "hint"))
     if shown := {new.key for old, new in changed if "hidden" in old.sheet.tags and "hidden" not in new.sheet.tags}:
-        encounters = {**await context.store.library.get(context.stored.id, Encounter), **edit.new.encounters}
-        bands = ((one.name, band) for one in encounters.values() if one for band in one.foes)
-        if hiding := listed(name for name, band in bands if band.hidden and fold(band.name) in shown):
+        bands = await _bands_after(context, edit.new)
+        if hiding := listed(one.name for one, band in bands if band.hidden and fold(band.name) in shown):
             lines.append(Line(f"They are still hidden in {hiding}, until /encounter add with stats:no hidden.", "hint"))
     return lines
 
@@ -216,8 +221,7 @@ class TakeBack(ServiceRequest):
         if later := [(kind, key) for kind, key, entry in self.new.items() if entry != now.shelf(kind)[key]]:
             cure = "Take back the later change first, or edit it."
             raise RuleError(f"What that did to {self._names(later)} has been changed again since. {cure}")
-        left = {**await context.store.library.get(context.stored.id, Encounter), **self.old.encounters}
-        needed = {fold(band.name) for one in left.values() if one for band in one.foes}
+        needed = {fold(band.name) for _, band in await _bands_after(context, self.old)}
         foes = {key: foe for key, foe in self.old.foes.items() if foe or key not in needed}
         edit = Edit(self.new, replace(self.old, foes=foes))
         await _check_limits(context, edit)

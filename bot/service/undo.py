@@ -80,10 +80,10 @@ class Undo(ServiceRequest):
         public = Message([Line(f"Undone: {seen}", "headline")] if seen else [])
         if public:
             public.add(_health_restored(context.game, players))
+        else:
+            full.add(_health_restored(context.game, View(players.game, caller.gm)))
         if public and players.game.fight:
             public.add([turn_line(f"{heading(players).text}."), *fight_buttons(players)])
-        if not public:
-            full.add(_health_restored(context.game, View(players.game, caller.gm)))
         reply = Reply(public, Message() if public else full, board="changed")
         reply.cards = [card for cards in CARDS_AFTER_UNDO for card in cards(players, context.game)]
         if caller.gm or caller.no_gm:
