@@ -11,10 +11,10 @@ from bot.hosting import interpreter
 
 
 @pytest.fixture(autouse=True)
-def restored():
+def restored(monkeypatch):
+    monkeypatch.setattr(gc, "freeze", lambda: None)  # unfreezing would also thaw what the test run has frozen
     threshold, interval = gc.get_threshold(), sys.getswitchinterval()
     yield
-    gc.unfreeze()
     gc.set_threshold(*threshold)
     sys.setswitchinterval(interval)
 

@@ -15,9 +15,6 @@ from bot.service.context import Invocation
 from bot.service.service import Service
 from bot.store.store import Store
 from rules.core.action import Attack
-import pytest
-
-pytestmark = pytest.mark.slow
 
 async def main(url, member):
     commands()
