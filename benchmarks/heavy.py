@@ -54,7 +54,7 @@ def export(size: int) -> Upload:
 
 
 def bestiary() -> Upload:
-    """A roster of as many foes as a game remembers, which come to some 5 MB."""
+    """A roster of as many foes as a game remembers, which come to some 3 MB."""
     powers = "Bite +7 vs AC, 1d6+2; Claw +7 vs AC, 1d8+2"
     rows = (f'Beast {n},{1 + n % 30},{10 + n},16,"{powers}"' for n in range(KINDS[Foe].most))
     return Upload("bestiary.csv", "\n".join(("Name,Level,HP,AC,Powers", *rows)).encode())
