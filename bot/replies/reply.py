@@ -82,6 +82,7 @@ class Line(NamedTuple):
     small: str = ""  # the rest of the text, in small type beneath
     fact: Fact | None = None
     when: int | None = None  # a Unix time that ends the sentence, as in `3 hours ago`
+    link: int | None = None  # a channel, which Discord draws as a link before the text
 
     @property
     def worded(self) -> str:
@@ -259,6 +260,7 @@ class Reply:
     private: Message = field(default_factory=Message)
     hide_options: bool = False  # answer privately, and post the public part apart from the command
     game: int = 0
+    scene: int = 0  # its number; the game's own channel is 0
     board: Literal["", "changed", "this"] = ""  # "this": the public message is the board from now on
     cards: list[Message] = field(default_factory=list)  # those that an undo changed, as they now stand
     to_gm: bool = False
@@ -266,6 +268,7 @@ class Reply:
     # For a press on a private panel: the private message takes its place. "closed" says that it has done its job.
     panel: Literal["", "redrawn", "closed"] = ""
     form: Form | None = None  # where it cannot be shown, the private message offers a button that opens it
+    elsewhere: "Reply | None" = None  # what another scene is to be told
 
 
 def turn_line(text: str, ping: int | None = None) -> Line:
