@@ -13,6 +13,7 @@ from discord import app_commands
 
 from bot.commands.suggest import Suggest, Typing, suggestions
 from bot.discord import notices
+from bot.discord.avatars import Avatars
 from bot.discord.boards import Boards, fit_board, keep_away
 from bot.discord.cards import Cards
 from bot.discord.channels import Channels
@@ -73,6 +74,7 @@ class Strikechain(discord.AutoShardedClient):
         self.timers = Timers(self, service, self._boards, self._tidying, board_pause / 2, self._connected)
         self._seen: LRUCache[int, None] = LRUCache(5000)
         self._cards = Cards(self, self._boards)
+        self._avatars = Avatars()
         self._busy: dict[asyncio.Task[Any], Delivery] = {}
         self._syncing: asyncio.Task[None] | None = None
         self._stopping = False
@@ -205,6 +207,8 @@ class Strikechain(discord.AutoShardedClient):
         self, interaction: discord.Interaction, invocation: Invocation, delivery: Delivery, reply: Reply
     ) -> None:
         """Send the reply with any waiting warnings, then bring the board up to date."""
+        self._avatars.see(interaction)
+        self._avatars.fill(reply, interaction.guild_id)
         if reply.board == "this":
             fit_board(reply)
         home = await self._boards.home(reply, invocation.channel)

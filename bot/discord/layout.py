@@ -108,6 +108,13 @@ def _split(message: Message) -> tuple[list[Line], list[Line]]:
     return lines[:turn] + [one for one in late if one.style == "dice"], [one for one in late if one.style != "dice"]
 
 
+def _thumbnail(message: Message) -> ui.Thumbnail[ui.LayoutView] | None:
+    """The portrait of the one whom the message is about. It and its section are two more components."""
+    if len(message.portraits) != 1 or not (only := message.portraits[0]).link:
+        return None
+    return ui.Thumbnail(only.link, description=only.name)
+
+
 def card(message: Message) -> ui.LayoutView | None:
     """The whole message as a card, or None if it is better as text, or too large. The caller attaches its files."""
     controls = list(rows(message))
@@ -128,6 +135,8 @@ def card(message: Message) -> ui.LayoutView | None:
         return None
     if any(nodes(block) > MOST_NODES for block in body + foot):  # one line of a great many emoji
         return None
+    if body and components + 2 <= MOST_COMPONENTS and (thumbnail := _thumbnail(message)):
+        parts[0] = ui.Section(body[0], accessory=thumbnail)
     parts += (ui.ActionRow(*row) for row in controls)
     view = ui.LayoutView(timeout=None)
     view.stop()  # or discord.py would hold on to every view that was ever sent

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from rules.core.action import Request
 from rules.core.events import Event
-from rules.core.game import Game
+from rules.core.game import Combatant, Game
 from rules.core.names import counted
 from rules.core.view import View
 
@@ -181,7 +181,15 @@ class Title(NamedTuple):
     text: str
 
 
-Piece = Line | Folded | Button | Menu | File | CardMark | Accent | Title
+class Portrait(NamedTuple):
+    """Whom a message is about. With no `link`, a front end may show the avatar of their `player`."""
+
+    name: str
+    link: str | None
+    player: int | None
+
+
+Piece = Line | Folded | Button | Menu | File | CardMark | Accent | Title | Portrait
 Pieces = Iterator[Piece]
 
 
@@ -197,6 +205,7 @@ class Message:
     look: Look = "plain"  # the service fills it in
     accent: Accent = Accent.NEUTRAL
     title: str = ""
+    portraits: list[Portrait] = field(default_factory=list)  # a card shows one only if it is alone
 
     @classmethod
     def of(cls, pieces: Iterable[Piece]) -> "Message":
@@ -220,6 +229,9 @@ class Message:
                 self.card = piece
             elif isinstance(piece, Title):
                 self.title = piece.text
+            elif isinstance(piece, Portrait):
+                if piece not in self.portraits:
+                    self.portraits.append(piece)
             elif isinstance(piece, Folded):
                 piece.fact.fold(piece.line._replace(fact=piece.fact), self.written)
             elif isinstance(piece, Accent):
@@ -274,6 +286,12 @@ class Reply:
 def turn_line(text: str, ping: int | None = None) -> Line:
     """A line about whose move it is, which stays when a message is cut short."""
     return Line(text, "status", ping, keep=True, section="turn")
+
+
+def portrait(view: View, one: Combatant) -> Pieces:
+    """Their picture, if this viewer sees them. A companion does not look like its player."""
+    if view.sees(one):
+        yield Portrait(one.name, one.sheet.portrait, None if one.companion else one.player)
 
 
 def with_dice(text: str, dice: str, symbol: Symbol | None = None) -> Line:

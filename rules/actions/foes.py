@@ -196,7 +196,7 @@ class EditFoe(_FoeEdit):
 
     def run(self, play: Play) -> None:
         if self.edit == SheetEdit() and self.rename is None:
-            raise RuleError("Say what to change: hp, hp_dice, damage, level, role, rank, stats or rename.")
+            raise RuleError("Say what to change: hp, hp_dice, damage, level, role, rank, stats, portrait or rename.")
         if known := self.only_remembered(play):
             if self.rename is not None:
                 raise RuleError(f"{known.name} is not in play. /foe add brings them in, and then they can be renamed.")

@@ -15,6 +15,7 @@ from rules.core.library import Foe
 from rules.core.limits import MAX_LEVEL, MAX_POINTS, within
 from rules.core.names import choose
 from rules.core.play import Play
+from rules.core.portraits import expires, read_portrait
 from rules.core.power import help_in
 from rules.core.sheet import Sheet
 from rules.core.view import View
@@ -37,6 +38,7 @@ class SheetEdit:
     rank: str | None = None
     stats: str | None = None
     hp_dice: str | None = None
+    portrait: str | None = None
 
     def applied(self, sheet: Sheet, glossary: Glossary, allow_own: AllowOwn | None = None) -> Sheet:
         """The sheet with these changes checked and applied."""
@@ -56,6 +58,8 @@ class SheetEdit:
             sheet = replace(sheet, role=choose(self.role, ROLES, "a role"))
         if self.rank is not None:
             sheet = replace(sheet, rank=choose(self.rank, RANKS, "a rank"))
+        if self.portrait is not None:
+            sheet = replace(sheet, portrait=read_portrait(self.portrait))
         return sheet if self.stats is None else glossary.with_stats(sheet, self.stats, allow_own)
 
 
@@ -132,8 +136,10 @@ def remark(play: Play, changes: Iterable[tuple[Side, Sheet, Sheet]], audience: A
     vocabulary = play.system.glossary.stats
     own: dict[str, None] = {}
     notes: dict[str, dict[str, None]] = {}  # by where they do nothing
-    overridden = health = ""
+    overridden = health = fleeting = ""
     for side, old, new in changes:
+        if new.portrait and new.portrait != old.portrait and expires(new.portrait):
+            fleeting = "Links to Discord attachments expire, so this portrait may vanish. One hosted elsewhere lasts."
         if new.damage != old.damage and (power := new.default_power).damage not in (None, new.damage):
             overridden = (
                 f"The default attack is {power.name}, which keeps its own {power.damage}. "
@@ -157,6 +163,8 @@ def remark(play: Play, changes: Iterable[tuple[Side, Sheet, Sheet]], audience: A
     said += filter(None, (health, overridden))
     if said:
         play.tell(Note(" ".join(said), "hint"), audience)
+    if fleeting:
+        play.tell(Note(fleeting, "warning"), audience)
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ class Sheet:
     tags: tuple[str, ...] = ()
     powers: tuple[Power, ...] = ()
     hp_dice: str | None = None  # each foe that comes in rolls these for its `hp`
+    portrait: str | None = None  # an https link
 
     @property
     def attacks(self) -> list[Power]:

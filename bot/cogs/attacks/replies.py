@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bot.replies.folding import Volley
 from bot.replies.phrases import several
 from bot.replies.presenter import presenter
-from bot.replies.reply import Accent, Folded, Line, Pieces, Symbol, describe
+from bot.replies.reply import Accent, Folded, Line, Pieces, Symbol, describe, portrait
 from rules.core.events import (
     Blow,
     Said,
@@ -68,6 +68,7 @@ def _working(event: Helped, view: View) -> Iterator[str]:
 @describe.register
 def _helped(event: Helped, view: View) -> Pieces:
     user, power, gains = event.user, event.power, event.gains
+    yield from portrait(view, user)
     name = power.name if view.knows(user) else ""
     others = [gain.target.id for gain in gains] != [user.id]
     whom = listed(gain.target.name for gain in gains)

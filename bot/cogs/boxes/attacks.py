@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bot.cogs.attacks.replies import attack_headline
 from bot.cogs.boxes.board import figure, hits
 from bot.replies.phrases import NATURALS, attack_marks, changes, natural, plus, written_stat
-from bot.replies.reply import Line, Pieces, describe, with_dice
+from bot.replies.reply import Line, Pieces, describe, portrait, with_dice
 from rules.core.game import Combatant
 from rules.core.names import listed
 from rules.core.power import AREAS
@@ -101,6 +101,7 @@ def _attacked(event: Attacked, view: View) -> Pieces:
         working = [text for swing in swings for text in _working(view, swing)]
         yield with_dice(f"{event.attacker.name} →{outcome}", ". ".join(working), symbol)
         return
+    yield from portrait(view, event.attacker)
     halves = sum(swing.counted.halves for swing in swings)
     yield attack_headline(view, event.attacker, event.power, outcome, halves, UNIT, symbol)
     if named := event.power.name if view.knows(event.attacker) else "":

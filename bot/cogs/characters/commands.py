@@ -5,7 +5,7 @@ from typing import Annotated
 from bot.cogs.characters.form import CharacterForm
 from bot.cogs.characters.importing import ImportCharacterFile
 from bot.commands import suggest
-from bot.commands.options import Damage, HitPoints, Level, Rename, Stats
+from bot.commands.options import Damage, HitPoints, Level, Portrait, Rename, Stats
 from bot.commands.slash import Option, slash
 from bot.service.context import Upload
 from rules.actions.characters import LendCharacter, Member, RemoveCharacter, SetCharacter, ShowCharacter, ToggleAway
@@ -25,9 +25,11 @@ def set_character(
     stats: Stats = None,
     rename: Rename = None,
     player: Annotated[Member | None, Option("GM only: who plays them")] = None,
+    portrait: Portrait = None,
 ) -> SetCharacter:
     """Create or change a character"""
-    return SetCharacter(name=name, edit=SheetEdit(hp, damage, level, role, stats=stats), rename=rename, player=player)
+    edit = SheetEdit(hp, damage, level, role, stats=stats, portrait=portrait)
+    return SetCharacter(name=name, edit=edit, rename=rename, player=player)
 
 
 @slash("char edit")

@@ -5,7 +5,7 @@ from typing import Annotated
 from bot.cogs.foes.browsing import BrowseFoes
 from bot.cogs.foes.paste import PasteForm
 from bot.commands import suggest
-from bot.commands.options import Damage, HitPoints, HpDice, Level, Rank, Rename, Role, Stats
+from bot.commands.options import Damage, HitPoints, HpDice, Level, Portrait, Rank, Rename, Role, Stats
 from bot.commands.slash import Option, slash
 from bot.replies.board import entry
 from bot.replies.reply import Line, Pieces, describe
@@ -27,9 +27,10 @@ def add(
     rank: Rank = None,
     stats: Stats = None,
     hp_dice: HpDice = None,
+    portrait: Portrait = None,
 ) -> AddFoe:
     """GM: bring in foes. Only you see their numbers"""
-    return AddFoe(name=name, count=count, edit=SheetEdit(hp, damage, level, role, rank, stats, hp_dice))
+    return AddFoe(name=name, count=count, edit=SheetEdit(hp, damage, level, role, rank, stats, hp_dice, portrait))
 
 
 @slash("foe edit")
@@ -43,9 +44,10 @@ def edit(
     stats: Stats = None,
     rename: Rename = None,
     hp_dice: HpDice = None,
+    portrait: Portrait = None,
 ) -> EditFoe:
     """GM: change a foe. The stat "no hidden" reveals one"""
-    return EditFoe(name=name, edit=SheetEdit(hp, damage, level, role, rank, stats, hp_dice), rename=rename)
+    return EditFoe(name=name, edit=SheetEdit(hp, damage, level, role, rank, stats, hp_dice, portrait), rename=rename)
 
 
 @slash("foe show")
@@ -68,9 +70,10 @@ def save(
     stats: Stats = None,
     copy: Annotated[str | None, Option("Start from this foe's sheet and powers", suggest.remembered_foes)] = None,
     hp_dice: HpDice = None,
+    portrait: Portrait = None,
 ) -> SaveFoe:
     """GM: privately remember a foe, without bringing it in"""
-    return SaveFoe(name=name, edit=SheetEdit(hp, damage, level, role, rank, stats, hp_dice), copy=copy)
+    return SaveFoe(name=name, edit=SheetEdit(hp, damage, level, role, rank, stats, hp_dice, portrait), copy=copy)
 
 
 @slash("foe paste")

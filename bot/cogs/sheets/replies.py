@@ -3,7 +3,7 @@
 from bot.cogs.counters import counters_line
 from bot.replies.phrases import basics, duration, given_stats, scores
 from bot.replies.presenter import presenter
-from bot.replies.reply import Line, Pieces, describe
+from bot.replies.reply import Line, Pieces, describe, portrait
 from rules.actions.sheets import SheetShown
 from rules.core.names import listed
 from rules.core.usage import spent_names
@@ -14,6 +14,7 @@ from rules.core.view import View
 def _sheet(event: SheetShown, view: View) -> Pieces:
     one, look = event.combatant, presenter(view)
     sheet = view.sheet(one)
+    yield from portrait(view, one)
     yield look.health_line(view, one, f"{event.title or one.name}: ", ", away" if one.away else "", "headline")
     yield Line(f"Level {basics(sheet)}")
     if given := given_stats(view, sheet):

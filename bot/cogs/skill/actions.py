@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bot.cogs.attacks.replies import attack_headline
 from bot.cogs.skill.phrases import arithmetic, brief, hits, rows, who
 from bot.replies.phrases import attack_marks, changes, passed
-from bot.replies.reply import Line, Pieces, describe, with_dice
+from bot.replies.reply import Line, Pieces, describe, portrait, with_dice
 from rules.core.names import listed
 from rules.core.view import View
 from rules.dnd4e.stats import title
@@ -47,6 +47,7 @@ def _checked(event: Checked, view: View) -> Pieces:
             f"{total}, for the GM to judge" if dc.number is None else "success" if total >= dc.number else "failure"
         )
     symbol = None if dc.number is None else passed(total >= dc.number)
+    yield from portrait(view, event.actor)
     if event.declaration.kind == "defend":
         yield Line(f"{name} defends on {total}: {result}", "headline", symbol=symbol)
     else:
@@ -61,6 +62,7 @@ def _defended(event: Defended, view: View) -> Pieces:
     if not event.attacks and event.declaration.vs:
         yield from _checked(event, view)
         return
+    yield from portrait(view, event.actor)
     total, name = event.roll.total, event.actor.name
     failed = listed(f"{one.name}'s {theirs}" for one, theirs in event.attacks if theirs >= total)
     beaten = listed(f"{one.name}'s {theirs}" for one, theirs in event.attacks if theirs < total)
@@ -130,6 +132,7 @@ def _attacked(event: AttackChecked, view: View) -> Pieces:
     hit = event.verdict not in ("miss", "foiled")
     accent, symbol = attack_marks(actor, event.declaration.power, hit, event.verdict == "critical")
     yield accent
+    yield from portrait(view, actor)
     if event.declaration.mob:
         line = with_dice(f"{actor.name} attacks{result}", ". ".join(_working(event, view)), symbol)
         yield line._replace(section="result")

@@ -8,7 +8,7 @@ from bot.cogs.skill.board import in_sight, pause_line, waiting_lines
 from bot.cogs.skill.phrases import added, brief, deed, hits, plan, targets, who
 from bot.replies.phrases import plus, several, written_traits
 from bot.replies.presenter import presenter
-from bot.replies.reply import Button, Line, Pieces, Title, describe
+from bot.replies.reply import Button, Line, Pieces, Title, describe, portrait
 from rules.core.game import Combatant
 from rules.core.names import counted, listed
 from rules.core.power import FORCED_MOVES, Power
@@ -93,6 +93,8 @@ def _guarding(now: SkillState, actor: Combatant) -> Iterator[Line]:
 def _declared(event: Declared, view: View) -> Pieces:
     declaration, actor = event.declaration, event.actors[0]
     heading = f"{who(event.actors)} {_verb(event, len(event.actors) > 1)}:"
+    if not event.actors[1:]:
+        yield from portrait(view, actor)
     if brief(declaration.text) != declaration.text:
         yield Line(heading, "headline")
         yield Line(declaration.text)

@@ -18,6 +18,7 @@ from bot.replies.reply import (
     Symbol,
     Title,
     describe,
+    portrait,
     with_dice,
 )
 from rules.core.action import Attack, Next
@@ -245,6 +246,7 @@ def _struck(event: Struck, view: View) -> Pieces:
     if event.brief:
         yield _briefly(event, view, symbol)
         return
+    yield from portrait(view, first.attacker)
     symbol = None if critical else symbol  # the strikes have it
     if len(event.parts) == 1:
         yield attack_headline(view, first.attacker, first.power, _outcome(event), event.damage, HIT_POINTS, symbol)
