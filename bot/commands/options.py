@@ -18,7 +18,7 @@ As = Annotated[
     str | None, Option("Who acts; by default your character. A GM may name a group", one(suggest.controlled_or_groups))
 ]
 Rolled = Annotated[str | None, Option("Faces you rolled by hand, in order, such as 10 4 8 2")]
-Say = Annotated[str | None, Option(f"A line of narration, shown as your own words: up to {MAX_SAY} characters")]
+Say = Annotated[str | None, Option(f"Shown as the words of whoever acts: up to {MAX_SAY:,} characters")]
 Show = Annotated[str | None, Option("Who sees it. gm is you and the GM; blind is the GM alone", choices=SHOWS)]
 Public = Annotated[bool, Option("Show the roll to the table at once")]
 

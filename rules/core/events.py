@@ -61,7 +61,7 @@ class Note(Event):
 
 @dataclass(frozen=True)
 class Said(Event):
-    """A member's own words."""
+    """The words of `say`, and the name of whoever speaks them."""
 
     speaker: str
     text: str

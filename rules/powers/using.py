@@ -10,6 +10,7 @@ from rules.core.effects import warn_if_turn_is_lost
 from rules.core.events import Audience, Blow, Event
 from rules.core.game import Combatant, other
 from rules.core.glossary import CORE_TRAITS
+from rules.core.narration import give_voice
 from rules.core.play import Play
 from rules.core.power import Power
 from rules.errors import RuleError
@@ -34,9 +35,12 @@ def use(play: Play, action: Attack) -> None:
     """Play any power, for one combatant or for a group."""
     members = _members(play, action)
     if len(members) > 1:
+        give_voice(play, members)
         power = _react(play, action, members) or _together(play, action, members)
     else:
         user = members[0] if members else user_of(play, action)
+        if user.id != targeting.OFF_THE_BOOKS or action.actor is not None:  # or it is nobody in particular
+            give_voice(play, [user])
         power = _wield(play, user, action, action.choose)
         targets = aim(play, user, power, action.target, action.choose)
         warn_if_turn_is_lost(play, user)

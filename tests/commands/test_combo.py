@@ -48,8 +48,7 @@ async def test_the_listed_keep_their_order_and_may_choose_a_power(trio):
     assert "Waiting for Dov and Bryn" in await trio.ana("combo", with_="dov, bryn", rolled="2 2 2 1 12 8")
     await trio.bryn.press("Join")
     assert (await trio.dov.press("Join")).buttons == ["Jab", "Maul"]
-    await trio.dov.press("Maul")
-    shares = [line for line in (await trio.ana.press("Roll")).public.splitlines() if "deals" in line]
+    shares = [line for line in (await trio.dov.press("Maul")).public.splitlines() if "deals" in line]
     assert shares == ["Ana deals 1", "Dov deals 12", "Bryn deals 8"]
 
 

@@ -13,7 +13,7 @@ async def test_words_last_through_a_question_and_keep_a_hidden_foe_hidden(table,
     await table.gm("foe add", name="Imp", count=2, hp=90)
     await table.gm("foe add", name="Shade", hp=90, stats="hidden")
     await table.gm("fight start")
-    assert "at most 300" in await table.ana("attack", target="Imp 1", say="x" * 301)
+    assert "at most 1,000" in await table.ana("attack", target="Imp 1", say="x" * 1001)
     await table.ana("attack", traits="ranged", say=WORDS)
     assert SAID in (await table.ana.press("Imp 2")).public
     assert SAID in b"".join((await (await table.bryn("log")).files()).values()).decode()
@@ -30,7 +30,7 @@ async def test_a_combo_and_a_fix_keep_the_words_and_their_speaker(table):
     await table.ana("power set", name="Jab", damage="d6")
     assert SAID in (await table.ana("use", power="Jab", say=WORDS)).public
     await table.ana("attack", say=WORDS)
-    assert SAID in (await table.gm("fix", as_="Bryn")).public
+    assert f"Bryn: “{WORDS}”" in (await table.gm("fix", as_="Bryn")).public
     assert (await table.ana("combo", say=WORDS)).public.count(SAID) == 1
     assert SAID in (await table.bryn.press("Join")).public
     await table.gm.press("Roll")

@@ -19,6 +19,7 @@ from bot.replies.reply import (
     Title,
     describe,
     portrait,
+    turn_line,
     with_dice,
 )
 from rules.core.action import Attack, Next
@@ -26,6 +27,7 @@ from rules.core.game import Combatant, Game
 from rules.core.health import HIT_POINTS
 from rules.core.names import listed
 from rules.core.power import Power
+from rules.core.settings import TURN_PINGS
 from rules.core.sides import current, waiting
 from rules.core.view import View
 from rules.systems import SYSTEMS
@@ -35,10 +37,13 @@ from rules.systems.strikes.combo import (
     CardClosed,
     CardShown,
     Combo,
+    DeclineCombo,
     JoinCombo,
     LeaveCombo,
     RollCombo,
+    rolls_itself,
     showing,
+    unanswered,
 )
 from rules.systems.strikes.house_rules import DEFAULT_DAMAGE, HouseRules
 from rules.systems.strikes.state import state
@@ -266,15 +271,29 @@ def _struck(event: Struck, view: View) -> Pieces:
             yield Line("The GM says what goes wrong.", "hint")
 
 
+def _member(view: View, one: Combatant) -> int | None:
+    """Whom to ping for this character."""
+    return (one.borrower or one.player) if TURN_PINGS.of(view.game) else None
+
+
+def _calls(view: View, invited: Sequence[Combatant]) -> Iterator[Line]:
+    """Ping each member once, however many of their characters are invited."""
+    for member in dict.fromkeys(filter(None, (_member(view, one) for one in invited))):
+        yield turn_line(f"{listed(one.name for one in invited if _member(view, one) == member)}, are you in?", member)
+
+
 @describe.register
 def _card(event: CardShown, view: View) -> Pieces:
     card, everyone = event.card, view.game.combatants
     seated = [seat.combatant for seat in card.seats]
-    yield CardMark(card.id, "opened" if event.new else "changed")
+    # An edit pings nobody, so a card that goes back to its opener is closed and posted anew.
+    yield CardMark(card.id, "closed" if event.stuck else "opened" if event.new else "changed")
     if (mover := everyone.get(event.mover)) and view.sees(mover):
         deed = "opens a" if event.new else "joins the" if mover.id in seated else "leaves the"
+        deed = "stays out of the" if mover.id in card.declined else deed
         yield Title(f"{mover.name} {deed} combo")
-    if card.said and not event.new:  # a new card has it from its command
+    # A new card has the words from its command. Their speaker may have hidden since.
+    if card.said and not event.new and all(view.sees(everyone[key]) for key in seated):
         yield from describe(card.said, view)
     yield Line(f"Combo{f' against {event.target.name}' if event.target else ''}: who is in?", "headline")
     for seat in card.seats:
@@ -283,10 +302,21 @@ def _card(event: CardShown, view: View) -> Pieces:
     for one in view.among(everyone[key] for key in seated):
         if unfit := one.why_out or SYSTEMS[view.game.system].loses_turn(one):
             yield Line(f"{one.name} is {unfit}, but joins anyway.", "warning")
-    if waiting := view.among(everyone[key] for key in card.invited if key in everyone and key not in seated):
+    if out := view.among(everyone[key] for key in card.declined if key in everyone):
+        yield Line(f"Without {listed(one.name for one in out)}")
+    if waiting := unanswered(view.game, card):
         yield Line(f"Waiting for {listed(one.name for one in waiting)}")
-    yield Line("Press Join. Then the opener or the GM presses Roll.", "hint")
+    if event.stuck and view.sees(opener := everyone[seated[0]]):
+        yield turn_line(f"{opener.name}, this combo could not roll by itself. Press Roll.", _member(view, opener))
+    elif waiting and rolls_itself(view.game, card):
+        yield Line("Press Join or Decline. It rolls when the last has answered.", "hint")
+    else:
+        yield Line("Press Join. Then the opener or the GM presses Roll.", "hint")
+    if event.new:
+        yield from _calls(view, waiting)
     yield Button("Join", JoinCombo(card=card.id), "main")
+    if waiting:
+        yield Button("Decline", DeclineCombo(card=card.id))
     yield Button("Leave", LeaveCombo(card=card.id))
     yield Button("Roll", RollCombo(card=card.id), "main")
     yield Button("Cancel", CancelCombo(card=card.id), "danger")
@@ -295,7 +325,11 @@ def _card(event: CardShown, view: View) -> Pieces:
 @describe.register
 def _card_closed(event: CardClosed, view: View) -> Pieces:
     yield CardMark(event.card, "closed")
-    if not event.rolled:
+    if one := event.alone:
+        yield Line(f"Nobody joins {one.name}, so the combo is off.", "status")
+        up = one in SYSTEMS[view.game.system].acting(view.game)
+        yield turn_line(f"It is {one.name}'s turn again." if up else f"{one.name} can act alone.", _member(view, one))
+    elif not event.rolled:
         yield Line("The combo is called off.", "status")
 
 

@@ -7,6 +7,7 @@ from rules.core import names, targeting, wielding
 from rules.core.action import Attack, PowerRef, Ref, Refs
 from rules.core.events import Audience, Event, Note
 from rules.core.game import Combatant, Side
+from rules.core.narration import give_voice
 from rules.core.play import Play
 from rules.errors import RuleError
 from rules.powers.act import Act
@@ -211,6 +212,7 @@ class Declare(Described):
         now = declaring(play)
         text, triggers = _text(self.text, "A declaration"), _triggers(self.trigger or "")
         declarers, filed = _declarers(play, self.actor, self.power), []
+        give_voice(play, declarers)
         for turn, one in enumerate(declarers):
             if play.game.is_surprised(one.side):
                 raise RuleError(f"{one.name} is surprised, and cannot declare in round 1. Wait for round 2.")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from rules.core import names, targeting
 from rules.core.action import Attack, Ref
 from rules.core.game import Combatant, Game
+from rules.core.narration import give_voice
 from rules.core.play import Play
 from rules.core.power import Power
 from rules.core.usage import at_will
@@ -38,6 +39,7 @@ class FireTrigger(Described):
     def run(self, play: Play) -> None:
         now = rolled(play)
         actor = self._holder(play)
+        give_voice(play, [actor])
         triggers = triggers_of(play.game, actor)
         place = self._which(play, actor, triggers)
         if self.choose and (actor.id, place) in now.fired:

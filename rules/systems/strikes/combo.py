@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rules.core import targeting, wielding
-from rules.core.action import Action, ChosenPower, Narrated, PowerRef, Ref, next_action_of
+from rules.core import sides, targeting, wielding
+from rules.core.action import Action, ChosenPower, Correction, Narrated, PowerRef, Question, Ref, next_action_of
 from rules.core.events import Event
 from rules.core.game import Combatant, Game, other
 from rules.core.limits import check_issued, check_once
-from rules.core.narration import check_length, words_of
+from rules.core.narration import check_length, give_voice, words_of
 from rules.core.play import Play
 from rules.core.power import Power
 from rules.dice import faces
@@ -28,12 +28,14 @@ class CardShown(Event):
     target: Combatant | None
     new: bool
     mover: int = 0  # who has just opened, joined or left it
+    stuck: bool = False  # it could not roll by itself, and is its opener's to roll
 
 
 @dataclass(frozen=True)
 class CardClosed(Event):
     card: int
     rolled: bool
+    alone: Combatant | None = None  # its opener, whom nobody has joined
 
 
 def check_party(members: Sequence[Combatant], target: Combatant | None) -> None:
@@ -85,7 +87,7 @@ def _ready(play: Play, seat: Seat) -> tuple[Combatant, Power]:
 def check_card(game: Game, card: Card) -> None:
     """Validate an imported card, allowing for combatants who have since left the game."""
     seated = [seat.combatant for seat in card.seats]
-    check_issued(game, card.id, card.target, *seated, *card.invited)
+    check_issued(game, card.id, card.target, *seated, *card.invited, *card.declined)
     check_once(*seated)
     if card.said:
         check_length(card.said.text)
@@ -105,15 +107,90 @@ def _without_leavers(game: Game, card: Card) -> Card:
 
 
 def showing(game: Game, card: Card, new: bool = False, mover: int = 0) -> CardShown:
-    """Return the event that shows this card, without those who have left the game."""
-    return CardShown(_without_leavers(game, card), _target(game, card), new, mover)
+    """Return the event that shows this card, without those who have left the game, or a target that has hidden."""
+    target = _target(game, card)
+    return CardShown(_without_leavers(game, card), None if target and target.hidden else target, new, mover)
 
 
-def _show(play: Play, card: Card, mover: Combatant) -> None:
+def _show(play: Play, card: Card, mover: Combatant | None, stuck: bool = False) -> None:
     cards = state(play.game).cards
     others = [old for old in cards if old.id != card.id]
     update_state(play, cards=(*others, card)[-MAX_CARDS:])
-    play.tell(showing(play.game, card, new=len(others) == len(cards), mover=mover.id))
+    shown = showing(play.game, card, new=len(others) == len(cards), mover=mover.id if mover else 0)
+    play.tell(replace(shown, stuck=stuck))
+
+
+def _close(play: Play, card: Card, rolled: bool, alone: Combatant | None = None) -> None:
+    update_state(play, cards=tuple(old for old in state(play.game).cards if old.id != card.id))
+    play.tell(CardClosed(card.id, rolled, alone))
+
+
+def _roll(
+    play: Play, card: Card, ref: Ref | None = None, power: PowerRef | None = None, damage: str | None = None
+) -> None:
+    """Close the card and roll its combo. The options replace its target and its opener's power."""
+    _close(play, card, rolled=True)
+    ready = [_ready(play, seat) for seat in card.seats]
+    opener, target = ready[0][0], _target(play.game, card)
+    if power is not None or damage is not None:
+        ready[0] = opener, _wield(play, opener, power, damage)
+    if ref is not None:
+        target = one_target(play, opener, ref)
+    elif target is None or not target.able:
+        target = one_target(play, opener, card.target)
+    check_party([one for one, _ in ready], target)
+    play.enter(card.rolled)
+    if card.said:
+        play.tell(card.said)
+    combo(play, ready, target)
+
+
+def unanswered(game: Game, card: Card) -> list[Combatant]:
+    """The invited who are able to join, and have neither joined nor declined."""
+    answered = {*card.declined, *(seat.combatant for seat in card.seats)}
+    invited = (game.combatants.get(key) for key in card.invited if key not in answered)
+    return [one for one in invited if one and one.able]
+
+
+def rolls_itself(game: Game, card: Card) -> bool:
+    """Whether the last answer rolls the card. It must not spend another turn than the one that its opener meant."""
+    turns, opener = state(game).turns, card.seats[0].combatant if card.seats else None
+    return card.round == game.round and opener in game.combatants and not (turns and opener in turns.acted)
+
+
+def holding_up(game: Game) -> tuple[Card, list[Combatant]] | None:
+    """The card on which the one whose turn it is waits for other players, and their characters."""
+    turns = state(game).turns
+    up = sides.current(game, turns) if turns else None
+    for card in reversed(state(game).cards):
+        seated = up is not None and any(seat.combatant == up.id for seat in card.seats)
+        if seated and rolls_itself(game, card) and (silent := [one for one in unanswered(game, card) if one.player]):
+            return _without_leavers(game, card), silent
+    return None
+
+
+def _go_on(play: Play, card: Card, mover: Combatant | None = None, ask: bool = False) -> None:
+    """With nobody left to wait for: roll, or close a card that nobody joined. What cannot roll goes to its opener."""
+    if len(card.seats) < 2:
+        _close(play, card, rolled=False, alone=play.game.combatants[card.seats[0].combatant])
+        return
+    mark, dice, target = play.mark(), play.dice, _target(play.game, card)
+    if not (play.caller.gm and target and target.hidden):  # a time-out has the GM's sight, and must not use it
+        try:
+            _roll(play, card)
+            play.dice.finish()
+            return
+        except RuleError as error:
+            if ask and isinstance(error, Question):
+                raise
+    play.rewind(mark)
+    play.dice = dice
+    _show(play, replace(card, round=None), mover, stuck=True)
+
+
+def go_on_without(play: Play, card: Card) -> None:
+    """At a time-out, silence declines."""
+    _go_on(play, replace(card, declined=(*card.declined, *(one.id for one in unanswered(play.game, card)))))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,9 +212,10 @@ class Combo(Narrated):
         gm_lists_all = play.caller.gm and self.actor is None and named
         default = targeting.own(play)
         if gm_lists_all and (default is None or default.side != named[0].side):
-            opener = named[0]
+            opener, speakers = named[0], named
         else:
-            opener = targeting.actor(play, self.actor, create=True)
+            speakers = [opener := targeting.actor(play, self.actor, create=True)]
+        give_voice(play, speakers)
         partners = [one for one in named if one.id != opener.id]
         target = one_target(play, opener, self.target)
         check_party([opener, *partners], target)
@@ -161,7 +239,8 @@ class Combo(Narrated):
             target=target.id if target and on_the_books else None,
             target_label=target.name if target and not on_the_books else "",
             rolled=self.rolled,
-            said=words_of(play, self),
+            said=words_of(play, self, speakers),
+            round=play.game.round if partners else None,
         )
         _show(play, card, opener)
 
@@ -190,22 +269,44 @@ class _CardAction(Action):
                 return _without_leavers(play.game, card)
         raise RuleError("That combo is over. /combo opens another.")
 
-    def close_card(self, play: Play, rolled: bool) -> Card:
-        """Take the card off the table, and return it. Only its opener or the GM may."""
+    def own_card(self, play: Play) -> Card:
+        """The card, for its opener or the GM. Refuses anyone else."""
         card = self.open_card(play)
         opener = card.seats and play.game.combatants[card.seats[0].combatant]
         if not (play.caller.gm or play.caller.id == card.opened_by or (opener and play.caller.controls(opener))):
             raise RuleError("Only the combo's opener or the GM can roll or cancel it. Ask them.")
-        update_state(play, cards=tuple(old for old in state(play.game).cards if old.id != card.id))
-        play.tell(CardClosed(card.id, rolled))
         return card
 
 
 @dataclass(frozen=True, kw_only=True)
-class JoinCombo(_CardAction):
-    tag = "combo.join"
+class _Answer(_CardAction):
+    """An answer to an invitation. The last one rolls the combo, so /fix can change what it can of `RollCombo`."""
 
     actor: Ref | None = None
+    target: Ref | None = None
+    openers_power: PowerRef | None = None
+    damage: str | None = None
+
+    def corrected(self, correction: Correction) -> Action:
+        roll = RollCombo(card=self.card, target=self.target, power=self.openers_power, damage=self.damage)
+        fixed = roll.corrected(correction)
+        assert isinstance(fixed, RollCombo)
+        return replace(self, target=fixed.target, openers_power=fixed.power, damage=fixed.damage)
+
+    def answer(self, play: Play, card: Card, mover: Combatant, ask: bool) -> None:
+        """Show the card with this answer on it, or go on if it was the last. `ask` lets the caller choose a target."""
+        if mover.id not in card.invited or unanswered(play.game, card) or not rolls_itself(play.game, card):
+            _show(play, card, mover)
+        elif card.seats[1:] and (self.target, self.openers_power, self.damage) != (None, None, None):
+            _roll(play, card, self.target, self.openers_power, self.damage)
+        else:
+            _go_on(play, card, mover, ask)
+
+
+@dataclass(frozen=True, kw_only=True)
+class JoinCombo(_Answer):
+    tag = "combo.join"
+
     power: PowerRef | None = None
 
     def run(self, play: Play) -> None:
@@ -226,7 +327,25 @@ class JoinCombo(_CardAction):
         seats = [*card.seats, Seat(joiner.id, _wield(play, joiner, self.power, choose=True), as_saved=True)]
         listed = {key: place for place, key in enumerate(card.invited)}
         seats[1:] = sorted(seats[1:], key=lambda seat: listed.get(seat.combatant, len(listed)))
-        _show(play, replace(card, seats=tuple(seats)), joiner)
+        declined = tuple(key for key in card.declined if key != joiner.id)
+        self.answer(play, replace(card, seats=tuple(seats), declined=declined), joiner, ask=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DeclineCombo(_Answer):
+    tag = "combo.decline"
+
+    def run(self, play: Play) -> None:
+        card = self.open_card(play)
+        mine = [
+            one for one in unanswered(play.game, card) if play.caller.controls(one) and self.actor in (None, one.id)
+        ]
+        if not mine:
+            raise RuleError("This combo is waiting for nobody of yours.")
+        if len(mine) > 1:
+            raise play.menu("Who declines?", "actor", ((one.name, one.id) for one in mine))
+        card = replace(card, declined=(*card.declined, mine[0].id))
+        self.answer(play, card, mine[0], ask=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -243,7 +362,12 @@ class LeaveCombo(_CardAction):
             raise RuleError("You have nobody in this combo.")
         if len(mine) > 1:
             raise play.menu("Who leaves?", "actor", ((one.name, one.id) for one in mine))
-        _show(play, replace(card, seats=tuple(s for s in card.seats if s.combatant != mine[0].id)), mine[0])
+        leaver = mine[0]
+        if leaver is seated[0]:  # the rest did not ask for a roll without their opener
+            card = replace(card, round=None)
+        if leaver.id in card.invited:
+            card = replace(card, declined=(*card.declined, leaver.id))
+        _show(play, replace(card, seats=tuple(s for s in card.seats if s.combatant != leaver.id)), leaver)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -257,22 +381,10 @@ class RollCombo(_CardAction):
     damage: str | None = None
 
     def run(self, play: Play) -> None:
-        card = self.close_card(play, rolled=True)
+        card = self.own_card(play)
         if len(card.seats) < 2:
             raise RuleError("A combo takes two or more. Wait for someone to press Join, or Cancel it and /attack.")
-        ready = [_ready(play, seat) for seat in card.seats]
-        opener, target = ready[0][0], _target(play.game, card)
-        if self.power is not None or self.damage is not None:
-            ready[0] = opener, _wield(play, opener, self.power, self.damage)
-        if self.target is not None:
-            target = one_target(play, opener, self.target)
-        elif target is None or not target.standing:
-            target = one_target(play, opener, card.target)
-        check_party([one for one, _ in ready], target)
-        play.enter(card.rolled)
-        if card.said:
-            play.tell(card.said)
-        combo(play, ready, target)
+        _roll(play, card, self.target, self.power, self.damage)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -280,4 +392,4 @@ class CancelCombo(_CardAction):
     tag = "combo.cancel"
 
     def run(self, play: Play) -> None:
-        self.close_card(play, rolled=False)
+        _close(play, self.own_card(play), rolled=False)

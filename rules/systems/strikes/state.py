@@ -31,6 +31,8 @@ class Card:
     target_label: str = ""
     rolled: str | None = None
     said: Said | None = None  # by its opener, to be shown again with the roll
+    declined: tuple[int, ...] = ()  # of the invited
+    round: int | None = None  # in which it rolls by itself, once the invited have answered; 0 between fights
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from rules.powers.act import Act
 from rules.powers.system import Odds, System
 from rules.systems.strikes import house_rules
 from rules.systems.strikes.attack import end_turns, perform
-from rules.systems.strikes.combo import check_card, check_party
+from rules.systems.strikes.combo import check_card, check_party, go_on_without, holding_up
 from rules.systems.strikes.state import StrikesState, state, update_state
 
 
@@ -99,6 +99,16 @@ class Strikes(System):
         turns = state(game).turns
         up = sides.current(game, turns) if turns else None
         return [up] if up else []
+
+    def awaited(self, game: Game) -> list[Combatant]:
+        held = holding_up(game)
+        return held[1] if held else self.acting(game)
+
+    def time_out(self, play: Play, silent: Sequence[Combatant]) -> None:
+        if held := holding_up(play.game):
+            go_on_without(play, held[0])
+        else:
+            super().time_out(play, silent)
 
     def odds(self, game: Game, attackers: Sequence[tuple[Combatant, Power]], target: Combatant) -> Odds:
         from rules.systems.strikes.odds import odds  # numpy loads on first use
