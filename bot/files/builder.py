@@ -74,7 +74,10 @@ def read_character(data: bytes) -> ImportCharacter:
 def _character_sheet(data: bytes) -> Element:
     text = (text_of(data) or "").strip()
     if not is_builder_file(text):
-        raise RuleError("It is not a Character Builder file, which ends in .dnd4e. /game import takes a spreadsheet.")
+        raise RuleError(
+            "It is not a Character Builder file, which ends in .dnd4e, or a file from /char show. "
+            "/game import takes a spreadsheet."
+        )
     if text.count("<") > MAX_TAGS:
         raise RuleError(f"It is over the limit of {MAX_TAGS:,} XML tags.")
     try:

@@ -3,6 +3,7 @@
 import re
 from pathlib import PurePath
 
+from bot.files import character
 from bot.files.builder import is_builder_file
 from bot.files.export import GZIP, Contents, read_export, unpacked
 from bot.files.grid import csv_grid
@@ -32,6 +33,8 @@ def read_file(data: bytes, name: str = "", name_column: int | None = None) -> Co
         raise RuleError("It is empty.")
     if is_builder_file(text):
         raise RuleError("It is a character from the 4e Character Builder. /char import reads it.")
+    if character.document_key(text) == character.KEY:
+        raise RuleError("It is one character, and not a whole game. /char import takes it.")
     if data.startswith(GZIP) or _JSON.search(text.lstrip()[:500]):
         return read_export(text)
     return read_roster([csv_grid(text, heading_rank)], title, name_column)

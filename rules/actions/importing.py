@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rules.actions.characters import character_named, maybe_meant, new_character_name, someone_new
-from rules.actions.sheets import SheetEdit, free_name, rewrite
+from rules.actions.characters import ShowCharacter, character_named, maybe_meant, new_character_name, someone_new
+from rules.actions.sheets import SheetEdit, SheetShown, free_name, remark, rewrite
 from rules.core import names, targeting
 from rules.core.action import Action, Choice, Question
-from rules.core.events import Audience, Event
-from rules.core.game import Combatant
+from rules.core.events import Audience, Event, Note
+from rules.core.game import Combatant, Counter
 from rules.core.glossary import Glossary
 from rules.core.limits import MAX_POWERS, modifier
 from rules.core.play import Play
 from rules.core.power import Power, Traits, plain
+from rules.core.sheet import Sheet
 from rules.core.usage import restore, update_spent
 from rules.errors import RuleError, located
 
@@ -34,40 +35,15 @@ class ImportExplained(Event):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ImportCharacter(Action):
-    """Give a character the numbers and powers that a file holds. All else about them stays."""
+class _Import(Action):
+    """Finds or makes the character whom a file is for."""
 
-    tag = "char.import"
     command = "/char import"
 
     name: str
-    edit: SheetEdit
-    powers: tuple[Power, ...] = ()
-    missing: tuple[str, ...] = ()  # what the file should give, and does not
 
-    def run(self, play: Play) -> None:
-        play.hide_options = True
-        before, glossary = self._character(play), play.system.glossary
-        for power in self.powers:
-            with located(power.name):
-                modifier(power.bonus)
-        powers = merged(glossary, before.imported, before.sheet.powers, self.powers)
-        if len(powers) > MAX_POWERS:
-            raise RuleError(
-                f"That would give {before.name} {len(powers)} powers, and a sheet holds at most {MAX_POWERS}. "
-                "/power remove makes room."
-            )
-        rewrite(play, [before], lambda sheet: replace(self.edit.applied(sheet, glossary), powers=powers))
-        for old in before.sheet.powers:
-            if kept := _namesake(old, powers):
-                update_spent(play, play.latest(before), kept)
-            else:
-                restore(play, before, old.name)
-        # An open menu names powers by their place, which may have shifted.
-        character = play.update(before, imported=self.powers, actions=before.actions + 1)
-        targeting.played(play, character)
-        play.tell(CharacterImported(character, again=bool(before.imported)))
-        play.tell(ImportExplained(character, before, self.missing, targeting.own(play) == character), Audience.CALLER)
+    def is_companion(self) -> bool:
+        return False
 
     def _character(self, play: Play) -> Combatant:
         caller = play.caller
@@ -79,7 +55,7 @@ class ImportCharacter(Action):
             name = free_name(play, self.name)
         except RuleError as error:
             raise RuleError(f"{error} To import the file under another name, give name.") from None
-        theirs = [] if caller.gm else [one for one in play.game.party if one.player == caller.id]
+        theirs = [] if caller.gm or self.is_companion() else [one for one in play.game.party if one.player == caller.id]
         renamed = next((one for one in theirs if one.automatic), None)
         if "create" not in self.agreed:
             self._ask_if_new(play, name, [] if renamed else theirs, maybe_meant(play, name, renamed))
@@ -97,6 +73,86 @@ class ImportCharacter(Action):
             raise Question(f"You already play {have}. Is the file for them, or is {name} someone new?", choices)
         if like:
             raise someone_new(play, name, like, choices)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportCharacter(_Import):
+    """Give a character the numbers and powers that a file holds. All else about them stays."""
+
+    tag = "char.import"
+
+    edit: SheetEdit
+    powers: tuple[Power, ...] = ()
+    missing: tuple[str, ...] = ()  # what the file should give, and does not
+
+    def run(self, play: Play) -> None:
+        play.hide_options = True
+        before, glossary = self._character(play), play.system.glossary
+        for power in self.powers:
+            with located(power.name):
+                modifier(power.bonus)
+        powers = merged(glossary, before.imported, before.sheet.powers, self.powers)
+        if len(powers) > MAX_POWERS:
+            raise RuleError(
+                f"That would give {before.name} {len(powers)} powers, and a sheet holds at most {MAX_POWERS}. "
+                "/power remove makes room."
+            )
+        rewrite(play, [before], lambda sheet: replace(self.edit.applied(sheet, glossary), powers=powers))
+        _keep_spent(play, before, powers)
+        # An open menu names powers by their place, which may have shifted.
+        character = play.update(before, imported=self.powers, actions=before.actions + 1)
+        targeting.played(play, character)
+        play.tell(CharacterImported(character, again=bool(before.imported)))
+        play.tell(ImportExplained(character, before, self.missing, targeting.own(play) == character), Audience.CALLER)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BringCharacter(_Import):
+    """Give a character the whole sheet and the counters that they had in another game."""
+
+    tag = "char.bring"
+
+    sheet: Sheet
+    counters: tuple[Counter, ...] = ()
+    imported: tuple[Power, ...] = ()
+
+    def is_companion(self) -> bool:
+        return "companion" in self.sheet.tags
+
+    def run(self, play: Play) -> None:
+        before = self._character(play)
+        if before.sheet not in (Sheet(), self.sheet) or before.counters not in ((), self.counters):
+            text = f"{before.name} is already in this game. Replace their sheet, powers and counters with the file's?"
+            play.confirm("replace", text, "Replace them")
+        rewrite(play, [before], lambda _: self.sheet)
+        _keep_spent(play, before, self.sheet.powers)
+        character = play.update(before, counters=self.counters, imported=self.imported, actions=before.actions + 1)
+        targeting.played(play, character)
+        play.tell(SheetShown(character))
+        play.say(f"{character.name} is imported.")
+        if character.player is None:
+            play.tell(
+                Note(f"/char set with name and player hands {character.name} to their player.", "hint"), Audience.CALLER
+            )
+        remark(play, [("party", before.sheet, self.sheet)], Audience.CALLER)
+
+
+@dataclass(frozen=True, kw_only=True)
+class OfferCharacter(ShowCharacter):
+    """Show a sheet, and offer it as a file."""
+
+    def run(self, play: Play) -> None:
+        super().run(play)
+        play.told = [(replace(e, offer_file=True) if isinstance(e, SheetShown) else e, to) for e, to in play.told]
+
+
+def _keep_spent(play: Play, before: Combatant, powers: Sequence[Power]) -> None:
+    """What was spent stays so, if it is among their new powers."""
+    for old in before.sheet.powers:
+        if kept := _namesake(old, powers):
+            update_spent(play, play.latest(before), kept)
+        else:
+            restore(play, before, old.name)
 
 
 def _namesake(power: Power, among: Sequence[Power]) -> Power | None:

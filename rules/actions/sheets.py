@@ -173,6 +173,7 @@ class SheetShown(Event):
 
     combatant: Combatant
     title: str = ""
+    offer_file: bool = False
 
 
 def free_name(play: Play, text: str, keeping: Combatant | None = None) -> str:

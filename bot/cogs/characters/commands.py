@@ -8,7 +8,8 @@ from bot.commands import suggest
 from bot.commands.options import Damage, HitPoints, Level, Portrait, Rename, Stats
 from bot.commands.slash import Option, slash
 from bot.service.context import Upload
-from rules.actions.characters import LendCharacter, Member, RemoveCharacter, SetCharacter, ShowCharacter, ToggleAway
+from rules.actions.characters import LendCharacter, Member, RemoveCharacter, SetCharacter, ToggleAway
+from rules.actions.importing import OfferCharacter
 from rules.actions.sheets import SheetEdit
 from rules.dnd4e.stats import CHARACTER_ROLES
 
@@ -40,19 +41,19 @@ def edit_character(name: Name = None) -> CharacterForm:
 
 @slash("char import")
 def import_character(
-    file: Annotated[Upload, Option("A .dnd4e file from the Character Builder; up to 5 MB")],
+    file: Annotated[Upload, Option("A file from /char show, or a .dnd4e from the Character Builder; up to 5 MB")],
     name: Annotated[
         str | None, Option("The character, if not named as in the file", suggest.one(suggest.characters))
     ] = None,
 ) -> ImportCharacterFile:
-    """Bring in a character from the 4e Character Builder, or update them after a new level"""
+    """Bring in a character from another game or the 4e Character Builder, or update them"""
     return ImportCharacterFile(file=file, name=name)
 
 
 @slash("char show")
-def show_character(name: Name = None) -> ShowCharacter:
-    """See a character's sheet"""
-    return ShowCharacter(name=name)
+def show_character(name: Name = None) -> OfferCharacter:
+    """See a character's sheet, or get it as a file"""
+    return OfferCharacter(name=name)
 
 
 @slash("char away")

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from bot.cogs.powers.form import PowerForm
 from bot.commands.uploads import read_upload
 from bot.files.builder import read_character
+from bot.files.character import read_own_file
 from bot.replies.phrases import to_hit
 from bot.replies.reply import Button, Line, Pieces, Reply, describe
 from bot.service.context import RequestContext, ServiceRequest, Upload
 from bot.service.playing import play
-from rules.actions.importing import CharacterImported, ImportCharacter, ImportExplained, is_changed
+from rules.actions.importing import BringCharacter, CharacterImported, ImportCharacter, ImportExplained, is_changed
 from rules.core.action import Request
 from rules.core.game import Combatant
 from rules.core.names import counted, exact, listed
@@ -33,7 +34,7 @@ class ImportCharacterFile(ServiceRequest):
     name: str | None = None
 
     async def prepared(self) -> Request:
-        found = await read_upload(self.file, read_character)
+        found = await read_upload(self.file, lambda data: read_own_file(data) or read_character(data))
         return ImportUnseen(action=replace(found, name=self.name or found.name))
 
 
@@ -44,7 +45,7 @@ class ImportUnseen(ServiceRequest):
     command = "/char import"
     writes = True
 
-    action: ImportCharacter
+    action: ImportCharacter | BringCharacter
 
     async def serve(self, context: RequestContext) -> Reply:
         reply = await play(context, self.action)

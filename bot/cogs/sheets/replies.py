@@ -1,9 +1,10 @@
 """The whole sheet of a character or a foe."""
 
 from bot.cogs.counters import counters_line
+from bot.cogs.sheets.file import CharacterFile
 from bot.replies.phrases import basics, duration, given_stats, scores
 from bot.replies.presenter import presenter
-from bot.replies.reply import Line, Pieces, describe, portrait
+from bot.replies.reply import Button, Line, Pieces, describe, portrait
 from rules.actions.sheets import SheetShown
 from rules.core.names import listed
 from rules.core.usage import spent_names
@@ -40,3 +41,5 @@ def _sheet(event: SheetShown, view: View) -> Pieces:
     yield from (Line(f"{effect.name} ({duration(view, effect)})") for effect in one.effects)
     if defaults := look.defaults(view, one):
         yield Line(f"Defaults: {', '.join(defaults)}", "hint")
+    if event.offer_file:
+        yield Button("As a file", CharacterFile(who=one.id))
