@@ -12,7 +12,9 @@ from rules.core.game import Caller, Game
 from rules.core.library import Library
 from rules.core.narration import run_narrated
 from rules.core.play import Play
+from rules.core.scenes import spares_the_fight
 from rules.core.settings import ENTERED_DICE
+from rules.core.targeting import InAnotherFight
 from rules.core.view import lurking
 from rules.dice import Die
 from rules.dice.limits import MAX_ACTION_DICE
@@ -40,6 +42,14 @@ class Outcome:
         return sum(event.points for event, _ in self.told if isinstance(event, Blow))
 
 
+def _spare_other_fights(before: Game, play: Play) -> None:
+    """Refuse an action that would heal, harm or remove someone who is in another scene's fight."""
+    old, new = before.elsewhere.characters, play.game.elsewhere.characters
+    for key in before.elsewhere.fighting if new is not old else ():
+        if new.get(key) is not old[key] and not spares_the_fight(old[key], new.get(key)):
+            raise InAnotherFight(old[key])
+
+
 def apply(
     game: Game,
     action: Action,
@@ -64,6 +74,7 @@ def apply(
     else:
         action.run(play)
     if play.record is Record.STEP:
+        _spare_other_fights(game, play)
         make_way(play)
         play.system.settle(play)
         challenge.settle(play)

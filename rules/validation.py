@@ -6,7 +6,7 @@ must open whatever the limits have since become.
 
 import collections
 from collections.abc import Iterator, Mapping
-from dataclasses import is_dataclass
+from dataclasses import is_dataclass, replace
 from functools import singledispatch
 
 from rules.actions.challenge import LONGEST
@@ -17,11 +17,14 @@ from rules.core import limits, names
 from rules.core.conditions import Condition, Duration, PowerEffect
 from rules.core.damage import DAMAGE_TYPES, Damage, DamagePart
 from rules.core.game import (
+    HOME,
     Challenge,
     Combatant,
     Counter,
     Effect,
+    Elsewhere,
     Fight,
+    Fitness,
     Game,
     GroupCheck,
     MoraleWatch,
@@ -32,6 +35,7 @@ from rules.core.health import Health
 from rules.core.library import SavedRoll
 from rules.core.limits import check_issued, check_once, check_present, within
 from rules.core.power import Power
+from rules.core.scenes import fighters, in_scene
 from rules.core.sheet import Sheet
 from rules.core.sides import SideTurns
 from rules.core.vocabulary import ANY_BONUS, own_stat
@@ -49,16 +53,68 @@ _SHORT_TEXT = 200
 
 def check_game(game: Game) -> None:
     """Raise RuleError, naming the place of the first fault."""
-    check_part(game, game, "game")
-    system = SYSTEMS[game.system]
+    if game.elsewhere != Elsewhere():
+        raise RuleError("game: It has no field “elsewhere”.")
+    _check_roles(game)
+    for number in (HOME, *game.scenes):
+        _check_scene(in_scene(game, number), f"game.scenes.{number}" if number else "game")
+
+
+def _check_roles(game: Game) -> None:
+    """Check who is where, which `in_scene` relies on."""
     for key, one in game.combatants.items():
+        if key != one.id:
+            raise RuleError(f"game: {one.name} has the id {one.id}, but is listed under {key}.")
+    with located("game"), located("order"):
+        check_present(game, *game.order)
+        if sorted(game.order) != sorted(key for key, one in game.combatants.items() if not one.foe):
+            raise RuleError("It must hold the id of every character once, and of no foe.")
+    with located("game.scenes"):
+        _at_most(len(game.scenes), limits.MAX_SCENES, "scenes")
+        fighting = [key for _, some in fighters(game) for key in some]
+        check_once(*fighting)
+        if strangers := set(fighting).difference(game.order):
+            raise RuleError(f"No character has the id {min(strangers)}, which is among a fight's fighters.")
+        for one in game.party:
+            if one.turned and one.id not in fighting:
+                raise RuleError(f"{one.name} is on the foes' side, but in no fight.")
+        check_once(*game.combatants, *(key for scene in game.scenes.values() for key in scene.foes))
+        check_once(*(scene.channel for scene in game.scenes.values() if scene.channel))
+    for number, scene in game.scenes.items():
+        with located(f"game.scenes.{number}"):
+            within(number, 1, _MAX_COUNT, "Its number")
+            _counts(scene, "channel", "parent", highest=_LARGEST)
+            _at_most(len(scene.name), _SHORT_TEXT, "characters in its name")
+            check_issued(game, *scene.cast)
+            if not all(key == one.id and one.foe for key, one in scene.foes.items()):
+                raise RuleError("Its foes must all be foes, each listed under their id.")
+            if scene.closed and (scene.foes or scene.fight):
+                raise RuleError("A closed scene has no foes and no fight.")
+
+
+def _check_scene(game: Game, place: str) -> None:
+    """Check one scene. The characters who are in none are checked with the game's own channel."""
+    absent = () if game.elsewhere.scene else game.elsewhere.characters.values()
+    for one in absent:
+        check_part(one, game, f"game.combatants.{one.id}")
+    for name, inner in vars(game).items():
+        if name == "combatants":
+            for key, one in game.combatants.items():
+                if one.foe or not game.elsewhere.scene:
+                    check_part(one, game, f"{place}.{'foes' if game.elsewhere.scene else name}.{key}")
+        elif name != "elsewhere":
+            check_part(inner, game, f"{place}.{name}")
+    with located(place):
+        _check(game, game)
+    system = SYSTEMS[game.system]
+    for one in (*game.combatants.values(), *absent):
         full = system.full_health(game, one)
         if (one.health.maximum, one.health.unit) != (full.maximum, full.unit):
             raise RuleError(
-                f"game.combatants.{key}.health: In {system.name}, {one.name}'s sheet gives the maximum "
+                f"{place}.combatants.{one.id}.health: In {system.name}, {one.name}'s sheet gives the maximum "
                 f"{full.maximum or 'null'} and the unit {full.unit}. Make the two agree."
             )
-    with located("game.state"):
+    with located(f"{place}.state"):
         system.check(game)
 
 
@@ -281,6 +337,8 @@ def _combatant(one: Combatant, game: Game) -> None:
         raise RuleError("A foe cannot be lent.")
     if one.foe and one.player is not None:
         raise RuleError("A foe cannot have a player.")
+    if one.foe and one.turned != ("ally" in one.sheet.tags):
+        raise RuleError("A foe is turned, and on the party's side, just if it has the tag ally.")
     if not one.foe and "hidden" in one.sheet.tags:
         raise RuleError("Only foes can be hidden.")
     _at_most(len(one.effects), limits.MAX_EFFECTS, "effects")
@@ -308,7 +366,16 @@ def _fight(fight: Fight, game: Game) -> None:
         _written_as(fight.name, names.new_name(fight.name, commas=True))
     if fight.number != game.fights:
         raise RuleError(f"Its number is {fight.number}, but the game's fights is {game.fights}. Make the two agree.")
-    check_issued(game, *fight.tallies)
+    check_issued(game, *fight.tallies, *(fight.friendly or ()))
+    _counts(fight, "gm", lowest=1, highest=_LARGEST)
+
+
+@_check.register
+def _fitness(was: Fitness, game: Game) -> None:
+    kept = {name: value for name, value in vars(was).items() if name != "paid"}
+    _combatant(Combatant(game.last_id, "A fighter", "party", **kept), game)
+    for amount in was.paid.values():
+        within(amount, 0, limits.MAX_COUNTED, "paid")
 
 
 @_check.register
@@ -364,18 +431,20 @@ def _game(game: Game, _: Game) -> None:
         with located("settings"):
             _written_as(name, names.choose(name, list(SETTINGS), "a setting"))
             _glossary(game).settings[name].read(value)
-    hidden = sum(one.hidden for one in game.combatants.values())
-    _at_most(len(game.combatants) - hidden, limits.MAX_COMBATANTS, "combatants")
+    hidden, characters = sum(one.hidden for one in game.foes), game.characters
+    if game.elsewhere.others:
+        _at_most(len(characters), limits.MAX_COMBATANTS, "characters")
+        _at_most(len(game.foes) - hidden, limits.MAX_COMBATANTS, "foes")
+    else:
+        _at_most(len(characters) + len(game.foes) - hidden, limits.MAX_COMBATANTS, "combatants")
     _at_most(hidden, limits.MAX_COMBATANTS, "hidden foes")
-    for key, one in game.combatants.items():
-        if key != one.id:
-            raise RuleError(f"{one.name} has the id {one.id}, but is listed under {key}.")
-    with located("order"):
-        check_present(game, *game.order)
-        if sorted(game.order) != sorted(key for key, one in game.combatants.items() if not one.foe):
-            raise RuleError("It must hold the id of every character once, and of no foe.")
     with located("last_played"):
-        check_present(game, *game.last_played.values())
-    check_distinct([one.name for one in game.party], "characters")
+        if game.elsewhere.others:  # a character may have been removed in another scene
+            check_issued(game, *game.last_played.values())
+        else:
+            check_present(replace(game, combatants={one.id: one for one in characters}), *game.last_played.values())
+    if not game.elsewhere.scene:
+        check_distinct([one.name for one in characters], "characters")
     check_distinct([one.name for one in game.foes], "foes")
-    check_distinct([one.name for one in game.combatants.values()], "combatants")
+    if not game.elsewhere.others:  # or a character may have been named in another scene
+        check_distinct([one.name for one in game.combatants.values()], "combatants")

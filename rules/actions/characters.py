@@ -24,20 +24,20 @@ class Member:
 
 def _character(play: Play, ref: Ref | None) -> Combatant:
     if ref is not None:
-        return targeting.find(play, ref, play.game.party, "character")
+        return targeting.find(play, ref, play.game.characters, "character")
     mine = targeting.own(play)
     if mine and not mine.foe:
         return mine
     if not play.caller.gm and (waiting := targeting.claim(play)):
         return waiting
-    if play.caller.gm and play.game.party:
-        raise play.menu("Which character?", "name", ((one.name, one.id) for one in play.game.party))
+    if play.caller.gm and play.game.characters:
+        raise play.menu("Which character?", "name", ((one.name, one.id) for one in play.game.characters))
     raise RuleError("You have no character here yet. /char set makes one.")
 
 
 def character_named(play: Play, name: str) -> Combatant | None:
     """The character of exactly that name, whose sheet the caller is about to change. Refuses someone else's."""
-    for named in names.exact(name, play.game.party):
+    for named in names.exact(name, play.game.characters):
         if named.player is None and not play.caller.gm:
             if names.fold(named.name) == names.fold(play.caller.name):
                 return play.update(named, player=play.caller.id)
@@ -57,7 +57,7 @@ def new_character_name(play: Play, text: str, keeping: Combatant | None = None) 
 
 def maybe_meant(play: Play, name: str, renamed: Combatant | None = None) -> list[Combatant]:
     """The characters whom a new name may be meant for, of those that the caller could change or be given."""
-    party = [one for one in play.game.party if one is not renamed]
+    party = [one for one in play.game.characters if one is not renamed]
     return alike(name, [one for one in party if play.caller.controls(one) or one.player is None])
 
 
@@ -106,7 +106,7 @@ class SetCharacter(Action):
             play.say(f"{names.tidy(self.player.name)} plays {character.name}.")
 
     def _change_party(self, play: Play) -> None:
-        party = [targeting.control(play, one) for one in play.game.party]
+        party = [targeting.control(play, one) for one in play.game.characters]
         changed = rewrite(play, party, lambda sheet: self._edited(play, sheet))
         play.say(f"Changed {names.listed(one.name for one in changed)}", tone="headline")
         remark(play, (("party", old.sheet, play.latest(old).sheet) for old in party), Audience.TABLE)
@@ -125,13 +125,13 @@ class SetCharacter(Action):
         if self.who is not None:
             return play.update(targeting.control(play, _character(play, self.who)), automatic=False)
         owner = self.player.id if self.player else play.caller.id
-        theirs = [one for one in play.game.party if one.player == owner]
+        theirs = [one for one in play.game.characters if one.player == owner]
         if self.name is None:
             default = targeting.own(play)
             if theirs or self.player or play.caller.gm:
                 return default if default in theirs else next(iter(theirs), None)
             return targeting.claim(play)
-        for taken in names.exact(self.name, play.game.party) if self.new else ():
+        for taken in names.exact(self.name, play.game.characters) if self.new else ():
             self._ask_before_overwriting(play, taken)
         if named := character_named(play, self.name):
             return named
@@ -161,7 +161,7 @@ class SetCharacter(Action):
 
     def _ask_if_new(self, play: Play, name: str, theirs: list[Combatant], renamed: Combatant | None) -> None:
         """Ask before making a character where someone who is here already may be meant."""
-        caller, party = play.caller, play.game.party
+        caller, party = play.caller, play.game.characters
         create = replace(self, agreed=(*self.agreed, "create"))
         if caller.gm and party and (targeting.group(name, party) or other_meaning(name) == "everyone"):
             choices = [Choice(f"Create {name}", replace(create, agreed=(*create.agreed, f"name {names.fold(name)}")))]
@@ -219,10 +219,25 @@ class ToggleAway(Action):
     name: Ref | None = None
 
     def run(self, play: Play) -> None:
-        character = targeting.control(play, _character(play, self.name))
-        play.update(character, away=not character.away)
-        news = "is back." if character.away else "is away, and is skipped until /char away brings them back."
-        play.say(f"{character.name} {news}")
+        everyone = play.game.characters
+        if isinstance(self.name, str):
+            named = targeting.find_all(play, self.name, everyone, "character")
+        else:
+            named = [_character(play, self.name)]
+        changed = [play.update(targeting.control(play, one), away=not one.away) for one in named]
+        owners = {one.player for one in named if one.player and not one.companion}
+        playing = {one.player for one in play.game.characters if not (one.companion or one.away)}
+        for one in everyone:
+            follows = one.companion and one.player in owners and one not in named
+            if follows and one.away == (one.player in playing) and one.id not in play.game.elsewhere.fighting:
+                changed.append(play.update(one, away=not one.away))
+        if gone := [one.name for one in changed if one.away]:
+            verb = "are" if gone[1:] else "is"
+            play.say(f"{names.listed(gone)} {verb} away, and {verb} skipped until /char away brings them back.")
+        if back := [one for one in changed if not one.away]:
+            play.say(f"{names.listed(one.name for one in back)} {'are' if back[1:] else 'is'} back.")
+        if play.game.fight and any(one.id not in play.game.combatants for one in back):
+            play.say("/fight join brings them into this fight.", tone="hint")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -250,7 +265,7 @@ class LendCharacter(Action):
     def _meant(self, play: Play) -> Combatant:
         if self.name is not None:
             return _character(play, self.name)
-        party, caller = play.game.party, play.caller
+        party, caller = play.game.characters, play.caller
         lent = [one for one in party if one.borrower and caller.controls(one)]
         if self.to is None:
             found = lent

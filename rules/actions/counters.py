@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from rules.core import names, targeting
 from rules.core.action import Action, Choice, Question, Record, Ref
 from rules.core.events import Audience, Event
-from rules.core.game import Combatant, Counter, Game
+from rules.core.game import Combatant, Counter, Fitness, Game
 from rules.core.limits import MAX_COUNTED, MAX_COUNTERS, within
 from rules.core.play import Play
 from rules.errors import RuleError
@@ -43,6 +43,15 @@ def _keep(play: Play, owner: Owner, counters: Sequence[Counter]) -> None:
         play.change(counters=tuple(counters))
     else:
         play.update(owner, counters=tuple(counters))
+
+
+def _note_payment(play: Play, owner: Combatant, name: str, amount: int) -> None:
+    """A friendly fight gives back what its fighters spend in it."""
+    fight = play.game.fight
+    if fight and fight.friendly is not None and owner.id in play.game.combatants:
+        old = fight.friendly.get(owner.id, Fitness())
+        new = replace(old, paid={**old.paid, name: min(old.paid.get(name, 0) + amount, MAX_COUNTED)})
+        play.change_fight(friendly={**fight.friendly, owner.id: new})
 
 
 def refill(play: Play, extended: bool) -> None:
@@ -87,7 +96,7 @@ class Count(Action):
 
     def _meant(self, play: Play, name: str, named: Sequence[Owner]) -> str:
         """The counter that part of a name means. Unless it is being spent, a new one may be meant, so this asks."""
-        owners = named or (None, *filter(play.caller.controls, play.game.party))
+        owners = named or (None, *filter(play.caller.controls, play.game.characters))
         kept = {names.fold(one.name): one for owner in owners for one in counters_of(play.game, owner)}
         like = [one.name for one in names.matches(name, list(kept.values()))]
         if not like or names.fold(name) in kept or "new" in self.agreed:
@@ -103,7 +112,7 @@ class Count(Action):
 
     def _named(self, play: Play) -> Sequence[Owner]:
         """The owners given in `who`."""
-        party = play.game.party
+        party = play.game.characters
         if self.who is None:
             return []
         if isinstance(self.who, str) and not names.exact(self.who, party):
@@ -111,7 +120,10 @@ class Count(Action):
             if word in (PARTY, f"the {PARTY}"):
                 return [None]
             if word in (EACH, *targeting.EVERYONE) and party:
-                return party
+                some = play.game.party if word == EACH else party
+                if present := [one for one in some if not (one.away or one.companion)]:
+                    return present
+                raise RuleError("No player's character is here. Name them, or give who:everyone for the whole game.")
         return targeting.find_all(play, self.who, party, "character")
 
     def _usual_owner(self, play: Play, name: str) -> Owner:
@@ -122,13 +134,15 @@ class Count(Action):
         for owner in (own, None):
             if names.exact(name, counters_of(play.game, owner)):
                 return owner
-        if others := [one for one in play.game.party if play.caller.controls(one) and names.exact(name, one.counters)]:
+        theirs = filter(play.caller.controls, play.game.characters)
+        if others := [one for one in theirs if names.exact(name, one.counters)]:
             raise play.menu("Whose?", "who", ((one.name, one.id) for one in others), "Tap a name, or give it with who.")
         return own
 
     def _list(self, play: Play) -> None:
         play.record = Record.READ
-        kept = [(owner, counters_of(play.game, owner)) for owner in self._named(play) or (None, *play.game.party)]
+        owners = self._named(play) or (None, *play.game.characters)
+        kept = [(owner, counters_of(play.game, owner)) for owner in owners]
         if self.name is not None:
             kept = [(owner, tuple(names.matches(self.name, counters))) for owner, counters in kept]
         if not any(counters for _, counters in kept):
@@ -159,6 +173,8 @@ class Count(Action):
             raise RuleError(f"{whose} has only {start:,} {new.name}, and cannot lose {start - wanted:,}.")
         new = replace(new, value=within(min(wanted, new.maximum or wanted), 0, MAX_COUNTED, "A counter"))
         _keep(play, owner, [new if one is old else one for one in counters] if old else [*counters, new])
+        if owner and old and new.value < old.value:
+            _note_payment(play, owner, new.name, old.value - new.value)
         play.tell(CounterChanged(owner, new, by=new.value - old.value if old else 0, surplus=wanted - new.value))
 
     def _limited(self, counter: Counter) -> Counter:

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, replace
 
+from rules.actions import fighters
 from rules.actions.counters import refill
 from rules.actions.hp import offer_surges
 from rules.core import names, targeting
 from rules.core.action import Action, Record, Right
 from rules.core.effects import close_fight
 from rules.core.events import Event, OrderStated, SurpriseStated
-from rules.core.game import Combatant, Fight, Game, PastFight
+from rules.core.game import HOME, Combatant, Fight, Fitness, Game, PastFight
 from rules.core.health import HIT_POINTS
 from rules.core.limits import modifier
 from rules.core.play import Play
@@ -30,9 +31,12 @@ class FightEnded(Event):
 
 def _as_past(game: Game, fight: Fight) -> PastFight:
     """How the fight stands at its end. Hidden foes count for nothing, since the players read this."""
-    foes = [one for one in game.foes if not one.hidden]
+    foes = [one for one in game.on("foes") if not one.hidden]
     party = [one for one in game.party if not one.away]
-    past = PastFight(fight.number, fight.round, "ended", sum(one.health.down for one in foes), fight.name)
+    felled = sum(one.health.down for one in foes if one.foe)
+    past = PastFight(fight.number, fight.round, "ended", felled, fight.name)
+    if any(one.turned for one in party):  # the party was on both sides
+        return past
     if party and not any(one.standing for one in party):
         return replace(past, outcome="lost")
     return replace(past, outcome="won") if foes and not any(one.standing for one in foes) else past
@@ -43,19 +47,36 @@ class StartFight(Action):
     tag = "fight.start"
     command = "/fight start"
     right = Right.HOST
+    fights = True
 
     party_bonus: int | None = None
     foe_bonus: int | None = None
     name: str | None = None
+    fighters: str | None = None
+    against: str | None = None
+    friendly: bool = False
 
     def run(self, play: Play) -> None:
         game = play.game
         if game.fight:
-            raise RuleError(f"A fight is already on, in round {game.round}. /fight end finishes it.")
+            cure = "/fight join brings someone in" if self.fighters or self.against else "/fight end finishes it"
+            raise RuleError(f"A fight is already on, in round {game.round}. {cure}.")
         name = "" if self.name is None else names.new_name(self.name, commas=True)
-        fight = Fight(game.fights + 1, surprised=game.surprised, name=name)
+        fighters.muster(play, self.fighters, self.against)
+        game = play.game
+        fight = Fight(
+            game.fights + 1,
+            surprised=game.surprised,
+            name=name,
+            friendly={one.id: Fitness.of(one) for one in game.party} if self.friendly else None,
+            gm=play.caller.id if play.caller.gm else None,
+        )
         play.change(fight=fight, fights=fight.number, surprised=(), surprise_lifted=False)
         play.say(f"Fight {fight.number} begins{f': {name}' if name else ''}", tone="headline")
+        if self.friendly:
+            play.say("It is friendly: all that is lost or spent comes back at the end.")
+        if game.elsewhere.scene != HOME and not game.party:
+            play.say("No character is here yet. Players: tap Join the fight.")
         if game.party and not any(one.standing for one in game.party):
             play.warn("The whole party is down or away. /hp heals, and /char away brings someone back.")
         if game.surprised or game.surprise_lifted:
@@ -81,6 +102,7 @@ class EndFight(Action):
     tag = "fight.end"
     command = "/fight end"
     right = Right.HOST
+    fights = True
 
     def run(self, play: Play) -> None:
         unit = next((one.health.unit for one in play.game.combatants.values()), HIT_POINTS)
@@ -92,7 +114,9 @@ class EndFight(Action):
             play.say(f"{unseen} /foe add brings a foe back.", *hidden)
         play.dismiss(play.game.foes)
         close_fight(play)
+        fight = play.fight
         play.change(fight=None)
+        fighters.stand_down(play, fight, play.game.party)
 
     def consumes(self, game: Game, system: System) -> object:
         return game.fight and game.fight.number
@@ -110,6 +134,8 @@ class Rest(Action):
         extended = names.choose(self.kind, RESTS, "a kind of rest") == "extended"
         if play.game.fight:
             raise RuleError("Nobody can rest during a fight. /fight end finishes it.")
+        if play.game.elsewhere.characters and not play.game.party:
+            raise RuleError("Nobody is here to rest. /fight join brings a character to this scene.")
         for one in (one for one in play.game.party if not one.health.dead):
             rest_powers(play, one, extended)
             if extended:
@@ -120,6 +146,8 @@ class Rest(Action):
                 play.update(one, health=health, converted=tuple(converted), death_saves=0)
         play.say(f"The party takes {'an extended' if extended else 'a short'} rest", tone="headline")
         play.say(f"{'Health, surges and all' if extended else 'Encounter'} powers are back. Temporary points are gone.")
+        if play.game.elsewhere.characters:
+            play.say(f"Resting: {names.listed(one.name for one in play.game.party)}.")
         if dead := [one.name for one in play.game.party if one.health.dead]:
             play.say(f"Still dead: {names.listed(dead)}.")
         refill(play, extended)

@@ -39,6 +39,8 @@ class StartGame(Action):
         if system is not play.system:
             if play.game.fight:
                 raise RuleError("The system cannot change during a fight. /fight end finishes it.")
+            if play.game.elsewhere.foes:
+                raise RuleError("The system cannot change while another scene has foes or a fight. End those first.")
             old, new = play.system.glossary.settings, system.glossary.settings
             # A name that means something else in the new system goes back to its default.
             settings = {name: value for name, value in play.game.settings.items() if old[name] is new[name]}
@@ -52,7 +54,7 @@ class StartGame(Action):
 
 def _convert_health(play: Play, old_system: System) -> None:
     unmeasured = []
-    for one in play.game.combatants.values():
+    for one in (*play.game.characters, *play.game.foes):
         before, after = one.health, refit(play, one).health
         if before.lost and None in (before.maximum, after.maximum) and not (after.lost or after.dead or one.foe):
             unmeasured.append(one.name)

@@ -21,14 +21,16 @@ def numbered(others: Iterable[Combatant], group: str, count: int) -> list[str]:
 
 
 def make_way(play: Play) -> None:
-    """Renumber any hidden foe whose name someone in sight has taken. Refusing them the name would give it away."""
-    if not (hidden := [one for one in play.game.foes if one.hidden]):
-        return
+    """Renumber any foe whose name is taken: a hidden one's by someone in sight, or anyone's by a character who arrives.
+
+    Refusing the name instead would give the hidden foe away, or the foes of another scene.
+    """
     seen = {names.fold(one.name) for one in play.game.combatants.values() if not one.hidden}
-    for foe in hidden:
-        if names.fold(foe.name) in seen:
+    party = {names.fold(one.name) for one in play.game.party}
+    for foe in play.game.foes:
+        if names.fold(foe.name) in (seen if foe.hidden else party):
             name = names.unused(foe.group, (one.name for one in play.game.combatants.values()))
-            play.say(f"The hidden {foe.name} is now {name}.", play.update(foe, name=name))
+            play.say(f"The {'hidden' if foe.hidden else 'foe'} {foe.name} is now {name}.", play.update(foe, name=name))
 
 
 def in_one_series(new: str, old: str) -> bool:

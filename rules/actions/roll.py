@@ -36,7 +36,7 @@ def _character(play: Play) -> Combatant | None:
     default = targeting.own(play)
     if default and not default.foe:
         return default
-    return next((one for one in play.game.party if one.player == play.caller.id), None)
+    return next((one for one in play.game.characters if one.player == play.caller.id), None)
 
 
 def _first_stat(play: Play, text: str, character: Combatant | None) -> tuple[str, int, int] | None:

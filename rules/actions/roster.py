@@ -94,7 +94,7 @@ class Enrol(Action):
     def run(self, play: Play) -> None:
         play.hide_options = True
         self._ask_about_names(play)
-        before = play.game.party
+        before, last_id = play.game.characters, play.game.last_id
         taken: dict[Side, list[tuple[str, Sheet]]] = {"party": [], "foes": []}
         changed, unconverted = [], []
         saved: list[tuple[Side, Sheet, Sheet]] = []
@@ -129,7 +129,7 @@ class Enrol(Action):
         told = Enrolled(party, foes, self.warnings, self.notes, left_out, tuple(unconverted), self.encounters)
         play.tell(told, Audience.GM)
         remark(play, saved, Audience.GM)
-        if joined := [one.name for one in play.game.party[len(before) :]]:
+        if joined := [one.name for one in play.game.party if one.id > last_id]:
             play.say(f"{names.listed(joined)} {'joins' if len(joined) == 1 else 'join'} the party.")
         if edited := [old.name for old in before if old.sheet != play.latest(old).sheet]:
             play.say(f"{names.listed(edited)} {'has a new sheet' if len(edited) == 1 else 'have new sheets'}.")
@@ -137,8 +137,8 @@ class Enrol(Action):
     def _ask_about_names(self, play: Play) -> None:
         """Ask about each new name that is a word of the commands, or may mean a character whom no row names."""
         rows = {names.fold(recruit.name) for recruit in self.recruits if recruit.side == "party"}
-        seated = {names.fold(one.name) for one in play.game.party}
-        unnamed = [one for one in play.game.party if names.fold(one.name) not in rows]
+        seated = {names.fold(one.name) for one in play.game.characters}
+        unnamed = [one for one in play.game.characters if names.fold(one.name) not in rows]
         for recruit in self.recruits:
             key = names.fold(recruit.name)
             if key in seated if recruit.side == "party" else play.remembered(key):
@@ -169,7 +169,7 @@ def _remember(play: Play, recruit: Recruit) -> tuple[str, Sheet | None, Sheet]:
 
 
 def _seat(play: Play, recruit: Recruit) -> tuple[str, Sheet | None, Sheet]:
-    known = next(iter(names.exact(recruit.name, play.game.party)), None)
+    known = next(iter(names.exact(recruit.name, play.game.characters)), None)
     character = known or play.enlist(Combatant(0, free_name(play, recruit.name), "party"))
     (character,) = rewrite(
         play, [play.update(character, automatic=False)], lambda sheet: recruit.applied(sheet, play.system.glossary)

@@ -70,6 +70,7 @@ class Request:
     command: ClassVar[str]  # as refusals name it
     right: ClassVar[Right] = Right.ANYONE
     needs_game: ClassVar[bool] = True  # if not, it works even when the stored game is damaged
+    fights: ClassVar[bool] = False  # it takes a part in the fight, if one is on
 
     def __init_subclass__(cls) -> None:
         if "tag" in vars(cls) and REQUESTS.setdefault(cls.tag, cls) is not cls:
@@ -105,6 +106,10 @@ class Action(Request):
 
     rolled: str | None = None
     agreed: tuple[str, ...] = ()  # the questions already answered yes
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.fights = cls.fights or cls.system is not None
 
     def run(self, play: Play) -> None:
         raise NotImplementedError
@@ -165,6 +170,7 @@ class Attack(Narrated):
 
     tag = "attack"
     command = "/attack"
+    fights = True
 
     target: Refs | None = None
     power: PowerRef | None = None
@@ -199,6 +205,7 @@ class Next(Action):
 
     tag = "next"
     command = "/next"
+    fights = True
 
     who: Ref | None = None
     later: bool = False  # let the next one go first, instead of ending the turn

@@ -1,6 +1,6 @@
 """The state of one table. These classes are also the stored format, so their fields must not be renamed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Literal
@@ -10,12 +10,20 @@ from rules.core.health import Health
 from rules.core.power import Power
 from rules.core.sheet import Sheet
 
+HOME = 0  # the number of the scene in the game's own channel
+
 Side = Literal["party", "foes"]
 SIDES: tuple[Side, Side] = ("party", "foes")
 
 
 def other(side: Side) -> Side:
     return "foes" if side == "party" else "party"
+
+
+def rearranged(order: Sequence[int], some: Sequence[int]) -> tuple[int, ...]:
+    """The order, with `some` of it put in their sequence among the places that they hold."""
+    moving, coming = set(some), iter(some)
+    return tuple(next(coming) if key in moving else key for key in order)
 
 
 @dataclass(frozen=True)
@@ -67,19 +75,21 @@ class Combatant:
     counters: tuple[Counter, ...] = ()
     imported: tuple[Power, ...] = ()  # as their file last gave them, to tell the player's changes from a new level's
     converted: tuple[Health, ...] = ()  # their health in each unit, as of its last change of unit
+    turned: bool = False  # a character on the foes' side, or a foe on the party's
 
     @property
     def foe(self) -> bool:
-        return self.side == "foes"
+        """Whether they are one of the GM's creatures, whichever side they fight for."""
+        return (self.side == "foes") != self.turned
 
     @property
     def hidden(self) -> bool:
-        return self.side == "foes" and "hidden" in self.sheet.tags
+        return "hidden" in self.sheet.tags and self.foe
 
     @property
     def companion(self) -> bool:
         """A pet, a summon or a hireling."""
-        return self.side == "party" and "companion" in self.sheet.tags
+        return "companion" in self.sheet.tags and not self.foe
 
     @property
     def standing(self) -> bool:
@@ -121,6 +131,25 @@ class MoraleWatch:
 
 
 @dataclass(frozen=True)
+class Fitness:
+    """What a character gets back after a friendly fight."""
+
+    health: Health = field(default_factory=Health)
+    converted: tuple[Health, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    spent: Mapping[str, str] = field(default_factory=dict)
+    used: Mapping[str, int] = field(default_factory=dict)
+    surges_spent: int = 0
+    death_saves: int = 0
+    paid: Mapping[str, int] = field(default_factory=dict)  # from each of their counters, in this fight
+
+    @classmethod
+    def of(cls, one: Combatant) -> "Fitness":
+        lasting = tuple(effect for effect in one.effects if effect.until == "removed")
+        return cls(one.health, one.converted, lasting, one.spent, one.used, one.surges_spent, one.death_saves)
+
+
+@dataclass(frozen=True)
 class Fight:
     number: int
     round: int = 1
@@ -128,6 +157,10 @@ class Fight:
     tallies: Mapping[int, Tally] = field(default_factory=dict)
     morale: MoraleWatch = field(default_factory=MoraleWatch)
     name: str = ""
+    fighters: tuple[int, ...] | None = None  # the characters in it; None for all, in a game with no other scene
+    friendly: Mapping[int, Fitness] | None = None  # how each came in, if it is a friendly fight
+    gm: int | None = None  # who started it, and is told when it is the GM's move
+    in_every_thread: bool = False  # it began before there were scenes, so no thread is asked about it
 
     @property
     def title(self) -> str:
@@ -183,8 +216,45 @@ class GroupCheck:
 
 
 @dataclass(frozen=True)
+class Scene:
+    """A thread, post or channel with foes and fights of its own. From `state` on, the fields are those of `Game`."""
+
+    channel: int = 0
+    name: str = ""
+    parent: int | None = None  # of a public thread or a post: whoever sees that channel can open this
+    closed: bool = False  # it is kept for its log
+    cast: tuple[int, ...] = ()  # the characters who have played here
+    foes: Mapping[int, Combatant] = field(default_factory=dict)
+    state: Any = None
+    last_played: Mapping[int, int] = field(default_factory=dict)
+    fight: Fight | None = None
+    fights: int = 0
+    surprised: tuple[Side, ...] = ()
+    surprise_lifted: bool = False
+    challenge: Challenge | None = None
+    group_check: GroupCheck | None = None
+
+
+@dataclass(frozen=True)
+class Elsewhere:
+    """What one scene knows of the rest of its game. It is never stored."""
+
+    scene: int = HOME  # the one that is being played
+    others: bool = False  # the game has more than one
+    characters: Mapping[int, Combatant] = field(default_factory=dict)  # those who are not here
+    fighting: Mapping[int, int] = field(default_factory=dict)  # the scene of each who is in another fight
+    order: tuple[int, ...] = ()  # of all the game's characters
+    foes: bool = False  # another scene has foes or a fight
+    left: tuple[int, ...] = ()  # the characters who have just left this scene's cast
+
+
+@dataclass(frozen=True)
 class Game:
-    """Everything about one table. `Game()` is a fresh one, playing strikes."""
+    """Everything about one table. `Game()` is a fresh one, playing strikes.
+
+    A whole game has every character, the foes and the fight of its own channel, and its other `scenes`. Actions are
+    played on one scene of it, which `scenes.in_scene` makes: a game of those who are there, with the rest `elsewhere`.
+    """
 
     system: str = "strikes"
     state: Any = None  # the system's own; None until it stores something
@@ -200,21 +270,49 @@ class Game:
     group_check: GroupCheck | None = None
     last_id: int = 0
     counters: tuple[Counter, ...] = ()  # the whole party's
+    scenes: Mapping[int, Scene] = field(default_factory=dict)  # by their numbers, from 1
+    elsewhere: Elsewhere = field(default_factory=cache(Elsewhere))
 
     @property
     def party(self) -> list[Combatant]:
+        """The characters who are here."""
         return [self.combatants[member] for member in self.order]
 
     @property
+    def characters(self) -> list[Combatant]:
+        """The party, and then the game's other characters."""
+        return [*self.party, *self.elsewhere.characters.values()]
+
+    @property
     def foes(self) -> list[Combatant]:
-        return [one for one in self.combatants.values() if one.side == "foes"]
+        return [one for one in self.combatants.values() if one.foe]
+
+    @property
+    def whole_order(self) -> tuple[int, ...]:
+        """The order of all the game's characters. Those who are here take each other's places in it."""
+        absent = self.elsewhere.characters
+        if not absent:
+            return self.order
+        kept = [key for key in self.elsewhere.order if key in absent or key in self.combatants]
+        return rearranged((*kept, *sorted({*self.order}.difference(kept))), self.order)
+
+    def find(self, key: int) -> Combatant | None:
+        """The combatant with this id, here or elsewhere."""
+        return self.combatants.get(key) or self.elsewhere.characters.get(key)
+
+    def is_fighting(self, combatant: Combatant) -> bool:
+        """Whether they are in a fight, here or elsewhere."""
+        if combatant.id in self.elsewhere.characters:
+            return combatant.id in self.elsewhere.fighting
+        return self.fight is not None
 
     @property
     def round(self) -> int:
         return self.fight.round if self.fight else 0
 
     def on(self, side: Side) -> list[Combatant]:
-        return self.party if side == "party" else self.foes
+        """Those who fight for a side: its characters, and then its foes."""
+        return [one for one in (*self.party, *self.foes) if one.side == side]
 
     def is_surprised(self, side: Side) -> bool:
         return self.fight is not None and self.fight.round == 1 and side in self.fight.surprised

@@ -23,7 +23,12 @@ _HOW_OFTEN = re.compile(
     r"(?:(day|(?:long|extended) rest)|encounter|fight|combat|battle|(?:short (?:or long )?)?rest)\b"
 )
 
-CORE_STATS = (Word("hidden"), Word("surges", (0, MAX_BONUS)), Word("companion", side="party"))
+CORE_STATS = (
+    Word("hidden"),
+    Word("surges", (0, MAX_BONUS)),
+    Word("companion", side="party"),
+    Word("ally", side="foes"),
+)
 CORE_TRAITS = (
     *(Word(usage, spellings=(usage.replace("-", ""),), group="usage") for usage in USAGES),
     Word("melee", spellings=("reach",), group="reach", suffix=_RANGE),

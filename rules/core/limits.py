@@ -7,6 +7,7 @@ from rules.errors import RuleError
 
 MAX_LEVEL = 30
 MAX_COMBATANTS = 200
+MAX_SCENES = 2000  # closed ones included
 MAX_POWERS = 50
 MAX_ATTACKS = 5
 MAX_OWN_STATS = 30

@@ -15,7 +15,9 @@ from rules.core.game import (
     Combatant,
     Counter,
     Effect,
+    Elsewhere,
     Fight,
+    Fitness,
     Game,
     GroupCheck,
     MoraleWatch,
@@ -57,6 +59,7 @@ class GameChanges(TypedDict, total=False):
     group_check: GroupCheck | None
     last_id: int
     counters: tuple[Counter, ...]
+    elsewhere: Elsewhere
 
 
 class FightChanges(TypedDict, total=False):
@@ -64,6 +67,7 @@ class FightChanges(TypedDict, total=False):
     surprised: tuple[Side, ...]
     tallies: Mapping[int, Tally]
     morale: MoraleWatch
+    friendly: Mapping[int, Fitness] | None
 
 
 class CombatantChanges(TypedDict, total=False):
@@ -85,6 +89,8 @@ class CombatantChanges(TypedDict, total=False):
     counters: tuple[Counter, ...]
     imported: tuple[Power, ...]
     converted: tuple[Health, ...]
+    side: Side
+    turned: bool
 
 
 class Mark(NamedTuple):
@@ -93,6 +99,13 @@ class Mark(NamedTuple):
     game: Game
     told: int
     dice: int
+
+
+def _sided(one: Combatant) -> Combatant:
+    """A foe fights for the party for as long as their sheet says `ally`."""
+    if one.foe and one.turned != (ally := "ally" in one.sheet.tags):
+        return replace(one, side="party" if ally else "foes", turned=ally)
+    return one
 
 
 class Play:
@@ -132,11 +145,11 @@ class Play:
 
     def latest(self, combatant: Combatant) -> Combatant:
         """The combatant's current state. One who is not in the game is returned unchanged."""
-        return self.game.combatants.get(combatant.id, combatant)
+        return self.game.find(combatant.id) or combatant
 
     def refuse_spectator(self, deed: str) -> None:
         """Once there is a GM, refuse a member who has no character: their own, a lent one, or one with their name."""
-        caller, party = self.caller, self.game.party
+        caller, party = self.caller, self.game.characters
         if caller.gm or caller.no_gm or any(map(caller.plays, party)):
             return
         if not any(one.player is None for one in exact(caller.name, party)):
@@ -152,9 +165,11 @@ class Play:
 
     def update(self, combatant: Combatant, **changes: Unpack[CombatantChanges]) -> Combatant:
         """Change the combatant as they are now, and return the result."""
-        changed = replace(self.latest(combatant), **changes)
+        changed = _sided(replace(self.latest(combatant), **changes))
         if changed.id in self.game.combatants:
             self.change(combatants={**self.game.combatants, changed.id: changed})
+        elif changed.id in (elsewhere := self.game.elsewhere).characters:
+            self.change(elsewhere=replace(elsewhere, characters={**elsewhere.characters, changed.id: changed}))
         return changed
 
     def new_id(self) -> int:
@@ -163,21 +178,48 @@ class Play:
 
     def enlist(self, newcomer: Combatant) -> Combatant:
         """Add a combatant, at full health and under a new id."""
-        if len(self.view.combatants) >= MAX_COMBATANTS:  # hidden foes must not count for a player
+        characters, foes = len(self.game.characters), len(self.view.foes)  # hidden foes must not count for a player
+        if not self.game.elsewhere.others and characters + foes >= MAX_COMBATANTS:
             raise RuleError(f"A game holds at most {MAX_COMBATANTS} combatants. Remove some first.")
-        newcomer = replace(newcomer, id=self.new_id(), health=self.system.full_health(self.game, newcomer))
+        if (foes if newcomer.foe else characters) >= MAX_COMBATANTS:
+            raise RuleError(f"A game holds at most {MAX_COMBATANTS} characters, and a scene as many foes. Remove some.")
+        newcomer = _sided(replace(newcomer, id=self.new_id(), health=self.system.full_health(self.game, newcomer)))
         order = self.game.order if newcomer.foe else (*self.game.order, newcomer.id)
         self.change(combatants={**self.game.combatants, newcomer.id: newcomer}, order=order)
         return newcomer
 
     def dismiss(self, leaving: Iterable[Combatant]) -> None:
         """Remove combatants from the game."""
-        gone = {one.id for one in leaving}
+        gone, elsewhere = {one.id for one in leaving}, self.game.elsewhere
+        if not gone.isdisjoint(elsewhere.characters):
+            others = {key: one for key, one in elsewhere.characters.items() if key not in gone}
+            self.change(elsewhere=replace(elsewhere, characters=others))
         self.change(
             combatants={key: one for key, one in self.game.combatants.items() if key not in gone},
             order=tuple(key for key in self.game.order if key not in gone),
             last_played={player: key for player, key in self.game.last_played.items() if key not in gone},
         )
+
+    def have_here(self, characters: Iterable[Combatant]) -> None:
+        """Make these the characters who are here. The rest are elsewhere, and keep their places in the order."""
+        game, here = self.game, {one.id for one in characters}
+        everyone, order = {**game.elsewhere.characters, **game.combatants}, game.whole_order
+        absent = {key: everyone.pop(key) for key in order if key not in here}
+        self.change(
+            combatants=dict(sorted(everyone.items())),
+            order=tuple(key for key in order if key in here),
+            elsewhere=replace(game.elsewhere, characters=absent, order=order),
+        )
+
+    def admit(self, character: Combatant) -> Combatant:
+        """Bring a character who is in no other fight into this scene, and into its fight if one is on."""
+        self.have_here([*self.game.party, character])
+        character = self.update(character, away=False)
+        if fight := self.game.fight:
+            if fight.friendly is not None:
+                self.change_fight(friendly={**fight.friendly, character.id: Fitness.of(character)})
+            self.system.join_fight(self, [character])
+        return self.latest(character)
 
     def remembered(self, name: str) -> Foe | None:
         """The remembered foe of this name, if the action recalls it."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from rules.core import names
 from rules.core.action import Ref, Refs
-from rules.core.game import SIDES, Combatant, Side, other
+from rules.core.game import SIDES, Caller, Combatant, Game, Side, other
 from rules.core.play import Play
 from rules.core.view import View
 from rules.errors import RuleError
@@ -23,7 +23,8 @@ def label(name: str, side: Side) -> Combatant:
 
 def find(play: Play, ref: Refs, among: Sequence[Combatant] | None = None, what: str = "combatant") -> Combatant:
     """The one combatant that a name or id refers to, by default among those whom the caller can see."""
-    among = play.view.combatants if among is None else among
+    if among is None:
+        return within_reach(play, find(play, ref, _meant(play, ref), what))
     if isinstance(ref, tuple):
         found, *more = find_all(play, ref, among, what)
         if more:
@@ -42,6 +43,40 @@ def find(play: Play, ref: Refs, among: Sequence[Combatant] | None = None, what: 
     if found.hidden:
         play.hide_options = True
     return found
+
+
+def _meant(play: Play, ref: Refs) -> list[Combatant]:
+    """Those who are here, and the characters elsewhere too if the name fits nobody here as well."""
+    here, absent = play.view.combatants, list(play.game.elsewhere.characters.values())
+    if absent and isinstance(ref, str) and names.matches(ref, here):
+        return here + ([] if names.exact(ref, here) else names.exact(ref, absent))
+    return here if isinstance(ref, tuple) else here + absent
+
+
+def within_reach(play: Play, one: Combatant) -> Combatant:
+    """Whoever takes part in an attack has to be here, unless they are in another fight and there is none here."""
+    game = play.game
+    if one.id not in game.elsewhere.characters or not play.action.fights:
+        return one
+    if one.id in game.elsewhere.fighting:
+        if game.fight or play.view.foes:
+            raise InAnotherFight(one)
+        return one
+    if game.fight and not play.caller.controls(one):
+        raise RuleError(f"{one.name} is not in this fight. Their player or the GM brings them in with /fight join.")
+    if game.fight:
+        play.confirm(f"join {one.id}", f"{one.name} is not in this fight. Join it?", "Join the fight")
+        play.say(f"{one.name} joins the fight.")
+    return play.admit(one)
+
+
+class InAnotherFight(RuleError):
+    """The refusal of whatever needs a character to be free. It names no scene, since that one may be private."""
+
+    def __init__(self, character: Combatant) -> None:
+        cure = "Do this there, or take them out of it with /fight leave."
+        super().__init__(f"{character.name} is in a fight in another scene. {cure}")
+        self.character = character
 
 
 def group(name: str, among: Sequence[Combatant]) -> list[Combatant] | None:
@@ -121,7 +156,7 @@ def find_all(
 
     A group means those whom the table can see, unless all are hidden or the command is private and says `hidden_too`.
     """
-    among = play.view.combatants if among is None else among
+    given, among = among, play.view.combatants if among is None else among
     found: dict[int, Combatant] = {}
     named: set[int] = set()
     for ref, members in parts(refs, among):
@@ -131,7 +166,7 @@ def find_all(
                 raise RuleError(
                     f"For {names.quoted(name)}, write party, foes or a group's name, or several with commas."
                 )
-            one = find(play, ref, among, what)
+            one = find(play, ref, given, what)
             if one.id in named:
                 raise RuleError(f"{one.name} is named twice. Name each once.")
             named.add(one.id)
@@ -171,11 +206,18 @@ def own(play: Play) -> Combatant | None:
     turn = acting[0] if len(acting) == 1 else None
     if turn and (play.caller.plays(turn) or (play.caller.gm and turn.player is None)):
         return turn
-    mine = [one for one in play.game.party if play.caller.plays(one)]
-    last = play.game.last_played.get(play.caller.id)
-    return min(
-        mine, key=lambda one: (one.player != play.caller.id, one.companion, one.away, one.id != last), default=None
-    )
+    return usual(play.game, play.caller)
+
+
+def usual(game: Game, caller: Caller) -> Combatant | None:
+    """The member's usual character in this scene: their own, no companion, here, and the last that they played."""
+    last, elsewhere = game.last_played.get(caller.id), game.elsewhere
+
+    def rank(one: Combatant) -> tuple[bool, ...]:
+        absent = one.id in elsewhere.characters, one.id in elsewhere.fighting
+        return one.player != caller.id, one.companion, *absent, one.away, one.id != last
+
+    return min(filter(caller.plays, game.characters), key=rank, default=None)
 
 
 def actor(play: Play, ref: Refs | None, option: str = "actor", create: bool = False) -> Combatant:
@@ -183,17 +225,16 @@ def actor(play: Play, ref: Refs | None, option: str = "actor", create: bool = Fa
     if ref is not None:
         found = control(play, find(play, ref))
     elif default := own(play):
-        found = default
+        found = within_reach(play, default)
     elif play.caller.gm:
-        if not play.view.combatants:
+        if not (everyone := play.view.foes + (play.view.party or play.view.characters)):
             raise RuleError("Nobody is in this game yet. /char set and /foe add bring someone in.")
-        everyone = play.view.foes + play.view.party
         typed = "as" if option == "actor" else option
         raise play.menu(
             "For whom?", option, ((c.name, c.id) for c in everyone), f"Tap a name, or give it with {typed}."
         )
     elif waiting := claim(play):
-        found = waiting
+        found = within_reach(play, waiting)
     elif create:
         found = _automatic(play)
     else:
@@ -213,7 +254,8 @@ def member_name(play: Play, display_name: str) -> str:
     stem = names.tidy(display_name.replace(",", " "))[: names.MAX_NAME - 4]
     name = stem = stem if names.fold(stem) else "Player"
     number = 1
-    while names.exact(name, View(play.game, gm=False).combatants):  # a number would give a hidden foe away
+    players = View(play.game, gm=False)  # a number would give a hidden foe away
+    while names.exact(name, players.characters + players.foes):
         number += 1
         name = f"{stem} {number}"
     return names.tidy(name)
@@ -221,18 +263,25 @@ def member_name(play: Play, display_name: str) -> str:
 
 def claim(play: Play) -> Combatant | None:
     """Give the caller the unowned character that has their name, if there is one."""
-    for waiting in names.exact(play.caller.name, play.game.party):
+    for waiting in names.exact(play.caller.name, play.game.characters):
         if waiting.player is None:
             return play.update(waiting, player=play.caller.id)
     return None
 
 
 def _automatic(play: Play) -> Combatant:
-    caller = play.caller
-    name = member_name(play, caller.name)
     if play.game.fight:
+        name = member_name(play, play.caller.name)
         play.confirm("join", f"A fight is on, and you have no character in it. Join as {name}?", "Join the fight")
-    return play.enlist(Combatant(OFF_THE_BOOKS, name, "party", player=caller.id, automatic=True))
+    return newcomer(play)
+
+
+def newcomer(play: Play) -> Combatant:
+    """Give the caller a character with their own name, and no sheet."""
+    caller = play.caller
+    return play.enlist(
+        Combatant(OFF_THE_BOOKS, member_name(play, caller.name), "party", player=caller.id, automatic=True)
+    )
 
 
 def attacker(play: Play, ref: Refs | None) -> Combatant:
@@ -240,7 +289,7 @@ def attacker(play: Play, ref: Refs | None) -> Combatant:
     if play.caller.gm and not play.view.foes:
         if ref is None and own(play) is None:
             return label("The GM", "foes")
-        if isinstance(ref, str) and not names.plain_matches(ref, play.view.party):
+        if isinstance(ref, str) and not names.plain_matches(ref, play.view.characters):
             return label(ref, "foes")
     return actor(play, ref, create=True)
 
@@ -257,6 +306,8 @@ def begin_action(play: Play, combatant: Combatant, target: Combatant | None = No
             play.warn("The foes are surprised this round, but act anyway.")
         else:
             play.warn(f"{combatant.name} is surprised this round, but acts anyway.")
+    if combatant.id in play.game.elsewhere.characters:  # their buttons and last target belong to the other fight
+        return combatant
     last_target = target.id if target and target.id != OFF_THE_BOOKS else combatant.last_target
     return play.update(combatant, actions=combatant.actions + 1, last_target=last_target)
 
@@ -270,9 +321,10 @@ def are_labels(play: Play, ref: str) -> bool:
     def means(name: str, one: Combatant) -> bool:
         return not one.automatic or f" {names.fold(name)} " in f" {names.fold(one.name)} "
 
-    return not play.view.foes and not any(
+    opposed = play.view.foes or any(one.turned for one in play.view.party)
+    return not opposed and not any(
         names.fold(name) == whole("party")
-        or any(means(name, one) for one in names.plain_matches(name, play.view.party))
+        or any(means(name, one) for one in names.plain_matches(name, play.view.characters))
         for name in names.split(ref)
     )
 

@@ -42,6 +42,10 @@ class View:
         return self.game.party
 
     @property
+    def characters(self) -> list[Combatant]:
+        return self.game.characters
+
+    @property
     def foes(self) -> list[Combatant]:
         return self.among(self.game.foes)
 
@@ -51,7 +55,7 @@ class View:
 
     def enemies(self, combatant: Combatant) -> list[Combatant]:
         """Those still standing on the other side."""
-        return [one for one in (self.party if combatant.foe else self.foes) if one.standing]
+        return [one for one in self.combatants if one.side != combatant.side and one.standing]
 
 
 def lurking(game: Game) -> Note | None:

@@ -19,7 +19,7 @@ def checks_of(combatants: Iterable[Combatant]) -> list[str]:
 def read_skill(play: Play, text: str, rollers: Iterable[Combatant]) -> str:
     """The stat that is meant, from its name or the start of it. A stat that one character has, any may try."""
     typed, vocabulary = names.fold(text), play.system.glossary.stats
-    own = (name for one in play.game.party for name in one.sheet.stats if name not in vocabulary.words)
+    own = (name for one in play.game.characters for name in one.sheet.stats if name not in vocabulary.words)
     known = list(dict.fromkeys((*checks_of(rollers), *own)))
     if (name := vocabulary.stored_name(typed)) in known:
         return name

@@ -187,6 +187,12 @@ class System(ABC):
 
     # Turns
 
+    def join_fight(self, play: Play, characters: Sequence[Combatant]) -> None:  # noqa: B027
+        """Called when characters have come into a fight that is on. `settle` follows."""
+
+    def leave_fight(self, play: Play, characters: Sequence[Combatant]) -> None:  # noqa: B027
+        """Called when characters are about to leave a fight that goes on. `settle` follows."""
+
     def open_turn(self, play: Play, combatant: Combatant) -> None:
         """What happens at the start of a turn."""
         roll_due_saves(play, combatant)

@@ -1,5 +1,6 @@
 """Real hit points become hits for a fight, and are shaken out again after it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rules.core.events import Event, HealthStated
@@ -28,10 +29,11 @@ class ShakenOut(Event):
     shares: tuple[Share, ...]
 
 
-def enter_fight(play: Play) -> None:
-    """Convert the party's hit points to hits, and record the wounds that they start with."""
-    entries = {}
-    for one in play.game.party:
+def enter_fight(play: Play, characters: Sequence[Combatant]) -> None:
+    """Convert their hit points to hits, and record the wounds that they start with."""
+    entries = dict(state(play.game).entries)
+    for one in characters:
+        entries.pop(one.id, None)
         health, real = one.health, one.health.unit != HITS
         if real:
             health = health.scaled_to(full_hits(one)).shielded(as_hits(health.temporary))
@@ -64,8 +66,8 @@ def _share(play: Play, one: Combatant, entry: OldWounds) -> Share:
     return Share(play.update(one, health=after), net, hits.maximum or 0, surges, before)
 
 
-def shake_out(play: Play) -> None:
+def shake_out(play: Play, characters: Sequence[Combatant]) -> None:
     """Convert the hits that each character lost in the fight back to hit points."""
     entries = state(play.game).entries
-    if shares := tuple(_share(play, one, entries.get(one.id, OldWounds())) for one in play.game.party):
+    if shares := tuple(_share(play, one, entries.get(one.id, OldWounds())) for one in characters):
         play.tell(ShakenOut(shares))

@@ -49,7 +49,7 @@ class SkillCombat(System):
 
     def full_health(self, game: Game, combatant: Combatant) -> Health:
         """Hits, except for a character with real hit points between fights."""
-        if game.fight or combatant.foe or combatant.sheet.hp is None:
+        if game.is_fighting(combatant) or combatant.foe or combatant.sheet.hp is None:
             return full_hits(combatant)
         return Health(combatant.sheet.hp)
 
@@ -67,15 +67,21 @@ class SkillCombat(System):
             raise RuleError(
                 "In Skill Combat no side rolls initiative: each round's rolls set its order. Use /fight start alone."
             )
-        shakeout.enter_fight(play)
+        shakeout.enter_fight(play, play.game.party)
         play.tell(RoundBegan(1))
         rounds.open_round(play)
 
     def end_fight(self, play: Play) -> None:
         if pending := [one.name for key in state(play.game).pending if (one := play.game.combatants[key]).standing]:
             play.confirm("drop", f"Rolled, and yet to act: {listed(pending)}. End the fight without that?", "End it")
-        shakeout.shake_out(play)
+        shakeout.shake_out(play, play.game.party)
         play.change(state=None)
+
+    def join_fight(self, play: Play, characters: Sequence[Combatant]) -> None:
+        shakeout.enter_fight(play, characters)
+
+    def leave_fight(self, play: Play, characters: Sequence[Combatant]) -> None:
+        shakeout.shake_out(play, characters)
 
     def attack(self, play: Play, action: Attack) -> None:
         """One combatant's power is read as /declare reads it, so that it can change an earlier declaration."""
