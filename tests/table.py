@@ -3,6 +3,7 @@
 import re
 import time
 from contextlib import asynccontextmanager
+from copy import copy
 from dataclasses import dataclass
 from datetime import timedelta
 from random import Random
@@ -15,6 +16,7 @@ from bot.service.service import Service
 from bot.store.records import Stored
 from bot.store.store import Store
 from bot.store.timers import next_due
+from rules.core.scenes import scene_at
 from rules.systems import SYSTEMS
 from tests.simulator import History, send_press
 
@@ -118,29 +120,29 @@ class Seen:
 
     def refused(self, cause):
         """Whether the sender alone was told this cause, and the game, its GMs and its undo steps are as they were."""
-        before, after = ((stored.game, stored.gms, stored.depth) for stored in (self.before, self.after))
+        before, after = ((stored.game, stored.gms, stored.steps) for stored in (self.before, self.after))
         return cause in self.private and not self.public and after == before
 
     @property
     def acting(self):
         """The names of those whose turn it then is."""
-        return _acting(self.after.game)
+        return _acting(self.after.here)
 
     @property
     def round(self):
-        return self.after.game.round
+        return self.after.here.round
 
     @property
     def leader(self):
         """Who is then first in the party's order."""
-        return self.after.game.party[0].name
+        return self.after.here.party[0].name
 
     @property
     def gms(self):
         return [gm.name for gm in self.after.gms]
 
     def _changes(self):
-        before, after = self.before.game.combatants, self.after.game.combatants
+        before, after = self.before.here.combatants, self.after.here.combatants
         return [(before.get(key), one) for key, one in after.items()]
 
     @property
@@ -155,7 +157,7 @@ class Seen:
         return {name: points for name, points in harm.items() if points}
 
     def health(self, name):
-        return next(one.health for one in self.after.game.combatants.values() if one.name == name)
+        return next(one.health for one in self.after.here.combatants.values() if one.name == name)
 
     def _text(self, private):
         return "\n".join(text_of(m) for m in self.messages if m.flags.ephemeral == private)
@@ -205,11 +207,21 @@ class Person:
     """`await ana("char set", hp=30)` runs a command; write `as_` and `with_` for `as` and `with`."""
 
     def __init__(self, table, name, **member):
-        self.table = table
+        self.table, self._channel = table, None
         self.actor = table.guild.add_member(table.env.create_user(name), **member)
 
+    @property
+    def channel(self):
+        return self._channel or self.table.channel
+
+    def at(self, channel):
+        """The same person, typing and tapping in another channel."""
+        there = copy(self)
+        there._channel = channel
+        return there
+
     async def __call__(self, command, /, channel=None, **options):
-        channel = channel or self.table.channel
+        channel = channel or self.channel
         options = {name.removesuffix("_"): getattr(value, "actor", value) for name, value in options.items()}
         return await self._watching(channel, self.actor.slash(channel, command, **options))
 
@@ -219,14 +231,14 @@ class Person:
         found = [message for message in messages if label in labels(message)]
         assert found, f"no {label} button in {on or 'the channel'}"
         replies = [message for message in found if not is_board(message)]
-        return await self._watching(self.table.channel, self.actor.click((replies or found)[-1], label=label))
+        return await self._watching(self.channel, self.actor.click((replies or found)[-1], label=label))
 
     async def press_late(self, label, on):
         """Press as a slow phone would, which still shows `on` (a Seen or a message) as it was first sent."""
         found = [message for message in getattr(on, "messages", [on]) if label in labels(message)]
         assert found, f"no {label} button in {on}"
         (button,) = [button for button in parts(found[-1], discord.Button) if button.label == label]
-        return await self._watching(self.table.channel, send_press(self.table.env, self.actor, found[-1], button))
+        return await self._watching(self.channel, send_press(self.table.env, self.actor, found[-1], button))
 
     async def choose(self, placeholder, *options, on=None):
         """Choose these options, by label, in the newest menu with this placeholder, or the one in `on`."""
@@ -235,7 +247,7 @@ class Person:
         assert found, f"no {placeholder} menu in {on or 'the channel'}"
         menu = menus(found[-1])[placeholder].to_dict()
         choice = self.actor.select(found[-1], _values(menu["options"], options), custom_id=menu["custom_id"])
-        return await self._watching(self.table.channel, choice)
+        return await self._watching(self.channel, choice)
 
     async def submit(self, seen, /, **typed):
         """Send the form that `seen` opened. Give options by label. The other fields stay as they were filled in."""
@@ -248,15 +260,15 @@ class Person:
                 values[key] = _values(field["options"], [wanted] if isinstance(wanted, str) else wanted)
             else:
                 values[key] = typed.get(key, field.get("value", ""))
-        return await self._watching(self.table.channel, self.actor.submit_modal(seen.result, values))
+        return await self._watching(self.channel, self.actor.submit_modal(seen.result, values))
 
     async def suggest(self, command, option, text="", **options):
         options = {name.removesuffix("_"): value for name, value in options.items()}
-        choices = await self.actor.autocomplete(self.table.channel, command, option, text, **options)
+        choices = await self.actor.autocomplete(self.channel, command, option, text, **options)
         return [choice["name"] for choice in choices]
 
     def history(self, channel=None):
-        return self.table.history(channel, self.actor)
+        return self.table.history(channel or self.channel, self.actor)
 
     async def _watching(self, channel, interaction):
         before = {message.id: message for message in self.history(channel)}
@@ -270,7 +282,8 @@ class Person:
             and (message.id == answer or not is_board(message))
             and message.type is not discord.MessageType.pins_add
         ]
-        seen = Seen(result, messages, stored, await self.table.stored())
+        after = await self.table.stored(channel)
+        seen = Seen(result, messages, stored.at(after.scene), after)
         assert result.acknowledged
         assert "hit a fault" not in seen, seen
         return seen
@@ -301,11 +314,20 @@ class Table:
         """The GM chooses the plain look, for a test of how that is written."""
         assert (await self.gm("game settings", name="look", value="plain")).after.game.settings["look"] == "plain"
 
-    async def thread(self):
-        channel = self.env.bot.get_channel(self.channel.id)
-        await channel.create_thread(name="Aside", type=discord.ChannelType.public_thread)
+    async def thread(self, name="Aside", members=None, of=None):
+        """A public thread, or with `members` a private one that only they can open."""
+        parent = of or self.channel
+        kind = discord.ChannelType.public_thread if members is None else discord.ChannelType.private_thread
+        made = await self.env.bot.get_channel(parent.id).create_thread(name=name, type=kind)
+        for person in members or ():
+            await made.add_user(discord.Object(person.actor.id))
         await self.env.settle()
-        return self.channel.threads[-1]
+        return next(thread for thread in parent.threads if thread.id == made.id)
+
+    async def post(self, forum, name):
+        made = await self.env.bot.get_channel(forum.id).create_thread(name=name, content="Once upon a time")
+        await self.env.settle()
+        return next(thread for thread in forum.threads if thread.id == made.thread.id)
 
     async def wait(self, **time):
         """Let time pass, as in `wait(hours=13)`, firing each timer when it is due. Returns what the bot posted."""
@@ -336,9 +358,11 @@ class Table:
         await self.env.restart_bot(await self._client())
         self._history = History(self.env)
 
-    async def stored(self):
-        """The saved game. It is asked for around every command, so the store's copy will do."""
-        return self.store.cached(self.channel.id) or await self.store.load(self.channel.id)
+    async def stored(self, channel=None):
+        """The saved game, at this channel's scene. It is read around every command, so the cached one will do."""
+        stored = self.store.cached(self.channel.id) or await self.store.load(self.channel.id)
+        number = channel and scene_at(stored.game, channel.id)
+        return stored.at(number) if number and not stored.game.scenes[number].closed else stored
 
     async def acting(self):
         """The names of those whose turn it is."""

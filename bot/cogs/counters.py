@@ -14,8 +14,8 @@ from rules.core.view import View
 def _names(typing: suggest.Typing) -> list[str]:
     """The caller's own counters, the party's, and then everyone else's."""
     view, caller = typing.context.view, typing.context.caller
-    own = [counter for one in view.party if caller.controls(one) for counter in one.counters]
-    everyones = [counter for one in view.party for counter in one.counters]
+    own = [counter for one in view.characters if caller.controls(one) for counter in one.counters]
+    everyones = [counter for one in view.characters for counter in one.counters]
     return [counter.name for counter in (*own, *view.game.counters, *everyones)]
 
 

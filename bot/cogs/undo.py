@@ -34,7 +34,9 @@ class Fix(ServiceRequest):
         if not self.correction.changes().keys() - {"who"}:
             raise RuleError("Say what to fix: target, power, damage, traits, bonus or as. /undo takes the roll back.")
         row, since = None, []
-        async for step in context.store.journal.each_step(context.stored.id, most=UNDO_DEPTH):
+        async for step in context.store.journal.each_step(
+            context.stored.id, most=UNDO_DEPTH, scene=context.stored.scene
+        ):
             if step.entry.dice:
                 row = step
                 break

@@ -108,7 +108,7 @@ def _all_groups(view: View) -> list[str]:
 
 
 def characters(typing: Typing) -> list[str]:
-    return [one.name for one in typing.context.view.party]
+    return [one.name for one in typing.context.view.characters]
 
 
 def everyone(typing: Typing) -> list[str]:
@@ -122,7 +122,7 @@ def everyone_or_groups(typing: Typing) -> list[str]:
 def controlled(typing: Typing) -> list[str]:
     """The combatants whom the caller may act for."""
     view = typing.context.view
-    return _names(one for one in view.foes + view.party if typing.context.caller.controls(one))
+    return _names(one for one in view.foes + view.characters if typing.context.caller.controls(one))
 
 
 def controlled_or_groups(typing: Typing) -> list[str]:

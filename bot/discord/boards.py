@@ -18,9 +18,11 @@ from bot.discord.messages import OneMessage, Payload, one_payload, payloads, wri
 from bot.discord.notices import Notices
 from bot.replies import markdown
 from bot.replies.reply import Line, Message, Reply
-from bot.service.service import Service
+from bot.service.context import Invocation
+from bot.service.service import Service, key_of
 from bot.store.errors import StoreError
-from bot.store.links import linked_board
+from bot.store.links import game_in, linked_board
+from bot.store.records import SceneKey
 
 log = logging.getLogger(__name__)
 
@@ -59,7 +61,7 @@ def keep_away(reply: Reply) -> Message:
 
 
 class Boards:
-    """Edits each game's pinned board. Changes within `pause` seconds of an edit are merged into the next one.
+    """Edits each scene's pinned board. Changes within `pause` seconds of an edit are merged into the next one.
 
     When a round begins, a board that has scrolled away is posted anew.
     """
@@ -70,75 +72,89 @@ class Boards:
         self._client, self._service, self._notices, self._pause = client, service, warnings, pause
         self._viewers = channels
         self.budget = Budget(pause / REQUESTS_A_PAUSE)
-        self._changed: dict[int, int] = {}  # a game, and the channel where it was last played
-        self._posted: dict[int, list[MessageAddress]] = {}  # new boards that are not in the store yet
-        self._updaters: dict[int, asyncio.Task[None]] = {}
+        self._changed: dict[SceneKey, int] = {}  # a scene, and the channel where it was last played
+        self._posted: dict[SceneKey, list[MessageAddress]] = {}  # new boards that are not in the store yet
+        self._updaters: dict[SceneKey, asyncio.Task[None]] = {}
         self._starter: asyncio.Task[None] | None = None
-        self._drawing: dict[int, int] = {}  # the same as `_changed`, while the board is drawn
-        self._channels: LRUCache[int, int] = LRUCache(10_000)  # where each saved board is, if that is known
-        self._rounds: LRUCache[int, int] = LRUCache(10_000)  # the round that each board last showed
-        self._below: LRUCache[int, int] = LRUCache(10_000)  # how many replies have come after it
+        self._drawing: dict[SceneKey, int] = {}  # the same as `_changed`, while the board is drawn
+        self._channels: LRUCache[SceneKey, int] = LRUCache(10_000)  # where each saved board is, if that is known
+        self._rounds: LRUCache[SceneKey, int] = LRUCache(10_000)  # the round that each board last showed
+        self._below: LRUCache[SceneKey, int] = LRUCache(10_000)  # how many replies have come after it
 
-    async def home(self, reply: Reply, channel: int) -> int:
-        """Where a reply's board and pings belong: in a linked game where the fight began, and otherwise here.
+    async def home(self, reply: Reply, invocation: Invocation) -> int:
+        """Where a reply's board and pings belong: in a scene's own channel, and for the first where its fight began.
 
-        A GM's /board in the game's own channel brings them there.
+        If that was in a private thread, they go to its channel. A GM's /board in the game's own brings them there.
         """
-        game, fetched = reply.game, reply.board == "this" and reply.to_gm
-        if not reply.board or (game == channel and (fetched or self._channels.get(game) == channel)):
+        scene, channel, fetched = key_of(reply), invocation.channel, reply.board == "this" and reply.to_gm
+        if not reply.board or (scene.channel == channel and (fetched or self._channels.get(scene) == channel)):
             return channel
-        coming = self._drawing.get(game) or self._changed.get(game)  # for a board that is not saved yet
-        try:
-            linked, saved = await linked_board(self._service.store, game)
-        except StoreError:  # the action is saved, so its reply must go out
-            return channel
-        if not linked:
-            return channel
-        home = saved or coming or channel
-        if home != channel and not await self._viewers.exists(home):
-            home = channel
-        return home if await self._viewers.may_show(game, home) else game
+        return await self.place(scene, invocation.parent if invocation.private and invocation.parent else channel)
 
-    async def allowed(self, game: int, channel: int) -> int:
-        """This channel, or the game's own if what the bot posts here could reach someone who cannot see that."""
+    async def place(self, scene: SceneKey, first: int) -> int:
+        """The channel of a scene's board, or `first` if it has none yet."""
+        if scene.channel != scene.game:
+            return scene.channel
+        coming = self._drawing.get(scene) or self._changed.get(scene)  # for a board that is not saved yet
         try:
-            if channel == game or not (await linked_board(self._service.store, game))[0]:
+            linked, saved = await linked_board(self._service.store, scene.game)
+        except StoreError:  # the action is saved, so its reply must go out
+            return first
+        home = saved or coming or first
+        if home != first and not await self._viewers.exists(home):
+            home = first
+        return home if not linked or await self._viewers.may_show(scene.game, home) else scene.game
+
+    async def allowed(self, scene: SceneKey, channel: int) -> int:
+        """This channel, or the game's own if what the bot posts here could reach someone who cannot see that."""
+        game = scene.game
+        try:
+            if channel == game or scene.channel != game or not (await linked_board(self._service.store, game))[0]:
                 return channel
         except StoreError:
             return game
         return channel if await self._viewers.may_show(game, channel) else game
 
-    async def is_board(self, game: int, message: int) -> bool:
-        """Whether a message is the board, and so will be deleted when that is posted anew."""
-        places = list(self._posted.get(game, ()))
+    async def announce(self, reply: Reply) -> None:
+        """Post a reply in its scene, after a command in another."""
+        scene = key_of(reply)
         with suppress(StoreError):
-            places += filter(None, [await self._service.store.board(game)])
+            if await game_in(self._service.store, scene.channel) == scene.game:  # an import can name any channel
+                channel = await self.place(scene, scene.channel)
+                await self.ping(scene, channel, reply.public)
+                self.changed(scene, channel)
+
+    async def is_board(self, scene: SceneKey, message: int) -> bool:
+        """Whether a message is the board, and so will be deleted when that is posted anew."""
+        places = list(self._posted.get(scene, ()))
+        with suppress(StoreError):
+            places += filter(None, [await self._service.store.board(scene)])
         return any(place[1] == message for place in places)
 
-    async def ping(self, game: int, channel: int, pings: Message) -> None:
+    async def ping(self, scene: SceneKey, channel: int, pings: Message) -> None:
         """Tell a fight's channel whose turn it is, after a command in another."""
         try:
             for page in payloads(pings, file_limit=0):
                 await self._client.get_partial_messageable(channel).send(**page)
         except DISCORD_ERRORS as error:
-            log.warning("The next player of game %d was not pinged: %s", game, error)
+            log.warning("The next player in channel %d was not pinged: %s", scene.channel, error)
         else:
-            self.replied(game)
+            self.replied(scene)
 
-    def replied(self, game: int) -> None:
+    def replied(self, scene: SceneKey) -> None:
         """Count a public reply. The bot cannot see people's chat, so these tell how far the board has scrolled."""
-        self._below[game] = self._below.pop(game, 0) + 1
+        self._below[scene] = self._below.pop(scene, 0) + 1
 
-    def changed(self, game: int, channel: int) -> None:
-        """Schedule an update of the game's board."""
-        self._changed[game] = channel
-        if game not in self._updaters:
+    def changed(self, scene: SceneKey, channel: int) -> None:
+        """Schedule an update of the scene's board."""
+        self._changed[scene] = channel
+        if scene not in self._updaters:
             self._wake()
 
-    def moved(self, game: int, place: MessageAddress) -> None:
-        """Make this message the game's board from now on."""
-        self._note_posted(game, place)
-        self.changed(game, place[0])
+    def moved(self, scene: SceneKey, place: MessageAddress) -> None:
+        """Make this message the scene's board from now on."""
+        self._note_posted(scene, place)
+        self.changed(scene, place[0])
 
     async def take_down(self, place: MessageAddress) -> None:
         """Delete a board's message, if Discord allows it."""
@@ -148,8 +164,8 @@ class Boards:
     async def close(self) -> None:
         """Finish the waiting updates, so that no board is left out of date."""
         self._pause = 0
-        for game in self._updaters.keys() - self._drawing.keys():
-            self._updaters.pop(game).cancel()
+        for scene in self._updaters.keys() - self._drawing.keys():
+            self._updaters.pop(scene).cancel()
         self._wake()
         with suppress(TimeoutError):
             async with asyncio.timeout(_DRAW_WITHIN):
@@ -161,90 +177,89 @@ class Boards:
 
     async def _start_updates(self) -> None:
         """Start one for each turn of the budget. However many boards wait, those that are begun soon finish."""
-        while (game := next((one for one in self._changed if one not in self._updaters), None)) is not None:
+        while (scene := next((one for one in self._changed if one not in self._updaters), None)) is not None:
             await self.budget.wait()
-            self._updaters[game] = asyncio.create_task(self._update(game))
+            self._updaters[scene] = asyncio.create_task(self._update(scene))
         self._starter = None
 
-    async def _update(self, game: int) -> None:
+    async def _update(self, scene: SceneKey) -> None:
         """Redraw the board, and hold back its next update for the pause."""
-        self._drawing[game] = self._changed.pop(game)
+        self._drawing[scene] = self._changed.pop(scene)
         try:
-            await self._draw(game, self._drawing[game])
+            await self._draw(scene, self._drawing[scene])
         except (*DISCORD_ERRORS, StoreError) as error:  # the next action tries again
-            log.warning("The board of game %d was not updated: %s", game, error)
+            log.warning("The board in channel %d was not updated: %s", scene.channel, error)
         except Exception:
-            log.exception("The board of game %d could not be drawn", game)
-        del self._drawing[game]
+            log.exception("The board in channel %d could not be drawn", scene.channel)
+        del self._drawing[scene]
         await asyncio.sleep(self._pause)
-        del self._updaters[game]
-        if game in self._changed:
+        del self._updaters[scene]
+        if scene in self._changed:
             self._wake()
 
-    async def _draw(self, game: int, channel: int) -> None:
+    async def _draw(self, scene: SceneKey, channel: int) -> None:
         """Bring the board up to date, and leave only one."""
-        saved = await self._service.store.board(game)
-        self._note_saved(game, saved)
-        place = await self._keep_newest_board(game, saved)
-        if place and await self.allowed(game, place[0]) != place[0]:  # its channel has been opened to others
-            await self._forget(game)
+        saved = await self._service.store.board(scene)
+        self._note_saved(scene, saved)
+        place = await self._keep_newest_board(scene, saved)
+        if place and await self.allowed(scene, place[0]) != place[0]:  # its channel has been opened to others
+            await self._forget(scene)
             await self.take_down(place)
             place = None
-        if await self._write(game, await self.allowed(game, channel), place):
-            await self._keep_newest_board(game, place)
+        if await self._write(scene, await self.allowed(scene, channel), place):
+            await self._keep_newest_board(scene, place)
 
-    async def _write(self, game: int, channel: int, place: MessageAddress | None) -> bool:
+    async def _write(self, scene: SceneKey, channel: int, place: MessageAddress | None) -> bool:
         """Edit the board, and unpin it once the fight is over. If it is gone or far away, post one and return True."""
-        board, fighting = await live_board(self._service.store, game)
-        if await self._left_behind(game):
-            if await self._try_post(game, channel, board):
+        board, fighting = await live_board(self._service.store, scene)
+        if await self._left_behind(scene):
+            if await self._try_post(scene, channel, board):
                 return True
             await self.budget.wait()
         if not place:
-            return fighting and await self._try_post(game, channel, board)
+            return fighting and await self._try_post(scene, channel, board)
         edited = await self._try_edit(place, one_payload(board, _REST))
         if not fighting:
-            await self._forget(game)
+            await self._forget(scene)
             await self.budget.wait()
             with suppress(discord.HTTPException):
                 await message_at(self._client, place).unpin()
         elif not edited:
             await self.budget.wait()
-            return await self._try_post(game, channel, board)
+            return await self._try_post(scene, channel, board)
         return False
 
-    async def _left_behind(self, game: int) -> bool:
+    async def _left_behind(self, scene: SceneKey) -> bool:
         """Note the round, and return whether it has just begun with the board out of sight."""
-        store = self._service.store
-        now = (store.cached(game) or await store.load(game)).game.round
-        before = self._rounds.pop(game, 0)
-        self._rounds[game] = now
-        return now > before > 0 and self._below.get(game, 0) >= OUT_OF_SIGHT
+        now = (await self._service.store.scene(scene, cached=True)).here.round
+        before = self._rounds.pop(scene, 0)
+        self._rounds[scene] = now
+        return now > before > 0 and self._below.get(scene, 0) >= OUT_OF_SIGHT
 
-    async def _try_post(self, game: int, channel: int, board: Message) -> bool:
+    async def _try_post(self, scene: SceneKey, channel: int, board: Message) -> bool:
         """Post a board, with no notification. Return False if the bot may not."""
         try:
             posted = await write_one(
                 partial(self._client.get_partial_messageable(channel).send, silent=True), board, _REST
             )
         except discord.Forbidden as error:
-            self._notices.refused(game, error, notices.POST)
+            self._notices.refused(scene.channel, error, notices.POST)
             return False
-        self._note_posted(game, (channel, posted.id))
+        self._note_posted(scene, (channel, posted.id))
         return True
 
-    async def _forget(self, game: int) -> None:
-        await self._service.store.set_board(game, None)
-        self._note_saved(game, None)
+    async def _forget(self, scene: SceneKey) -> None:
+        await self._service.store.set_board(scene, None)
+        self._note_saved(scene, None)
 
-    def _note_saved(self, game: int, place: MessageAddress | None) -> None:
-        self._channels.pop(game, None)
+    def _note_saved(self, scene: SceneKey, place: MessageAddress | None) -> None:
+        self._channels.pop(scene, None)
         if place:
-            self._channels[game] = place[0]
+            self._channels[scene] = place[0]
 
-    def _note_posted(self, game: int, place: MessageAddress) -> None:
-        self._posted.setdefault(game, []).append(place)
-        self._below.pop(game, None)
+    def _note_posted(self, scene: SceneKey, place: MessageAddress) -> None:
+        self._posted.setdefault(scene, []).append(place)
+        self._below.pop(scene, None)
 
     async def _try_edit(self, place: MessageAddress, payload: Payload) -> bool:
         """Return False if the message is gone or can no longer be edited, as a card cannot into text."""
@@ -256,16 +271,16 @@ class Boards:
             raise
         return True
 
-    async def _keep_newest_board(self, game: int, old: MessageAddress | None) -> MessageAddress | None:
+    async def _keep_newest_board(self, scene: SceneKey, old: MessageAddress | None) -> MessageAddress | None:
         """Make the newest posted board the only one, and return where the board now is."""
-        posted = list(self._posted.get(game, ()))
+        posted = list(self._posted.get(scene, ()))
         if not posted:
             return old
         place = posted[-1]
-        await self._service.store.set_board(game, place)
-        self._note_saved(game, place)
-        if later := self._posted.pop(game)[len(posted) :]:
-            self._posted[game] = later
+        await self._service.store.set_board(scene, place)
+        self._note_saved(scene, place)
+        if later := self._posted.pop(scene)[len(posted) :]:
+            self._posted[scene] = later
         for stale in [old, *posted]:
             if stale and stale != place:
                 await self.budget.wait()
@@ -274,9 +289,9 @@ class Boards:
         try:
             await message_at(self._client, place).pin()
         except discord.Forbidden as error:
-            self._notices.refused(game, error, notices.PIN)
+            self._notices.refused(scene.channel, error, notices.PIN)
         except DISCORD_ERRORS as error:  # such as a channel with no room for more pins
-            log.warning("The board of game %d was not pinned: %s", game, error)
+            log.warning("The board in channel %d was not pinned: %s", scene.channel, error)
         else:
             await self._remove_pin_notice(place)
         return place

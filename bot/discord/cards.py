@@ -11,6 +11,8 @@ from bot.discord.delivery import DISCORD_ERRORS, Delivery
 from bot.discord.messages import without_controls, write_one
 from bot.replies.reply import CardMark, Message, Reply
 from bot.service.queues import Queues
+from bot.service.service import key_of
+from bot.store.records import SceneKey
 
 _REST = "and more."
 
@@ -20,10 +22,10 @@ class Cards:
 
     def __init__(self, client: discord.Client, boards: Boards) -> None:
         self._client, self._boards = client, boards
-        self._places: LRUCache[tuple[int, int], MessageAddress] = LRUCache(1000)
+        self._places: LRUCache[tuple[SceneKey, int], MessageAddress] = LRUCache(1000)
         self._shown: LRUCache[MessageAddress, Message] = LRUCache(1000)
         self._sources: LRUCache[int, int] = LRUCache(1000)  # a press, and the public message that it goes back to
-        self._games = Queues(at_once=1)
+        self._scenes = Queues(at_once=1)
 
     def pressed(self, interaction: discord.Interaction) -> None:
         """Note which public message a press came from, even through private menus, to find its card after a restart."""
@@ -40,9 +42,9 @@ class Cards:
         self, interaction: discord.Interaction, delivery: Delivery, reply: Reply, card: CardMark
     ) -> int | None:
         """Send a reply that opens, changes or closes a card. Return the id of the public message."""
-        # One at a time for each game, or a slow edit could overwrite a newer one.
-        async with self._games.turn(reply.game):
-            key, channel = (reply.game, card.id), interaction.channel_id or 0
+        # One at a time for each scene, or a slow edit could overwrite a newer one.
+        async with self._scenes.turn(reply.scene):
+            key, channel = (key_of(reply), card.id), interaction.channel_id or 0
             source = self._sources.get(interaction.id)
             place = await self._take(key, channel) or ((channel, source) if source else None)
             if card.state == "closed":  # the result is news, so it goes to the foot of the channel
@@ -58,11 +60,11 @@ class Cards:
 
     async def send_and_restore(self, channel: int, delivery: Delivery, reply: Reply) -> int | None:
         """Send an undo's reply, then put its cards back as they were."""
-        async with self._games.turn(reply.game):
+        async with self._scenes.turn(reply.scene):
             posted = await delivery.send(reply)
             for message in reply.cards:
                 assert message.card
-                key = reply.game, message.card.id
+                key = key_of(reply), message.card.id
                 place = await self._take(key, channel)
                 if message.card.state == "closed":
                     await self._close(place)
@@ -72,7 +74,7 @@ class Cards:
                     self._keep(key, (channel, again), message)
             return posted
 
-    async def _take(self, key: tuple[int, int], channel: int) -> MessageAddress | None:
+    async def _take(self, key: tuple[SceneKey, int], channel: int) -> MessageAddress | None:
         """Where a card is. One in a linked channel is closed, if it would show outsiders what is played elsewhere."""
         place = self._places.pop(key, None)
         if place and place[0] != channel and await self._boards.allowed(key[0], place[0]) != place[0]:
@@ -80,7 +82,7 @@ class Cards:
             return None
         return place
 
-    def _keep(self, key: tuple[int, int], place: MessageAddress, message: Message) -> None:
+    def _keep(self, key: tuple[SceneKey, int], place: MessageAddress, message: Message) -> None:
         self._places[key], self._shown[place] = place, message
 
     async def _change(

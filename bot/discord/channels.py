@@ -14,6 +14,7 @@ from bot.service.context import Access
 
 FORUMS = (discord.ChannelType.forum, discord.ChannelType.media)
 FETCH_WITHIN = 5  # seconds
+UNKNOWN_CHANNEL = 10003
 
 Unjudged = Literal["unknown", "gone"]
 
@@ -43,6 +44,32 @@ class Channels:
         if isinstance(member, discord.Member) and there.permissions_for(member).view_channel:
             return "seen"
         return "unseen" if _in_view(there) else "unknown"
+
+    async def opens(self, member: discord.Member | discord.User, channel: int) -> Access:
+        """Whether a member can open a channel or a thread of their server. Of a private thread, Discord is asked."""
+        found = self._client.get_channel(channel) or await self._fetch_thread(channel)
+        if isinstance(found, str):
+            return found
+        if not isinstance(member, discord.Member) or getattr(found, "guild", None) != member.guild:
+            return "gone"
+        if not (isinstance(found, discord.Thread) and found.is_private()):
+            return await self.access(member, channel)
+        if (outer := await self.access(member, found.parent_id)) != "seen":
+            return outer
+        if found.parent and found.parent.permissions_for(member).manage_threads:
+            return "seen"
+        try:
+            async with asyncio.timeout(FETCH_WITHIN):
+                await found.fetch_member(member.id)
+        except discord.NotFound as error:
+            return "gone" if error.code == UNKNOWN_CHANNEL else "unseen"
+        except DISCORD_ERRORS:
+            return "unknown"
+        return "seen"
+
+    def forget(self, channel: int) -> None:
+        """Note that a thread has been deleted."""
+        self._fetched[channel] = "gone"
 
     async def may_show(self, game: int, channel: int) -> bool:
         """Whether the bot may show a game in this channel unasked: all who see it must see the game's own.

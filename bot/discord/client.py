@@ -25,7 +25,7 @@ from bot.discord.timers import Timers
 from bot.discord.tree import Tree
 from bot.replies.reply import Line, Reply, private
 from bot.service.context import Invocation, ServiceRequest
-from bot.service.service import Service, fault
+from bot.service.service import Service, fault, key_of
 from bot.store.errors import StoreError
 from rules.core.action import Request
 from rules.errors import RuleError
@@ -65,7 +65,7 @@ class Strikechain(discord.AutoShardedClient):
         super().__init__(intents=discord.Intents(guilds=True), allowed_mentions=mentions, max_messages=None, **shards)
         self.service, self._guild_id = service, guild_id
         self.tree = Tree(self, self._run, self._refuse, self._complete)
-        channels = Channels(self)
+        self._channels = channels = Channels(self)
         self._invocations = Invocations(self, service.store, channels)
         self._resuming: set[int] = set()  # shards that were cut off, whose missed events Discord replays
         self._notices = notices.Notices()
@@ -130,6 +130,8 @@ class Strikechain(discord.AutoShardedClient):
             self._resuming.add(args[0])
         elif event in ("shard_resumed", "shard_connect"):
             self.loop.call_soon(self._resuming.discard, args[0])  # once the replayed interactions' tasks have begun
+        elif event == "raw_thread_delete":
+            self._channels.forget(args[0].thread_id)
         super().dispatch(event, *args, **kwargs)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
@@ -211,10 +213,10 @@ class Strikechain(discord.AutoShardedClient):
         self._avatars.fill(reply, interaction.guild_id)
         if reply.board == "this":
             fit_board(reply)
-        home = await self._boards.home(reply, invocation.channel)
+        scene, home = key_of(reply), await self._boards.home(reply, invocation)
         pings = keep_away(reply) if home != invocation.channel else None
         if reply.public and interaction.message and not delivery.unquotable:
-            delivery.unquotable = await self._boards.is_board(reply.game, interaction.message.id)
+            delivery.unquotable = await self._boards.is_board(scene, interaction.message.id)
         if not reply.form:  # which has no room for them
             self._notices.add_to(reply, invocation.member)
         if reply.public.card:
@@ -225,20 +227,22 @@ class Strikechain(discord.AutoShardedClient):
             posted = await delivery.send(reply)
         self._boards.budget.spend(delivery.posts)
         if delivery.forbidden:
-            self._notices.refused(reply.game, delivery.forbidden, notices.POST)
+            self._notices.refused(reply.scene, delivery.forbidden, notices.POST)
         if not delivery.file_limit:
-            self._notices.lacks(reply.game, notices.ATTACH)
+            self._notices.lacks(reply.scene, notices.ATTACH)
         if delivery.lost:
             self._notices.lost(invocation.member, reply)
         if posted and home == invocation.channel:
-            self._boards.replied(reply.game)
+            self._boards.replied(scene)
         if posted:
             self._tidying.posted(reply, (invocation.channel, posted), delivery.file_limit)
         if reply.board == "this" and posted:
-            self._boards.moved(reply.game, (invocation.channel, posted))
+            self._boards.moved(scene, (invocation.channel, posted))
         elif reply.board:
-            self._boards.changed(reply.game, home)
+            self._boards.changed(scene, home)
         if pings:
-            await self._boards.ping(reply.game, home, pings)
-        if reply.dead_board:
-            await self._boards.take_down(reply.dead_board)
+            await self._boards.ping(scene, home, pings)
+        if reply.elsewhere:
+            await self._boards.announce(reply.elsewhere)
+        for board in reply.dead_boards:
+            await self._boards.take_down(board)

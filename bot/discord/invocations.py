@@ -62,9 +62,12 @@ class Invocations:
             server=interaction.guild_id,
             direct=interaction.guild_id is None,
             in_forum=thread is not None and await self._is_post(thread),
+            private=thread is not None and thread.is_private(),
+            title=getattr(interaction.channel, "name", None) or "",
             inputs=inputs(interaction),
             exists=self._channels.exists,
             access=partial(self._channels.access, user),
+            opens=partial(self._channels.opens, user),
         )
 
     async def _is_post(self, thread: discord.Thread) -> bool:

@@ -51,7 +51,9 @@ def _written(line: Line, large: bool = False) -> Iterator[str]:
             yield bar
     else:
         style = "text" if line.style == "step" else line.style  # a list would swallow the lines after it
-        yield markdown(Line(" ".join(filter(None, (bar, symbol, text))), style, line.ping, when=line.when))
+        yield markdown(
+            Line(" ".join(filter(None, (bar, symbol, text))), style, line.ping, when=line.when, link=line.link)
+        )
     if line.small:
         yield markdown(Line(line.small, "dice"))
 

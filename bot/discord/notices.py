@@ -31,15 +31,15 @@ class Notices:
         self._unshown: LRUCache[tuple[int, int], list[Line]] = LRUCache(1000)
         self._late: LRUCache[int, Counter[str]] = LRUCache(10_000)
 
-    def lacks(self, game: int, warning: str) -> None:
-        """Note a missing permission, to tell the GM once."""
-        if game not in self._told:
-            self._told[game] = {}
-        self._told[game].setdefault(warning, False)
+    def lacks(self, scene: int, warning: str) -> None:
+        """Note a permission that is missing in a scene's channel, to tell the GM once."""
+        if scene not in self._told:
+            self._told[scene] = {}
+        self._told[scene].setdefault(warning, False)
 
-    def refused(self, game: int, error: discord.Forbidden, warning: str) -> None:
+    def refused(self, scene: int, error: discord.Forbidden, warning: str) -> None:
         """Note a refusal by Discord. Where the bot has no access at all, the permission in `warning` would not help."""
-        self.lacks(game, _ACCESS if error.code == NO_ACCESS else warning)
+        self.lacks(scene, _ACCESS if error.code == NO_ACCESS else warning)
 
     def too_late(self, member: int, command: str) -> None:
         """Note a command that was not played, to tell its sender next time."""
@@ -60,7 +60,7 @@ class Notices:
             return
         if unshown := self._unshown.pop((reply.game, member), None):
             reply.private.add([Line("Discord did not take an earlier reply to you. It stands:", "warning"), *unshown])
-        told = self._told.get(reply.game, {}) if reply.to_gm else {}
+        told = self._told.get(reply.scene, {}) if reply.to_gm else {}
         for warning in [warning for warning, done in told.items() if not done]:
             told[warning] = True
             reply.private.add([Line(warning, "warning")])

@@ -16,10 +16,10 @@ from bot.discord.delivery import DISCORD_ERRORS
 from bot.discord.messages import mentions, payloads
 from bot.replies.reply import Button, Message, Reply
 from bot.service.button_ids import button_id
-from bot.service.service import Service
+from bot.service.service import Service, key_of
 from bot.service.undo import Undo
 from bot.store.errors import StoreError
-from bot.store.records import Stored
+from bot.store.records import SceneKey, Stored
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ EDITS_A_PAUSE = 20  # in all channels together: 10 a second
 MOST_REPLIES, MOST_HELD = 20, 1000  # for a table, and in all: each costs about 5 kB
 _EDIT_WITHIN = 5  # seconds; discord.py would wait out a refusal to edit an old message, which comes as a rate limit
 
-Table = tuple[int, int]  # a game and a channel
+Table = tuple[SceneKey, int]  # a scene, and a channel in which it is played
 Layout = ui.View | ui.LayoutView
 
 
@@ -60,7 +60,7 @@ class Tidying:
 
         Any reply may be passed. The board and open cards are left to those who edit them.
         """
-        message, table = reply.public, (reply.game, place[0])
+        message, table = reply.public, (key_of(reply), place[0])
         if not message.buttons or reply.board == "this" or (message.card and message.card.state != "closed"):
             return
         replies = [_Posted(place[1], message, file_limit, message.buttons), *self._replies.pop(table, ())]
@@ -93,14 +93,14 @@ class Tidying:
                     await self._edit(table, *untidy)
                     await asyncio.sleep(self._pause * CHANNEL_PAUSES)
         except StoreError as error:  # the next reply tries again
-            log.warning("The replies of game %d were not tidied: %s", table[0], error)
+            log.warning("The replies of game %d were not tidied: %s", table[0].game, error)
         except Exception:
-            log.exception("The replies of game %d could not be tidied", table[0])
+            log.exception("The replies of game %d could not be tidied", table[0].game)
         del self._sweepers[table]
 
     async def _untidy(self, table: Table) -> tuple[_Posted, list[Button]] | None:
         """The newest reply that has buttons to lose, and those that it keeps."""
-        stored = self._store.cached(table[0]) or await self._store.load(table[0])
+        stored = await self._store.scene(table[0], cached=True)
         newer: list[Button] = []
         for reply in self._replies.get(table, ()):
             kept = [button for button in reply.buttons if not newer or _matters(button, newer, stored)]

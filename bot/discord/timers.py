@@ -13,7 +13,7 @@ from bot.discord.delivery import DISCORD_ERRORS
 from bot.discord.messages import malformed, payloads
 from bot.discord.tidying import Tidying
 from bot.replies.reply import Message, Reply
-from bot.service.service import Service
+from bot.service.service import Service, key_of
 from bot.store.errors import StoreError
 from bot.store.timers import Due, Shards, next_due
 from rules.core.settings import SHORTEST_WAIT
@@ -90,9 +90,8 @@ class Timers:
                 log.exception("A reminder or a time-out failed")
 
     async def _fire(self, row: Due) -> None:
-        board = await self._service.store.board(row.game)
         if reply := await self._service.fire(row, self._up_since):
-            await self._announce(reply, await self._boards.allowed(row.game, board[0]) if board else row.game)
+            await self._announce(reply, await self._boards.place(key_of(reply), reply.scene))
 
     async def _announce(self, reply: Reply, channel: int) -> None:
         try:
@@ -107,10 +106,10 @@ class Timers:
         except (*DISCORD_ERRORS, TimeoutError) as error:
             log.warning("A reminder or a time-out of game %d was not posted: %r", reply.game, error)
         else:
-            self._boards.replied(reply.game)
+            self._boards.replied(key_of(reply))
             self._tidying.posted(reply, (channel, posted), 0)
         if reply.board:
-            self._boards.changed(reply.game, channel)
+            self._boards.changed(key_of(reply), channel)
 
     async def _post(self, message: Message, channel: int) -> int:
         """Send each page, and return the id of the last."""

@@ -19,7 +19,7 @@ from bot.files import MAX_BYTES, MAX_MEGABYTES
 from bot.replies.reply import Style
 from bot.store import codec
 from bot.store.records import ImportedRow, JournalEntry
-from rules.core.game import Combatant, Game
+from rules.core.game import HOME, Combatant, Game
 from rules.core.library import KINDS, Encounter, Foe, Library, SavedRoll
 from rules.core.limits import MAX_COUNTED, MAX_REMEMBERED_BYTES, within
 from rules.core.names import did_you_mean, listed, new_name, quoted
@@ -50,6 +50,7 @@ class LogRow:
     entry: JournalEntry
     sealed: bool = False
     undone: bool = False
+    scene: int = HOME
 
 
 @dataclass(frozen=True)
@@ -142,7 +143,9 @@ def read_export(text: str) -> Contents:
     rows, sheets = _take(body, "log", list), _take(body, "remembered", dict)
     export: Export = _read(Export, body)
     game = _checked_game(export.game)
-    return Contents(game, _library(export, sheets, game), [_log_row(row, place) for place, row in enumerate(rows)])
+    return Contents(
+        game, _library(export, sheets, game), [_log_row(row, place, game) for place, row in enumerate(rows)]
+    )
 
 
 def _take(body: Any, name: str, kind: type) -> Any:
@@ -153,9 +156,13 @@ def _take(body: Any, name: str, kind: type) -> Any:
 def _checked_game(game: Game) -> Game:
     if game.system not in SYSTEMS:
         raise RuleError(f"game.system: This bot plays {listed(SYSTEMS)}, not {quoted(game.system)}.")
-    state = _read(SYSTEMS[game.system].state_type | None, game.state, "game", "state")
+    kind, scenes = SYSTEMS[game.system].state_type | None, {}
+    for number, scene in sorted(game.scenes.items()):
+        state = _read(kind, scene.state, "game", "scenes", str(number), "state")
+        scenes[number] = replace(scene, state=state, foes=dict(sorted(scene.foes.items())))
+    state = _read(kind, game.state, "game", "state")
     # Foes act in the order they came, which is that of their ids, however an editor has sorted the keys.
-    game = replace(game, state=state, combatants=dict(sorted(game.combatants.items())))
+    game = replace(game, state=state, combatants=dict(sorted(game.combatants.items())), scenes=scenes)
     if codec.size(Combatant, game.combatants.values()) > MAX_BYTES:
         raise RuleError(f"game: Its combatants take over {MAX_MEGABYTES} MB.")
     check_game(game)
@@ -196,19 +203,22 @@ def _check_encounters(encounters: tuple[Encounter, ...]) -> None:
         check_distinct([encounter.name for encounter in encounters], "encounters")
 
 
-def _log_row(given: object, place: int) -> ImportedRow:
+def _log_row(given: object, place: int, game: Game) -> ImportedRow:
     """A row of the log, checked for whatever /log, /luck and Reveal rely on."""
     row: LogRow = _read(LogRow, json.loads(given) if isinstance(given, _RowText) else given, "log", str(place))
     entry = row.entry
     with located(f"log.{place}"):
         within(row.fight, 0, MAX_COUNTED, "fight")
+        if row.scene != HOME and row.scene not in game.scenes:
+            raise RuleError(f"The game has no scene {row.scene}.")
+        within(entry.thread or 0, 0, 2**63 - 1, "thread")
         within(entry.at, 0, _LAST_TIME, "at")
         for die in entry.dice:
             within(die.face, 1, within(die.sides, 1, MAX_SIDES, "A die's sides"), "Its face")
         for _, style in (*entry.public, *entry.sealed, *entry.full):
             if style not in get_args(Style):
                 raise RuleError(f"No line has the style {quoted(style)}.")
-    return ImportedRow(row.fight, row.sealed, row.undone, codec.encode("entry", JournalEntry, entry))
+    return ImportedRow(row.fight, row.sealed, row.undone, codec.encode("entry", JournalEntry, entry), row.scene)
 
 
 def _parsed(text: str) -> object:

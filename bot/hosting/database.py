@@ -11,7 +11,7 @@ from bot.store.daily import RETRY_SECONDS, back_up_daily
 from bot.store.erasing import rebuild
 from bot.store.errors import StoreError
 from bot.store.inventory import probe
-from bot.store.records import Change, Stored
+from bot.store.records import Change, SceneKey, Stored
 from bot.store.store import Store
 
 log = logging.getLogger(__name__)
@@ -60,7 +60,7 @@ class WatchedStore(Store):
         """Why saving fails, or nothing if it works. The trial write is rare, so that an idle bot spares its disk."""
         now = time.monotonic()
         try:
-            await self.board(0)  # any read will do
+            await self.board(SceneKey(0, 0))  # any read will do
             if now >= self._next_probe:
                 await probe(self)
                 self._next_probe = now + PROBE_SECONDS

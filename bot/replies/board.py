@@ -14,6 +14,7 @@ from rules.actions.challenge import (
 )
 from rules.actions.effects import Save
 from rules.actions.fight import EndFight
+from rules.actions.fighters import JoinFight
 from rules.core.effects import saves_due
 from rules.core.game import SIDES, Challenge, Combatant, Effect, Game, Side
 from rules.core.names import counted, listed
@@ -21,6 +22,7 @@ from rules.core.sides import SideTurns, current
 from rules.core.view import View
 
 NOW, DONE, WAITING, OUT = "▸", "✓", "·", "✗"
+JOIN_SCENE = Button("Join the scene", JoinFight(), "main")
 _MOST_SAVES = 5
 _SMALLEST_MOB = 3
 _MOST_APART = 8  # notes on the members of one mob
@@ -149,7 +151,10 @@ def fight_buttons(view: View) -> Iterator[Button]:
     yield from presenter(view).buttons(view)
     for one in saves_due(view.combatants)[:_MOST_SAVES]:
         yield Button(f"Save: {one.name}", Save(who=one.id), "main")
-    if any(side and not any(one.standing for one in side) for side in (view.party, view.foes)):
+    if view.game.elsewhere.scene and not view.party:
+        yield Button("Join the fight", JoinFight(), "main")
+    sides = (view.among(view.game.on(side)) for side in SIDES)
+    if any(side and not any(one.standing for one in side) for side in sides):
         yield Button("End fight", EndFight(), "danger")
 
 

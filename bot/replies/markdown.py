@@ -18,12 +18,13 @@ _MARKUP = re.compile(r"[\\*_~`]|\|(?=\|)|(?<=\|)\||\[(?=.*\]\()|:(?=[\w+-]+:)|<(
 # A backslash does not reliably stop mentions, timestamps and links; a zero-width space does.
 _LIVE = re.compile(r"@(?=everyone|here)|<(?=[@#:/+]|\w+:)|:(?=//)|discord(?:app)?(?=\.\w)", re.IGNORECASE)
 _BLOCK = re.compile(r"(?=[#>+]|-(?!\d))|\d+(?=\.\s)")  # ends where the backslash goes
+_ROUND = str.maketrans("[]", "()")
 _STEP = re.compile(r"\d+\. ")
 _EMOJI = (
     "\xa9\xae\u203c\u2049\u20e3\u2122\u2139\u2194-\u21aa\u231a-\u23ff\u24c2\u25aa\u25ab\u25b6\u25c0\u25fb-\u27bf"
     "\u2934\u2935\u2b05-\u2b55\u3030\u303d\u3297\u3299\U0001f000-\U0001faff"
 )
-_NODE = re.compile(rf"[{_EMOJI}]|^(?:-#|###|\d+\.) |(?<!\\)\*\*|<(?:@|t:)", re.MULTILINE)
+_NODE = re.compile(rf"[{_EMOJI}]|^(?:-#|###|\d+\.) |(?<!\\)\*\*|<(?:@|t:)|\]\(https:", re.MULTILINE)
 _WRAP = {"headline": "**{}**", "warning": "⚠ {}", "hint": "-# {}", "dice": "-# {}"}
 
 
@@ -39,6 +40,8 @@ def markdown(line: Line) -> str:
     start = number.end() if number else 0  # a list item can open a block, just as a line can
     if block := _BLOCK.match(text, start):
         text = f"{text[: block.end()]}\\{text[block.end() :]}"
+    if line.link:  # a bracket in the text would end the link early
+        text = f"[{text.translate(_ROUND)}](https://discord.com/channels/{line.link[0]}/{line.link[1]})"
     if line.when is not None:
         text = f"{text} <t:{line.when}:R>"
     text = _WRAP.get(line.style, "{}").format(text) if text else ""

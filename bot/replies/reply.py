@@ -82,7 +82,7 @@ class Line(NamedTuple):
     small: str = ""  # the rest of the text, in small type beneath
     fact: Fact | None = None
     when: int | None = None  # a Unix time that ends the sentence, as in `3 hours ago`
-    link: int | None = None  # a channel, which Discord draws as a link before the text
+    link: tuple[int, int] | None = None  # a server and a channel, to which the text leads
 
     @property
     def worded(self) -> str:
@@ -272,11 +272,11 @@ class Reply:
     private: Message = field(default_factory=Message)
     hide_options: bool = False  # answer privately, and post the public part apart from the command
     game: int = 0
-    scene: int = 0  # its number; the game's own channel is 0
+    scene: int = 0  # the channel of the scene that it is about
     board: Literal["", "changed", "this"] = ""  # "this": the public message is the board from now on
     cards: list[Message] = field(default_factory=list)  # those that an undo changed, as they now stand
     to_gm: bool = False
-    dead_board: tuple[int, int] | None = None  # the channel and message of a deleted game's board
+    dead_boards: list[tuple[int, int]] = field(default_factory=list)  # to take down: each one's channel and message
     # For a press on a private panel: the private message takes its place. "closed" says that it has done its job.
     panel: Literal["", "redrawn", "closed"] = ""
     form: Form | None = None  # where it cannot be shown, the private message offers a button that opens it

@@ -22,6 +22,6 @@ async def check_access(context: RequestContext) -> None:
     if caller.gm:
         return
     access = await context.invocation.access(context.stored.id)
-    if access == "seen" or (access == "gone" and any(map(caller.plays, context.game.party))):
+    if access == "seen" or (access == "gone" and any(map(caller.plays, context.game.characters))):
         return
     raise RuleError(_REFUSALS[access])

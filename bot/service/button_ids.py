@@ -35,7 +35,7 @@ def decode_request(text: str) -> Request:
 
 def _stamp(request: Request, stored: Stored) -> str:
     """A hash of what the request would use up, such as the current turn. It changes once that is gone."""
-    consumed = request.consumes(stored.game, SYSTEMS[stored.game.system])
+    consumed = request.consumes(stored.here, SYSTEMS[stored.game.system])
     return f"{crc32(repr((stored.epoch, consumed)).encode()):08x}"
 
 

@@ -8,9 +8,10 @@ from typing import ClassVar, Literal, Self
 
 from bot.replies.reply import Message, Reply
 from bot.service.button_ids import encode_request
-from bot.service.timers import timer_after
+from bot.service.timers import timers_after
 from bot.store import codec
 from bot.store.offload import offload
+from bot.store.parts import head
 from bot.store.records import (
     LOST_GMS,
     Asked,
@@ -19,6 +20,7 @@ from bot.store.records import (
     JournalEntry,
     JournalRow,
     Lines,
+    Link,
     Snapshot,
     Stored,
     Timer,
@@ -26,10 +28,14 @@ from bot.store.records import (
 )
 from bot.store.store import Store
 from rules.core.action import Request, Right
-from rules.core.game import Caller, Game
+from rules.core.game import HOME, Caller, Game
 from rules.core.library import Library
+from rules.core.limits import MAX_SCENES
+from rules.core.names import tidy
+from rules.core.scenes import new_number, scene_at, scene_of, with_player, with_scene
 from rules.core.view import View
 from rules.errors import RuleError
+from rules.systems import system_of
 
 Access = Literal["seen", "unseen", "unknown", "gone"]  # a channel, by a member
 TRIAL = 86_400  # seconds
@@ -56,11 +62,14 @@ class Invocation:
     manager: bool = False  # has Manage Server
     server: int | None = None
     in_forum: bool = False  # the thread is a post, and `parent` a forum or a media channel
+    private: bool = False  # the thread is one that only those who were added can open
+    title: str = ""  # the channel's name
     direct: bool = False  # in a direct message, where no game is played
     # By key: the choices in each menu of the message that was pressed, and the fields of a submitted form.
     inputs: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
     exists: Callable[[int], Awaitable[bool]] = field(default=_always, compare=False)  # whether a channel is still there
     access: Callable[[int], Awaitable[Access]] = field(default=_seen, compare=False)  # whether the member sees one
+    opens: Callable[[int], Awaitable[Access]] = field(default=_seen, compare=False)  # the same, for private threads too
 
     def matches(self, gm: Gm) -> bool:
         """Whether the member is this GM, or has this role."""
@@ -80,9 +89,23 @@ class Upload:
     read: Callable[[], Awaitable[bytes]]
 
 
+@dataclass(frozen=True)
+class Place:
+    """Where a command is played."""
+
+    game: int
+    scene: int | None = None  # the scene's channel; None for the game's first scene
+    linked: bool = False  # the store knows that channel as the game's
+    undecided: bool = False  # this is a thread of it, which has yet to say whether it is a scene of its own
+
+
+class Undecided(Exception):
+    """A change would touch foes or a fight, from a thread that has yet to say whose."""
+
+
 @dataclass
 class RequestContext:
-    """One attempt at one request, on one revision of a game."""
+    """One attempt at one request, in one scene, on one revision of a game."""
 
     store: Store
     random: Random
@@ -94,14 +117,33 @@ class RequestContext:
     entry: JournalEntry | None = None  # the one that was committed
     clock: Callable[[], float] = time.time
     timed_out: Timer | None = None  # the timer whose time-out the commit saves
+    place: Place | None = None  # without one, the scene is that of `stored`
+    links: tuple[Link, ...] = ()  # saved by the commit
+    opened: bool = False  # the commit has made this channel a scene
 
     def __post_init__(self) -> None:
         self.gms = self.stored.gms
+        if self.place:
+            self.go_to(self.place)
+
+    def go_to(self, place: Place) -> None:
+        """Play in this place's scene. If the game has none there yet, the commit opens it."""
+        whole, channel = self.stored.game, self.invocation.channel
+        if place.undecided and (own := scene_at(whole, channel)) and not whole.scenes[own].closed:
+            place = Place(place.game, channel)  # it came with an import, or while this command waited
+        number = HOME if place.scene is None else scene_at(whole, place.scene) or new_number(whole)
+        self.place, self.stored = place, self.stored.at(number)
+
+    @property
+    def is_undecided(self) -> bool:
+        """Whether this is a thread that has to say whose fight it plays, before it touches one."""
+        fight = self.game.fight
+        return bool(self.place and self.place.undecided and not (fight and fight.in_every_thread))
 
     @property
     def game(self) -> Game:
-        """The game as it was loaded, or after a commit as it was saved."""
-        return self.stored.game
+        """The game in this scene, as it was loaded, or after a commit as it was saved."""
+        return self.stored.here
 
     @property
     def caller(self) -> Caller:
@@ -144,8 +186,9 @@ class RequestContext:
         self, request: Request, public: Message, *, sealed: Message | None = None, full: Message | None = None
     ) -> JournalEntry:
         """An entry that records these messages and their titles. `full` is the GM's, where that differs."""
+        undecided = bool(self.place and self.place.undecided)
         return JournalEntry(
-            at=int(time.time()),
+            at=int(self.clock()),
             caller=self.caller,
             kind="note",
             request=encode_request(request),
@@ -153,6 +196,8 @@ class RequestContext:
             sealed=_to_journal(sealed),
             full=_to_journal(full),
             titles=Titles(table=_title(public), revealed=_title(sealed), gm=_title(full or public)),
+            thread=self.invocation.channel if undecided else None,
+            private=undecided and self.invocation.private,
         )
 
     def next_revision(self, new_epoch: bool = False) -> Stored:
@@ -174,27 +219,36 @@ class RequestContext:
         replaced: bool = False,
         log: int | None = None,
     ) -> None:
-        """Save the entry and the new game in one transaction. `Change` and `Stored` explain the options."""
+        """Save the entry and the new whole game in one transaction. `Change` and `Stored` explain the options."""
         before = self.stored
+        game = game if replaced or before.damaged else self._with_scene(game or before.game, entry)
         if self.gms and not before.gms:
             ends = await self.trial_ends()
             self.gms = tuple(replace(gm, trial_ends=ends) for gm in self.gms)
-        depth = before.depth + (1 if snapshot else 0) - len(undone)
+        steps = before.steps + (1 if snapshot else 0) - len(undone)
         after = replace(
             self.next_revision(new_epoch=replaced),
             gms=self.gms,
-            depth=depth,
+            depth=before.depth if before.scene else steps,
+            depths={**before.depths, before.scene: steps} if before.scene else before.depths,
             log=log or before.log,
             server=self.invocation.server or before.server,
         )
         if game is not None and game is not before.game:
-            document = await offload(lambda: codec.encode_game(game), codec.is_large(game))
-            after = replace(after, game=game, document=document, damaged=False)
+            own = head(game)
+            document = await offload(lambda: codec.encode_game(own), codec.is_large(own))
+            after = replace(
+                after, game=game, document=document, damaged=False, scene=HOME if replaced else before.scene
+            )
+            if self.is_undecided and not (replaced or before.damaged) and self._touches_play(after.here):
+                raise Undecided
         row = None
         if entry:
-            logged = after.game if replaced else before.game
+            logged = after.here if replaced else before.here
             fight = logged.fight.number if logged.fight else logged.fights + 1
-            row = JournalRow(after.revision, self.invocation.interaction, fight, entry, sealed=bool(entry.sealed))
+            row = JournalRow(
+                after.revision, self.invocation.interaction, fight, entry, bool(entry.sealed), scene=after.scene
+            )
         change = Change(
             before,
             after,
@@ -206,11 +260,44 @@ class RequestContext:
             asked=asked,
             answered=self.answering,
             replaced=replaced,
+            links=self.links,
         )
-        if timer := await timer_after(self.store, change, int(self.clock()), self.timed_out):
-            change = replace(change, timer=timer)
+        if timers := await timers_after(self.store, change, int(self.clock()), self.timed_out):
+            change = replace(change, timers=timers)
         await self.store.commit(change)
         self.stored, self.entry, self.committed = after, entry, True
+        self.links, self.answering = (), None
+
+    def _with_scene(self, game: Game, entry: JournalEntry | None) -> Game:
+        """The game with this channel's scene open, under the channel's name, and with the caller in its cast."""
+        if not (self.place and self.place.scene):
+            return game
+        number, channel, invocation = self.stored.scene, self.place.scene, self.invocation
+        if number not in self.stored.game.scenes and len(self.stored.game.scenes) >= MAX_SCENES:
+            raise RuleError(f"A game has at most {MAX_SCENES:,} scenes, closed ones included. Play in an older one.")
+        scene = scene_of(game, number)
+        placed = replace(scene, channel=channel, closed=False)
+        if channel == invocation.channel:
+            placed = replace(
+                placed, name=tidy(invocation.title), parent=None if invocation.private else invocation.parent
+            )
+        if placed != scene:
+            self.opened = self.opened or scene.closed or scene.channel != channel
+            game = with_scene(game, number, placed)
+        if not self.place.linked:
+            self.links += (Link(self.stored.id, channel, "scene"),)
+            self.place = replace(self.place, linked=True)
+        if entry and not self.caller.gm and not any(map(self.caller.plays, self.game.party)):
+            game = with_player(game, number, self.caller)
+        return game
+
+    def _touches_play(self, after: Game) -> bool:
+        """Whether a change is to foes whom the caller knows of, or moves the fight on."""
+        old, new = (
+            (View(game, self.caller.gm).foes, game.surprised, game.fight and system_of(game).turn_key(game))
+            for game in (self.game, after)
+        )
+        return old != new
 
 
 def _to_journal(message: Message | None) -> Lines:

@@ -5,22 +5,27 @@ from dataclasses import dataclass, replace
 
 from bot.replies.board import fight_buttons
 from bot.replies.presenter import presenter
-from bot.replies.reply import Button, Line, Pieces, Reply
+from bot.replies.reply import Button, Line, Pieces, Reply, private
 from bot.service import library
 from bot.service.audiences import AudienceMessages, hide_unseen_dice, messages_for, rolled_for_gm
 from bot.service.context import RequestContext
 from bot.service.reveal import OpenRoll, Reveal
 from bot.service.sizes import check_size
-from bot.service.undo import Undo, game_of
+from bot.service.undo import Undo, game_before
 from bot.store import codec
-from bot.store.records import DamageRecord, JournalEntry, JournalRow, Snapshot
+from bot.store.offload import offload
+from bot.store.records import DamageRecord, JournalEntry, JournalRow, Snapshot, Stored
 from rules.actions.fight import FightEnded
-from rules.core.action import Action, Record
+from rules.actions.fighters import JoinFight, LeaveFight
+from rules.core.action import Action, Choice, Question, Record
 from rules.core.events import Audience, Blow
-from rules.core.game import Caller, Game
+from rules.core.game import Caller, Combatant, Game
 from rules.core.names import listed
+from rules.core.scenes import with_played
+from rules.core.targeting import InAnotherFight
 from rules.core.view import View
 from rules.engine import Outcome, apply
+from rules.undoing import step_between
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,20 @@ class Redo:
 async def play(context: RequestContext, action: Action, redo: Redo | None = None) -> Reply:
     """Apply an action to the game, commit the outcome, and return the reply. A `redo` replaces an earlier step."""
     before, to_gm, caller = context.stored, context.caller.gm, redo.caller if redo else context.caller
-    outcome, messages = await _work_out(context, action, caller, redo)
+    start = (
+        replace(before, game=await game_before(before, redo.snapshot), document=redo.snapshot.document)
+        if redo
+        else before
+    )
+    try:
+        outcome, messages = await _work_out(context, start.here, action, caller, redo)
+    except InAnotherFight as refusal:
+        if redo or not caller.controls(refusal.character):
+            raise
+        if isinstance(action, LeaveFight):
+            return await _leave_elsewhere(context, refusal.character)
+        leave = LeaveFight(who=refusal.character.id)
+        raise Question(str(refusal), [Choice(f"Take {refusal.character.name} out of it", leave)]) from None
     secret_options = to_gm and (outcome.hide_options or not messages.public)
     reply = Reply(messages.public, messages.private, hide_options=secret_options or bool(rolled_for_gm(outcome)))
     if outcome.record is Record.READ:
@@ -47,10 +65,11 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
         for message in (messages.public, messages.full):
             message.add([Line(f"{caller.name} is now this game's GM.", keep=True)])
     step, edit = outcome.record is Record.STEP, await library.edit_for(context, outcome.kept)
+    whole = with_played(start.game, start.scene, outcome.game) if step else start.game
     await context.commit(
         _entry(context, action, caller, outcome, messages),
-        outcome.game,
-        snapshot=Snapshot((redo.snapshot if redo else before).document, edit.followed) if step else None,
+        whole,
+        snapshot=replace(await _snapshot(start, whole), remembered=edit.followed) if step else None,
         library=edit.new,
         asked=await edit.way_back(context) if edit.was_asked_for else None,
         undone=(redo.row.revision,) if redo else (),
@@ -62,21 +81,42 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
         (reply.private or reply.public).add([library.take_back_button(context.stored.revision)])
     if step:
         _add_next_buttons(reply, context)
-        reply.board = "changed" if outcome.game.fight or before.game.fight else ""
+        reply.board = "changed" if outcome.game.fight or before.here.fight else ""
+    return reply
+
+
+async def _snapshot(before: Stored, after: Game) -> Snapshot:
+    if not after.scenes:
+        return Snapshot(before.document)
+    step = step_between(before.game, after, before.scene)
+    old, new = await offload(lambda: [codec.encode_game(game) for game in step], codec.is_large(before.here))
+    return Snapshot(old, after=new)
+
+
+async def _leave_elsewhere(context: RequestContext, character: Combatant) -> Reply:
+    """Take a character out of another scene's fight, as a step of that scene. Nothing of it is shown here."""
+    there = replace(context, stored=context.stored.at(context.game.elsewhere.fighting[character.id]), place=None)
+    told = await play(there, LeaveFight(who=character.id))
+    told.game, told.scene = there.stored.key
+    context.stored, context.committed = there.stored.at(context.stored.scene), True
+    reply = private(Line(f"{character.name} has left that fight", "headline"))
+    if character.id not in context.game.combatants:
+        reply.private.add([Button(f"Bring {character.name} here", JoinFight(who=character.id), "main")])
+    reply.elsewhere = told
     return reply
 
 
 async def _work_out(
-    context: RequestContext, action: Action, caller: Caller, redo: Redo | None
+    context: RequestContext, game: Game, action: Action, caller: Caller, redo: Redo | None
 ) -> tuple[Outcome, AudienceMessages]:
     """Apply the action and describe its outcome. Nothing is saved."""
-    game, to_gm = await game_of(redo.snapshot) if redo else context.game, context.caller.gm
+    to_gm = context.caller.gm
     reuse = redo.row.entry.dice + redo.row.entry.spare if redo else ()
     recalled = await library.recall(context, action.recalls())
 
     def work() -> tuple[Outcome, AudienceMessages]:
         outcome = hide_unseen_dice(apply(game, action, caller, context.random, reuse=reuse, library=recalled))
-        if codec.is_large(outcome.game):  # no other can be full
+        if outcome.game.elsewhere.characters or codec.is_large(outcome.game):  # no other can be full
             check_size(game, action, outcome, to_gm)
         return outcome, messages_for(outcome, to_gm, fixing=redo is not None)
 

@@ -11,20 +11,20 @@ from secrets import randbits
 from bot.replies.reply import Button, Line, Look, Message, Reply, private
 from bot.service import button_ids
 from bot.service.access import check_access
-from bot.service.context import Invocation, RequestContext, ServiceRequest, Submit
+from bot.service.context import Invocation, Place, RequestContext, ServiceRequest, Submit, Undecided
+from bot.service.places import check_thread_game, place_of
 from bot.service.playing import play
 from bot.service.questions import Answer, ask
 from bot.service.queues import Queues
 from bot.service.recovery import is_damaged, offer_recovery
 from bot.service.reveal import from_journal, readable
+from bot.service.threads import Decide, become_scene, has_play, say_if_opened, which_fight
 from bot.service.timers import fire, gone_quiet
 from bot.store.codec import Damaged
 from bot.store.errors import Conflict, Duplicate, StoreError, Unconfirmed
-from bot.store.links import game_in
-from bot.store.records import Stored, Timer
+from bot.store.records import SceneKey, Stored, Timer
 from bot.store.store import Store
 from bot.store.timers import Due, claim
-from rules.actions.game import StartGame
 from rules.actions.timeout import TimeOut
 from rules.core.action import Action, Question, Record, Request
 from rules.core.names import listed
@@ -95,21 +95,23 @@ class Service:
             return fault(invocation.interaction)
 
     async def _serve(self, invocation: Invocation, request: Request, stamp: str | None) -> Reply:
-        game = await self._game_of(invocation, request)
+        place = await self._place_of(invocation, request)
         if not _writes(request):
-            return await self._attempt(self._context(invocation, await self.store.load(game)), request, stamp)
-        async with self._games.turn(game):
-            return await self._write(invocation, game, request, stamp)
+            context = self._context(invocation, await self.store.load(place.game), place)
+            return await self._attempt(context, request, stamp)
+        async with self._games.turn(place.game):
+            return await self._write(invocation, place, request, stamp)
 
     async def look(self, invocation: Invocation) -> RequestContext:
         """A context for reading the game as it stands, which suggestions use. It may refuse, as `serve` does."""
-        return self._context(invocation, await self.store.load(await self._game_of(invocation)))
+        place = await self._place_of(invocation)
+        return self._context(invocation, await self.store.load(place.game), place)
 
     async def fire(self, row: Due, up_since: float) -> Reply | None:
         """The reminder or the time-out of a timer that is due, unless play or another process was first."""
         async with self._games.turn(row.game):
             nobody = Invocation(-1 - randbits(62), row.game, 0, "Time-out")  # no interaction has a negative id
-            context = self._context(nobody, await self.store.load(row.game))
+            context = self._context(nobody, (await self.store.load(row.game)).at(row.scene))
             try:
                 time_out = partial(_time_out, context)
                 reply = await fire(self.store, context.game, row, int(self.clock()), up_since, time_out)
@@ -122,59 +124,26 @@ class Service:
                     await claim(self.store, row, None)
                 raise
         if reply:
-            reply.game = row.game
-            assign_ids(reply.public, context.stored)
+            address(reply, context.stored)
         return reply
 
-    def _context(self, invocation: Invocation, stored: Stored) -> RequestContext:
-        return RequestContext(self.store, self._random, invocation, stored, clock=self.clock)
+    def _context(self, invocation: Invocation, stored: Stored, place: Place | None = None) -> RequestContext:
+        return RequestContext(self.store, self._random, invocation, stored, clock=self.clock, place=place)
 
-    async def _game_of(self, invocation: Invocation, request: Request | None = None) -> int:
-        """The id of the game played here. Refuses a caller whom a link would show more than Discord does."""
-        game = await self._played_here(invocation, request)
-        linked = game not in (invocation.channel, invocation.parent)
+    async def _place_of(self, invocation: Invocation, request: Request | None = None) -> Place:
+        """The game and the scene played here. Refuses a caller whom a link would show more than Discord does."""
+        place = await place_of(self.store, invocation, request)
+        linked = place.game not in (invocation.channel, invocation.parent)
         if linked and not (isinstance(request, ServiceRequest) and request.for_outsiders):
-            await check_access(self._context(invocation, await self.store.load(game)))
-        return game
+            await check_access(self._context(invocation, await self.store.load(place.game)))
+        return place
 
-    async def _played_here(self, invocation: Invocation, request: Request | None) -> int:
-        """A thread plays its channel's game. /game start is how it gets one of its own."""
-        game = await game_in(self.store, invocation.channel)
-        if game != invocation.channel or invocation.parent is None or isinstance(request, StartGame):
-            return game
-        if (await self.store.load(invocation.channel)).revision:
-            return invocation.channel
-        shared = await self._shared_game(invocation, isinstance(request, ServiceRequest) and request.reaches_forum)
-        return shared.id if shared else invocation.channel
-
-    async def _shared_game(self, invocation: Invocation, reach_forum: bool = False) -> Stored | None:
-        """The game that a thread plays while it has none of its own: its channel's, but for a post only an old one."""
-        if invocation.parent is None:
-            return None
-        shared = await self.store.load(await game_in(self.store, invocation.parent))
-        if not invocation.in_forum or invocation.channel <= shared.shared_until or (reach_forum and shared.revision):
-            return shared
-        return None
-
-    async def _check_thread_game(self, context: RequestContext) -> None:
-        """Let only the channel's GMs give a thread its own game, since the thread then stops playing theirs."""
-        invocation = context.invocation
-        if invocation.manager or context.stored.revision or context.stored.id != invocation.channel:
-            return
-        if (shared := await self._shared_game(invocation)) is None:
-            return
-        caller = self._context(invocation, shared).caller
-        if not (caller.gm or caller.no_gm):
-            raise RuleError(
-                "This thread plays its channel's game. Only a GM of that game, or a member with Manage Server, can "
-                "give it one of its own. Ask them to run /game start here, then add you with /game gm."
-            )
-
-    async def _write(self, invocation: Invocation, game: int, request: Request, stamp: str | None) -> Reply:
+    async def _write(self, invocation: Invocation, place: Place, request: Request, stamp: str | None) -> Reply:
         """Try the cached game. If nothing commits, reload it, and retry if it has changed."""
+        game = place.game
         stored = self.store.cached(game) or await self.store.load(game)
         while True:
-            context = self._context(invocation, stored)
+            context = self._context(invocation, stored, place)
             try:
                 reply = await self._attempt(context, request, stamp)
             except (Conflict, Duplicate):
@@ -194,7 +163,8 @@ class Service:
         except Question as question:
             reply = await ask(context, question) if _writes(request) else _list_choices(question)
         except RuleError as error:
-            return _refusal(str(error))
+            say_if_opened(context, reply := _refusal(str(error)))
+            return reply
         except (StoreError, Conflict, Duplicate):
             raise
         except Exception as error:
@@ -207,28 +177,40 @@ class Service:
                 )
             else:
                 raise
-        reply.game, reply.to_gm = context.stored.id, context.caller.gm or context.caller.no_gm
+        reply.to_gm = context.caller.gm or context.caller.no_gm
+        say_if_opened(context, reply)
         if form := reply.form:
             reply.form = form._replace(
                 id=button_ids.form_id(form.request, context.stored, context.invocation.interaction)
             )
-        for message in (reply.public, reply.private, *reply.cards):
-            assign_ids(message, context.stored)
+        address(reply, context.stored)
+        if reply.elsewhere:
+            address(reply.elsewhere, await self.store.scene(key_of(reply.elsewhere), cached=True))
         return reply
 
     async def _run(self, context: RequestContext, request: Request, stamp: str | None) -> Reply:
         if context.stored.damaged and request.needs_game:
             return await offer_recovery(context)
-        await self._check_thread_game(context)
+        await check_thread_game(context)
         if isinstance(request, Submit):
             return await self._submit(context, request, stamp)
         if stamp is not None and not (isinstance(request, ServiceRequest) and request.never_stale):
             button_ids.check_stamp(request, stamp, context.stored)
         if isinstance(request, Answer):
             return await self._run(context, *await request.chosen(context))
+        if isinstance(request, Decide):
+            return await self._run(context, await request.save(context), None)
         context.authorize(request)
         assert isinstance(request, Action | ServiceRequest)
-        reply = await (play(context, request) if isinstance(request, Action) else request.serve(context))
+        if request.fights and context.is_undecided and has_play(context.game, context.caller.gm):
+            raise which_fight(request)
+        try:
+            reply = await (play(context, request) if isinstance(request, Action) else request.serve(context))
+        except Undecided:
+            if context.game.foes or context.game.fight or context.invocation.private:
+                raise which_fight(request) from None
+            await become_scene(context)
+            return await self._run(context, request, None)
         if reply.form and not reply.private:
             reply.private.add([Line(reply.form.title), Button("Open the form", request, "main")])
         return reply
@@ -263,6 +245,18 @@ def _list_choices(question: Question) -> Reply:
 
 def look_of(stored: Stored) -> Look:
     return "cards" if LOOK.of(stored.game) == "cards" else "plain"
+
+
+def key_of(reply: Reply) -> SceneKey:
+    """The scene that a reply is about."""
+    return SceneKey(reply.game, reply.scene)
+
+
+def address(reply: Reply, stored: Stored) -> None:
+    """Say which scene a reply is about, and make its messages ready to be sent."""
+    reply.game, reply.scene = stored.key
+    for message in (reply.public, reply.private, *reply.cards):
+        assign_ids(message, stored)
 
 
 def assign_ids(message: Message, stored: Stored) -> None:

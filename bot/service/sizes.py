@@ -17,13 +17,13 @@ def _known_size(view: View) -> int:
     """The bytes of the sheets and effects that this viewer may know."""
     known = (
         Combatant(0, "", one.side, view.sheet(one), effects=one.effects, imported=one.imported)
-        for one in view.combatants
+        for one in view.characters + view.foes
     )
     return codec.size(Combatant, known)
 
 
 def _sheets_grew(before: View, after: View) -> bool:
-    old, new = ({one.id: view.sheet(one) for one in view.combatants} for view in (before, after))
+    old, new = ({one.id: view.sheet(one) for one in view.characters + view.foes} for view in (before, after))
     changed = [key for key in old.keys() | new.keys() if old.get(key) != new.get(key)]
     was, now = (codec.size(Sheet, (sheets[key] for key in changed if key in sheets)) for sheets in (old, new))
     return now > was

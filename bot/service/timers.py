@@ -10,6 +10,7 @@ from bot.store.store import Store
 from bot.store.timers import Due, claim, decoded, timer_of
 from rules.actions.timeout import awaited_players
 from rules.core.game import Game
+from rules.core.scenes import fighters
 from rules.core.settings import TURN_PINGS, TURN_REMINDER, TURN_TIMEOUT
 from rules.core.view import View
 from rules.systems import system_of
@@ -37,10 +38,21 @@ def _started(game: Game, now: int, since: int, passed: tuple[int, ...] = ()) -> 
     return Timer(since, now + reminder if reminder else None, now + timeout if timeout else None, passed)
 
 
-async def timer_after(store: Store, change: Change, now: int, timed_out: Timer | None) -> Timer | None:
-    """The timer to save with this change, or None to leave it. `timed_out` is the one that caused the change."""
+async def timers_after(store: Store, change: Change, now: int, timed_out: Timer | None) -> dict[int, Timer]:
+    """The timers to save with this change, by their scenes. `timed_out` is the one that caused the change."""
     before, after = change.before.game, change.after.game
-    if after.fight is None or (after is before and not change.replaced):
+    if after is before and not change.replaced:
+        return {}
+    everywhere = change.replaced or _limits(before) != _limits(after)
+    scenes = [number for number, _ in fighters(after)] if everywhere else [change.after.scene]
+    timers = {number: await _timer_after(store, change, number, now, timed_out) for number in scenes}
+    return {number: timer for number, timer in timers.items() if timer}
+
+
+async def _timer_after(store: Store, change: Change, scene: int, now: int, timed_out: Timer | None) -> Timer | None:
+    """One scene's new timer, or None to leave it."""
+    before, after = change.before.at(scene).here, change.after.at(scene).here
+    if after.fight is None:
         return None
     if change.replaced or before.fight is None:
         return _started(after, now, now)
@@ -50,7 +62,7 @@ async def timer_after(store: Store, change: Change, now: int, timed_out: Timer |
     if seen and system_of(before).turn_key(before) != system_of(after).turn_key(after):
         return _started(after, now, now)
     if _limits(before) != _limits(after) or (any(_limits(after)) and _awaited(after) - _awaited(before)):
-        old = await timer_of(store, change.after.id, after.fight.number)
+        old = await timer_of(store, change.after.id, scene)
         return _started(after, now, old.since if old else now)
     return None
 
@@ -60,7 +72,7 @@ async def fire(
 ) -> Reply | None:
     """Remind, or call `time_out`, if there is still cause. Raises Conflict if play or another process was first."""
     timer = decoded(row.timer)
-    if not (timer and game.fight and game.fight.number == row.fight and awaited_players(game)):
+    if not (timer and game.fight and awaited_players(game)):
         await claim(store, row, None)
         return None
     grace = min(GRACE, TURN_TIMEOUT.of(game))
@@ -68,7 +80,7 @@ async def fire(
         deadline = timer.deadline and max(timer.deadline, int(up_since) + grace)
     elif timer.deadline < int(up_since) + grace or now > timer.deadline + _LATE:
         deadline = now + grace
-    elif await timer_of(store, row.game, row.fight) == timer:
+    elif await timer_of(store, row.game, row.scene) == timer:
         return await time_out(timer)  # the timer was read after the game, so the time-out's commit is the claim
     else:
         return None

@@ -8,13 +8,15 @@ from bot.service import library
 from bot.service.context import RequestContext, ServiceRequest
 from bot.store import codec
 from bot.store.offload import LARGE, offload
-from bot.store.records import UNDO_DEPTH, JournalEntry, JournalRow, Snapshot
+from bot.store.records import UNDO_DEPTH, JournalEntry, JournalRow, Snapshot, Stored
 from rules.core.action import REQUESTS
 from rules.core.events import HealthStated
 from rules.core.game import Game
 from rules.core.names import listed
+from rules.core.scenes import in_scene
 from rules.core.view import View
 from rules.errors import RuleError
+from rules.undoing import Step, taken_back
 
 _MOST_RESTATED = 5
 NOTHING = f"There is nothing to undo. The newest {UNDO_DEPTH} actions can be taken back, and none before an import."
@@ -28,8 +30,16 @@ async def snapshot_of(context: RequestContext, row: JournalRow) -> Snapshot:
     return snapshot
 
 
-async def game_of(snapshot: Snapshot) -> Game:
-    return await offload(lambda: codec.decode_game(snapshot.document), len(snapshot.document) > LARGE)
+async def game_before(stored: Stored, snapshot: Snapshot) -> Game:
+    """The whole game without this step, its scene's newest. Refuses if another scene has built on it."""
+
+    def work() -> Game:
+        if not snapshot.after:
+            return codec.decode_game(snapshot.document)
+        step = Step(codec.decode_partial(snapshot.document), codec.decode_partial(snapshot.after))
+        return taken_back(stored.game, stored.scene, step)
+
+    return await offload(work, len(snapshot.document) > LARGE)
 
 
 def step_name(entry: JournalEntry) -> str:
@@ -59,7 +69,8 @@ class Undo(ServiceRequest):
     revision: int | None = None
 
     async def serve(self, context: RequestContext) -> Reply:
-        caller, steps = context.caller, await context.store.journal.steps(context.stored.id, most=2)
+        caller, stored = context.caller, context.stored
+        steps = await context.store.journal.steps(stored.id, most=2, scene=stored.scene)
         if self.revision is not None and (not steps or steps[0].revision != self.revision):
             raise RuleError(
                 "That is over: it was already undone, or is no longer the newest action. /undo takes back the newest."
@@ -73,7 +84,8 @@ class Undo(ServiceRequest):
                 "A player can undo only their own action, if it is the newest and rolled no dice. Ask the GM."
             )
         snapshot = await snapshot_of(context, row)
-        players = View(await game_of(snapshot), gm=False)
+        whole = await game_before(stored, snapshot)
+        players = View(in_scene(whole, stored.scene), gm=False)
 
         seen = entry.titles.table if row.sealed else entry.titles.revealed or entry.titles.table
         full = Message([Line(f"Undone: {step_name(entry)}", "headline")])
@@ -92,7 +104,7 @@ class Undo(ServiceRequest):
         own = await context.store.question(context.stored.id, row.revision)  # the step's own Take back
         left = await library.left_by_undo(context, snapshot.remembered)
         back = await left.way_back(context) if left.new else None
-        await context.commit(undoing, players.game, undone=(row.revision,), asked=back)
+        await context.commit(undoing, whole, undone=(row.revision,), asked=back)
         if back:
             names = listed(foe.name for key in left.new.foes if (foe := left.new.foes[key] or left.old.foes[key]))
             stays = Line(f"What that did to the remembered {names} stays, unless you tap Take back.", "hint")

@@ -160,6 +160,8 @@ class Alias:
             return value
         if field in ("stats", "spent", "used"):  # by the name of a stat or a power
             return {rewrite(key, field if field == "stats" else "name", theirs): inner for key, inner in value.items()}
+        if field == "scenes":  # by numbers that are not combatants' ids
+            return {key: self._part(inner, "scene", False, rewrite) for key, inner in value.items()}
         if field == "entry" and "caller" in value:
             return self._entry(value, rewrite)
         # An effect's name is only a label, and may say whose mark it is. A duration's says on whose turn it ends.

@@ -1,17 +1,18 @@
 """Reading all that is stored, to find what is damaged: `strikechain check`."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from sqlalchemy import Table, select, text
+from sqlalchemy import Table, text
 
 from bot.store import codec
 from bot.store.errors import RESTORE, StoreError
 from bot.store.inventory import rows_of
+from bot.store.parts import assembled, decode_part
 from bot.store.records import Asked, Gm
 from bot.store.store import Store
-from bot.store.tables import games, journal, library, questions, snapshots
+from bot.store.tables import journal, library, parts, questions, snapshots
 from rules.core.game import Game
 from rules.core.library import KINDS, Foe
 from rules.core.sheet import Sheet
@@ -23,6 +24,7 @@ _NAMED = {
     journal: ("Entry {0.revision} of its log", "The game plays on without it; only a backup can bring it back."),
     snapshots: ("Its snapshot before step {0.revision}", "/undo cannot go back that far; further play replaces it."),
     questions: ("Its question {0.revision}", "Whoever was asked can use their command again."),
+    parts: ("Its {0.kind} {0.key}", "Its GM can use any command there and press Restore."),
     library: ("The {0.kind} {0.name!r} in its library", "Saving one of that name again replaces it."),
 }
 
@@ -48,8 +50,9 @@ async def game_damage(store: Store, game: int) -> AsyncIterator[str]:
                     yield f"{name.format(row)} cannot be read. {cure}"
                 elif table is snapshots:
                     good_snapshot = True
-        for row in await store.database.read(select(games).where(games.c.game == game)):
-            for damage in (_gms_damage(row.gms), _state_damage(row.document, good_snapshot)):
+        row, pieces = await store.rows(game)
+        if row:
+            for damage in (_gms_damage(row.gms), _state_damage(row.document, pieces, good_snapshot)):
                 if damage:
                     yield damage
     except StoreError as error:
@@ -64,7 +67,10 @@ def _readable(table: Table, row: Any) -> bool:
             codec.decode_entry(row.entry)
         elif table is snapshots:
             codec.decode("remembered", dict[str, Foe | None], row.remembered)
-            codec.decode_game(row.document)
+            (codec.decode_partial if row.after else codec.decode_game)(row.document)
+            codec.decode_partial(row.after or row.document)
+        elif table is parts:
+            decode_part(row)
         elif table is questions:
             codec.decode("question", Asked, row.question)
         elif isinstance(entry := codec.decode(row.kind, _KINDS[row.kind], row.document), Foe):
@@ -90,9 +96,9 @@ def _gms_damage(document: str) -> str | None:
     return None
 
 
-def _state_damage(document: str, good_snapshot: bool) -> str | None:
+def _state_damage(document: str, pieces: Sequence[Any], good_snapshot: bool) -> str | None:
     try:
-        game = codec.decode_game(document)
+        game = assembled(document, pieces)
     except codec.Damaged:
         cure = (
             "Its GM can use any command there and press Restore, which goes back to the newest good snapshot."

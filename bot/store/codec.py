@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 from bot.store.offload import LARGE
 from bot.store.records import JournalEntry
 from bot.store.upgrades import UPGRADES
-from rules.core.game import Combatant, Game
+from rules.core.game import Combatant, Game, Scene
 from rules.errors import RuleError
 from rules.systems import SYSTEMS
 
@@ -24,6 +24,7 @@ FORMAT = 4
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Holder = TypeVar("Holder", Game, Scene)
 
 
 adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
@@ -92,11 +93,11 @@ def unless_damaged(game: int, read: Callable[P, T], *args: P.args, **named: P.kw
         return None
 
 
-def with_state(game: Game) -> Game:
-    """Give a freshly read game's `state` the type that its system declares."""
-    if game.state is None:
-        return game
-    return replace(game, state=adapter(SYSTEMS[game.system].state_type).validate_python(game.state, extra="forbid"))
+def _typed(holder: Holder, system: str) -> Holder:
+    """Give a freshly read `state` the type that its system declares."""
+    if holder.state is None:
+        return holder
+    return replace(holder, state=adapter(SYSTEMS[system].state_type).validate_python(holder.state, extra="forbid"))
 
 
 def is_large(game: Game) -> bool:
@@ -109,15 +110,31 @@ def encode_game(game: Game) -> str:
     return encode("game", Game, game)
 
 
-def decode_game(text: str) -> Game:
-    """Raises Damaged if the game cannot be read, or has a fault on which every command would fail."""
+def decode_partial(text: str) -> Game:
+    """Read a game that may lack some of its characters. Raises Damaged."""
     with _reading():
         fields = _parsed("game", text)
         read = partial(adapter(Combatant).validate_python, extra="forbid")  # one at a time, so other threads run
         combatants = {key: read(one) for key, one in fields.get("combatants", {}).items()}
         game: Game = adapter(Game).validate_python(fields | {"combatants": combatants}, extra="forbid")
+        return _with_states(game)
+
+
+def _with_states(game: Game) -> Game:
+    scenes = {number: _typed(scene, game.system) for number, scene in game.scenes.items()}
+    return _typed(replace(game, scenes=scenes), game.system)
+
+
+def playable(game: Game) -> Game:
+    """The game, ready for play. Raises Damaged if it has a fault on which every command would fail."""
+    with _reading():
         known = SYSTEMS[game.system].glossary.settings
         listed = all(key == one.id for key, one in game.combatants.items())
         if not (listed and game.settings.keys() <= known.keys() and game.combatants.keys() >= set(game.order)):
             raise ValueError
-        return with_state(game)
+        return _with_states(game)
+
+
+def decode_game(text: str) -> Game:
+    """Read a whole game from one document. Raises Damaged."""
+    return playable(decode_partial(text))

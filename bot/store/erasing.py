@@ -17,7 +17,7 @@ from bot.store.inventory import NOT_DELETED, rows_of, text_columns
 from bot.store.records import Gm, Stored
 from bot.store.sqlite import Sqlite
 from bot.store.store import Store
-from bot.store.tables import games, journal, library, metadata, questions, snapshots
+from bot.store.tables import games, journal, library, metadata, parts, questions, snapshots
 from rules.core.game import Game
 from rules.core.library import KINDS, SavedRoll
 from rules.errors import RuleError
@@ -67,15 +67,22 @@ async def erase_member(store: Store, game: int, member: int, names: Collection[s
     surveyed, rewritten = cache(alias.survey), cache(alias.rewrite)  # which makes a second try quick
 
     async def rewrite(row: Any) -> None:
-        rows = {table: [old async for old in rows_of(store, table, game)] for table in (snapshots, journal, library)}
-        for document in (row.document, row.gms, *(old.document for old in rows[snapshots] + rows[library])):
+        tables = parts, snapshots, journal, library
+        rows = {table: [old async for old in rows_of(store, table, game)] for table in tables}
+        for document in (*(old.document for old in rows[parts]), row.document, row.gms):
             surveyed(document)
+        for old in rows[snapshots] + rows[library]:
+            surveyed(old.document)
+        for old in rows[snapshots]:
+            surveyed(old.after)
         for old in rows[journal]:
             surveyed(old.entry)
         state = {"document": rewritten(row.document), "gms": _gms_without(row.gms, alias), "revision": row.revision + 1}
         writes = [write._replace(refusal=Conflict) for write in _update(games, row, **state)]
+        for old in rows[parts]:
+            writes += _update(parts, old, document=rewritten(old.document))
         for old in rows[snapshots]:
-            writes += _update(snapshots, old, document=rewritten(old.document))
+            writes += _update(snapshots, old, document=rewritten(old.document), after=rewritten(old.after))
         for old in rows[journal]:
             writes += _update(journal, old, entry=rewritten(old.entry))
         for old in rows[library]:

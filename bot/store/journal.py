@@ -1,7 +1,7 @@
 """Reading a game's journal, and bringing in the log of an export. A commit adds the rows of play."""
 
 import asyncio
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from functools import partial
 from secrets import randbits
 
@@ -10,8 +10,9 @@ from sqlalchemy import ColumnElement, case, func, insert, select
 from bot.store import codec, deleting
 from bot.store.database import Database, Write
 from bot.store.offload import LARGE, offload
-from bot.store.records import DAMAGED_ENTRY, ImportedRow, JournalRow
+from bot.store.records import DAMAGED_ENTRY, ImportedRow, JournalRow, slots
 from bot.store.tables import games, journal, snapshots
+from rules.core.game import HOME
 
 _PAGE = 200
 _SHORT = 8_000  # characters: a longer entry is fetched by itself, and only when its turn comes
@@ -40,33 +41,43 @@ class Journal:
         """The row that this interaction saved, if it saved one."""
         return await anext(self._rows(game, journal.c.interaction == interaction), None)
 
-    def each_step(self, game: int, most: int, dice: bool = True) -> AsyncIterator[JournalRow]:
-        """The steps that can be undone."""
-        kept = select(snapshots.c.revision).where(snapshots.c.game == game)
+    def each_step(self, game: int, most: int, dice: bool = True, scene: int = HOME) -> AsyncIterator[JournalRow]:
+        """The steps that can be undone in a scene."""
+        own = snapshots.c.slot.between(slots(scene)[0], slots(scene)[-1])
+        kept = select(snapshots.c.revision).where(snapshots.c.game == game, own)
         return self._rows(game, journal.c.revision.in_(kept), most=most, dice=dice)
 
-    async def steps(self, game: int, most: int, dice: bool = True) -> list[JournalRow]:
+    async def steps(self, game: int, most: int, dice: bool = True, scene: int = HOME) -> list[JournalRow]:
         """`each_step`, all at once."""
-        return [row async for row in self.each_step(game, most, dice)]
+        return [row async for row in self.each_step(game, most, dice, scene)]
 
-    async def unrevealed(self, game: int, since: int, most: int) -> list[JournalRow]:
+    async def unrevealed(self, game: int, since: int, most: int, scene: int = HOME) -> list[JournalRow]:
         """The secret rolls after revision `since` that can still be revealed, without their dice."""
         waiting = journal.c.revision > since, journal.c.sealed, ~journal.c.undone, journal.c.log + 0 == _log_of(game)
-        return [row async for row in self._rows(game, *waiting, most=most, dice=False)]
+        return [row async for row in self._rows(game, *waiting, journal.c.scene + 0 == scene, most=most, dice=False)]
+
+    async def in_thread(self, game: int, thread: int, since: int) -> list[JournalRow]:
+        """The newest rows after revision `since` that were played in a thread before it was a scene."""
+        likely = journal.c.revision > max(since, 0), journal.c.entry.contains(f'"thread":{thread}')
+        return [row async for row in self._rows(game, *likely, most=_PAGE, dice=False) if row.entry.thread == thread]
 
     async def history(
-        self, game: int, fights: Collection[int] | None = None, dice: bool = True
+        self, game: int, fights: Collection[int] | None = None, dice: bool = True, scene: int | None = None
     ) -> AsyncIterator[JournalRow]:
-        """The whole log. With `fights`, only those fights, less any that an export with no log has replaced."""
+        """The whole log, or a scene's. With `fights`, only those, less any that an export with no log has replaced."""
+        here = journal.c.scene == (scene or HOME)
         if fights is None:
             log = select(journal.c.revision).where(journal.c.game == game, journal.c.log + 0 == _log_of(game))
+            log = log if scene is None else log.where(journal.c.scene + 0 == scene)
             async for page in self._database.pages(log, [journal.c.revision], 10 * _PAGE, backwards=True):
                 async for row in self._pages(game, [revision for (revision,) in page], dice):
                     yield row
-        elif wanted := await self._revisions(game, journal.c.fight.in_(fights)):
+        elif wanted := await self._revisions(game, here, journal.c.fight.in_(fights)):
             # Such an import can take the count of fights back. It then replaces every fight from its own number on.
             earlier = journal.c.fight + 0 < max(fights)  # the sum keeps SQLite from walking every earlier fight
-            set_back = await self._revisions(game, earlier, journal.c.revision > min(wanted))
+            set_back = await self._revisions(
+                game, journal.c.scene + 0 == (scene or HOME), earlier, journal.c.revision > min(wanted)
+            )
             replaced_from = max(fights) + 1
             async for row in self._pages(game, {*wanted, *set_back}, dice):
                 if row.fight in fights and row.fight < replaced_from:
@@ -82,12 +93,14 @@ class Journal:
         likely = await self._revisions(game, journal.c.revision < 0, journal.c.entry.contains('"imported":true'))
         return await anext((row.revision async for row in self._pages(game, likely, False) if row.entry.imported), None)
 
-    async def fight_ends(self, game: int, since: int | None, last: int) -> AsyncIterator[JournalRow]:
-        """The row that ended each fight up to number `last`. With `since`, only those after that revision."""
-        ends = select(func.max(journal.c.revision)).group_by(journal.c.fight)
-        ends = ends.where(journal.c.game == game, journal.c.log == _log_of(game), journal.c.fight <= last)
-        ends = ends.where(~journal.c.undone, *([] if since is None else [journal.c.revision > since]))
-        async for row in self._pages(game, [revision for (revision,) in await self._database.read(ends)], dice=False):
+    async def fight_ends(self, game: int, since: int | None, last: Mapping[int, int]) -> AsyncIterator[JournalRow]:
+        """The row that ended each fight of these scenes, up to its number `last`. With `since`, only later ones."""
+        ends = select(func.max(journal.c.revision), journal.c.scene, journal.c.fight)
+        ends = ends.where(journal.c.game == game, journal.c.log == _log_of(game), ~journal.c.undone)
+        ends = ends.where(*([] if since is None else [journal.c.revision > since]))
+        found = await self._database.read(ends.group_by(journal.c.scene, journal.c.fight))
+        over = [revision for revision, scene, fight in found if fight <= last.get(scene, -1)]
+        async for row in self._pages(game, over, dice=False):
             yield row
 
     async def stage(self, game: int, rows: Sequence[ImportedRow]) -> int:
@@ -133,4 +146,5 @@ class Journal:
             entry = await offload(
                 partial(codec.unless_damaged, game, codec.decode_entry, text, dice), len(text) > LARGE
             )
-            yield JournalRow(row.revision, row.interaction, row.fight, entry or DAMAGED_ENTRY, row.sealed, row.undone)
+            entry = entry or DAMAGED_ENTRY
+            yield JournalRow(row.revision, row.interaction, row.fight, entry, row.sealed, row.undone, row.scene)

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, inspect, text
 from bot.store.engine import copy_sqlite
 from bot.store.errors import StoreError, failing
 
-HEAD = "0004"
+HEAD = "0005"
 SCRIPTS = "migrations:."
 _POSTGRES_LOCK = 0x5712_1CEC
 

@@ -1,16 +1,23 @@
 """What the store takes and gives back."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal, NamedTuple
 
-from rules.core.game import Caller, Game, PastFight
+from rules.core.game import HOME, Caller, Game, PastFight
 from rules.core.library import Foe, Library
+from rules.core.scenes import in_scene
 from rules.dice import Die
 
 UNDO_DEPTH = 50
 
 Lines = tuple[tuple[str, str], ...]  # each line's text and style
+
+
+def slots(scene: int) -> range:
+    """A scene's own slots among its game's snapshots."""
+    return range(scene * UNDO_DEPTH, (scene + 1) * UNDO_DEPTH)
 
 
 @dataclass(frozen=True)
@@ -27,22 +34,68 @@ class Gm:
 LOST_GMS = (Gm(0, "unknown"),)
 
 
+# How a channel belongs to another's game: as a window on its first scene, by /game link; as a scene; as a thread that
+# is part of its channel's fight; or as a forum, each of whose posts is a scene.
+LinkKind = Literal["link", "scene", "thread", "forum"]
+
+
+class Link(NamedTuple):
+    """A channel's place in a game. With no `kind`, it is to lose that."""
+
+    game: int
+    channel: int
+    kind: LinkKind | None
+
+
+class SceneKey(NamedTuple):
+    """A scene, by its game and its own channel. For a game's first scene the two are the same."""
+
+    game: int
+    channel: int
+
+
 @dataclass(frozen=True)
 class Stored:
     """A game as it is saved, with its GMs and counters, which undo leaves alone. Revision 0 has never been saved."""
 
     id: int
-    game: Game
-    document: str  # the game as JSON
+    game: Game  # the whole of it
+    document: str  # its own row's JSON, which is all of a game with no scenes
     gms: tuple[Gm, ...] = ()
     epoch: int = 0  # the interaction that created or imported it: buttons of other epochs are stale
     revision: int = 0
-    depth: int = 0  # steps taken and not undone
+    depth: int = 0  # steps taken and not undone, in its first scene
+    depths: Mapping[int, int] = field(default_factory=dict)  # the same, in each of the others
     log: int = 0  # which of its rows in the journal count; an import changes it
     server: int | None = None
     # Release 0.1.0 gave all the posts of a forum one game. Those with an id up to this go on playing it.
     shared_until: int = 0
     damaged: bool = False  # its document cannot be read, and `game` is an empty one
+    scene: int = HOME  # the one that `here` is
+
+    def at(self, scene: int) -> "Stored":
+        return self if scene == self.scene else replace(self, scene=scene)
+
+    @cached_property
+    def here(self) -> Game:
+        """The game as it is played in the scene."""
+        return in_scene(self.game, self.scene)
+
+    @property
+    def channel(self) -> int:
+        """The scene's own channel, or 0 if it has none."""
+        if self.scene == HOME:
+            return self.id
+        return self.game.scenes[self.scene].channel if self.scene in self.game.scenes else 0
+
+    @property
+    def key(self) -> SceneKey:
+        return SceneKey(self.id, self.channel)
+
+    @property
+    def steps(self) -> int:
+        """The scene's depth."""
+        return self.depths.get(self.scene, 0) if self.scene else self.depth
 
 
 @dataclass(frozen=True)
@@ -85,6 +138,8 @@ class JournalEntry:
     for_gm: Literal["", "shared", "blind"] = ""  # the sealed roll is the GM's to reveal; if shared, its roller reads it
     ended: PastFight | None = None  # the fight that it ended
     final: bool = False  # it showed what a secret or earlier die came to
+    thread: int | None = None  # where it was played, if that may yet become a scene
+    private: bool = False  # that thread is, so only those who can open it read this
 
 
 # Stands for an entry that cannot be read. It may have been secret, so only the GM is told of it.
@@ -108,6 +163,7 @@ class JournalRow:
     entry: JournalEntry
     sealed: bool = False  # it has a secret roll that is not yet revealed
     undone: bool = False
+    scene: int = HOME
 
 
 class ImportedRow(NamedTuple):
@@ -117,14 +173,19 @@ class ImportedRow(NamedTuple):
     sealed: bool
     undone: bool
     entry: str
+    scene: int = HOME
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The game before a step; and the remembered foes that followed the step, as they were, for Take back."""
+    """The game before a step; and the remembered foes that followed the step, as they were, for Take back.
+
+    A game with scenes needs the game `after` it too. Both may then hold only what the step touched: see `Step`.
+    """
 
     document: str
     remembered: Mapping[str, Foe | None] = field(default_factory=dict)
+    after: str = ""
 
 
 @dataclass(frozen=True)
@@ -161,7 +222,8 @@ class Change:
     library: Library = field(default_factory=Library)  # the entries to save or remove
     undone: tuple[int, ...] = ()  # the revisions of the steps that this takes back
     revealed: int | None = None  # the revision of the secret roll that this reveals
-    timer: Timer | None = None  # the fight's new one
+    timers: Mapping[int, Timer] = field(default_factory=dict)  # the new ones, by their scenes
+    links: tuple[Link, ...] = ()
     asked: Asked | None = None  # a question to keep until it is answered
     answered: int | None = None  # the revision of the question that this answers
     replaced: bool = False  # by an import: undo and the library start afresh

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 
-from sqlalchemy import Executable, Table, bindparam, delete, func, select, update
+from sqlalchemy import ColumnElement, Executable, Table, bindparam, delete, func, select, update
 
 from bot.store import codec
 from bot.store.database import Write
 from bot.store.errors import Conflict, Duplicate
-from bot.store.records import UNDO_DEPTH, Asked, Change, Gm, JournalEntry, Timer
-from bot.store.tables import games, journal, library, questions, snapshots, timers
+from bot.store.parts import changed
+from bot.store.records import UNDO_DEPTH, Asked, Change, Gm, JournalEntry, Timer, slots
+from bot.store.tables import games, journal, library, links, parts, questions, snapshots, timers
 from rules.core.library import KINDS, Foe
 
 QUESTION_LIFE = 500  # in revisions
@@ -21,6 +22,7 @@ _UPDATE_GAME = update(games).where(
     *(games.c[name] == bindparam(f"old_{name}") for name in ("game", "epoch", "revision"))
 )
 _FORGET = delete(library).where(*(column == bindparam(column.name) for column in library.primary_key))
+_DROP_PART = delete(parts).where(*(column == bindparam(column.name) for column in parts.primary_key))
 
 
 @cache
@@ -40,12 +42,16 @@ def writes_for(change: Change, dialect: str) -> Iterator[Write]:
     game = change.after.id
     here = {"game": game, "revision": change.after.revision}
     yield _game_row(change, dialect)
+    yield from _parts(change, dialect)
     if row := change.row:
         values = {"interaction": row.interaction, "fight": row.fight, "sealed": row.sealed, "undone": False}
+        values["scene"] = row.scene
         entry = codec.encode("entry", JournalEntry, row.entry)
         yield Write(_insert(dialect, journal), {**here, **values, "log": change.after.log, "entry": entry}, Duplicate)
     if change.replaced:
         yield from (Write(delete(table).where(table.c.game == game)) for table in (snapshots, questions, library))
+        # A log that stays loses its scenes, or those of the import would show it under their numbers.
+        yield Write(delete(journal).where(*_scenes_log(change)))
     if steps := change.undone:
         yield Write(delete(snapshots).where(snapshots.c.game == game, snapshots.c.revision.in_(steps)))
         yield Write(update(journal).where(journal.c.game == game, journal.c.revision.in_(steps)).values(undone=True))
@@ -53,10 +59,12 @@ def writes_for(change: Change, dialect: str) -> Iterator[Write]:
         yield Write(update(journal).where(journal.c.game == game, journal.c.revision == revealed).values(sealed=False))
     if snapshot := change.snapshot:
         foes = codec.encode("remembered", dict[str, Foe | None], snapshot.remembered)
-        kept = {"slot": change.after.depth % UNDO_DEPTH, "document": snapshot.document, "remembered": foes}
+        slot = slots(change.after.scene)[change.after.steps % UNDO_DEPTH]
+        kept = {"slot": slot, "document": snapshot.document, "remembered": foes, "after": snapshot.after}
         yield Write(_insert(dialect, snapshots, overwrite=True), here | kept)
     yield from _library(change, dialect)
-    yield from _timer(change, dialect)
+    yield from _timers(change, dialect)
+    yield from _links(change, dialect)
     yield from _questions(change, dialect)
 
 
@@ -78,6 +86,43 @@ def _game_row(change: Change, dialect: str) -> Write:
     return Write(_UPDATE_GAME, unchanged | values, Conflict)
 
 
+def _scenes_log(change: Change) -> tuple[ColumnElement[bool], ...]:
+    return (
+        journal.c.game == change.after.id,
+        journal.c.log == change.after.log,
+        journal.c.scene > 0,
+        journal.c.revision > 0,
+    )
+
+
+def _parts(change: Change, dialect: str) -> Iterator[Write]:
+    before, game = change.before, change.after.id
+    if afresh := change.replaced or (before.damaged and change.after.game is not before.game):
+        yield Write(delete(parts).where(parts.c.game == game))
+    elif change.after.game.scenes and not before.game.scenes:
+        # Until now each step ended where the next began. From now on another scene's may come between.
+        later = snapshots.alias()
+        following = select(later.c.document).where(later.c.game == game, later.c.revision > snapshots.c.revision)
+        after = func.coalesce(following.order_by(later.c.revision).limit(1).scalar_subquery(), before.document)
+        yield Write(update(snapshots).where(snapshots.c.game == game).values(after=after))
+    for part in changed(None if afresh else before, change.after):
+        place = {"game": game, "kind": part.kind, "key": part.key}
+        if part.value is None:
+            yield Write(_DROP_PART, place)
+        else:
+            kept = {"depth": part.depth, "document": part.encoded()}
+            yield Write(_insert(dialect, parts, overwrite=True), place | kept)
+
+
+def _links(change: Change, dialect: str) -> Iterator[Write]:
+    for link in change.links:
+        if link.kind:  # the channel may have belonged to a game that is gone
+            yield Write(delete(links).where(links.c.channel == link.channel))
+            yield Write(_insert(dialect, links), link._asdict(), Conflict)
+        else:
+            yield Write(delete(links).where(links.c.channel == link.channel, links.c.game == link.game))
+
+
 def _library(change: Change, dialect: str) -> Iterator[Write]:
     for kind, key, entry in change.library.items():
         place = {"game": change.after.id, "kind": KINDS[kind].name, "key": key}
@@ -88,13 +133,16 @@ def _library(change: Change, dialect: str) -> Iterator[Write]:
             yield Write(_insert(dialect, library, overwrite=True), place | kept)
 
 
-def _timer(change: Change, dialect: str) -> Iterator[Write]:
-    """Drop the timer of a fight that is over, and save a new one."""
-    game, old, fight = change.after.id, change.before.game.fight, change.after.game.fight
-    if old and not (fight and fight.number == old.number):
-        yield Write(delete(timers).where(timers.c.game == game))
-    if fight and (timer := change.timer):
-        values = {"game": game, "fight": fight.number, "due": timer.due, "timer": codec.encode("timer", Timer, timer)}
+def _timers(change: Change, dialect: str) -> Iterator[Write]:
+    """Drop the timers of fights that are over, and save the new ones."""
+    game, number = change.after.id, change.after.scene
+    drop = delete(timers).where(timers.c.game == game)
+    if change.replaced:
+        yield Write(drop)
+    elif change.before.at(number).here.fight and not change.after.here.fight:
+        yield Write(drop.where(timers.c.scene == number))
+    for scene, timer in change.timers.items():
+        values = {"game": game, "scene": scene, "due": timer.due, "timer": codec.encode("timer", Timer, timer)}
         yield Write(_insert(dialect, timers, overwrite=True), values)
 
 

@@ -2,10 +2,12 @@
 
 import asyncio
 import logging
+from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 from cachetools import LRUCache
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import bindparam, select, union_all, update
 
 from bot.store import codec, deleting
 from bot.store.database import Database, Write
@@ -14,25 +16,34 @@ from bot.store.errors import Conflict, Duplicate, StoreError, Unconfirmed, faili
 from bot.store.journal import Journal
 from bot.store.library import Shelves
 from bot.store.offload import LARGE, offload
-from bot.store.records import LOST_GMS, Asked, Change, Gm, Snapshot, Stored
+from bot.store.parts import SCENE, assembled, changed
+from bot.store.records import LOST_GMS, Asked, Change, Gm, SceneKey, Snapshot, Stored
 from bot.store.saving import writes_for
 from bot.store.sqlite import Sqlite
-from bot.store.tables import games, questions, snapshots
-from rules.core.game import Game
+from bot.store.tables import games, links, parts, questions, snapshots
+from rules.core.game import HOME, Game
 from rules.core.library import Foe
+from rules.core.scenes import new_number, scene_at
 from rules.dice.limits import MAX_DICE
 
 log = logging.getLogger(__name__)
 
 CACHED_GAMES = 200
 CACHED_BYTES = 3_000_000  # of their documents; a game takes several times its document in memory
-_MANY_FOES = 50
+_PART_BYTES = 2000  # of a usual character or scene
+_MANY = 50  # foes or parts
 _GAME = select(games).where(games.c.game == bindparam("game"))
+_PARTS = select(
+    parts, select(games.c.revision).where(games.c.game == parts.c.game).scalar_subquery().label("revision")
+).where(parts.c.game == bindparam("game"))
 _BOARD = select(games.c.board_channel, games.c.board_message).where(games.c.game == bindparam("game"))
+_SCENE_BOARDS = select(links.c.channel, links.c.board_message).where(links.c.game == bindparam("game"))
 
 
 def _room_taken(stored: Stored) -> int:
-    return min(max(len(stored.document), CACHED_BYTES // CACHED_GAMES), CACHED_BYTES)
+    game = stored.game
+    size = len(stored.document) + (_PART_BYTES * (len(game.order) + len(game.scenes)) if game.scenes else 0)
+    return min(max(size, CACHED_BYTES // CACHED_GAMES), CACHED_BYTES)
 
 
 class Store:
@@ -80,8 +91,11 @@ class Store:
         if known and (known.epoch, known.revision) == (row.epoch, revision):
             return known
 
-        large = len(row.document) > LARGE
-        state = await offload(lambda: codec.unless_damaged(game, codec.decode_game, row.document), large)
+        pieces = await self.database.read(_PARTS, game=game)
+        if any(piece.revision != revision for piece in pieces):
+            return await self.load(game)  # committed between the two reads
+        large = sum(len(one.document) for one in (row, *pieces)) > LARGE
+        state = await offload(lambda: codec.unless_damaged(game, assembled, row.document, pieces), large)
         if (newer := self._cache.get(game)) and newer is not known and revision <= newer.revision:
             return newer  # committed or loaded while this was decoding
         gms = codec.unless_damaged(game, codec.decode, "gms", tuple[Gm, ...], row.gms)
@@ -93,6 +107,7 @@ class Store:
             epoch=row.epoch,
             revision=revision,
             depth=row.depth,
+            depths={piece.key: piece.depth for piece in pieces if piece.kind == SCENE and piece.depth},
             log=row.log,
             server=row.server,
             shared_until=row.shared_until or 0,
@@ -100,9 +115,19 @@ class Store:
         )
         return stored
 
+    async def rows(self, game: int) -> tuple[Any, Sequence[Any]]:
+        """A game's own row, if it has one, and those of its parts, all as of one revision."""
+        while True:
+            row = next(iter(await self.database.read(_GAME, game=game)), None)
+            pieces = await self.database.read(_PARTS, game=game)
+            if not row or all(piece.revision == row.revision for piece in pieces):
+                return row, pieces
+
     async def commit(self, change: Change) -> None:
         """Save a change, all or nothing. If this raises anything but Unconfirmed, nothing was saved."""
-        large = len(change.library.foes) > _MANY_FOES or len(change.row.entry.dice if change.row else ()) > MAX_DICE
+        pieces = sum(1 for _ in changed(change.before, change.after))
+        dice = len(change.row.entry.dice if change.row else ())
+        large = len(change.library.foes) + pieces > _MANY or dice > MAX_DICE
         writes = await offload(lambda: list(writes_for(change, self.database.engine.dialect.name)), large)
         try:
             await self.database.write(*writes)
@@ -111,7 +136,7 @@ class Store:
                 await self._commit_again(change, writes)
             except StoreError as error:
                 raise doubt from error
-        self._cache[change.after.id] = change.after
+        self._cache[change.after.id] = change.after.at(HOME)
 
     async def _commit_again(self, change: Change, writes: list[Write]) -> None:
         """Retry a commit whose result is unknown. A conflict with the first try means that the first was saved."""
@@ -143,15 +168,35 @@ class Store:
             self._erasing[game].add_done_callback(lambda _: self._erasing.pop(game))
         await asyncio.shield(self._erasing[game])
 
-    async def board(self, game: int) -> tuple[int, int] | None:
-        """The board's channel and message."""
-        channel, message = next(iter(await self.database.read(_BOARD, game=game)), (None, None))
+    async def scene(self, key: SceneKey, cached: bool = False) -> Stored:
+        """A game, at one of its scenes. One that it no longer has comes back empty."""
+        stored = (self.cached(key.game) if cached else None) or await self.load(key.game)
+        if key.channel == key.game:
+            return stored
+        return stored.at(scene_at(stored.game, key.channel) or new_number(stored.game))
+
+    async def board(self, key: SceneKey) -> tuple[int, int] | None:
+        """The channel and message of a scene's board."""
+        query = _BOARD if key.channel == key.game else _SCENE_BOARDS.where(links.c.channel == key.channel)
+        channel, message = next(iter(await self.database.read(query, game=key.game)), (None, None))
         return (channel, message) if channel and message else None
 
-    async def set_board(self, game: int, place: tuple[int, int] | None) -> None:
-        """Save the board's channel and message, or forget them."""
+    async def boards(self, game: int) -> list[tuple[int, int]]:
+        """Those of all of a game's scenes."""
+        rows = await self.database.read(union_all(_BOARD, _SCENE_BOARDS), game=game)
+        return [(channel, message) for channel, message in rows if channel and message]
+
+    async def set_board(self, key: SceneKey, place: tuple[int, int] | None) -> None:
+        """Save the board's channel and message, or forget them. Only the first scene's may be in another channel."""
         channel, message = place or (None, None)
-        placing = update(games).where(games.c.game == game).values(board_channel=channel, board_message=message)
+        if key.channel == key.game:
+            placing = update(games).where(games.c.game == key.game).values(board_channel=channel, board_message=message)
+        else:
+            placing = (
+                update(links)
+                .where(links.c.game == key.game, links.c.channel == key.channel)
+                .values(board_message=message)
+            )
         await self.database.write(Write(placing))
 
     async def snapshot(self, game: int, revision: int) -> Snapshot | None:
@@ -159,7 +204,7 @@ class Store:
         query = select(snapshots).where(snapshots.c.game == game, snapshots.c.revision == revision)
         for row in await self.database.read(query):
             foes = codec.unless_damaged(game, codec.decode, "remembered", dict[str, Foe | None], row.remembered)
-            return Snapshot(row.document, foes or {})
+            return Snapshot(row.document, foes or {}, row.after)
         return None
 
     async def question(self, game: int, revision: int) -> Asked | None:

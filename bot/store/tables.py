@@ -22,6 +22,17 @@ games = Table(
     Column("log", BigInteger, nullable=False, server_default="0"),  # which of its rows in the journal count
 )
 
+# The characters and the scenes of a game that has scenes: see `parts.py`.
+parts = Table(
+    "parts",
+    metadata,
+    Column("game", BigInteger, primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("key", Integer, primary_key=True),  # a character's id, or a scene's number
+    Column("depth", BigInteger, nullable=False),
+    Column("document", Text, nullable=False),
+)
+
 # One row for each entry of the log. An import writes the rows of its own log first, and then points the game at them.
 journal = Table(
     "journal",
@@ -34,10 +45,11 @@ journal = Table(
     Column("undone", Boolean, nullable=False),
     Column("entry", Text, nullable=False),
     Column("log", BigInteger, nullable=False, server_default="0"),
-    Index("journal_by_fight", "game", "log", "fight", "revision"),
+    Column("scene", Integer, nullable=False, server_default="0"),
+    Index("journal_by_fight", "game", "log", "scene", "fight", "revision"),
 )
 
-# The game before each of its latest steps, for /undo. Slots are reused in turn, so nothing has to be pruned.
+# The game before each of its latest steps, for /undo. Each scene reuses its own slots, so nothing is pruned.
 snapshots = Table(
     "snapshots",
     metadata,
@@ -46,6 +58,7 @@ snapshots = Table(
     Column("revision", BigInteger, nullable=False),
     Column("document", Text, nullable=False),
     Column("remembered", Text, nullable=False),
+    Column("after", Text, nullable=False, server_default=""),  # see `Snapshot`
 )
 
 # Questions that the bot has asked, which a button may yet answer.
@@ -74,6 +87,8 @@ links = Table(
     metadata,
     Column("game", BigInteger, primary_key=True),
     Column("channel", BigInteger, primary_key=True),
+    Column("kind", Text, nullable=False, server_default="link"),  # see `Link`
+    Column("board_message", BigInteger),  # a scene's
     Index("links_by_channel", "channel", unique=True),
 )
 
@@ -82,7 +97,7 @@ timers = Table(
     "timers",
     metadata,
     Column("game", BigInteger, primary_key=True),
-    Column("fight", Integer, primary_key=True),
+    Column("scene", Integer, primary_key=True),
     Column("due", BigInteger),  # Unix time; empty if nothing is due
     Column("timer", Text, nullable=False),
     Index("timers_by_due", "due"),

@@ -13,7 +13,7 @@ from bot.store.records import Timer
 from bot.store.store import Store
 from bot.store.tables import games, timers
 
-_READ = select(timers.c.timer).where(timers.c.game == bindparam("game"), timers.c.fight == bindparam("fight"))
+_READ = select(timers.c.timer).where(timers.c.game == bindparam("game"), timers.c.scene == bindparam("scene"))
 # A game with no server is the terminal's. The subquery keeps the database walking the index of `due`.
 _SERVER = select(games.c.server).where(games.c.game == timers.c.game).scalar_subquery()
 NEXT = select(timers).where(timers.c.due.is_not(None), _SERVER.is_not(None)).order_by(timers.c.due).limit(1)
@@ -30,7 +30,7 @@ class Due(NamedTuple):
     """A row of the timers, as it was read."""
 
     game: int
-    fight: int
+    scene: int
     due: int
     timer: str
 
@@ -42,9 +42,15 @@ def decoded(text: str) -> Timer | None:
     return None
 
 
-async def timer_of(store: Store, game: int, fight: int) -> Timer | None:
-    rows = await store.database.read(_READ, game=game, fight=fight)
+async def timer_of(store: Store, game: int, scene: int) -> Timer | None:
+    rows = await store.database.read(_READ, game=game, scene=scene)
     return decoded(rows[0][0]) if rows else None
+
+
+async def timers_of(store: Store, game: int) -> dict[int, Timer]:
+    """The timers of a game's fights, by their scenes."""
+    rows = await store.database.read(select(timers.c.scene, timers.c.timer).where(timers.c.game == game))
+    return {scene: timer for scene, text in rows if (timer := decoded(text))}
 
 
 async def next_due(store: Store, shards: Shards | None = None) -> Due | None:

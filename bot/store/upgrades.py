@@ -214,9 +214,11 @@ def _question_to_3(question: Json) -> Json:
 
 
 def _game_to_4(game: Any) -> Any:
-    """The migration to the library has taken its saved rolls."""
+    """The migration to the library has taken its saved rolls. Its fight goes on in whichever threads it is played."""
     if isinstance(game, dict):
         game.pop("rolls", None)
+        if isinstance(game.get("fight"), dict):
+            game["fight"]["in_every_thread"] = True
     return game
 
 

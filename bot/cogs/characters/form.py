@@ -29,11 +29,11 @@ class CharacterForm(OpenForm):
 
     async def serve(self, context: RequestContext) -> Reply:
         if self.who is None:
-            mine = [one for one in context.game.party if one.player == context.caller.id and not self.new]
+            mine = [one for one in context.game.characters if one.player == context.caller.id and not self.new]
             usual = targeting.own(dry_play(context))
             one = usual if usual in mine else next(iter(mine), None)
         elif self.draft:  # what was typed comes back even if they have left
-            one = next((one for one in context.game.party if one.id == self.who), None)
+            one = next((one for one in context.game.characters if one.id == self.who), None)
         else:
             one = _character(context, self.who)
         form = _character_form(context, self, one)
@@ -71,13 +71,13 @@ class SaveCharacter(SaveForm):
 
     async def finish(self, context: RequestContext, reply: Reply) -> None:
         if context.committed:
-            owner = self.who or names.exact(context.invocation.typed("name") or "", context.game.party)[0].id
+            owner = self.who or names.exact(context.invocation.typed("name") or "", context.game.characters)[0].id
             (reply.public or reply.private).add([Button(ADD_POWER.label, PowerForm(owner=owner), "main")])
 
 
 def _character(context: RequestContext, ref: Ref) -> Combatant:
     play = dry_play(context)
-    return targeting.control(play, targeting.find(play, ref, context.game.party, "character"))
+    return targeting.control(play, targeting.find(play, ref, context.game.characters, "character"))
 
 
 def _character_form(context: RequestContext, request: CharacterForm, one: Combatant | None) -> Form:

@@ -146,11 +146,12 @@ class StartNamedFight(ServiceRequest):
     command = "/fight start"
     right = Right.HOST
     writes = True
+    fights = True
 
     fight: StartFight
 
     async def serve(self, context: RequestContext) -> Reply:
-        if context.caller.gm and not (context.game.fight or context.game.foes):
+        if context.caller.gm and not (context.game.fight or context.game.foes or self.fight.against):
             known = (await encounters_of(context)).values()
             if meant := names.matches(self.fight.name or "", [one for one in known if one.foes]):
                 choices = [Choice(f"Bring in {one.name}", StartEncounter(name=number_of(one))) for one in meant]

@@ -221,7 +221,9 @@ async def _panel(context: RequestContext, page: int) -> Message:
     view, stored = context.view, context.stored
     panel = await offload(lambda: Message.of([*board(view), *_by_hand(context, page)]), is_large(context.game))
     panel.add([Button("Add foes", foe_form.FoeForm(panel=True)), *_due(view)])
-    sealed = await context.store.journal.unrevealed(stored.id, stored.revision - _SEALED_WITHIN, most=5 * _MOST_SEALED)
+    sealed = await context.store.journal.unrevealed(
+        stored.id, stored.revision - _SEALED_WITHIN, 5 * _MOST_SEALED, stored.scene
+    )
     for number, row in enumerate([row for row in sealed if owns_secret(context.caller, row)][:_MOST_SEALED], 1):
         label = "Reveal" if number == 1 else f"Reveal {number}"
         line = Line(f"{label}: {row.entry.titles.revealed}", keep=True)

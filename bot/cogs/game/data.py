@@ -24,11 +24,13 @@ from bot.store.offload import offload
 from bot.store.records import JournalEntry
 from rules.actions.roster import Enrol
 from rules.core.action import Choice, Question, Request, Right
-from rules.core.game import Game
+from rules.core.game import HOME, Game
 from rules.core.library import KINDS, Entry, Library
 from rules.core.names import counted, listed
+from rules.core.scenes import in_scene
 from rules.core.view import View
 from rules.dice.limits import MAX_DICE
+from rules.errors import RuleError
 from rules.powers.system import System
 from rules.systems import SYSTEMS
 
@@ -39,6 +41,8 @@ def _contents(game: Game, kept: Mapping[type[Entry], int]) -> str:
     held = [counted(*count) for count in counts if count[0]]
     if game.fight:
         held.append(f"a fight in round {game.round}")
+    if game.scenes:
+        held.append(counted(len(game.scenes), "other scene"))
     return f"{SYSTEMS[game.system].title}, with {listed(held) or 'nobody in it'}"
 
 
@@ -51,10 +55,12 @@ async def _kept(context: RequestContext) -> dict[type[Entry], int]:
 
 
 async def _held(context: RequestContext) -> str:
-    return "damaged" if context.stored.damaged else _contents(context.game, await _kept(context))
+    return "damaged" if context.stored.damaged else _contents(context.stored.game, await _kept(context))
 
 
 async def _this_game(context: RequestContext) -> str:
+    if context.stored.scene:
+        return "this scene's whole game"
     if linked := await linked_channels(context.store, context.stored.id):
         return f"this game for all its {len(linked) + 1} channels"
     return "this game" if context.stored.id == context.invocation.channel else "the game of this thread's whole channel"
@@ -78,11 +84,11 @@ class ExportGame(ServiceRequest):
             sound = {entry.name for entry in library.shelf(kind).values()}
             damaged += [name for name in await shelves.names(game, kind) if name not in sound]
         log, whole = await _log(context)
-        data, left_out = await asyncio.to_thread(write_export, context.game, library, log)
+        data, left_out = await asyncio.to_thread(write_export, context.stored.game, library, log)
 
         reply = private(
             Line("Exported", "headline"),
-            Line(f"{_contents(context.game, _counts(library))}."),
+            Line(f"{_contents(context.stored.game, _counts(library))}."),
             Line("It holds the log and the foes' secrets. /game import reads it, in any channel or on another host."),
             File(f"strikechain-{datetime.now(UTC):%Y-%m-%d}.json{'.gz' * data.startswith(GZIP)}", data),
         )
@@ -104,9 +110,11 @@ async def _log(context: RequestContext) -> tuple[list[bytes], bool]:
             return rows[::-1], False
         entry = row.entry
         if not (seen := reads_secret(context.caller, row)):
-            entry = JournalEntry(entry.at, entry.caller, "note", "", entry.public)
+            entry = JournalEntry(
+                entry.at, entry.caller, "note", "", entry.public, thread=entry.thread, private=entry.private
+            )
         if seen or entry.public:
-            kept = LogRow(row.fight, entry, row.sealed and seen, row.undone)
+            kept = LogRow(row.fight, entry, row.sealed and seen, row.undone, row.scene)
             rows.append(await offload(partial(encode_row, kept), len(entry.dice) > MAX_DICE))
             size += len(rows[-1])
     return rows[::-1], True
@@ -188,10 +196,14 @@ class ReplaceGame(_Irreversible):
 
     async def replace_with(self, contents: Contents, context: RequestContext) -> Reply:
         """Serve the request, given its file as it has been read."""
-        old, game, incoming = context.game, contents.game, _contents(contents.game, _counts(contents.library))
+        if context.stored.scene:
+            raise RuleError("An export replaces the whole game, so import it in the game's own channel.")
+        old, game = context.game, in_scene(contents.game, HOME)
+        incoming = _contents(contents.game, _counts(contents.library))
         if await _would_lose(context, contents):
             await check_trial(context, "replace it")
             log = " The log is replaced too." if contents.log else ""
+            log = log or " The logs of its scenes go too." * bool(context.stored.game.scenes)
             held = await _held(context)
             self.confirm(f"Replace {await _this_game(context)} ({held}) with the file's ({incoming})?{log}", "Replace")
 
@@ -199,8 +211,8 @@ class ReplaceGame(_Irreversible):
         public = Message([Line(f"{importer} imports a game of {SYSTEMS[game.system].title}", "headline")])
         if context.gms != context.stored.gms:
             public.add([Line(f"{importer} is now this game's GM.")])
-        if game.party:
-            public.add([Line(f"The party: {listed(one.name for one in game.party)}")])
+        if game.characters:
+            public.add([Line(f"The party: {listed(one.name for one in game.characters)}")])
         if game.fight:
             public.add([turn_line(f"{heading(players).text}."), *fight_buttons(players)])
         await _save_import(
@@ -209,6 +221,8 @@ class ReplaceGame(_Irreversible):
         told = Message.of(
             [Line("Imported", "headline"), Line(f"{incoming}."), Line("Undo starts afresh from here.", "hint")]
         )
+        if contents.game.scenes:
+            told.add([Line("/scene list shows its scenes, and offers a place to any that has lost its own.", "hint")])
         # The options are hidden, or anyone could open the file from the response.
         return Reply(public, told, hide_options=True, board="changed" if game.fight or old.fight else "")
 
@@ -231,7 +245,11 @@ class _ReadExport(ServiceRequest):
 
 async def _would_lose(context: RequestContext, contents: Contents) -> bool:
     """Whether the game has anything that this import would replace."""
-    if context.stored.damaged or context.game != Game(context.game.system) or any((await _kept(context)).values()):
+    if (
+        context.stored.damaged
+        or context.stored.game != Game(context.game.system)
+        or any((await _kept(context)).values())
+    ):
         return True
     if contents.log:
         async for row in context.store.journal.history(context.stored.id, dice=False):
@@ -271,11 +289,11 @@ class DeleteGame(_Irreversible):
         store, game = context.store, context.stored.id
         contents = await _held(context)
         self.confirm(f"Delete {await _this_game(context)} ({contents}), with its log, settings and GMs?", "Delete")
-        board = await store.board(game)
+        boards = await store.boards(game)
         await store.delete(context.stored)
         context.committed = True
         lines = [
             Line(f"{context.invocation.name} deletes the game", "headline"),
             Line("The bot has forgotten all of it. /attack or /game start begins a new one."),
         ]
-        return Reply(Message(lines), dead_board=board)
+        return Reply(Message(lines), dead_boards=boards)

@@ -7,10 +7,11 @@ from bot.service.context import Invocation, RequestContext, ServiceRequest
 from bot.store import links
 from bot.store.errors import Conflict
 from bot.store.records import Stored
+from bot.store.store import Store
 from rules.errors import RuleError
 
 MAX_LINKS = 50
-ONE_CHANNEL = "The terminal has one channel, so there is nothing to link or unlink."
+ONE_CHANNEL = "The terminal has one channel, so it has no links and no scenes."
 
 
 @dataclass(frozen=True)
@@ -22,11 +23,48 @@ class Channel:
     parent: int | None = None  # for a thread that plays its channel's game unless it has another
     seen: bool = True  # by the caller
 
+    async def game(self, store: Store) -> Stored:
+        """The game that is played there."""
+        found = await store.load(await links.game_in(store, self.id))
+        if found.revision or self.parent is None:
+            return found
+        return await store.load(await links.game_in(store, self.parent))
 
-def _server_of(invocation: Invocation) -> int:
+
+def server_of(invocation: Invocation) -> int:
+    """Refuses in the terminal."""
     if invocation.server is None:
         raise RuleError(ONE_CHANNEL)
     return invocation.server
+
+
+async def game_to_join(context: RequestContext, channel: Channel, deed: str) -> Stored:
+    """The game of another channel, for this one to play. Refuses if that would hide a game that is played here."""
+    store, invocation, caller = context.store, context.invocation, context.caller
+    server, here = server_of(invocation), invocation.channel
+    if channel.id == here:
+        raise RuleError("That is this channel. Name the one whose game you want to play here.")
+    if (await store.load(here)).revision:
+        raise RuleError(
+            "This channel has a game of its own, which a link or a scene never replaces. Use another channel, or have "
+            "its GM run /game export and /game delete here first."
+        )
+    if (link := await links.link_of(store, here)) and link.kind == "scene":
+        raise RuleError("This channel is already a scene of a game. /scene end closes it.")
+    if link and link.kind == "link":
+        raise RuleError("This channel is already linked to a game. /game unlink ends that.")
+    if not (caller.gm or caller.no_gm or invocation.manager):
+        raise RuleError(
+            "This thread plays its channel's game. Only a GM of that game, or a member with Manage Server, can "
+            "link it to another."
+        )
+    if not channel.seen:
+        raise RuleError("You cannot see that channel, so you cannot link to it.")
+    target = await channel.game(store)
+    # One refusal for all of these, so that it tells nobody whether there is a game.
+    if target.server not in (server, None) or not replace(context, stored=target, place=None).caller.gm:
+        raise RuleError(f"{deed} takes a GM of a game in #{channel.name}, and you are not one.")
+    return target
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,14 +79,7 @@ class LinkGame(ServiceRequest):
 
     async def serve(self, context: RequestContext) -> Reply:
         store, invocation, name = context.store, context.invocation, f"#{self.channel.name}"
-        server = _server_of(invocation)
-        await self._check_here(context)
-        if not self.channel.seen:
-            raise RuleError("You cannot see that channel, so you cannot link to it.")
-        target = await self._target(context)
-        # One refusal for all of these, so that it tells nobody whether there is a game.
-        if target.server not in (server, None) or not replace(context, stored=target).caller.gm:
-            raise RuleError(f"Linking takes a GM of a game in {name}, and you are not one.")
+        target = await game_to_join(context, self.channel, "Linking")
         if target.id == context.stored.id:
             raise RuleError(f"This thread already plays the game of {name}.")
         if len(await links.linked_channels(store, target.id)) >= MAX_LINKS:
@@ -68,31 +99,6 @@ class LinkGame(ServiceRequest):
             Line(f"{players} Everyone here reads the replies. /game unlink ends the link.", "hint"),
         )
 
-    async def _check_here(self, context: RequestContext) -> None:
-        """Refuse if linking would hide a game that is played here."""
-        here, caller = context.invocation.channel, context.caller
-        if self.channel.id == here:
-            raise RuleError("That is this channel. Name the one whose game you want to play here.")
-        if (await context.store.load(here)).revision:
-            raise RuleError(
-                "This channel has a game of its own, which a link never replaces. Link another channel, or have its "
-                "GM run /game export and /game delete here first."
-            )
-        if await links.game_in(context.store, here) != here:
-            raise RuleError("This channel is already linked to a game. /game unlink ends that.")
-        if not (caller.gm or caller.no_gm or context.invocation.manager):
-            raise RuleError(
-                "This thread plays its channel's game. Only a GM of that game, or a member with Manage Server, can "
-                "link it to another."
-            )
-
-    async def _target(self, context: RequestContext) -> Stored:
-        store = context.store
-        target = await store.load(await links.game_in(store, self.channel.id))
-        if target.revision or self.channel.parent is None:
-            return target
-        return await store.load(await links.game_in(store, self.channel.parent))
-
 
 @dataclass(frozen=True, kw_only=True)
 class UnlinkGame(ServiceRequest):
@@ -105,14 +111,17 @@ class UnlinkGame(ServiceRequest):
 
     async def serve(self, context: RequestContext) -> Reply:
         store, invocation, game = context.store, context.invocation, context.stored.id
-        _server_of(invocation)
+        server_of(invocation)
         linked = await links.linked_channels(store, game)
         if invocation.channel not in linked:
+            if invocation.parent in await links.linked_channels(store, game, "forum"):
+                return await self._unlink_forum(context)
+            if context.stored.scene:
+                raise RuleError("This is a scene, and /scene end closes it.")
             if invocation.parent in linked:
                 raise RuleError("This thread follows its channel's link. Run /game unlink in the channel.")
             raise RuleError("This channel is not linked to another. Run /game unlink where /game link was run.")
-        if not (context.caller.gm or invocation.manager):
-            raise RuleError("Only a GM, or a member with Manage Server, can unlink a channel.")
+        self._check_right(context)
         others = [channel for channel in (game, *linked) if channel != invocation.channel]
         for channel in others:
             if await invocation.exists(channel):
@@ -121,7 +130,7 @@ class UnlinkGame(ServiceRequest):
             raise RuleError(
                 "This is the game's last channel, so unlinking would lose it. Link another first, or use /game delete."
             )
-        board = await store.board(game)
+        board = await store.board(context.stored.key)
         await links.unlink(store, invocation.channel)
         context.committed = True
         reply = public(
@@ -129,7 +138,20 @@ class UnlinkGame(ServiceRequest):
             Line(f"Unlinked by {invocation.name}. The game goes on, whole, in its other channels."),
         )
         if board and board[0] not in others:
-            await store.set_board(game, None)
-            reply.dead_board = board
+            await store.set_board(context.stored.key, None)
+            reply.dead_boards.append(board)
             reply.public.add([Line("The fight goes on too: /board in one of them puts its board there.", "hint")])
         return reply
+
+    def _check_right(self, context: RequestContext) -> None:
+        if not (context.caller.gm or context.invocation.manager):
+            raise RuleError("Only a GM, or a member with Manage Server, can unlink a channel.")
+
+    async def _unlink_forum(self, context: RequestContext) -> Reply:
+        self._check_right(context)
+        await links.unlink(context.store, context.invocation.parent or 0)
+        context.committed = True
+        return public(
+            Line("New posts in this forum are no longer scenes", "headline"),
+            Line(f"Changed by {context.invocation.name}. Those that are scenes already stay so, until /scene end."),
+        )

@@ -88,7 +88,7 @@ class ShowLuck(ServiceRequest):
 
     async def serve(self, context: RequestContext) -> Reply:
         count, entries, dice, notes = _Count(self.player.id if self.player else None), 0, 0, []
-        async for row in context.store.journal.history(context.stored.id):
+        async for row in context.store.journal.history(context.stored.id, scene=context.stored.scene):
             if entries >= MAX_ENTRIES or dice >= MAX_DICE:
                 notes.append(f"Only the newest {entries:,} entries of the log were read.")
                 break

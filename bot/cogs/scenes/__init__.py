@@ -1,0 +1,1 @@
+"""Scenes: several fights in one game, each in a thread, a post or a channel."""

@@ -1,0 +1,50 @@
+"""Which of a game's scenes a member may know of: those whose channels they can open."""
+
+import asyncio
+from collections.abc import AsyncIterator, Collection
+
+from bot.service.context import Access, RequestContext
+from bot.store.links import linked_channels
+from bot.store.records import JournalRow
+from rules.core.game import HOME
+
+
+async def access_to(context: RequestContext, numbers: Collection[int], exact: bool = False) -> dict[int, Access]:
+    """Whether the caller can open each of these scenes. One that has no channel in this server is `gone`.
+
+    A public thread is judged by its channel. `exact` also asks Discord whether it is still there.
+    """
+    scenes, invocation = context.stored.game.scenes, context.invocation
+    others = {number: scenes[number] for number in numbers if number not in (HOME, context.stored.scene)}
+    deciding = {number: one.channel if exact else one.parent or one.channel for number, one in others.items()}
+    channels = [*{*deciding.values()} - {0}]
+    answers = dict(zip(channels, await asyncio.gather(*map(invocation.opens, channels)), strict=True))
+    played_in = set(await linked_channels(context.store, context.stored.id, "scene")) if others else set()
+    found: dict[int, Access] = dict.fromkeys(numbers, "seen")
+    for number, scene in others.items():
+        access = answers.get(deciding[number], "gone")
+        imported = access == "unknown" and not scene.closed and scene.channel not in played_in
+        found[number] = "gone" if imported else access
+    return found
+
+
+def may_know(context: RequestContext, access: Access) -> bool:
+    """What has lost its channel is left to the GM."""
+    return access == "seen" or (access == "gone" and context.caller.gm)
+
+
+async def visible(context: RequestContext, numbers: Collection[int]) -> list[int]:
+    """Those of these scenes that the caller may know of."""
+    return [number for number, access in (await access_to(context, numbers)).items() if may_know(context, access)]
+
+
+async def visible_rows(context: RequestContext, rows: AsyncIterator[JournalRow]) -> AsyncIterator[JournalRow]:
+    """The rows, less what others did in private threads that were no scenes, and that the caller cannot open."""
+    threads = {context.invocation.channel: True}
+    async for row in rows:
+        if row.entry.private and (thread := row.entry.thread) and row.entry.caller.id != context.caller.id:
+            if thread not in threads:
+                threads[thread] = may_know(context, await context.invocation.opens(thread))
+            if not threads[thread]:
+                continue
+        yield row
