@@ -98,7 +98,7 @@ def test_the_log_loses_them_and_nobody_else(play, forget, name, character, aged)
     assert (others(game(), [mine]), sql("SELECT * FROM library")) == (others(before, [mine]), kept)
     alias = character.replace(name, "@")
     for old, new in (
-        (f"\n{name}: “Hello”", "\n@: “Hello”"),
+        (f"\n{character}: “Hello”", f"\n{alias}: “Hello”"),
         (f"\n{character}: 400/400", f"\n{alias}: 400/400"),
         (f"\n{character} attacks Wolf 2", f"\n{alias} attacks Wolf 2"),
         (f"\n{name} rolls", "\n@ rolls"),
