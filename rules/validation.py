@@ -248,6 +248,7 @@ def _sheet(sheet: Sheet, game: Game) -> None:
     _at_most(len(sheet.stats.keys() - glossary.stats.words.keys()), limits.MAX_OWN_STATS, "stats of its own")
     typed = SheetEdit(sheet.hp, None, sheet.level, sheet.role, sheet.rank).applied(Sheet(), glossary)
     _written_as(sheet.hp_dice, SheetEdit(hp_dice=sheet.hp_dice).applied(Sheet(), glossary).hp_dice)
+    _written_as(sheet.portrait, SheetEdit(portrait=sheet.portrait).applied(Sheet(), glossary).portrait)
     _written_as(sheet.role, typed.role)
     _written_as(sheet.rank, typed.rank)
     _at_most(len(sheet.tags), len(glossary.stats.plain), "tags")

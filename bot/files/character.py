@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from bot.files import export
-from bot.files.export import GZIP, _parsed, _read
+from bot.files.export import GZIP, parse_document, read_checked
 from bot.files.text import text_of
 from bot.store import codec
 from rules.actions.importing import BringCharacter
@@ -49,7 +49,7 @@ def read_own_file(data: bytes) -> BringCharacter | None:
         raise RuleError("It looks like the export of a whole game. /game import takes that.")
     if not text.startswith(("{", "[")):
         return None
-    found: Character = _read(Character, _body(_parsed(text)), KEY)
+    found: Character = read_checked(Character, _body(parse_document(text)), KEY)
     # Every system knows the same words, so a sheet that suits one suits all.
     one = Combatant(1, found.name, "party", found.sheet, counters=found.counters, imported=found.imported)
     check_part(one, Game(last_id=1), KEY)

@@ -138,10 +138,10 @@ def unpacked(data: bytes) -> bytes:
 
 def read_export(text: str) -> Contents:
     """Parse and fully check an uploaded export. A refusal names the place of the fault."""
-    body = _body(_parsed(text))
+    body = _body(parse_document(text))
     # The long parts are read piece by piece, so that other threads can run in between.
     rows, sheets = _take(body, "log", list), _take(body, "remembered", dict)
-    export: Export = _read(Export, body)
+    export: Export = read_checked(Export, body)
     game = _checked_game(export.game)
     return Contents(
         game, _library(export, sheets, game), [_log_row(row, place, game) for place, row in enumerate(rows)]
@@ -158,9 +158,9 @@ def _checked_game(game: Game) -> Game:
         raise RuleError(f"game.system: This bot plays {listed(SYSTEMS)}, not {quoted(game.system)}.")
     kind, scenes = SYSTEMS[game.system].state_type | None, {}
     for number, scene in sorted(game.scenes.items()):
-        state = _read(kind, scene.state, "game", "scenes", str(number), "state")
+        state = read_checked(kind, scene.state, "game", "scenes", str(number), "state")
         scenes[number] = replace(scene, state=state, foes=dict(sorted(scene.foes.items())))
-    state = _read(kind, game.state, "game", "state")
+    state = read_checked(kind, game.state, "game", "state")
     # Foes act in the order they came, which is that of their ids, however an editor has sorted the keys.
     game = replace(game, state=state, combatants=dict(sorted(game.combatants.items())), scenes=scenes)
     if codec.size(Combatant, game.combatants.values()) > MAX_BYTES:
@@ -179,7 +179,9 @@ def _library(export: Export, sheets: Mapping[str, object], game: Game) -> Librar
         check_distinct(list(sheets), "foes")
     if strays := (from_play := set(export.from_play)) - sheets.keys():
         raise RuleError(f"from_play: No remembered foe is called {quoted(min(strays))}.")
-    foes = [Foe(name, _read(Sheet, sheet, "remembered", name), name in from_play) for name, sheet in sheets.items()]
+    foes = [
+        Foe(name, read_checked(Sheet, sheet, "remembered", name), name in from_play) for name, sheet in sheets.items()
+    ]
     if codec.size(Foe, foes) > MAX_REMEMBERED_BYTES:
         raise RuleError(f"remembered: They take over {MAX_REMEMBERED_BYTES // 10**6} MB.")
     for foe in foes:
@@ -205,7 +207,7 @@ def _check_encounters(encounters: tuple[Encounter, ...]) -> None:
 
 def _log_row(given: object, place: int, game: Game) -> ImportedRow:
     """A row of the log, checked for whatever /log, /luck and Reveal rely on."""
-    row: LogRow = _read(LogRow, json.loads(given) if isinstance(given, _RowText) else given, "log", str(place))
+    row: LogRow = read_checked(LogRow, json.loads(given) if isinstance(given, _RowText) else given, "log", str(place))
     entry = row.entry
     with located(f"log.{place}"):
         within(row.fight, 0, MAX_COUNTED, "fight")
@@ -221,7 +223,7 @@ def _log_row(given: object, place: int, game: Game) -> ImportedRow:
     return ImportedRow(row.fight, row.sealed, row.undone, codec.encode("entry", JournalEntry, entry), row.scene)
 
 
-def _parsed(text: str) -> object:
+def parse_document(text: str) -> object:
     if text.count(",") + 4 * (text.count("[") + text.count("{")) > _MOST_VALUES:
         raise RuleError("It holds far more than a game can.")
     try:
@@ -285,7 +287,7 @@ def _validator(kind: Any) -> SchemaValidator:
     return SchemaValidator(_failing_fast(codec.adapter(kind).core_schema))
 
 
-def _read(kind: Any, given: object, *steps: str) -> Any:
+def read_checked(kind: Any, given: object, *steps: str) -> Any:
     try:
         value = _validator(kind).validate_python(given)
     except ValidationError as error:

@@ -28,6 +28,12 @@ def _awaited(game: Game) -> set[int]:
     return {one.id for one in awaited_players(game)}
 
 
+def _passed(game: Game) -> set[int]:
+    """Those whom a time-out passes. To be silent on someone else's turn costs no turn."""
+    awaited, acting = _awaited(game), {one.id for one in system_of(game).acting(game)}
+    return set() if acting and not acting & awaited else awaited
+
+
 def _started(game: Game, now: int, since: int, passed: tuple[int, ...] = ()) -> Timer:
     """A timer that runs from now. Nothing is due unless a player is awaited who has not just been passed."""
     reminder, timeout = _limits(game)
@@ -57,7 +63,7 @@ async def _timer_after(store: Store, change: Change, scene: int, now: int, timed
     if change.replaced or before.fight is None:
         return _started(after, now, now)
     if timed_out:
-        return _started(after, now, now, (*timed_out.passed, *sorted(_awaited(before))))
+        return _started(after, now, now, (*timed_out.passed, *sorted(_passed(before))))
     seen = change.row and change.row.entry.public  # or the board's time would give a secret step away
     if seen and system_of(before).turn_key(before) != system_of(after).turn_key(after):
         return _started(after, now, now)
@@ -91,7 +97,7 @@ async def fire(
 def gone_quiet(timer: Timer, before: Game, after: Game) -> list[Line]:
     """What to add to a time-out that leaves nobody to wait for but those who have just been passed."""
     awaited = _awaited(after)
-    return [Line(_QUIET, "hint", keep=True)] if awaited and awaited <= {*timer.passed, *_awaited(before)} else []
+    return [Line(_QUIET, "hint", keep=True)] if awaited and awaited <= {*timer.passed, *_passed(before)} else []
 
 
 def _reminder(game: Game, deadline: int | None) -> Reply:

@@ -152,3 +152,10 @@ async def test_a_card_that_names_nobody_waits_for_its_opener(fight):
     seen = await fight.ana("combo", target="Ogre")
     assert (pinged(fight, seen), awaited(seen), "Decline" in seen.buttons) == ([], ["Ana"], False)
     assert (await fight.bryn.press("Join")).acted == []
+
+
+async def test_one_who_was_silent_on_a_card_still_has_a_clock_for_their_turn(fight):
+    await fight.ana("combo", with_="Bryn, Dov", target="Ogre")
+    await fight.bryn.press("Join")
+    assert "Nobody has answered" not in await fight.wait(hours=12)
+    assert "Time is up for Dov" in await fight.wait(hours=12)
