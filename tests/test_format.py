@@ -8,11 +8,12 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
 from bot.cogs import commands
+from bot.files.character import Character
 from bot.files.export import Export
 from bot.store import codec
 from bot.store.records import Asked, Gm, JournalEntry, Timer
 from rules.core.action import REQUESTS
-from rules.core.game import Game
+from rules.core.game import Combatant, Game, Scene
 from rules.core.library import KINDS, Foe
 from rules.systems import SETTINGS, SYSTEMS
 
@@ -22,6 +23,9 @@ DOCUMENTS = {
     "game": Game,
     "entry": JournalEntry,
     "export": Export,
+    "character file": Character,
+    "character": Combatant,
+    "scene": Scene,
     "gms": tuple[Gm, ...],
     "question": Asked,
     "remembered": dict[str, Foe | None],

@@ -131,7 +131,9 @@ class RequestContext:
         whole, channel = self.stored.game, self.invocation.channel
         if place.undecided and (own := scene_at(whole, channel)) and not whole.scenes[own].closed:
             place = Place(place.game, channel)  # it came with an import, or while this command waited
-        number = HOME if place.scene is None else scene_at(whole, place.scene) or new_number(whole)
+        number = (
+            HOME if place.scene is None or self.stored.damaged else scene_at(whole, place.scene) or new_number(whole)
+        )
         self.place, self.stored = place, self.stored.at(number)
 
     @property

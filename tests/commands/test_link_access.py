@@ -4,6 +4,7 @@ import discord
 import pytest
 from simcord.backend.models.channel import Overwrite, OverwriteType
 
+from bot.store.records import SceneKey
 from tests.commands.test_links import link, thread_in
 from tests.table import is_board, text_of
 
@@ -145,5 +146,5 @@ async def test_the_gm_brings_the_board_to_the_games_own_channel(club):
     await club.gm("fight start", rolled="20 1")
     assert "copy" in await club.ana("board", club.party)
     await club.gm("board", club.party)
-    assert (await club.store.board(club.party.id))[0] == club.party.id
+    assert (await club.store.board(SceneKey(club.party.id, club.party.id)))[0] == club.party.id
     assert not any(map(is_board, club.channel.history()))

@@ -88,7 +88,7 @@ async def test_the_board_and_pings_stay_where_the_fight_began(table, dungeon):
     assert any(f"<@{table.ana.actor.id}>" in text_of(message) for message in table.channel.history()[known:])
     assert not any(map(is_board, dungeon.history()))
     assert "This is a copy" in await table.ana("board", dungeon)
-    assert await table.store.board(table.channel.id) == (table.channel.id, table.board_message.id)
+    assert await table.store.board((await table.stored()).key) == (table.channel.id, table.board_message.id)
     assert f"Round {(await table.game()).round}" in table.board
 
 

@@ -30,7 +30,7 @@ def evening(strikechain):
 def test_every_row_arrives_and_the_game_plays_on(strikechain, evening, url):
     assert strikechain("copy", url).stdout.startswith("Copied 1 game.")
     before = saved(DATABASE)
-    assert saved(url) == before and all(rows for name, rows in before.items() if name != "links")
+    assert saved(url) == before and all(rows for name, rows in before.items() if name not in ("links", "parts"))
     assert "Undone: ana attacks Imp" in strikechain("play", "--database", url, typed="gm: /undo").stdout
 
 

@@ -10,6 +10,7 @@ from bot.discord.controls import modal
 from bot.discord.messages import is_card, one_payload, payloads
 from bot.replies.reply import Bar, Button, File, Line, Menu, MenuOption, Message
 from bot.service.undo import Undo
+from bot.store.records import SceneKey
 from tests.loopback.limits import drawn_whole
 from tests.properties.walk import CHANNEL, JUNK, TEXTS, Walk
 
@@ -78,7 +79,7 @@ async def test_any_reply_can_be_sent(store, system, seed, caplog):
             if not (reply := await use_a_control(walk, move.member, reply)):
                 break
         if step % 10 == 0:
-            check((await live_board(walk.store, CHANNEL))[0])
+            check((await live_board(walk.store, SceneKey(CHANNEL, CHANNEL)))[0])
         assert not caplog.records, str(move)
 
 

@@ -5,6 +5,7 @@ import re
 from bot.cogs import commands
 from bot.cogs.fight.board import live_board
 from bot.commands.suggest import Typing, suggestions
+from bot.store.records import SceneKey
 from tests.properties.walk import CHANNEL, GM, PLAYERS, Walk
 
 STATS = "ac 617, fortitude 618, reflex 619, will 621, insubstantial, resist necrotic, vulnerable thunder, regen 1"
@@ -24,7 +25,10 @@ def text_of(message):
 async def looking_around(walk, foe):
     """What a player finds by looking: the board, the log and every autocomplete."""
     player = PLAYERS[0]
-    found = [text_of((await live_board(walk.store, CHANNEL))[0]), text_of((await walk.run(player, "log")).private)]
+    found = [
+        text_of((await live_board(walk.store, SceneKey(CHANNEL, CHANNEL)))[0]),
+        text_of((await walk.run(player, "log")).private),
+    ]
     context = await walk.service.look(walk.call(player))
     for suggest in {
         o.suggest for c in commands().values() for o in c.options.values() if o.name not in ("stats", "traits")

@@ -10,6 +10,7 @@ from bot.cogs import commands
 from bot.cogs.fight.board import live_board
 from bot.commands.suggest import Typing, suggestions
 from bot.store import codec
+from bot.store.records import SceneKey
 from bot.store.store import Store
 from rules.core.view import View
 from rules.systems import SYSTEMS
@@ -111,7 +112,7 @@ class Twin(Walk):
     async def looks(self, step):
         """What a player finds by looking. The board is read at every step, and the slower things in turn."""
         player = PLAYERS[step % len(PLAYERS)]
-        found = {"board": shown((await live_board(self.store, CHANNEL))[0])}
+        found = {"board": shown((await live_board(self.store, SceneKey(CHANNEL, CHANNEL)))[0])}
         if step % 5 == 0:
             context = await self.service.look(self.call(player))
             for option in SUGGESTING:

@@ -82,10 +82,12 @@ async def rows(url, tables):
 
 async def upgrades_whole(url, file, tables, before):
     assert before["alembic_version"] == {(VERSIONS[file.parent.name],)} and len(before["journal"]) > 10
-    staying = {name: table for name, table in tables.items() if name not in ("remembered", "encounters")}
+    staying = {name: table for name, table in tables.items() if name not in ("remembered", "encounters", "timers")}
     async with open_table(url, seed=1) as table:
         expected = {name: before[name] for name in staying} | {"alembic_version": {(migrate.HEAD,)}}
         assert await rows(url, staying) == expected
+        timers = {(row.game, 0, row.due, row.timer) for row in before.get("timers", ())}
+        assert set(await sql(url, "SELECT game, scene, due, timer FROM timers")) == timers
         store = table.service.store
         foes = await store.library.get(CHANNEL, Foe)
         assert foes and not any(foe.from_play for foe in foes.values())

@@ -28,7 +28,7 @@ IMP = Library.of([Foe("Imp", Sheet())])
 
 async def test_a_new_game_is_fresh_and_reading_it_saves_nothing(store, url):
     stored = await store.load(GAME)
-    assert (stored.game, stored.revision, await store.board(GAME)) == (Game(), 0, None)
+    assert (stored.game, stored.revision, await store.board(SceneKey(GAME, GAME))) == (Game(), 0, None)
     assert not any((await contents(url)).values())
 
 
@@ -51,14 +51,14 @@ async def test_every_part_of_a_change_comes_back(store, url, opened):
     entry = replace(ENTRY, sealed=lines, full=lines, damage=(DamageRecord(7, AWKWARD, 12, "damage", 1),))
     foes, snapshot = {AWKWARD: Foe(AWKWARD, Sheet(), True)}, Snapshot("{}", {**IMP.foes, AWKWARD: None})
     change = await take(store, entry=entry, library=Library(foes), snapshot=snapshot, asked=ASKED)
-    await store.set_board(GAME, (GAME, OTHER))
+    await store.set_board(SceneKey(GAME, GAME), (GAME, OTHER))
     store = await opened(url)
     assert await store.load(GAME) == change.after
     assert await store.journal.row(GAME, 1) == await store.journal.row_of(GAME, change.row.interaction) == change.row
     assert await store.snapshot(GAME, 1) == snapshot
     assert await store.question(GAME, 1) == ASKED
     assert await store.library.get(GAME, Foe) == await store.library.get(GAME, Foe, [AWKWARD]) == foes
-    assert await store.board(GAME) == (GAME, OTHER)
+    assert await store.board(SceneKey(GAME, GAME)) == (GAME, OTHER)
 
 
 async def test_a_store_in_memory_works_like_the_others(opened):
