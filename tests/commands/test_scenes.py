@@ -119,7 +119,7 @@ async def test_a_private_thread_is_always_asked_and_may_be_the_gms_back_room(par
 async def test_a_form_survives_the_question(party):
     await party.gm("foe add", name="Imp")
     gm = party.gm.at(await party.thread())
-    await gm.submit(await gm.press("Add foes", on=await gm("help", topic="gm")), name="Rat", hp="12")
+    await gm.submit(await gm.press("Add foes", on=await gm("help")), name="Rat", hp="12")
     seen = await gm.press(OWN)
     assert [(foe.name, foe.sheet.hp) for foe in seen.after.here.foes] == [("Rat", 12)]
 
@@ -271,7 +271,7 @@ async def test_a_step_from_before_the_first_scene_can_still_be_undone(party):
     [
         (("fight rest", {"kind": "extended"}), "another scene has changed Ana's health"),
         (("fight start", {}), "Ana has joined another fight"),
-        (("char remove", {"name": "Ana"}), "Ana"),
+        (("char remove", {"name": "Ana"}), "has been removed"),
     ],
 )
 async def test_an_undo_refuses_what_another_scene_has_built_on(party, crypt, later, cause):
@@ -281,9 +281,7 @@ async def test_an_undo_refuses_what_another_scene_has_built_on(party, crypt, lat
     await party.gm(later[0], **later[1])
     seen = await gm("undo")
     seen = await gm("undo") if seen.public else seen
-    assert seen.refused("cannot be taken back") and (cause in seen or "removed" in seen)
-    await party.gm("undo")
-    assert (await gm("undo")).public
+    assert seen.refused("cannot be taken back") and cause in seen
 
 
 async def test_a_counter_that_two_scenes_have_changed_is_not_undone(party, crypt):
@@ -291,6 +289,8 @@ async def test_a_counter_that_two_scenes_have_changed_is_not_undone(party, crypt
     await party.ana("counter", channel=crypt, name="gold", change="-5")
     await party.ana("counter", name="gold", change="+5")
     assert (await party.gm("undo", channel=crypt)).refused("Ana's gold")
+    await party.gm("undo")
+    assert (await party.gm("undo", channel=crypt)).after.game.party[0].counters[0].value == 10
 
 
 async def test_fix_takes_its_own_scenes_newest_roll(party, crypt, tavern):

@@ -9,7 +9,7 @@ from bot.store import codec, journal, saving
 from bot.store import store as store_module
 from bot.store.engine import IN_MEMORY
 from bot.store.errors import Conflict, Duplicate, StoreError, Unconfirmed
-from bot.store.records import UNDO_DEPTH, Asked, DamageRecord, Gm, ImportedRow, Snapshot
+from bot.store.records import UNDO_DEPTH, Asked, DamageRecord, Gm, ImportedRow, SceneKey, Snapshot
 from bot.store.saving import QUESTION_LIFE
 from rules.actions.fight import StartFight
 from rules.actions.foes import AddFoe, SaveFoe
