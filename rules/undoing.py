@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from rules.core import names
 from rules.core.game import HOME, Combatant, Counter, Game, Scene, rearranged
-from rules.core.scenes import fighters, in_scene, scene_of, spares_the_fight, with_scene
+from rules.core.scenes import fighters, home_foes, in_scene, scene_of, spares_the_fight, with_scene
 from rules.errors import RuleError
 from rules.systems import system_of
 
@@ -124,7 +124,7 @@ def taken_back(whole: Game, number: int, step: Step) -> Game:
         system=before.system,
         settings=_each_back("the setting {}", before.settings, after.settings, whole.settings),
         counters=_counters_back("the party's", before.counters, after.counters, whole.counters),
-        combatants=dict(sorted((characters | {one.id: one for one in whole.foes}).items())),
+        combatants=dict(sorted((characters | home_foes(whole)).items())),
         order=_order_back(step, whole.order, characters),
     )
     place = replace(

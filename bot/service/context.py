@@ -286,7 +286,7 @@ class RequestContext:
         if placed != scene:
             self.opened = self.opened or scene.closed or scene.channel != channel
             game = with_scene(game, number, placed)
-        if not self.place.linked:
+        if not self.place.linked or scene.closed:
             self.links += (Link(self.stored.id, channel, "scene"),)
             self.place = replace(self.place, linked=True)
         if entry and not self.caller.gm and not any(map(self.caller.plays, self.game.party)):

@@ -23,9 +23,12 @@ def _known_size(view: View) -> int:
 
 
 def _sheets_grew(before: View, after: View) -> bool:
-    old, new = ({one.id: view.sheet(one) for one in view.characters + view.foes} for view in (before, after))
-    changed = [key for key in old.keys() | new.keys() if old.get(key) != new.get(key)]
-    was, now = (codec.size(Sheet, (sheets[key] for key in changed if key in sheets)) for sheets in (old, new))
+    old, new = ({**view.game.elsewhere.characters, **view.game.combatants} for view in (before, after))
+    changed = [key for key in old.keys() | new.keys() if old.get(key) is not new.get(key)]
+    was, now = (
+        codec.size(Sheet, (view.sheet(one) for one in view.among(some[key] for key in changed if key in some)))
+        for view, some in ((before, old), (after, new))
+    )
     return now > was
 
 

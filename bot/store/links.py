@@ -7,6 +7,7 @@ from bot.store.errors import Conflict
 from bot.store.records import Link, LinkKind, Stored
 from bot.store.store import Store
 from bot.store.tables import games, links
+from rules.core.scenes import scene_at
 
 _LIVE = games.c.revision > 0  # see `deleting`
 _LINK = select(links.c.game, links.c.channel, links.c.kind).where(
@@ -21,8 +22,18 @@ _BOARD_CHANNEL = select(
 
 async def link_of(store: Store, channel: int) -> Link | None:
     """How a channel belongs to another's game, if it does."""
-    rows = () if store.cached(channel) else await store.database.read(_LINK, channel=channel)
-    return Link(*rows[0]) if rows else None
+    if store.cached(channel):
+        return None
+    if (known := store.scene_links.get(channel)) and (stored := store.cached(known.game)):
+        number = scene_at(stored.game, channel)
+        if number and not stored.game.scenes[number].closed:  # then it still has its link
+            return known
+    store.scene_links.pop(channel, None)
+    for row in await store.database.read(_LINK, channel=channel):
+        if row.kind == "scene":
+            store.scene_links[channel] = Link(*row)
+        return Link(*row)
+    return None
 
 
 async def game_in(store: Store, channel: int) -> int:

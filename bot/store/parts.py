@@ -3,13 +3,14 @@
 Each character and each scene is a part. The game's own row keeps the rest. A game with no scenes has no parts.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from bot.store import codec
-from bot.store.records import Stored
+from bot.store.records import Change
 from rules.core.game import Combatant, Game, Scene
+from rules.core.scenes import home_foes
 
 CHARACTER, SCENE = "character", "scene"
 
@@ -28,22 +29,21 @@ class Part(NamedTuple):
 
 def head(game: Game) -> Game:
     """What the game's own row holds."""
-    return replace(game, combatants={one.id: one for one in game.foes}, scenes={}) if game.scenes else game
+    return replace(game, combatants=home_foes(game), scenes={}) if game.scenes else game
 
 
-def changed(before: Stored | None, after: Stored) -> Iterator[Part]:
-    """The parts that differ. With no `before`, that is all of them."""
-    old, new = before.game if before and before.game.scenes else Game(), after.game
+def changed(change: Change) -> list[Part]:
+    """The parts that a change has to write or remove."""
+    before, after = change.before, change.after
+    old, new = before.game if before.game.scenes and not change.afresh else Game(), after.game
     if not new.scenes:
-        return
-    for key in new.order:
-        if new.combatants[key] is not old.combatants.get(key):
-            yield Part(CHARACTER, key, new.combatants[key])
-    yield from (Part(CHARACTER, key, None) for key in old.order if key not in new.combatants)
-    for key, scene in new.scenes.items():
-        depth = after.depths.get(key, 0)
-        if scene is not old.scenes.get(key) or (before and depth != before.depths.get(key, 0)):
-            yield Part(SCENE, key, scene, depth)
+        return []
+    was, now = old.combatants, new.combatants
+    parts = [Part(CHARACTER, key, now[key]) for key in new.order if now[key] is not was.get(key)]
+    parts += (Part(CHARACTER, key, None) for key in set(old.order).difference(now))
+    stepped = after.scene if after.steps != before.at(after.scene).steps else None
+    scenes = [key for key, scene in new.scenes.items() if scene is not old.scenes.get(key) or key == stepped]
+    return parts + [Part(SCENE, key, new.scenes[key], after.depths.get(key, 0)) for key in scenes]
 
 
 def decode_part(row: Any) -> Combatant | Scene:

@@ -227,3 +227,8 @@ class Change:
     asked: Asked | None = None  # a question to keep until it is answered
     answered: int | None = None  # the revision of the question that this answers
     replaced: bool = False  # by an import: undo and the library start afresh
+
+    @property
+    def afresh(self) -> bool:
+        """Whether the game is not built on the one before, so that none of its stored parts can stay."""
+        return self.replaced or (self.before.damaged and not self.after.damaged)

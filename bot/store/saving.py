@@ -1,6 +1,6 @@
 """The SQL that saves a `Change`. The statements of every action are built once, and given their values by name."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import import_module
 
@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Executable, Table, bindparam, delete, func
 from bot.store import codec
 from bot.store.database import Write
 from bot.store.errors import Conflict, Duplicate
-from bot.store.parts import changed
+from bot.store.parts import Part
 from bot.store.records import UNDO_DEPTH, Asked, Change, Gm, JournalEntry, Timer, slots
 from bot.store.tables import games, journal, library, links, parts, questions, snapshots, timers
 from rules.core.library import KINDS, Foe
@@ -37,12 +37,12 @@ def _insert(dialect: str, table: Table, overwrite: bool = False) -> Executable:
     return statement
 
 
-def writes_for(change: Change, dialect: str) -> Iterator[Write]:
-    """The writes that save a change, in the order in which they must run."""
+def writes_for(change: Change, pieces: Sequence[Part], dialect: str) -> Iterator[Write]:
+    """The writes that save a change and its changed parts, in the order in which they must run."""
     game = change.after.id
     here = {"game": game, "revision": change.after.revision}
     yield _game_row(change, dialect)
-    yield from _parts(change, dialect)
+    yield from _parts(change, pieces, dialect)
     if row := change.row:
         values = {"interaction": row.interaction, "fight": row.fight, "sealed": row.sealed, "undone": False}
         values["scene"] = row.scene
@@ -95,9 +95,9 @@ def _scenes_log(change: Change) -> tuple[ColumnElement[bool], ...]:
     )
 
 
-def _parts(change: Change, dialect: str) -> Iterator[Write]:
+def _parts(change: Change, pieces: Sequence[Part], dialect: str) -> Iterator[Write]:
     before, game = change.before, change.after.id
-    if afresh := change.replaced or (before.damaged and change.after.game is not before.game):
+    if change.afresh:
         yield Write(delete(parts).where(parts.c.game == game))
     elif change.after.game.scenes and not before.game.scenes:
         # Until now each step ended where the next began. From now on another scene's may come between.
@@ -105,7 +105,7 @@ def _parts(change: Change, dialect: str) -> Iterator[Write]:
         following = select(later.c.document).where(later.c.game == game, later.c.revision > snapshots.c.revision)
         after = func.coalesce(following.order_by(later.c.revision).limit(1).scalar_subquery(), before.document)
         yield Write(update(snapshots).where(snapshots.c.game == game).values(after=after))
-    for part in changed(None if afresh else before, change.after):
+    for part in pieces:
         place = {"game": game, "kind": part.kind, "key": part.key}
         if part.value is None:
             yield Write(_DROP_PART, place)

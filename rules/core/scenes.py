@@ -15,10 +15,15 @@ def _own(holder: Game | Scene) -> dict[str, Any]:
     return {name: getattr(holder, name) for name in _OWN}
 
 
+def home_foes(whole: Game) -> dict[int, Combatant]:
+    """The foes of the game's own channel. They are found without looking at each of its many characters."""
+    return {key: whole.combatants[key] for key in sorted(whole.combatants.keys() - set(whole.order))}
+
+
 def scene_of(whole: Game, number: int) -> Scene:
     """A scene by its number, the game's own channel included. One that has yet to be saved is empty."""
     if number == HOME:
-        return Scene(foes={one.id: one for one in whole.foes}, **_own(whole))
+        return Scene(foes=home_foes(whole), **_own(whole))
     return whole.scenes.get(number) or Scene()
 
 
@@ -86,14 +91,16 @@ def with_played(whole: Game, number: int, played: Game) -> Game:
     old, order = scene_of(whole, number), played.whole_order
     foes = {one.id: one for one in played.foes}
     scene = replace(old, foes=foes, cast=_cast(old, played) if number else (), **_own(played))
-    others: dict[int, Combatant] = {one.id: one for one in whole.foes} if number else {}
+    combatants = {**whole.combatants, **elsewhere.characters, **{one.id: one for one in played.party}}
+    for removed in set(whole.order).difference(order):
+        del combatants[removed]
     shared = replace(
         whole,
         system=played.system,
         settings=played.settings,
         counters=played.counters,
         last_id=played.last_id,
-        combatants=dict(sorted((others | {one.id: one for one in played.characters}).items())),
+        combatants=combatants,
         order=whole.order if order == whole.order else order,
     )
     return with_scene(shared, number, scene)
