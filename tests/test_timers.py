@@ -112,7 +112,7 @@ async def test_a_time_out_is_a_step_that_the_gm_can_undo(table, system):
 async def test_a_table_where_nobody_answers_goes_quiet_until_someone_does(table):
     await fight(table, "boxes", foes=False, turn_timeout="1d")
     seen = await table.wait(days=30)
-    assert len(seen.messages) == 2
+    assert seen.public.count("Time is up for") == 2
     assert "Nobody has answered for a round" in seen
     await table.gm("next")
     assert "Time is up for" in await table.wait(days=1)
@@ -124,7 +124,7 @@ async def test_after_downtime_the_player_gets_an_hour(table):
     seen = await table.wait(minutes=59)
     assert len(seen.messages) == 1
     assert f"Time is up <t:{table.now + 60}:R>" in seen
-    await table.store.set_board(table.channel.id, None)
+    await table.store.set_board((await table.stored()).key, None)
     assert "Time is up for Ana" in await table.wait(minutes=1)
 
 
@@ -156,7 +156,7 @@ async def test_ten_thousand_waiting_games_cost_one_indexed_query(table):
     engine, asked = table.store.database.engine, []
     many = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 10000)"
     async with engine.begin() as connection:
-        await connection.execute(text(f"{many} INSERT INTO timers SELECT i, fight, due + i, timer FROM n, timers"))
+        await connection.execute(text(f"{many} INSERT INTO timers SELECT i, scene, due + i, timer FROM n, timers"))
         columns = "epoch, revision, depth, document, gms, server"
         await connection.execute(text(f"{many} INSERT INTO games (game, {columns}) SELECT i, {columns} FROM n, games"))
     event.listen(engine.sync_engine, "before_cursor_execute", lambda *call: asked.append(call[2]))

@@ -12,16 +12,16 @@ from bot.cogs.fight.board import live_board
 from bot.discord import notices
 from bot.discord.budget import Budget
 from bot.discord.channels import Channels
-from bot.discord.delivery import DISCORD_ERRORS
+from bot.discord.delivery import DISCORD_ERRORS, may_pass
 from bot.discord.layout import card
-from bot.discord.messages import OneMessage, Payload, one_payload, payloads, write_one
+from bot.discord.messages import OneMessage, Payload, one_payload, write_one
 from bot.discord.notices import Notices
 from bot.replies import markdown
-from bot.replies.reply import Line, Message, Reply
+from bot.replies.reply import Message, Reply
 from bot.service.context import Invocation
 from bot.service.service import Service, key_of
 from bot.store.errors import StoreError
-from bot.store.links import game_in, linked_board
+from bot.store.links import linked_board
 from bot.store.records import SceneKey
 
 log = logging.getLogger(__name__)
@@ -31,6 +31,7 @@ _TOO_OLD, _ARCHIVED, _INVALID = 30046, 50083, 50035
 REQUESTS_A_PAUSE = 60  # for all boards and posted replies: 30 a second, of the 50 that Discord allows
 OUT_OF_SIGHT = 3  # replies, which fill a phone's screen
 _NOTICE_WITHIN = 20  # messages after the board
+_MOST_RETRIES = 12  # each after twice as long as the last: some hours in all
 _DRAW_WITHIN = 2  # seconds, at a stop
 
 MessageAddress = tuple[int, int]  # a channel and a message
@@ -47,17 +48,6 @@ def fit_board(reply: Reply) -> None:
     if len(markdown.pages(board.lines)) > 1 and not (board.look == "cards" and card(board)):
         reply.private.add(board.lines)
         reply.public = OneMessage(**vars(board), rest=_REST)
-
-
-def keep_away(reply: Reply) -> Message:
-    """Make a reply fit for a channel other than its fight's. Return the pings that it loses, for that channel."""
-    public = reply.public
-    pings = Message([line for line in public.written if line.ping], look=public.look)
-    public.written = [line._replace(ping=None) for line in public.written]
-    if reply.board == "this":
-        reply.board = ""
-        public.add([Line("This is a copy. The board that is kept up to date is in another channel.", "hint")])
-    return pings
 
 
 class Boards:
@@ -80,6 +70,8 @@ class Boards:
         self._channels: LRUCache[SceneKey, int] = LRUCache(10_000)  # where each saved board is, if that is known
         self._rounds: LRUCache[SceneKey, int] = LRUCache(10_000)  # the round that each board last showed
         self._below: LRUCache[SceneKey, int] = LRUCache(10_000)  # how many replies have come after it
+        self._retries: dict[SceneKey, tuple[int, asyncio.TimerHandle]] = {}  # how many so far, and the next
+        self._edit_only: set[SceneKey] = set()
 
     async def home(self, reply: Reply, invocation: Invocation) -> int:
         """Where a reply's board and pings belong: in a scene's own channel, and for the first where its fight began.
@@ -115,31 +107,12 @@ class Boards:
             return game
         return channel if await self._viewers.may_show(game, channel) else game
 
-    async def announce(self, reply: Reply) -> None:
-        """Post a reply in its scene, after a command in another."""
-        scene = key_of(reply)
-        with suppress(StoreError):
-            if await game_in(self._service.store, scene.channel) == scene.game:  # an import can name any channel
-                channel = await self.place(scene, scene.channel)
-                await self.ping(scene, channel, reply.public)
-                self.changed(scene, channel)
-
     async def is_board(self, scene: SceneKey, message: int) -> bool:
         """Whether a message is the board, and so will be deleted when that is posted anew."""
         places = list(self._posted.get(scene, ()))
         with suppress(StoreError):
             places += filter(None, [await self._service.store.board(scene)])
         return any(place[1] == message for place in places)
-
-    async def ping(self, scene: SceneKey, channel: int, pings: Message) -> None:
-        """Tell a fight's channel whose turn it is, after a command in another."""
-        try:
-            for page in payloads(pings, file_limit=0):
-                await self._client.get_partial_messageable(channel).send(**page)
-        except DISCORD_ERRORS as error:
-            log.warning("The next player in channel %d was not pinged: %s", scene.channel, error)
-        else:
-            self.replied(scene)
 
     def replied(self, scene: SceneKey) -> None:
         """Count a public reply. The bot cannot see people's chat, so these tell how far the board has scrolled."""
@@ -148,8 +121,15 @@ class Boards:
     def changed(self, scene: SceneKey, channel: int) -> None:
         """Schedule an update of the scene's board."""
         self._changed[scene] = channel
+        self._edit_only.discard(scene)
         if scene not in self._updaters:
             self._wake()
+
+    def touch_up(self, scene: SceneKey, channel: int) -> None:
+        """Schedule an edit of a board that may be out of date. If that cannot be edited, none is posted."""
+        if scene not in self._changed and scene not in self._updaters:
+            self.changed(scene, channel)
+            self._edit_only.add(scene)
 
     def moved(self, scene: SceneKey, place: MessageAddress) -> None:
         """Make this message the scene's board from now on."""
@@ -164,6 +144,8 @@ class Boards:
     async def close(self) -> None:
         """Finish the waiting updates, so that no board is left out of date."""
         self._pause = 0
+        for _, retry in self._retries.values():
+            retry.cancel()
         for scene in self._updaters.keys() - self._drawing.keys():
             self._updaters.pop(scene).cancel()
         self._wake()
@@ -184,14 +166,22 @@ class Boards:
 
     async def _update(self, scene: SceneKey) -> None:
         """Redraw the board, and hold back its next update for the pause."""
-        self._drawing[scene] = self._changed.pop(scene)
+        channel = self._drawing[scene] = self._changed.pop(scene)
+        tries, retry = self._retries.pop(scene, (0, None))
+        if retry:
+            retry.cancel()
         try:
-            await self._draw(scene, self._drawing[scene])
-        except (*DISCORD_ERRORS, StoreError) as error:  # the next action tries again
+            await self._draw(scene, channel)
+        except (*DISCORD_ERRORS, StoreError) as error:
             log.warning("The board in channel %d was not updated: %s", scene.channel, error)
+            if self._pause and tries < _MOST_RETRIES and may_pass(error):
+                again = self.touch_up if scene in self._edit_only else self.changed
+                retry = asyncio.get_running_loop().call_later(self._pause * 2 ** (tries + 1), again, scene, channel)
+                self._retries[scene] = tries + 1, retry
         except Exception:
             log.exception("The board in channel %d could not be drawn", scene.channel)
         del self._drawing[scene]
+        self._edit_only.discard(scene)
         await asyncio.sleep(self._pause)
         del self._updaters[scene]
         if scene in self._changed:
@@ -238,6 +228,8 @@ class Boards:
 
     async def _try_post(self, scene: SceneKey, channel: int, board: Message) -> bool:
         """Post a board, with no notification. Return False if the bot may not."""
+        if scene in self._edit_only:
+            return False
         try:
             posted = await write_one(
                 partial(self._client.get_partial_messageable(channel).send, silent=True), board, _REST

@@ -74,6 +74,16 @@ class Cards:
                     self._keep(key, (channel, again), message)
             return posted
 
+    async def succeed(self, reply: Reply, channel: int, posted: int | None) -> None:
+        """Close the card that a time-out is about. If that stays open, the `posted` message takes its place."""
+        if card := reply.public.card:
+            async with self._scenes.turn(reply.scene):
+                key = key_of(reply), card.id
+                if posted or card.state == "closed":
+                    await self._close(await self._take(key, channel))
+                if posted and card.state != "closed":
+                    self._keep(key, (channel, posted), reply.public)
+
     async def _take(self, key: tuple[SceneKey, int], channel: int) -> MessageAddress | None:
         """Where a card is. One in a linked channel is closed, if it would show outsiders what is played elsewhere."""
         place = self._places.pop(key, None)

@@ -14,12 +14,16 @@ from discord import app_commands
 from bot.commands.suggest import Suggest, Typing, suggestions
 from bot.discord import notices
 from bot.discord.avatars import Avatars
-from bot.discord.boards import Boards, fit_board, keep_away
+from bot.discord.boards import Boards, fit_board
 from bot.discord.cards import Cards
 from bot.discord.channels import Channels
 from bot.discord.delivery import DISCORD_ERRORS, Delivery
 from bot.discord.invocations import Invocations
 from bot.discord.lag import Lag
+from bot.discord.pings import keep_away, set_apart
+from bot.discord.posts import Posts
+from bot.discord.reach import Reach
+from bot.discord.redrawing import redraw_boards
 from bot.discord.tidying import Tidying
 from bot.discord.timers import Timers
 from bot.discord.tree import Tree
@@ -27,6 +31,7 @@ from bot.replies.reply import Line, Reply, private
 from bot.service.context import Invocation, ServiceRequest
 from bot.service.service import Service, fault, key_of
 from bot.store.errors import StoreError
+from bot.store.records import RETRY
 from rules.core.action import Request
 from rules.errors import RuleError
 
@@ -71,12 +76,14 @@ class Strikechain(discord.AutoShardedClient):
         self._notices = notices.Notices()
         self._boards = Boards(self, service, channels, self._notices, board_pause)
         self._tidying = Tidying(self, service, board_pause)
-        self.timers = Timers(self, service, self._boards, self._tidying, board_pause / 2, self._connected)
         self._seen: LRUCache[int, None] = LRUCache(5000)
         self._cards = Cards(self, self._boards)
         self._avatars = Avatars()
+        self._posts = Posts(self, service, self._boards, self._cards, self._tidying, self._avatars)
+        reach = Reach(self, service.store, channels, self._boards, self._posts)
+        self.timers = Timers(self, service, self._posts, reach, board_pause / 2, self._connected)
         self._busy: dict[asyncio.Task[Any], Delivery] = {}
-        self._syncing: asyncio.Task[None] | None = None
+        self._starting: list[asyncio.Task[None]] = []
         self._stopping = False
 
     async def setup_hook(self) -> None:
@@ -85,8 +92,9 @@ class Strikechain(discord.AutoShardedClient):
         invite = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
         log.info("Invite the bot to a server with this link: %s", invite)
         self.timers.start()
+        self._starting.append(asyncio.create_task(redraw_boards(self, self.service.store, self._boards)))
         if not self.shard_ids or 0 in self.shard_ids:  # only the process with shard 0 registers the commands
-            self._syncing = asyncio.create_task(self._sync())
+            self._starting.append(asyncio.create_task(self._sync()))
 
     def _connected(self) -> bool:
         return self.is_ready() and not self._resuming
@@ -107,8 +115,8 @@ class Strikechain(discord.AutoShardedClient):
     async def close(self) -> None:
         """Let running commands and board updates finish, answer the commands that take too long, then disconnect."""
         self._stopping = True
-        if self._syncing:
-            self._syncing.cancel()
+        for task in self._starting:
+            task.cancel()
         await self.timers.close()
         with suppress(TimeoutError):
             async with asyncio.timeout(_FINISH_WITHIN):
@@ -128,7 +136,9 @@ class Strikechain(discord.AutoShardedClient):
         """Note which shards are resuming. It is done here so that a subclass may have its own `on_shard_` handlers."""
         if event == "shard_disconnect":
             self._resuming.add(args[0])
+            self.timers.cut_off(args[0])
         elif event in ("shard_resumed", "shard_connect"):
+            self.timers.back(args[0])
             self.loop.call_soon(self._resuming.discard, args[0])  # once the replayed interactions' tasks have begun
         elif event == "raw_thread_delete":
             self._channels.forget(args[0].thread_id)
@@ -214,7 +224,8 @@ class Strikechain(discord.AutoShardedClient):
         if reply.board == "this":
             fit_board(reply)
         scene, home = key_of(reply), await self._boards.home(reply, invocation)
-        pings = keep_away(reply) if home != invocation.channel else None
+        at_home = home == invocation.channel
+        pings = set_apart(reply.public, reply.watching) if at_home else keep_away(reply)
         if reply.public and interaction.message and not delivery.unquotable:
             delivery.unquotable = await self._boards.is_board(scene, interaction.message.id)
         if not reply.form:  # which has no room for them
@@ -225,14 +236,13 @@ class Strikechain(discord.AutoShardedClient):
             posted = await self._cards.send_and_restore(invocation.channel, delivery, reply)
         else:
             posted = await delivery.send(reply)
-        self._boards.budget.spend(delivery.posts)
         if delivery.forbidden:
             self._notices.refused(reply.scene, delivery.forbidden, notices.POST)
         if not delivery.file_limit:
             self._notices.lacks(reply.scene, notices.ATTACH)
         if delivery.lost:
             self._notices.lost(invocation.member, reply)
-        if posted and home == invocation.channel:
+        if posted and at_home:
             self._boards.replied(scene)
         if posted:
             self._tidying.posted(reply, (invocation.channel, posted), delivery.file_limit)
@@ -240,9 +250,15 @@ class Strikechain(discord.AutoShardedClient):
             self._boards.moved(scene, (invocation.channel, posted))
         elif reply.board:
             self._boards.changed(scene, home)
+        told = bool(posted and not delivery.lost) or bool(pings and not reply.watching)
         if pings:
-            await self._boards.ping(scene, home, pings)
+            told &= bool(await delivery.post(pings)) if at_home else await self._posts.say(scene, home, pings) == "sent"
+        self._boards.budget.spend(delivery.posts)
+        if told:
+            await self.service.told(reply)
+        if reply.tells is not None:
+            self.timers.played(RETRY)
         if reply.elsewhere:
-            await self._boards.announce(reply.elsewhere)
+            await self._posts.elsewhere(reply.elsewhere)
         for board in reply.dead_boards:
             await self._boards.take_down(board)

@@ -25,6 +25,11 @@ _REFUSED = Message([Line("Discord would not take the bot's reply. Before you try
 _STOPPED = Message([Line("The bot was stopped before it could answer. Once it is back, /log shows what was saved.")])
 
 
+def may_pass(error: Exception) -> bool:
+    """Whether the same request may work later."""
+    return not isinstance(error, discord.HTTPException) or error.status >= 500 or error.status == 429
+
+
 class Delivery:
     """Sends the reply to one interaction, and defers it if the reply takes over `defer_after` seconds.
 

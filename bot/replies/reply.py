@@ -281,6 +281,8 @@ class Reply:
     panel: Literal["", "redrawn", "closed"] = ""
     form: Form | None = None  # where it cannot be shown, the private message offers a button that opens it
     elsewhere: "Reply | None" = None  # what another scene is to be told
+    watching: frozenset[int] = frozenset()  # those it pings who are at a live table, and so see it arrive
+    tells: int | None = None  # the `step` of a timer whose clocks wait for this reply: see `Service.told`
 
 
 def turn_line(text: str, ping: int | None = None) -> Line:

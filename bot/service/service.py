@@ -11,6 +11,7 @@ from secrets import randbits
 from bot.replies.reply import Button, Line, Look, Message, Reply, private
 from bot.service import button_ids
 from bot.service.access import check_access
+from bot.service.calls import Calls
 from bot.service.context import Invocation, Place, RequestContext, ServiceRequest, Submit, Undecided
 from bot.service.places import check_thread_game, place_of
 from bot.service.playing import play
@@ -19,7 +20,7 @@ from bot.service.queues import Queues
 from bot.service.recovery import is_damaged, offer_recovery
 from bot.service.reveal import from_journal, readable
 from bot.service.threads import Decide, become_scene, has_play, say_if_opened, which_fight
-from bot.service.timers import fire, gone_quiet
+from bot.service.timers import fire, gone_quiet, start_clocks
 from bot.store.codec import Damaged
 from bot.store.errors import Conflict, Duplicate, StoreError, Unconfirmed
 from bot.store.records import SceneKey, Stored, Timer
@@ -58,6 +59,8 @@ class Service:
     def __init__(self, store: Store, random: Random | None = None, clock: Callable[[], float] = time.time) -> None:
         self.store, self.clock = store, clock
         self._random = random or SystemRandom()
+        self._calls = Calls(clock)
+        self._store_failed = 0.0  # when the database last turned a command away
         self._heavy = Queues(at_once=1)
         self._games, self._members = Queues(at_once=1), Queues(at_once=MEMBER_AT_ONCE)
 
@@ -85,6 +88,8 @@ class Service:
             return _refusal(str(error))
         except StoreError as error:
             log.error("Interaction %d (%s): %s", invocation.interaction, request.command, error)
+            if error.__cause__ and not isinstance(error, Damaged):  # the database's fault, and not one game's
+                self._store_failed = self.clock()
             if isinstance(error, Unconfirmed):
                 return _refusal(f"{error} This may have been saved: check /log or what you changed before you retry.")
             return _refusal(f"{error} This was not saved; /log shows what was. Try again, or tell the bot's host.")
@@ -113,8 +118,8 @@ class Service:
             nobody = Invocation(-1 - randbits(62), row.game, 0, "Time-out")  # no interaction has a negative id
             context = self._context(nobody, (await self.store.load(row.game)).at(row.scene))
             try:
-                time_out = partial(_time_out, context)
-                reply = await fire(self.store, context.game, row, int(self.clock()), up_since, time_out)
+                time_out, up_since = partial(self._time_out, context), max(up_since, self._store_failed)
+                reply = await fire(self.store, context.stored, row, int(self.clock()), up_since, time_out)
             except Conflict:
                 return None
             except StoreError:
@@ -125,7 +130,23 @@ class Service:
                 raise
         if reply:
             address(reply, context.stored)
+            if not context.committed:  # a reminder is all ping, so it needs no card
+                reply.public.look = "plain"
         return reply
+
+    async def _time_out(self, context: RequestContext, timer: Timer) -> Reply:
+        before, context.timed_out = context.stored, timer
+        reply = await play(context, TimeOut())
+        reply.public.add(gone_quiet(timer, before.here, context.game))
+        self._calls.add_to(reply, before, context.stored, context.invocation.member)
+        return reply
+
+    async def told(self, reply: Reply) -> None:
+        """Start the clocks that wait for this reply, now that it has arrived. Otherwise the timer says it again."""
+        if reply.tells is not None:
+            with suppress(StoreError):
+                stored = await self.store.scene(key_of(reply), cached=True)
+                await start_clocks(self.store, stored.id, stored.scene, reply.tells)
 
     def _context(self, invocation: Invocation, stored: Stored, place: Place | None = None) -> RequestContext:
         return RequestContext(self.store, self._random, invocation, stored, clock=self.clock, place=place)
@@ -158,6 +179,7 @@ class Service:
 
     async def _attempt(self, context: RequestContext, request: Request, stamp: str | None) -> Reply:
         """Serve the request once, against the revision in the context."""
+        before, member = context.stored, context.invocation.member
         try:
             reply = await self._run(context, request, stamp)
         except Question as question:
@@ -183,9 +205,15 @@ class Service:
             reply.form = form._replace(
                 id=button_ids.form_id(form.request, context.stored, context.invocation.interaction)
             )
+        if reply.public or (context.committed and not context.caller.gm):  # a missing ping must give no secret away
+            self._calls.played(context.stored, member)
+        if context.committed:
+            self._calls.add_to(reply, before, context.stored, member)
         address(reply, context.stored)
         if reply.elsewhere:
-            address(reply.elsewhere, await self.store.scene(key_of(reply.elsewhere), cached=True))
+            there = await self.store.scene(key_of(reply.elsewhere), cached=True)
+            self._calls.add_to(reply.elsewhere, before, there, member)
+            address(reply.elsewhere, there)
         return reply
 
     async def _run(self, context: RequestContext, request: Request, stamp: str | None) -> Reply:
@@ -229,13 +257,6 @@ class Service:
             await submit.finish(context, reply)
         await submit.redraw(context, reply)
         return reply
-
-
-async def _time_out(context: RequestContext, timer: Timer) -> Reply:
-    before, context.timed_out = context.game, timer
-    reply = await play(context, TimeOut())
-    reply.public.add(gone_quiet(timer, before, context.game))
-    return reply
 
 
 def _list_choices(question: Question) -> Reply:

@@ -1,14 +1,18 @@
 """A fight's timer: what a change to the game does to it, and the reminder or time-out when it is due."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import replace
+from typing import cast
 
 from bot.replies.board import fight_buttons
-from bot.replies.reply import Line, Reply, turn_line
-from bot.store.records import Change, Timer
+from bot.replies.reply import Line, Pieces, Reply, Style, turn_line
+from bot.service.calls import gm_of
+from bot.store.errors import Conflict
+from bot.store.records import Change, Stored, Timer
 from bot.store.store import Store
-from bot.store.timers import Due, claim, decoded, timer_of
-from rules.actions.timeout import awaited_players
+from bot.store.timers import Due, claim, decoded, row_of, timer_of
+from rules.actions.timeout import awaited_players, has_clocks
 from rules.core.game import Game
 from rules.core.scenes import fighters
 from rules.core.settings import TURN_PINGS, TURN_REMINDER, TURN_TIMEOUT
@@ -35,13 +39,13 @@ def _passed(game: Game) -> set[int]:
 
 
 def _started(game: Game, now: int, since: int, passed: tuple[int, ...] = ()) -> Timer:
-    """A timer that runs from now. Nothing is due unless a player is awaited who has not just been passed."""
-    reminder, timeout = _limits(game)
-    if not (reminder or timeout) or not _awaited(game).difference(passed):
+    """A timer that runs from now. The GM is only reminded, and players who have just been passed not even that."""
+    (reminder, timeout), awaited = _limits(game), _awaited(game)
+    if awaited and awaited <= set(passed):
         return Timer(since, passed=passed)
-    if 0 < timeout <= reminder:  # it would come too late, and they would lose the turn unwarned
+    if reminder and 0 < timeout <= reminder:  # it would come too late, and they would lose the turn unwarned
         reminder = timeout // 2
-    return Timer(since, now + reminder if reminder else None, now + timeout if timeout else None, passed)
+    return Timer(since, now + reminder if reminder else None, now + timeout if timeout and awaited else None, passed)
 
 
 async def timers_after(store: Store, change: Change, now: int, timed_out: Timer | None) -> dict[int, Timer]:
@@ -56,42 +60,101 @@ async def timers_after(store: Store, change: Change, now: int, timed_out: Timer 
 
 
 async def _timer_after(store: Store, change: Change, scene: int, now: int, timed_out: Timer | None) -> Timer | None:
-    """One scene's new timer, or None to leave it."""
+    """One scene's new timer, or None to leave it. Its clocks stand until those who are awaited have been told."""
     before, after = change.before.at(scene).here, change.after.at(scene).here
     if after.fight is None:
         return None
-    if change.replaced or before.fight is None:
-        return _started(after, now, now)
+    here, fresh, step = scene == change.after.scene, change.replaced or before.fight is None, change.after.revision
     if timed_out:
-        return _started(after, now, now, (*timed_out.passed, *sorted(_passed(before))))
-    seen = change.row and change.row.entry.public  # or the board's time would give a secret step away
-    if seen and system_of(before).turn_key(before) != system_of(after).turn_key(after):
-        return _started(after, now, now)
-    if _limits(before) != _limits(after) or (any(_limits(after)) and _awaited(after) - _awaited(before)):
-        old = await timer_of(store, change.after.id, scene)
-        return _started(after, now, old.since if old else now)
-    return None
+        passed = (*timed_out.passed, *sorted(_passed(before)))
+        return replace(_started(after, now, now, passed), untold=now, step=step)
+    seen = here and change.row and change.row.entry.public  # or the board's time would give a secret step away
+    new_turn = fresh or (seen and system_of(before).turn_key(before) != system_of(after).turn_key(after))
+    if not has_clocks(after) and (new_turn or not has_clocks(before)):
+        return Timer(now) if new_turn else None
+
+    old = (None if fresh else await timer_of(store, change.after.id, scene)) or Timer(now)
+    was, awaited = _awaited(before), _awaited(after)
+    to_gm = seen and (was or fresh) and not awaited
+    resumed = seen and old.stopped and not old.due
+    if not (new_turn or to_gm or resumed or awaited - was or _limits(before) != _limits(after)):
+        return None
+    timer = replace(_started(after, now, now if new_turn else old.since), stopped=old.stopped)
+    if not (has_clocks(after) and (awaited or to_gm or old.stopped)):
+        return timer
+    # The reply is no word to another scene, nor to one who missed the last, nor proof that the bot can post again.
+    missed = old.untold is not None and not new_turn and awaited & was
+    return replace(timer, untold=now, step=step if here and not (missed or old.stopped) else 0)
+
+
+def _tried_again(timer: Timer, now: int) -> Timer:
+    """The timer at another try to tell those awaited. The time since the last try does not count."""
+    if timer.untold is None:
+        return replace(timer, untold=now)
+    lost = now - timer.untold
+    reminder, deadline = (time and time + lost for time in (timer.reminder, timer.deadline))
+    return replace(timer, reminder=reminder, deadline=deadline, untold=now, tries=timer.tries + 1)
 
 
 async def fire(
-    store: Store, game: Game, row: Due, now: int, up_since: float, time_out: Callable[[Timer], Awaitable[Reply]]
+    store: Store, stored: Stored, row: Due, now: int, up_since: float, time_out: Callable[[Timer], Awaitable[Reply]]
 ) -> Reply | None:
     """Remind, or call `time_out`, if there is still cause. Raises Conflict if play or another process was first."""
-    timer = decoded(row.timer)
-    if not (timer and game.fight and awaited_players(game)):
+    game, timer = stored.here, decoded(row.timer)
+    if not (timer and game.fight):
         await claim(store, row, None)
         return None
-    grace = min(GRACE, TURN_TIMEOUT.of(game))
-    if timer.deadline is None or now < timer.deadline:
-        deadline = timer.deadline and max(timer.deadline, int(up_since) + grace)
+    grace, reply = min(GRACE, TURN_TIMEOUT.of(game)), Reply(tells=timer.step)
+    if timer.untold is not None:
+        reply.public.add(await _unposted_time_out(store, row.game, timer.step))
+        reply.board = "changed"
+    elif not awaited_players(game):
+        timer = replace(timer, reminder=None, deadline=None)
+    elif timer.deadline is None or now < timer.deadline:
+        timer = replace(timer, reminder=None)
     elif timer.deadline < int(up_since) + grace or now > timer.deadline + _LATE:
-        deadline = now + grace
+        timer = replace(timer, reminder=None, deadline=now + grace)
     elif await timer_of(store, row.game, row.scene) == timer:
         return await time_out(timer)  # the timer was read after the game, so the time-out's commit is the claim
     else:
         return None
-    await claim(store, row, replace(timer, reminder=None, deadline=deadline))
-    return _reminder(game, deadline)
+    timer = _tried_again(timer, now)
+    timer = replace(timer, deadline=timer.deadline and max(timer.deadline, int(up_since) + grace))
+    await claim(store, row, timer)
+    reply.public.add(_reminder(stored, timer))
+    return reply
+
+
+async def _unposted_time_out(store: Store, game: int, step: int) -> list[Line]:
+    """What the step said, if it was a time-out. Those have no member behind them, who would know of it."""
+    row = await store.journal.row(game, step) if step else None
+    return [Line(text, cast(Style, style)) for text, style in row.entry.public] if row and row.interaction < 0 else []
+
+
+async def start_clocks(store: Store, game: int, scene: int, step: int) -> None:
+    """Those awaited have been told of this step. A timer that has since been replaced is left alone."""
+    row = await row_of(store, game, scene)
+    if row and (timer := decoded(row.timer)) and timer.untold is not None and timer.step == step:
+        with suppress(Conflict):
+            await claim(store, row, replace(timer, untold=None, tries=0, step=0, stopped=False))
+
+
+async def put_off(store: Store, row: Due, now: int) -> bool:
+    """Hold a timer that is due, as if its message had been lost. Return False if play or another process was first."""
+    timer = decoded(row.timer)
+    try:
+        await claim(store, row, timer and _tried_again(timer, now))
+    except Conflict:
+        return False
+    return True
+
+
+async def stop_clocks(store: Store, game: int, scene: int) -> None:
+    """The bot cannot post in this scene, so nothing more is due until it is played in."""
+    row = await row_of(store, game, scene)
+    if row and (timer := decoded(row.timer)):
+        with suppress(Conflict):
+            await claim(store, row, Timer(timer.since, stopped=True))
 
 
 def gone_quiet(timer: Timer, before: Game, after: Game) -> list[Line]:
@@ -100,13 +163,17 @@ def gone_quiet(timer: Timer, before: Game, after: Game) -> list[Line]:
     return [Line(_QUIET, "hint", keep=True)] if awaited and awaited <= {*timer.passed, *_passed(before)} else []
 
 
-def _reminder(game: Game, deadline: int | None) -> Reply:
-    pings, reply = TURN_PINGS.of(game), Reply()
-    for one in awaited_players(game):
-        reply.public.add([turn_line(f"Still waiting for {one.name}.", one.player if pings else None)])
+def _reminder(stored: Stored, timer: Timer) -> Pieces:
+    game = stored.here
+    pings, awaited = TURN_PINGS.of(game), awaited_players(game)
+    if not awaited:
+        yield turn_line("Still waiting for the GM.", gm_of(stored) if pings else None)
+    for one in awaited:
+        yield turn_line(f"Still waiting for {one.name}.", one.player if pings else None)
         if pings and one.borrower:
-            reply.public.add([turn_line(f"{one.name} is lent to", one.borrower)])
-    if deadline:
-        reply.public.add([Line("Time is up", "hint", keep=True, when=deadline)])
-    reply.public.add(fight_buttons(View(game, gm=False)))
-    return reply
+            yield turn_line(f"{one.name} is lent to", one.borrower)
+    if awaited and timer.deadline:
+        yield Line("Time is up", "hint", keep=True, when=timer.deadline)
+    elif awaited and _awaited(game) <= set(timer.passed):
+        yield Line(_QUIET, "hint", keep=True)
+    yield from fight_buttons(View(game, gm=False))

@@ -11,6 +11,7 @@ from rules.core.scenes import in_scene
 from rules.dice import Die
 
 UNDO_DEPTH = 50
+RETRY, _LONGEST_RETRY = 60, 3600  # seconds until a timer's message is sent again; each wait is twice the last
 
 Lines = tuple[tuple[str, str], ...]  # each line's text and style
 
@@ -205,9 +206,16 @@ class Timer:
     reminder: int | None = None
     deadline: int | None = None
     passed: tuple[int, ...] = ()  # the combatants who have timed out since anyone took a turn
+    # Until a message is known to have told those awaited, the clocks stand at the time when that was last tried.
+    untold: int | None = None
+    tries: int = 0  # since the first
+    step: int = 0  # the revision whose reply tells them, if any does
+    stopped: bool = False  # the bot could not post in the scene, and has not since
 
     @property
     def due(self) -> int | None:
+        if self.untold is not None:
+            return self.untold + min(RETRY << self.tries, _LONGEST_RETRY)
         return self.reminder or self.deadline
 
 

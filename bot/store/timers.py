@@ -14,6 +14,7 @@ from bot.store.store import Store
 from bot.store.tables import games, timers
 
 _READ = select(timers.c.timer).where(timers.c.game == bindparam("game"), timers.c.scene == bindparam("scene"))
+_DUE = _READ.with_only_columns(*timers.c).where(timers.c.due.is_not(None))
 # A game with no server is the terminal's. The subquery keeps the database walking the index of `due`.
 _SERVER = select(games.c.server).where(games.c.game == timers.c.game).scalar_subquery()
 NEXT = select(timers).where(timers.c.due.is_not(None), _SERVER.is_not(None)).order_by(timers.c.due).limit(1)
@@ -45,6 +46,12 @@ def decoded(text: str) -> Timer | None:
 async def timer_of(store: Store, game: int, scene: int) -> Timer | None:
     rows = await store.database.read(_READ, game=game, scene=scene)
     return decoded(rows[0][0]) if rows else None
+
+
+async def row_of(store: Store, game: int, scene: int) -> Due | None:
+    """A scene's row, if anything is due in it."""
+    rows = await store.database.read(_DUE, game=game, scene=scene)
+    return Due(*rows[0]) if rows else None
 
 
 async def timers_of(store: Store, game: int) -> dict[int, Timer]:

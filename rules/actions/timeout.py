@@ -6,6 +6,7 @@ from rules.core.action import Action, Right
 from rules.core.game import Combatant, Game
 from rules.core.names import listed
 from rules.core.play import Play
+from rules.core.settings import TURN_REMINDER, TURN_TIMEOUT
 from rules.errors import RuleError
 from rules.systems import system_of
 
@@ -13,6 +14,16 @@ from rules.systems import system_of
 def awaited_players(game: Game) -> list[Combatant]:
     """The players' characters that the fight is waiting for."""
     return [one for one in system_of(game).awaited(game) if one.player and not one.foe] if game.fight else []
+
+
+def waits_for_gm(game: Game) -> bool:
+    """Whether a fight is waiting for no player. Which foe is up, if any, plays no part in this."""
+    return game.fight is not None and not awaited_players(game)
+
+
+def has_clocks(game: Game) -> bool:
+    """Whether the game has reminders or time-outs."""
+    return bool(TURN_REMINDER.of(game) or TURN_TIMEOUT.of(game))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,6 +16,7 @@ class Actor:
     guild_id: int | None = GUILD_ID  # None in a DM
     channel_id: int = CHANNEL_ID
     parent_id: int | None = None  # set when the channel is a thread
+    private: bool = False  # that thread is
     channel_type: int = 0  # of a channel that is no thread: 15 is a forum, 16 a media channel
     permissions: int = 0
     roles: tuple[int, ...] = ()

@@ -56,7 +56,7 @@ def channel(actor: Actor) -> Json:
         return {**common, "type": actor.channel_type, "position": 0, "permission_overwrites": []}
     return {
         **common,
-        "type": 11,
+        "type": 12 if actor.private else 11,
         "parent_id": str(actor.parent_id),
         "owner_id": str(actor.user_id),
         "message_count": 0,
