@@ -41,10 +41,10 @@ class Calls:
 
     def add_to(self, reply: Reply, before: Stored, after: Stored, caller: int) -> None:
         """Complete the reply to a commit. A secret one calls nobody, or the ping would give it away."""
-        if not (reply.public and after.here.fight):
-            return
         if has_clocks(after.game):
             reply.tells = after.revision
+        if not (reply.public and after.here.fight):
+            return
         if TURN_PINGS.of(after.game):
             reply.public.add(self._calls(before.at(after.scene), after, caller))
         if after.scene == HOME:

@@ -88,7 +88,7 @@ class Service:
             return _refusal(str(error))
         except StoreError as error:
             log.error("Interaction %d (%s): %s", invocation.interaction, request.command, error)
-            if error.__cause__ and not isinstance(error, Damaged):  # the database's fault, and not one game's
+            if error.__cause__:  # the database's fault, and not one game's
                 self._store_failed = self.clock()
             if isinstance(error, Unconfirmed):
                 return _refusal(f"{error} This may have been saved: check /log or what you changed before you retry.")

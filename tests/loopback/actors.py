@@ -38,6 +38,13 @@ class Role:
 
 
 @dataclass(frozen=True)
+class Channel:
+    """The value of a channel option: a text channel that the sender can see."""
+
+    id: int
+
+
+@dataclass(frozen=True)
 class Upload:
     """The value of an attachment option."""
 

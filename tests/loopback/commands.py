@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from . import payloads
-from .actors import Actor, Role, Upload
+from .actors import ALL_PERMISSIONS, Actor, Channel, Role, Upload
 from .messages import Messages
 from .payloads import APP_ID, Json
 
@@ -42,12 +42,15 @@ class Commands(dict[str, Json]):
 
 
 def _resolve(value: object, resolved: Json, messages: Messages) -> object:
-    """Users, roles and files travel as an id, with the object beside it in `resolved`."""
+    """Users, roles, channels and files travel as an id, with the object beside it in `resolved`."""
     match value:
         case Upload():
             kind, payload = "attachments", messages.attach(value)
         case Role():
             kind, payload = "roles", payloads.role(value)
+        case Channel():
+            kind = "channels"
+            payload = payloads.channel(Actor(channel_id=value.id)) | {"permissions": str(ALL_PERMISSIONS)}
         case Actor():
             member = payloads.member(value)
             kind, payload = "users", member.pop("user")

@@ -11,7 +11,9 @@ import pytest_asyncio
 
 from bot.store.timers import decoded
 from tests.loopback import GUILD_ID, BotProcess, FakeDiscord, buttons, content
+from tests.loopback.actors import Channel
 from tests.loopback.hurried import HURRIED, ahead, move_clock
+from tests.loopback.payloads import APP_ID
 from tests.process.room import PATIENCE, Room, locked, text_of, told
 
 pytestmark = [pytest.mark.slow, pytest.mark.asyncio(loop_scope="session")]
@@ -210,9 +212,10 @@ async def test_a_reminder_that_meets_a_long_429_is_retried_and_holds_up_no_other
 
 async def test_no_clock_runs_after_a_lost_reply(room):
     await room.fight(turn_timeout="1h")
-    faults = [room.fail(route, 503, times=math.inf, about="Bryn is next") for route in ("callback", "post", "followup")]
+    room.fail("callback", 404, code=10062, times=math.inf)
+    fault = room.fail("post", 503, about="Bryn is next")
     await room.send(room.ana, "next")
-    await room.until(lambda: faults[1].hits)
+    await room.until(lambda: fault.hits)
     room.wait(HOUR + 5)
     await room.pinged(room.bryn, "Still waiting for Bryn.")
     await room.running()
@@ -230,7 +233,8 @@ async def test_a_board_edit_that_meets_a_503_is_retried(room):
 
 async def test_a_kill_between_the_commit_and_the_send_loses_no_time_out_and_no_board_edit(room, fake, bot):
     live, archived = room.moved_to(LISTED), Post(fake, bot, parent_id=LISTED + 1)
-    live.game, archived.game = LISTED, LISTED + 1
+    live.game = LISTED
+    await archived.do(archived.gm, "game start")
     await room.fight(turn_timeout="1h")
     for table in (live, archived):
         await table.fight()
@@ -256,8 +260,10 @@ async def test_the_board_and_the_pings_stay_when_the_gm_acts_from_a_private_thre
     scene = room
     if not first:  # a thread has no threads
         await room.do(room.gm, "game start")
-        scene = room.moved_to(None)
-        await scene.do(scene.gm, "scene start", of=room.id)
+        await room.fake.add_channel(room.id, 0)
+        scene = room.moved_to(None, roles=(APP_ID,))  # a role that sees the game's own channel
+        await room.fake.add_channel(scene.id, 0)
+        await scene.do(scene.gm, "scene start", of=Channel(room.id))
     await scene.fight(turn_reminder="1h")
     aside = scene.thread(private=True)
     question = await told(await aside.do(aside.gm, "next"), "fight")
