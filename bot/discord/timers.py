@@ -55,7 +55,7 @@ class Timers:
         """A command may have set a timer, which is due no sooner than `within` seconds. Look again by then."""
         self._soonest = min(self._soonest, within)
         if self._task and self._wakes > time.monotonic() + within and self._task.cancel():
-            self._task = asyncio.create_task(self._watch(within))
+            self._task, self._wakes = asyncio.create_task(self._watch(within)), time.monotonic() + within
 
     def cut_off(self, shard: int) -> None:
         self._cut_off.setdefault(shard, self._service.clock())
