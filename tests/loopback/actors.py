@@ -16,6 +16,7 @@ class Actor:
     guild_id: int | None = GUILD_ID  # None in a DM
     channel_id: int = CHANNEL_ID
     parent_id: int | None = None  # set when the channel is a thread
+    private: bool = False  # that thread is
     channel_type: int = 0  # of a channel that is no thread: 15 is a forum, 16 a media channel
     permissions: int = 0
     roles: tuple[int, ...] = ()
@@ -34,6 +35,13 @@ class Role:
 
     id: int
     name: str = "role"
+
+
+@dataclass(frozen=True)
+class Channel:
+    """The value of a channel option: a text channel that the sender can see."""
+
+    id: int
 
 
 @dataclass(frozen=True)
