@@ -31,7 +31,7 @@ from rules.systems import SYSTEMS
 def _skills(typing: suggest.Typing) -> list[str]:
     """The numbers on the roller's own sheet come first."""
     context, named = typing.context, str(typing.options.get("as") or "")
-    theirs = [one for one in context.view.combatants if context.caller.controls(one)]
+    theirs = [one for one in context.view.everyone if context.caller.controls(one)]
     rollers = targeting.group(named, theirs) or names.matches(named, theirs) or [one for one in theirs if not one.foe]
     words = SYSTEMS[context.game.system].glossary.stats.words
     return sorted(checks_of(rollers), key=lambda name: name in words and name not in CHECKS)  # AC is seldom rolled

@@ -19,7 +19,7 @@ from rules.core.view import View
 from rules.powers.effects import EffectAdded, EffectsOverlap
 from rules.powers.saves import SaveRolled
 
-Victims = Annotated[str, Option("On whom; several are separated by commas", several(suggest.everyone_or_groups))]
+Victims = Annotated[str, Option("On whom; several are separated by commas", several(suggest.anyone_or_groups))]
 
 
 @slash("effect add")

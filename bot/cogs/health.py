@@ -23,9 +23,7 @@ _MOST_OFFERED = 10  # characters, with two buttons each
 @slash("hp")
 def hp(
     change: Annotated[str, Option("-3, +2, =5, -2d6, -0.5, surge, temp 5 or revive")],
-    who: Annotated[
-        str | None, Option("Whose; by default your character's", several(suggest.everyone_or_groups))
-    ] = None,
+    who: Annotated[str | None, Option("Whose; by default your character's", several(suggest.anyone_or_groups))] = None,
     type: Annotated[str | None, Option("The damage type, for resistances", several(fixed(*DAMAGE_TYPES)))] = None,
 ) -> ChangeHealth:
     """Damage, heal or set health"""

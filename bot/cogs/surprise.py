@@ -14,7 +14,7 @@ from rules.core.events import (
     SurpriseStated,
 )
 from rules.core.game import SIDES, Side, other
-from rules.core.view import View
+from rules.core.view import View, team
 
 _LOOKOUTS = suggest.several(lambda typing: [*SIDES, *suggest.everyone(typing)])
 
@@ -46,10 +46,12 @@ def surprise(
 @describe.register
 def _surprise_stated(event: SurpriseStated, view: View) -> Pieces:
     cost = "round 1 is empty" if len(event.surprised) > 1 else "round 1 is lost to them"
-    yield Line(surprise_text(event.surprised) + (f", so {cost}." if event.surprised else " after all."))
+    yield Line(surprise_text(view, event.surprised) + (f", so {cost}." if event.surprised else " after all."))
 
 
-def _whose(side: Side) -> str:
+def _whose(view: View, side: Side) -> str:
+    if name := team(view.game, side):
+        return f"{name}'s"
     return "the party's" if side == "party" else "the foes'"
 
 
@@ -61,26 +63,27 @@ def _total(check: Check) -> str:
 def _check(check: Check, knows: bool) -> Iterator[Line]:
     """A roll and its helpers. Players get no foe's die or bonus, nor who rolled for the foes: it may be hidden."""
     name = check.name or check.side.title()
-    if knows or check.side == "party":
+    if knows or not check.foes:
         aid = f" + {check.aid} aid" if check.aid else ""
         working = f"{check.face}{plus(check.bonus)}{aid} = {check.total}" if aid else summed(check.face, check.bonus)
         yield Line(f"{name}, {check.skill.title()} d20: {working}", "dice")
     else:
-        yield Line(f"Foes, {check.skill.title()}: {_total(check)}", "dice")
+        yield Line(f"{check.side.title()}, {check.skill.title()}: {_total(check)}", "dice")
     for helper in check.helpers:
         if knows or not helper.secret:
-            open_book = knows or helper.side == "party"
+            open_book = knows or not helper.foes
             roll = f"d20: {summed(helper.face, helper.bonus)}" if open_book else _total(helper)
             yield Line(f"{helper.name} aids, {roll}, {f'so +{AID_BONUS}' if helper.helps else 'no help'}", "dice")
 
 
-def _attempt(attempt: Attempt, knows: bool) -> Iterator[Line]:
+def _attempt(view: View, attempt: Attempt, knows: bool) -> Iterator[Line]:
     check, ambush = attempt.check, attempt.check.skill == "stealth"
     ending = "succeeds" if attempt.succeeds else "fails"
-    verdict = f"{_whose(check.side).capitalize()} {'ambush' if ambush else 'lookout'} {ending}"
-    if knows or check.side == "foes":
+    whose = _whose(view, check.side)
+    verdict = f"{whose[0].upper()}{whose[1:]} {'ambush' if ambush else 'lookout'} {ending}"
+    if knows or attempt.open_target:
         if not ambush:
-            against = f"{PASSIVE_BASE} + {_whose(other(check.side))} lowest Stealth"
+            against = f"{PASSIVE_BASE} + {_whose(view, other(check.side))} lowest Stealth"
         else:
             against = "the lookout" if attempt.needed > attempt.passive else "passive Perception"
         shown = check.total if knows or check.face not in NATURALS else _total(check)
@@ -94,9 +97,9 @@ def _attempt(attempt: Attempt, knows: bool) -> Iterator[Line]:
 @describe.register
 def _surprise_settled(event: SurpriseSettled, view: View) -> Pieces:
     knows = view.gm or event.open_book
-    yield Line(surprise_text(event.surprised), "headline")
+    yield Line(surprise_text(view, event.surprised), "headline")
     for attempt in event.attempts:
-        yield from _attempt(attempt, knows)
+        yield from _attempt(view, attempt, knows)
     if event.surprised:
         # Unless round 1 is under way, a surprise that the game still holds applies to the next fight.
         when = " of the coming fight" if view.game.surprised == event.surprised and view.game.round != 1 else ""

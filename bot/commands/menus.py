@@ -7,12 +7,13 @@ from bot.replies.presenter import presenter
 from bot.replies.reply import MOST_OPTIONS, MenuOption
 from rules.core import targeting
 from rules.core.action import Refs
-from rules.core.game import Combatant
+from rules.core.game import SIDES, Combatant
+from rules.core.names import listed
 from rules.core.view import View
 from rules.errors import RuleError
 
 _GROUP = "all:"
-_PARTY = targeting.whole("party")
+_SIDES = {targeting.whole(side): side for side in SIDES}
 
 
 def combatant_options(view: View, some: Sequence[Combatant], groups: bool = False) -> list[MenuOption]:
@@ -21,7 +22,7 @@ def combatant_options(view: View, some: Sequence[Combatant], groups: bool = Fals
     if groups:
         for name, size in Counter(map(_group_of, some)).items():
             if name and size > 1:
-                options.append(MenuOption("The whole party" if name == _PARTY else f"Every {name}", _GROUP + name))
+                options.append(MenuOption(_label(view, name), _GROUP + name))
     return options + [MenuOption(one.name, str(one.id), presenter(view).health(view, one)) for one in some]
 
 
@@ -50,9 +51,22 @@ def _ids(view: View, value: str) -> int | tuple[int, ...]:
 
 
 def _group_of(one: Combatant) -> str:
-    return one.group if one.foe else _PARTY
+    """A side's characters are one group. Foes who have gone over to the party are apart from their kind."""
+    if not one.foe:
+        return targeting.whole(one.side)
+    return one.band
 
 
-def with_group(view: View, one: Combatant) -> Refs:
-    """A foe's whole group. Anyone else stands alone."""
-    return (_ids(view, _GROUP + one.group),) if one.foe and one.group else one.id
+def _label(view: View, group: str) -> str:
+    if group not in _SIDES:
+        return f"Every {group}"
+    side = _SIDES[group]
+    if view.game.duel:
+        return listed((one.name for one in view.party if one.side == side), most=2)
+    return "The whole party"
+
+
+def with_group(view: View, one: Combatant, either_side: bool = False) -> Refs:
+    """A foe's whole group, by default on their own side. Anyone else stands alone."""
+    kind = (foe for foe in view.foes if foe.group == one.group and (either_side or foe.side == one.side))
+    return (tuple(foe.id for foe in kind),) if one.foe and one.group else one.id

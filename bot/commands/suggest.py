@@ -100,7 +100,7 @@ def _groups(foes: Sequence[Combatant]) -> list[str]:
     sizes = Counter(foe.group for foe in foes)
     taken = {names.fold(foe.name) for foe in foes}
     groups = [f"every {group}" if names.fold(group) in taken else group for group, size in sizes.items() if size > 1]
-    return groups + ([side_word("foes", foes)] if len(sizes) > 1 else [])
+    return groups + ([side_word("foes", foes)] if len({foe.group for foe in foes if not foe.ally}) > 1 else [])
 
 
 def _all_groups(view: View) -> list[str]:
@@ -119,6 +119,18 @@ def everyone_or_groups(typing: Typing) -> list[str]:
     return everyone(typing) + _all_groups(typing.context.view)
 
 
+def anyone(typing: Typing) -> list[str]:
+    """Those who are here, and then the characters elsewhere."""
+    return everyone(typing) + _names(typing.context.game.elsewhere.characters.values())
+
+
+def anyone_or_groups(typing: Typing) -> list[str]:
+    """Whoever can be healed or harmed from here: nobody in another fight."""
+    elsewhere = typing.context.game.elsewhere
+    free = (one for one in elsewhere.characters.values() if one.id not in elsewhere.fighting)
+    return everyone_or_groups(typing) + _names(free)
+
+
 def controlled(typing: Typing) -> list[str]:
     """The combatants whom the caller may act for."""
     view = typing.context.view
@@ -133,8 +145,9 @@ def _subjects(typing: Typing, option: str) -> list[Combatant]:
     """Whom the command is for, as far as can be told yet."""
     context, named = typing.context, typing.options.get(option)
     if isinstance(named, str) and named.strip():
-        return group(named, context.view.combatants) or names.matches(named, context.view.combatants)
+        return group(named, context.view.combatants) or names.matches(named, context.view.everyone)
     mine = [one for one in context.view.combatants if context.caller.controls(one)]
+    mine = mine or [one for one in context.view.characters if context.caller.controls(one)]
     acting = {one.id for one in SYSTEMS[context.game.system].acting(context.game)}
     return [one for one in mine if one.id in acting] or sorted(mine, key=lambda one: not one.foe)
 
@@ -171,11 +184,12 @@ def usable_powers(typing: Typing) -> list[str]:
 
 def any_powers(typing: Typing) -> list[str]:
     view = typing.context.view
-    return [power.name for one in view.combatants for power in view.sheet(one).powers]
+    return [power.name for one in view.everyone for power in view.sheet(one).powers]
 
 
 def effects_on(typing: Typing) -> list[str]:
-    return [effect.name for one in _subjects(typing, "who") for effect in one.effects]
+    fighting = typing.context.game.elsewhere.fighting
+    return [effect.name for one in _subjects(typing, "who") if one.id not in fighting for effect in one.effects]
 
 
 def effects(typing: Typing) -> list[str]:

@@ -19,7 +19,7 @@ from rules.core.effects import saves_due
 from rules.core.game import SIDES, Challenge, Combatant, Effect, Game, Side
 from rules.core.names import counted, listed
 from rules.core.sides import SideTurns, current
-from rules.core.view import View
+from rules.core.view import View, team
 
 NOW, DONE, WAITING, OUT = "▸", "✓", "·", "✗"
 JOIN_SCENE = Button("Join the scene", JoinFight(), "main")
@@ -54,7 +54,7 @@ def _effect(view: View, effect: Effect) -> str:
 
 
 def _notes(view: View, one: Combatant) -> str:
-    notes = [word for word, applies in (("away", one.away), ("hidden", one.hidden)) if applies]
+    notes = [word for word, applies in (("away", one.away), ("hidden", one.hidden), ("ally", one.ally)) if applies]
     return ", ".join(notes + [_effect(view, effect) for effect in one.effects])
 
 
@@ -116,9 +116,10 @@ def _mob_entry(view: View, mob: Sequence[Row]) -> Line:
 
 def entries(view: View, rows: Iterable[Row]) -> Iterator[Line]:
     """A line for each, but one for a whole mob. The GM's own view has every foe."""
-    mobs: dict[str | int, list[Row]] = {}
+    mobs: dict[tuple[str, Side] | int, list[Row]] = {}
     for row in rows:
-        mobs.setdefault(row.one.group if row.one.foe and not view.gm else row.one.id, []).append(row)
+        one = row.one
+        mobs.setdefault((one.group, one.side) if one.foe and not view.gm else one.id, []).append(row)
     for mob in mobs.values():
         yield from [_mob_entry(view, mob)] if len(mob) >= _SMALLEST_MOB else (entry(view, *row) for row in mob)
 
@@ -161,6 +162,8 @@ def fight_buttons(view: View) -> Iterator[Button]:
 def side_turn(view: View, turns: SideTurns) -> str:
     """Say whose turn it is under side initiative."""
     up = current(view.game, turns)
+    if not up and (name := team(view.game, turns.side)):
+        return f"{name} cannot act"
     return f"{up.name}'s turn" if up else "the party's turn" if turns.side == "party" else "the foes' turn"
 
 
@@ -169,7 +172,8 @@ def turn_mark(one: Combatant, current_id: int | None, acted: tuple[int, ...]) ->
 
 
 def side_heading(view: View, side: Side) -> Line:
-    return Line(side.title() + (" (surprised)" if view.game.is_surprised(side) else ""), "hint")
+    name = team(view.game, side, whole=True) or side.title()
+    return Line(name + (" (surprised)" if view.game.is_surprised(side) else ""), "hint")
 
 
 def side_board(view: View, turns: SideTurns) -> Iterator[Line]:

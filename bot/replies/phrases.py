@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from bot.replies.reply import Accent, Line, Symbol
-from rules.core.game import Combatant, Effect
+from rules.core.game import Combatant, Effect, Side
 from rules.core.glossary import Glossary
 from rules.core.names import listed
 from rules.core.power import Power, Traits
 from rules.core.sheet import Sheet
-from rules.core.view import View
+from rules.core.view import View, team
 from rules.dice import Die
 from rules.dice.source import UNASKED
 from rules.dnd4e.attacks import defence_of
@@ -102,7 +102,7 @@ def natural(face: int) -> str:
 
 def attack_marks(attacker: Combatant, power: Power, hit: bool, critical: bool) -> tuple[Accent, Symbol | None]:
     """The colour and the symbol of an attack."""
-    side = Accent.FOES if attacker.foe else Accent.PARTY
+    side = Accent.FOES if attacker.side == "foes" else Accent.PARTY
     if not hit:
         return side if power.number("attacks") > 1 else Accent.MISS, "miss"  # another of its attacks may hit
     return (Accent.CRIT, "crit") if critical else (side, None)
@@ -112,7 +112,9 @@ def passed(success: bool) -> Symbol:
     return "success" if success else "failure"
 
 
-def surprise_text(surprised: Sequence[str]) -> str:
+def surprise_text(view: View, surprised: Sequence[Side]) -> str:
+    if surprised and all(teams := [team(view.game, side) for side in surprised]):
+        return ". ".join(f"{name} is surprised" for name in teams)
     return _SURPRISED[frozenset(surprised)]
 
 
@@ -152,10 +154,11 @@ def changes(parts: Parts) -> str:
 
 def several(combatants: Sequence[Combatant]) -> str:
     """A few by name, and more by their number: `8 Goblins`, `5 foes`."""
-    if len(combatants) < 3 or not combatants[0].foe:
+    if len(combatants) < 3 or not all(one.foe for one in combatants):
         return listed(one.name for one in combatants)
     groups = {one.group for one in combatants}
-    return f"{len(combatants)} {_plural(groups.pop()) if len(groups) == 1 else 'foes'}"
+    mixed = "allies" if all(one.ally for one in combatants) else "foes"
+    return f"{len(combatants)} {_plural(groups.pop()) if len(groups) == 1 else mixed}"
 
 
 def _plural(name: str) -> str:

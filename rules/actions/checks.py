@@ -46,13 +46,12 @@ class GroupCheckShown(Event):
 
 def rolls_on(game: Game, check: GroupCheck) -> list[CheckRoll]:
     """The card's rolls so far, without those of anyone who has left the game."""
-    rolled = (key for key in check.asked if key in check.rolls and key in game.combatants)
-    return [CheckRoll(game.combatants[key], *check.rolls[key]) for key in rolled]
+    return [CheckRoll(one, *check.rolls[key]) for key in check.asked if key in check.rolls and (one := game.find(key))]
 
 
 def waiting_on(game: Game, check: GroupCheck) -> list[Combatant]:
     """Those who were asked, are still in the game, and have yet to roll."""
-    return [game.combatants[key] for key in check.asked if key not in check.rolls and key in game.combatants]
+    return [one for key in check.asked if key not in check.rolls and (one := game.find(key))]
 
 
 def _roll(play: Play, roller: Combatant, skill: str, bonus: int) -> CheckRoll:
@@ -106,9 +105,12 @@ class Check(Action):
     def _rollers(self, play: Play, public: bool) -> list[Combatant]:
         if self.actor is None:
             return [targeting.actor(play, None, create=public)]
-        return targeting.find_all(
+        found = targeting.find_all(
             play, self.actor, only=lambda one: one.able if public else one.standing, hidden_too=True
         )
+        if targeting.group(str(self.actor), play.view.combatants) and not all(one.foe for one in found):
+            return [one for one in found if not one.ally]  # the party's check is its characters'
+        return found
 
     def _asks(self, play: Play, rollers: Sequence[Combatant]) -> bool:
         """Whether the players are to roll for themselves: the GM has named the party, or several of it."""

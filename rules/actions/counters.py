@@ -45,12 +45,17 @@ def _keep(play: Play, owner: Owner, counters: Sequence[Counter]) -> None:
         play.update(owner, counters=tuple(counters))
 
 
-def _note_payment(play: Play, owner: Combatant, name: str, amount: int) -> None:
-    """A friendly fight gives back what its fighters spend in it."""
+def _note_payment(play: Play, owner: Owner, name: str, amount: int) -> None:
+    """A friendly fight gives back what its fighters spend in it, less what they have regained since."""
     fight = play.game.fight
-    if fight and fight.friendly is not None and owner.id in play.game.combatants:
+    if fight is None or fight.friendly is None:
+        return
+    if owner is None and amount > 0:
+        play.say("The party's counters do not come back after a friendly fight.", tone="hint")
+    elif owner and owner.id in play.game.combatants:
         old = fight.friendly.get(owner.id, Fitness())
-        new = replace(old, paid={**old.paid, name: min(old.paid.get(name, 0) + amount, MAX_COUNTED)})
+        paid = {**old.paid, name: min(old.paid.get(name, 0) + amount, MAX_COUNTED)}
+        new = replace(old, paid={key: owed for key, owed in paid.items() if owed > 0})
         play.change_fight(friendly={**fight.friendly, owner.id: new})
 
 
@@ -173,9 +178,9 @@ class Count(Action):
             raise RuleError(f"{whose} has only {start:,} {new.name}, and cannot lose {start - wanted:,}.")
         new = replace(new, value=within(min(wanted, new.maximum or wanted), 0, MAX_COUNTED, "A counter"))
         _keep(play, owner, [new if one is old else one for one in counters] if old else [*counters, new])
-        if owner and old and new.value < old.value:
-            _note_payment(play, owner, new.name, old.value - new.value)
         play.tell(CounterChanged(owner, new, by=new.value - old.value if old else 0, surplus=wanted - new.value))
+        if old:
+            _note_payment(play, owner, new.name, old.value - new.value)
 
     def _limited(self, counter: Counter) -> Counter:
         """The counter with the maximum and the reset that were given."""

@@ -69,7 +69,7 @@ class AddEffect(Action):
         if self.until is None and stranger:  # `Oath until the Duke's turn`
             typed, duration = self.name, None
         effect = replace(read_effect(names.new_name(typed, commas=True)), duration=duration or Duration("removed"))
-        victims = targeting.find_all(play, self.who)
+        victims = targeting.at_hand(play, targeting.find_all(play, self.who))
         shown, start = min(victims, key=lambda one: one.hidden), len(play.told)
         effect = with_marker(play, effect, _likely_source(play, shown))
         for victim in victims:
@@ -100,7 +100,7 @@ class RemoveEffect(Action):
     only: tuple[int, ...] = ()  # the very effects, if a menu chose them
 
     def run(self, play: Play) -> None:
-        named = targeting.find_all(play, self.who)
+        named = targeting.at_hand(play, targeting.find_all(play, self.who))
         for victim in [one for one in named if _called(one, self.name)] or named:
             if not play.caller.no_gm:
                 targeting.control(play, victim)
@@ -137,7 +137,7 @@ class Save(Action):
     bonus: int | None = None
 
     def run(self, play: Play) -> None:
-        named = [targeting.control(play, one) for one in targeting.find_all(play, self.who)]
+        named = [targeting.control(play, one) for one in targeting.at_hand(play, targeting.find_all(play, self.who))]
         saving = [one for one in named if may_save(one) and self._effects(one)]
         for victim in targeting.seen_first(saving or named[:1]):
             self._save(play, victim)

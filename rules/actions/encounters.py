@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rules.actions.foes import announce, bring_in
+from rules.actions.foes import announce_arrival, bring_in
 from rules.core import names
 from rules.core.action import Action, Right
 from rules.core.events import Audience, Note
@@ -39,4 +39,4 @@ class BringIn(Action):
         play.tell(Note(f"{name} is in play, {how}", "headline"), Audience.GM)
         if hidden := [play.latest(foe).name for foe in added if foe.hidden]:
             play.tell(Note(f"Hidden: {names.listed(hidden)}."), Audience.GM)
-        announce(play, added, *(("joins the fight", "join the fight") if fight else ("appears", "appear")))
+        announce_arrival(play, added, *(("joins the fight", "join the fight") if fight else ()))

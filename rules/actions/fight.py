@@ -9,11 +9,12 @@ from rules.core import names, targeting
 from rules.core.action import Action, Record, Right
 from rules.core.effects import close_fight
 from rules.core.events import Event, OrderStated, SurpriseStated
-from rules.core.game import HOME, Combatant, Fight, Fitness, Game, PastFight
+from rules.core.game import HOME, SIDES, Combatant, Fight, Fitness, Game, PastFight
 from rules.core.health import HIT_POINTS
 from rules.core.limits import modifier
 from rules.core.play import Play
 from rules.core.usage import rest_powers
+from rules.core.view import versus
 from rules.errors import RuleError
 from rules.powers.system import System
 
@@ -27,19 +28,27 @@ class FightEnded(Event):
     unit: str  # of the tallies
     past: PastFight
     numbered: tuple[int, ...] = ()  # the foes who are one of a group, such as Imp 2
+    winners: tuple[Combatant, ...] | None = None  # of a duel, which may have none
 
 
 def _as_past(game: Game, fight: Fight) -> PastFight:
     """How the fight stands at its end. Hidden foes count for nothing, since the players read this."""
     foes = [one for one in game.on("foes") if not one.hidden]
-    party = [one for one in game.party if not one.away]
+    party = [one for one in game.on("party") if not (one.away or one.hidden)]
     felled = sum(one.health.down for one in foes if one.foe)
     past = PastFight(fight.number, fight.round, "ended", felled, fight.name)
-    if any(one.turned for one in party):  # the party was on both sides
+    if game.duel:  # the party was on both sides
         return past
     if party and not any(one.standing for one in party):
         return replace(past, outcome="lost")
     return replace(past, outcome="won") if foes and not any(one.standing for one in foes) else past
+
+
+def _winners(game: Game) -> tuple[Combatant, ...]:
+    """The side that is left standing, if the other has fallen."""
+    sides = [[one for one in game.on(side) if not (one.away or one.hidden)] for side in SIDES]
+    standing = [side for side in sides if any(one.standing for one in side)]
+    return tuple(standing[0]) if all(sides) and len(standing) == 1 else ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +82,8 @@ class StartFight(Action):
         )
         play.change(fight=fight, fights=fight.number, surprised=(), surprise_lifted=False)
         play.say(f"Fight {fight.number} begins{f': {name}' if name else ''}", tone="headline")
+        if game.duel:
+            play.say(f"{versus(game)}.")
         if self.friendly:
             play.say("It is friendly: all that is lost or spent comes back at the end.")
         if game.elsewhere.scene != HOME and not game.party:
@@ -107,7 +118,8 @@ class EndFight(Action):
     def run(self, play: Play) -> None:
         unit = next((one.health.unit for one in play.game.combatants.values()), HIT_POINTS)
         numbered = tuple(one.id for one in play.game.foes if one.name != one.group and not one.hidden)
-        play.tell(FightEnded(play.fight, unit, _as_past(play.game, play.fight), numbered))
+        winners = _winners(play.game) if play.game.duel else None
+        play.tell(FightEnded(play.fight, unit, _as_past(play.game, play.fight), numbered, winners))
         play.system.end_fight(play)
         if hidden := [one for one in play.game.foes if one.hidden and one.standing]:
             unseen = f"Still hidden, and gone with the fight: {names.listed(one.name for one in hidden)}."

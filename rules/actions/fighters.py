@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 
 from rules.core import names, targeting
 from rules.core.action import Action, Refs
-from rules.core.game import HOME, Combatant, Fight, Fitness
+from rules.core.effects import close_fight
+from rules.core.game import HOME, SIDES, Combatant, Fight, Fitness
 from rules.core.limits import MAX_COUNTED
 from rules.core.play import Play
 from rules.core.targeting import InAnotherFight
+from rules.core.view import View, team
 from rules.core.wounds import refit
 from rules.errors import RuleError
 
@@ -24,10 +26,19 @@ def _free(play: Play, refs: Refs) -> list[Combatant]:
     found = targeting.find_all(
         play, refs, play.game.characters, "character", lambda one: not (one.away or one.id in fighting)
     )
-    for one in found:
-        if one.id in fighting:
-            raise InAnotherFight(one)
-    return found
+    return targeting.at_hand(play, found)
+
+
+def _followers(some: Sequence[Combatant], among: Sequence[Combatant]) -> list[Combatant]:
+    """The companions of these characters' players."""
+    owners = {one.player for one in some if one.player and not one.companion}
+    return [one for one in among if one.companion and one.player in owners and one not in some]
+
+
+def _left_alone(going: Sequence[Combatant], party: Sequence[Combatant]) -> list[Combatant]:
+    """The companions who go too, since no other character of their player's stays."""
+    staying = {one.player for one in party if not (one in going or one.companion or one.away)}
+    return [one for one in _followers(going, party) if one.player not in staying]
 
 
 def muster(play: Play, fighters: str | None, against: str | None) -> None:
@@ -37,11 +48,12 @@ def muster(play: Play, fighters: str | None, against: str | None) -> None:
     if fighters:
         party = _free(play, fighters)
     else:  # in a game of one scene, whoever is away may come back in the middle of the fight
+        rivals += [one for one in _left_alone(rivals, game.party) if not one.away]
         party = [one for one in game.party if not ((one.away and game.elsewhere.others) or one in rivals)]
     for one in rivals:
         if one in party:
             raise RuleError(f"{one.name} is named in both with and against. Choose one side.")
-    if rivals and not (any(not one.away or fighters for one in party) or any(one.turned for one in play.view.foes)):
+    if rivals and not (any(not one.away or fighters for one in party) or any(one.ally for one in play.view.foes)):
         raise RuleError("That leaves nobody on the party's side. Name them in with.")
     if fighters or rivals or party != game.party:
         play.have_here(party + rivals)
@@ -73,13 +85,9 @@ def _recover(play: Play, one: Combatant, was: Fitness) -> None:
     play.update(one, death_saves=was.death_saves)
 
 
-def _with_companions(one: Combatant, among: Sequence[Combatant]) -> list[Combatant]:
-    return targeting.distinct([one, *(each for each in among if each.companion and each.player == one.player)])
-
-
 @dataclass(frozen=True, kw_only=True)
 class JoinFight(Action):
-    """Bring characters into this scene, and into its fight if one is on. By default the caller's, with companions."""
+    """Bring characters into this scene, and into its fight if one is on. By default the caller's. Companions follow."""
 
     tag = "fight.join"
     command = "/fight join"
@@ -98,23 +106,29 @@ class JoinFight(Action):
             cure = " To change sides, /fight leave first." if self.against else ""
             who = names.listed(one.name for one in joining)
             raise RuleError(f"{who} {'are' if joining[1:] else 'is'} already {where}.{cure}")
-        what = ("the fight, against the party" if self.against else "the fight") if game.fight else "the scene"
+        new += _followers(new, self._absent(play))
+        against = f", against {team(game, 'party') or 'the party'}" if self.against else ""
+        beside = f", on {name}" if not self.against and (name := team(game, "party", whole=True)) else ""
+        what = f"the fight{against}{beside}" if game.fight else "the scene"
         play.say(f"{names.listed(one.name for one in new)} {'join' if new[1:] else 'joins'} {what}", tone="headline")
         for one in new:
             one = play.update(one, away=False) if one.id in play.game.combatants else play.admit(one)
-            if self.against:
-                play.update(one, side="foes", turned=True)
+            play.update(one, side="foes" if self.against else "party", turned=self.against)
         targeting.played(play, new[0])
 
-    def _own(self, play: Play) -> list[Combatant]:
-        game, caller = play.game, play.caller
+    def _absent(self, play: Play) -> list[Combatant]:
+        """Those whom the caller could bring."""
+        game = play.game
         absent = [one for one in game.characters if one.id not in game.combatants or one.away]
-        free = [one for one in absent if caller.controls(one) and one.id not in game.elsewhere.fighting]
+        return [one for one in absent if play.caller.controls(one) and one.id not in game.elsewhere.fighting]
+
+    def _own(self, play: Play) -> list[Combatant]:
+        game, caller, free = play.game, play.caller, self._absent(play)
         main = [one for one in free if not one.companion] or free
         if main[1:] or (main and caller.gm):
             raise play.menu("Who joins?", "who", ((one.name, one.id) for one in main), "Tap a name, or give who.")
         if main:
-            return _with_companions(main[0], free)
+            return main
         if caller.gm:
             raise RuleError("Every character is here, or in another fight. /char set makes a new one.")
         mine = targeting.usual(game, caller) or targeting.claim(play) or targeting.newcomer(play)
@@ -144,17 +158,19 @@ class LeaveFight(Action):
                 raise RuleError(f"{one.name} is in no fight. /char away takes a character out of play.")
             if one.id not in game.combatants:
                 raise RuleError(f"{one.name} is not in this {'fight' if game.fight else 'scene'}.")
+        leaving += filter(play.caller.controls, _left_alone(leaving, game.party))
         who, where = names.listed(one.name for one in leaving), "fight" if game.fight else "scene"
         play.say(f"{who} {'leave' if leaving[1:] else 'leaves'} the {where}", tone="headline")
         if game.fight:
-            play.system.leave_fight(play, leaving)
-            for one in leaving:
-                play.update(one, effects=Fitness.of(play.latest(one)).effects)
+            close_fight(play, leaving)
+            play.system.leave_fight(play, [play.latest(one) for one in leaving])
         gone = tuple(one.id for one in leaving)
         play.have_here(one for one in game.party if one.id not in gone)
         play.change(elsewhere=replace(play.game.elsewhere, left=gone))
         if game.fight:
             stand_down(play, game.fight, leaving)
+            if game.duel and not all(View(play.game, gm=False).among(play.game.on(side)) for side in SIDES):
+                play.say("One side has nobody left. /fight end finishes the fight.")
 
     def _meant(self, play: Play) -> list[Combatant]:
         game, caller = play.game, play.caller
@@ -168,4 +184,4 @@ class LeaveFight(Action):
             raise play.menu("Who leaves?", "who", ((one.name, one.id) for one in main), "Tap a name, or give who.")
         if not main:
             raise RuleError("No character of yours is in a fight.")
-        return _with_companions(main[0], here)
+        return main

@@ -101,6 +101,11 @@ def announce(play: Play, foes: list[Combatant], one: str, several: str) -> None:
         play.say(f"{names.listed(seen)} {one if len(seen) == 1 else several}.")
 
 
+def announce_arrival(play: Play, foes: list[Combatant], one: str = "appears", several: str = "appear") -> None:
+    for ally, side in ((False, ""), (True, ", on the party's side")):
+        announce(play, [foe for foe in foes if foe.ally == ally], one + side, several + side)
+
+
 @dataclass(frozen=True, kw_only=True)
 class AddFoe(_FoeEdit):
     """Add foes. Several of one name are numbered."""
@@ -132,7 +137,9 @@ class AddFoe(_FoeEdit):
             play.tell(Note(hint, "hint"), Audience.GM)
         if added[0].hidden and not self.edit.stats:
             play.say(f"{group} is remembered as hidden. For one in sight, add stats:no hidden.", added[0], tone="hint")
-        announce(play, added, "appears", "appear")
+        if added[0].ally and old == sheet:
+            play.tell(Note(f"{group} is remembered as an ally. For an enemy, add stats:no ally.", "hint"), Audience.GM)
+        announce_arrival(play, added)
 
 
 def bring_in(play: Play, group: str, sheet: Sheet, count: int) -> list[Combatant]:
@@ -220,7 +227,8 @@ class EditFoe(_FoeEdit):
         after = rewrite(play, foes, lambda sheet: self.edited(play, sheet))
         _show_together(play, after, names.listed(foe.name for foe in after))
         remark(play, (("foes", old.sheet, new.sheet) for old, new in zip(before, after, strict=True)), Audience.GM)
-        announce(play, [new for old, new in zip(before, after, strict=True) if old.hidden], "appears", "appear")
+        announce_arrival(play, [new for old, new in zip(before, after, strict=True) if old.hidden])
+        turned = [new for old, new in zip(before, after, strict=True) if old.side != new.side and not old.hidden]
         for old, new in zip(before, after, strict=True):
             if old.hidden:
                 continue
@@ -230,6 +238,8 @@ class EditFoe(_FoeEdit):
                 play.say(f"{old.name} is now {new.name}.")
             elif old.health.condition != new.health.condition:
                 play.tell(HealthStated(new))
+        announce(play, [foe for foe in turned if foe.ally], "now fights for the party", "now fight for the party")
+        announce(play, [foe for foe in turned if not foe.ally], "turns against the party", "turn against the party")
 
 
 @dataclass(frozen=True, kw_only=True)

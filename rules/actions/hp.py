@@ -92,17 +92,21 @@ class ChangeHealth(Action):
         surge, revive = _SURGES.fullmatch(word), word == REVIVE
         how: How
         how, text = ("healing", "1") if surge or revive else _read(self.change)
+
+        def is_theirs_to_change(one: Combatant) -> bool:
+            return play.caller.gm or not one.foe or (one.ally and how == "healing" and not surge)
+
+        def in_group(one: Combatant) -> bool:
+            return (one.health.dead if revive else _reaches(how, one)) and (is_theirs_to_change(one) or not one.ally)
+
         if self.who is None:
             subjects = [_only_dead(play) if revive else targeting.actor(play, None, "who")]
         else:
-            subjects = targeting.find_all(
-                play, self.who, only=lambda one: one.health.dead if revive else _reaches(how, one)
-            )
+            subjects = targeting.find_all(play, self.who, only=in_group)
         play.refuse_spectator("change health")
-        if any(one.foe for one in subjects):
-            if not play.caller.gm:
-                raise RuleError("Only the GM changes a foe's health by hand. Use /attack, or ask them.")
-            play.hide_options = True
+        if not all(map(is_theirs_to_change, targeting.at_hand(play, subjects))):
+            raise RuleError("Only the GM changes a foe's health by hand. Use /attack, or ask them.")
+        play.hide_options = play.hide_options or any(one.foe for one in subjects)
         if revive and (alive := [one.name for one in subjects if not one.health.dead]):
             raise RuleError(f"{alive[0]} is not dead. A change such as +5 heals them.")
         if surge:
@@ -127,12 +131,13 @@ class ChangeHealth(Action):
 
 
 def _reaches(how: How, member: Combatant) -> bool:
-    """A change to a group leaves out the away and the fallen, but help still reaches a downed character."""
-    return member.standing or not (member.away or member.foe or member.health.dead or how == "damage")
+    """A change to a group leaves out the away and the fallen, but help still reaches a downed character or ally."""
+    enemy = member.foe and not member.ally
+    return member.standing or not (member.away or enemy or member.health.dead or how == "damage")
 
 
 def _only_dead(play: Play) -> Combatant:
-    dead = [one for one in play.game.party if one.health.dead]
+    dead = [one for one in play.game.characters if one.health.dead]
     if not dead:
         raise RuleError("Nobody is dead. A change such as +5 heals someone who is down.")
     if dead[1:]:

@@ -55,7 +55,9 @@ class _Import(Action):
             name = free_name(play, self.name)
         except RuleError as error:
             raise RuleError(f"{error} To import the file under another name, give name.") from None
-        theirs = [] if caller.gm or self.is_companion() else [one for one in play.game.party if one.player == caller.id]
+        theirs = (
+            [] if caller.gm or self.is_companion() else [one for one in play.game.characters if one.player == caller.id]
+        )
         renamed = next((one for one in theirs if one.automatic), None)
         if "create" not in self.agreed:
             self._ask_if_new(play, name, [] if renamed else theirs, maybe_meant(play, name, renamed))

@@ -59,7 +59,7 @@ def _leads(foe: Combatant) -> bool:
 
 
 def _in_sight(game: Game) -> list[Combatant]:
-    return [foe for foe in game.foes if not foe.hidden]
+    return [foe for foe in game.opposition if not foe.hidden]
 
 
 def _rollers(game: Game) -> list[Combatant]:
@@ -96,7 +96,7 @@ def triggers(game: Game) -> list[str]:
 def _party_lines(game: Game) -> list[tuple[str, int]]:
     lines = []
     for one in game.party:
-        if one.away or one.companion:
+        if one.away or one.companion or one.turned:
             continue
         if one.health.down:
             lines.append((f"{one.name} down", CHARACTER_DOWN))

@@ -75,7 +75,7 @@ class _PowerAction(Action):
         """A stand-in for the remembered foe of this name, unless someone in play goes by it. Asks if in doubt."""
         if not (play.caller.gm and isinstance(self.actor, str)):
             return None
-        in_play = play.view.combatants
+        in_play = play.view.everyone
         known = play.remembered(self.actor) or remembered_in_part(play, self.actor, in_play)
         if known is None or names.exact(self.actor, in_play) or targeting.group(self.actor, in_play):
             return None

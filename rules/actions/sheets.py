@@ -96,7 +96,7 @@ def roll_hit_points(play: Play, foes: Sequence[Combatant]) -> list[Combatant]:
 def edited(play: Play, sheet: Sheet, edit: SheetEdit, again: Callable[[SheetEdit], Action]) -> Sheet:
     """Apply an edit, but ask about a new stat that may be a slip. `again` is the same action with another edit."""
     glossary = play.system.glossary
-    in_use = {name for one in play.game.party for name in one.sheet.stats}.union(sheet.stats)
+    in_use = {name for one in play.game.characters for name in one.sheet.stats}.union(sheet.stats)
 
     def allow_own(name: str, near: str | None) -> None:
         near = near or names.nearest(name, sorted(in_use), cutoff=0.8)
@@ -179,7 +179,7 @@ class SheetShown(Event):
 def free_name(play: Play, text: str, keeping: Combatant | None = None) -> str:
     """Check that a new name is free. For a character, hidden foes do not count: they make way."""
     name = names.new_name(text)
-    for holder in names.exact(name, View(play.game, gm=keeping is not None and keeping.foe).combatants):
+    for holder in names.exact(name, View(play.game, gm=keeping is not None and keeping.foe).everyone):
         if keeping is None or holder.id != keeping.id:
             raise RuleError(f"{holder.name} is already in this game. Choose another name.")
     return name

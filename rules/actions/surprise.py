@@ -28,6 +28,7 @@ class Check:
     bonus: int
     secret: bool
     helpers: tuple["Check", ...] = ()
+    foes: bool = False  # its die and bonus are the GM's secret
 
     @property
     def helps(self) -> bool:
@@ -49,6 +50,7 @@ class Attempt:
     check: Check
     passive: int
     lookout: Check | None = None  # who watched for this ambush
+    open_target: bool = False  # the number to reach is no secret of the GM's
 
     @property
     def needed(self) -> int:
@@ -146,7 +148,12 @@ class _Scene:
         self.helpers = self._helpers(asked.aid or "") if self.ambushes or self.lookouts else []
 
     def _present(self, side: Side) -> list[Combatant]:
-        return [one for one in self.play.game.on(side) if one.standing]
+        """A hidden ally takes no part, since the party's numbers would give it away."""
+        return [one for one in self.play.game.on(side) if one.standing and not (one.ally and one.hidden)]
+
+    def _is_open(self, side: Side) -> bool:
+        """Whether the players know all of this side's numbers."""
+        return side == "party" and not any(one.ally for one in self._present(side))
 
     def _find(self, name: str, likely: Side) -> Combatant:
         """On a side with no sheets, a name that matches no one is just a label."""
@@ -226,8 +233,9 @@ class _Scene:
         aid = tuple(self._roll(side, helper, skill, stat(helper.sheet, skill), (), True) for helper in helpers)
         # Players are shown the foes' own roll without a name, so only a hidden helper's is left out.
         roller = one if helping or not (one and one.foe) else None
-        face = self.play.d20(roller, "surprise", foes=side == "foes" and self.play.caller.gm)
-        return Check(side, one.name if one else "", skill, face, bonus, bool(roller and roller.hidden), aid)
+        foes = one.foe if one else side == "foes"
+        face = self.play.d20(roller, "surprise", foes=foes and self.play.caller.gm)
+        return Check(side, one.name if one else "", skill, face, bonus, bool(roller and roller.hidden), aid, foes)
 
     def _helping(self, side: Side, roller: Combatant | None) -> list[Combatant]:
         spare = [one for one in self.volunteers if one != roller and one not in self.helpers]
@@ -249,10 +257,16 @@ class _Scene:
         sneaker, stealth = self._lowest_stealth(side)
         check, watchers = self._roll(side, sneaker, "stealth", stealth, self._helping(side, sneaker)), other(side)
         passive = PASSIVE_BASE + self._best_perception(watchers)[1]
-        return Attempt(check, passive, self._watch(watchers) if watchers in self.lookouts else None)
+        lookout = self._watch(watchers) if watchers in self.lookouts else None
+        return Attempt(check, passive, lookout, self._is_open(watchers))
 
     def attempts(self) -> list[Attempt]:
         if self.ambushes:
             return [self._ambush(side) for side in self.ambushes]
         watching = [side for side in SIDES if side in self.lookouts]
-        return [Attempt(self._watch(side), PASSIVE_BASE + self._lowest_stealth(other(side))[1]) for side in watching]
+        return [
+            Attempt(
+                self._watch(side), PASSIVE_BASE + self._lowest_stealth(other(side))[1], None, self._is_open(other(side))
+            )
+            for side in watching
+        ]

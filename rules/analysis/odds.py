@@ -7,7 +7,7 @@ from random import Random
 
 from rules.actions.fight import StartFight
 from rules.core import names, targeting, wielding
-from rules.core.action import Attack, Refs
+from rules.core.action import Attack, Record, Refs
 from rules.core.game import Caller, Combatant, Game, other
 from rules.core.health import Health
 from rules.core.limits import MAX_POINTS, within
@@ -67,6 +67,7 @@ def weigh(
     if at_least is not None:
         within(at_least, 1, MAX_POINTS, "at_least")
     play = Play(_as_known(View(game, caller.gm)), system, attack, caller, None)
+    play.record = Record.READ  # so nobody has to be here
     mob = [] if partners else _mob(play, attack.actor)
     attackers = [_armed(play, one, attack, are_alike(mob)) for one in mob] or _attackers(play, attack, partners)
     (opener, power), whole = attackers[0], system.points(Fraction(1))
@@ -148,9 +149,15 @@ def _as_known(view: View) -> Game:
         if view.knows(one):
             return one
         health = one.health if view.counts(one) else Health(0 if one.health.down else None, unit=one.health.unit)
-        return replace(one, sheet=Sheet(tags=("hidden",) if one.hidden else ()), health=health, spent={})
+        tags = tuple(tag for tag in one.sheet.tags if tag in ("hidden", "ally"))
+        return replace(one, sheet=Sheet(tags=tags), health=health, spent={})
 
-    return replace(view.game, combatants={key: known(one) for key, one in view.game.combatants.items()})
+    game, elsewhere = view.game, view.game.elsewhere
+    absent = {
+        key: replace(one, effects=()) if key in elsewhere.fighting else one for key, one in elsewhere.characters.items()
+    }
+    combatants = {key: known(one) for key, one in game.combatants.items()}
+    return replace(game, combatants=combatants, elsewhere=replace(elsewhere, characters=absent))
 
 
 def _opener(play: Play, ref: Refs | None, partners: Sequence[Combatant]) -> Combatant:
@@ -195,5 +202,5 @@ def _helped(play: Play, user: Combatant, power: Power, attack: Attack) -> list[C
 def _to_down(game: Game, target: Combatant, unit: str) -> int | None:
     health = target.health
     if health.left and health.unit != unit and not game.fight:  # a system may count it otherwise once a fight is on
-        health = apply(game, StartFight(), _ALL_KNOWING, Random(0)).game.combatants[target.id].health
+        health = (apply(game, StartFight(), _ALL_KNOWING, Random(0)).game.find(target.id) or target).health
     return health.left + health.temporary if health.left and health.unit == unit else None

@@ -179,7 +179,7 @@ class Attack(Narrated):
     bonus: int | None = None
     actor: Refs | None = None
     choose: bool = False  # ask for the target and the power, where there is a choice
-    together: Literal["group", "side"] | None = None  # a button for the actor's whole group, or for all the foes
+    together: Literal["group", "side"] | None = None  # a button for the actor's whole group, or the foes of their side
 
     def run(self, play: Play) -> None:
         play.system.attack(play, self)

@@ -63,7 +63,7 @@ def turn_is_lost(play: Play, combatant: Combatant) -> bool:
 
 
 def warn_if_turn_is_lost(play: Play, actor: Combatant) -> None:
-    if (condition := play.system.loses_turn(actor)) and actor.standing:
+    if (condition := play.system.loses_turn(actor)) and actor.standing and actor.id not in play.game.elsewhere.fighting:
         play.warn(f"{actor.name} is {condition}, but acts anyway.", actor)
 
 
@@ -109,6 +109,7 @@ def close_round(play: Play, had_turns: tuple[int, ...]) -> None:
     play.tell(RoundBegan(ending + 1))
 
 
-def close_fight(play: Play) -> None:
-    """End every effect except those that last until removed."""
-    _age(play, lambda _, effect: effect if effect.until == "removed" else None)
+def close_fight(play: Play, leaving: Iterable[Combatant] | None = None) -> None:
+    """End every effect except those that last until removed: on everyone, or only on those who are `leaving`."""
+    keys = play.game.combatants.keys() if leaving is None else {one.id for one in leaving}
+    _age(play, lambda one, effect: None if one.id in keys and effect.until != "removed" else effect)

@@ -83,6 +83,16 @@ class Combatant:
         return (self.side == "foes") != self.turned
 
     @property
+    def ally(self) -> bool:
+        """One of the GM's creatures who fights for the party."""
+        return self.foe and self.turned
+
+    @property
+    def band(self) -> str:
+        """What menus call those of their group who are on their side."""
+        return f"allied {self.group}" if self.ally else self.group
+
+    @property
     def hidden(self) -> bool:
         return "hidden" in self.sheet.tags and self.foe
 
@@ -286,6 +296,16 @@ class Game:
     @property
     def foes(self) -> list[Combatant]:
         return [one for one in self.combatants.values() if one.foe]
+
+    @property
+    def opposition(self) -> list[Combatant]:
+        """The foes, less the party's allies."""
+        return [one for one in self.foes if not one.turned]
+
+    @property
+    def duel(self) -> bool:
+        """Whether a character is on the foes' side."""
+        return any(one.turned for one in self.party)
 
     @property
     def whole_order(self) -> tuple[int, ...]:

@@ -186,6 +186,8 @@ class Play:
         newcomer = _sided(replace(newcomer, id=self.new_id(), health=self.system.full_health(self.game, newcomer)))
         order = self.game.order if newcomer.foe else (*self.game.order, newcomer.id)
         self.change(combatants={**self.game.combatants, newcomer.id: newcomer}, order=order)
+        if not newcomer.foe:
+            self._note_fitness(newcomer)
         return newcomer
 
     def dismiss(self, leaving: Iterable[Combatant]) -> None:
@@ -215,11 +217,15 @@ class Play:
         """Bring a character who is in no other fight into this scene, and into its fight if one is on."""
         self.have_here([*self.game.party, character])
         character = self.update(character, away=False)
-        if fight := self.game.fight:
-            if fight.friendly is not None:
-                self.change_fight(friendly={**fight.friendly, character.id: Fitness.of(character)})
+        if self.game.fight:
+            self._note_fitness(character)
             self.system.join_fight(self, [character])
         return self.latest(character)
+
+    def _note_fitness(self, character: Combatant) -> None:
+        """Note how they come into a friendly fight, if one is on."""
+        if (fight := self.game.fight) and fight.friendly is not None:
+            self.change_fight(friendly={**fight.friendly, character.id: Fitness.of(character)})
 
     def remembered(self, name: str) -> Foe | None:
         """The remembered foe of this name, if the action recalls it."""

@@ -55,7 +55,7 @@ def roll_initiative(play: Play, party_bonus: int, foe_bonus: int) -> SideTurns:
             break
     first: Side = "party" if party + party_bonus > foes + foe_bonus else "foes"
     play.tell(SideInitiative(tuple(rolls), party_bonus, foe_bonus, first))
-    if play.game.party:
+    if play.game.party and not play.game.duel:
         play.tell(OrderStated(tuple(play.game.party)))
     if set(play.fight.surprised) != set(SIDES):  # or round 1 is empty, and round 2 is announced at once
         play.tell(RoundBegan(1))
@@ -163,7 +163,8 @@ def pass_turn(play: Play, turns: SideTurns, who: Ref | None) -> SideTurns:
     caller, up = play.caller, current(play.game, turns)
     if who is None and up is None:
         play.refuse_spectator("pass a side's turn")
-        play.say(f"The {'party passes' if turns.side == 'party' else 'foes pass'}.", tone="headline")
+        usual = "The party passes." if turns.side == "party" else "The foes pass."
+        play.say("The turn passes." if play.game.duel else usual, tone="headline")
         return _hand_over(play, turns)
     if who is not None:
         passing = targeting.find(play, who)
@@ -208,20 +209,29 @@ def end_turn(play: Play, turns: SideTurns, action: Next) -> SideTurns:
 
 def reorder(play: Play, turns: SideTurns) -> SideTurns:
     """After a change of order, reopen the turn if someone else now comes first."""
-    turns = replace(turns, queue=()) if turns.side == "party" else turns
+    turns = replace(turns, queue=()) if turns.side == "party" or play.game.duel else turns
     due = waiting(play.game, turns)
     return replace(turns, open=False) if due and due[0].id != turns.current else turns
 
 
+def _side_order(game: Game, turns: SideTurns, side: Side, acted: Collection[int]) -> list[Combatant]:
+    """A side's characters from whoever is about to act: those still due, those who cannot act, and those who have."""
+    some = usual = [one for one in game.party if one.side == side]
+    if turns.side == side:
+        some = [one for one in _in_order(game, turns) if not one.foe]
+        some.sort(key=lambda one: one.id != turns.current or one.id in acted)
+    passed = turns.side != side and turns.first == side
+    if passed or game.is_surprised(side) or not any(one.able and one.id not in acted for one in some):
+        some, acted = usual, ()  # their next turns are those of a new round
+    return sorted(some, key=lambda one: (one.id in acted, one.id not in acted and not one.able))
+
+
 def _coming_order(game: Game, turns: SideTurns, done: Collection[int]) -> list[Combatant]:
-    """The party from whoever is about to act: those still due, then those who cannot act, then those who have."""
-    party, acted = game.party, {*turns.acted, *done}
-    if turns.side == "party":
-        party = sorted(_in_order(game, turns), key=lambda one: one.id != turns.current or one.id in acted)
-    passed = turns.side != "party" and turns.first == "party"
-    if passed or game.is_surprised("party") or not any(one.able and one.id not in acted for one in party):
-        party, acted = game.party, set()  # the party's next turns are those of a new round
-    return sorted(party, key=lambda one: (one.id in acted, one.id not in acted and not one.able))
+    """The characters as their turns would have come: those still due on this side, the other side, and the rest."""
+    acted = {*turns.acted, *done}
+    up, others = (_side_order(game, turns, side, acted) for side in (turns.side, other(turns.side)))
+    due = sum(one.id not in acted for one in waiting(game, turns) if not one.foe)
+    return [*up[:due], *others, *up[due:]]
 
 
 def carry_over(play: Play, turns: SideTurns, done: Collection[int] = ()) -> None:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from rules.core import names
-from rules.core.action import Ref, Refs
+from rules.core.action import Record, Ref, Refs
 from rules.core.game import SIDES, Caller, Combatant, Game, Side, other
 from rules.core.play import Play
 from rules.core.view import View
@@ -56,12 +57,12 @@ def _meant(play: Play, ref: Refs) -> list[Combatant]:
 def within_reach(play: Play, one: Combatant) -> Combatant:
     """Whoever takes part in an attack has to be here, unless they are in another fight and there is none here."""
     game = play.game
-    if one.id not in game.elsewhere.characters or not play.action.fights:
+    if one.id not in game.elsewhere.characters or not play.action.fights or play.record is Record.READ:
         return one
     if one.id in game.elsewhere.fighting:
         if game.fight or play.view.foes:
             raise InAnotherFight(one)
-        return one
+        return replace(one, effects=())  # they belong to that fight, which may be private
     if game.fight and not play.caller.controls(one):
         raise RuleError(f"{one.name} is not in this fight. Their player or the GM brings them in with /fight join.")
     if game.fight:
@@ -77,6 +78,14 @@ class InAnotherFight(RuleError):
         cure = "Do this there, or take them out of it with /fight leave."
         super().__init__(f"{character.name} is in a fight in another scene. {cure}")
         self.character = character
+
+
+def at_hand(play: Play, some: list[Combatant]) -> list[Combatant]:
+    """Return these, or refuse if one is in another scene's fight, before anything of that fight can be told."""
+    for one in some:
+        if one.id in play.game.elsewhere.fighting:
+            raise InAnotherFight(one)
+    return some
 
 
 def group(name: str, among: Sequence[Combatant]) -> list[Combatant] | None:
@@ -286,10 +295,11 @@ def newcomer(play: Play) -> Combatant:
 
 def attacker(play: Play, ref: Refs | None) -> Combatant:
     """Like `actor`, but in a game with no foes the GM may attack under any name."""
-    if play.caller.gm and not play.view.foes:
-        if ref is None and own(play) is None:
+    if play.caller.gm and not play.game.opposition:
+        allies = play.game.foes
+        if ref is None and own(play) is None and not allies:
             return label("The GM", "foes")
-        if isinstance(ref, str) and not names.plain_matches(ref, play.view.characters):
+        if isinstance(ref, str) and not (names.plain_matches(ref, play.view.characters) or means_anyone(ref, allies)):
             return label(ref, "foes")
     return actor(play, ref, create=True)
 
@@ -302,7 +312,7 @@ def begin_action(play: Play, combatant: Combatant, target: Combatant | None = No
     if not combatant.standing:
         play.warn(f"{combatant.name} is {combatant.why_out}, but acts anyway.")
     elif combatant.id != OFF_THE_BOOKS and play.game.is_surprised(combatant.side):
-        if combatant.foe:  # worded alike, so that a mob is warned once
+        if combatant.foe and not combatant.ally:  # worded alike, so that a mob is warned once
             play.warn("The foes are surprised this round, but act anyway.")
         else:
             play.warn(f"{combatant.name} is surprised this round, but acts anyway.")
@@ -313,7 +323,7 @@ def begin_action(play: Play, combatant: Combatant, target: Combatant | None = No
 
 
 def are_labels(play: Play, ref: str) -> bool:
-    """Whether these names are only labels: the caller sees no foes, and none plainly matches a character.
+    """Whether these names are only labels: the caller sees no enemy, and none plainly matches a character or ally.
 
     Someone who has made no character takes a whole word to match, or `dragon` would be the member dragonslayer.
     """
@@ -321,9 +331,9 @@ def are_labels(play: Play, ref: str) -> bool:
     def means(name: str, one: Combatant) -> bool:
         return not one.automatic or f" {names.fold(name)} " in f" {names.fold(one.name)} "
 
-    opposed = play.view.foes or any(one.turned for one in play.view.party)
-    return not opposed and not any(
+    return not play.view.among(play.game.on("foes")) and not any(
         names.fold(name) == whole("party")
+        or means_anyone(name, play.view.foes)
         or any(means(name, one) for one in names.plain_matches(name, play.view.characters))
         for name in names.split(ref)
     )
@@ -339,14 +349,20 @@ def targets(play: Play, attacker: Combatant, ref: Refs, groups: bool = True) -> 
     """Those named. Without `groups`, as for an attack that is no area, naming a group asks which of them is meant."""
     if isinstance(ref, str) and are_labels(play, ref):
         return [label(name, other(attacker.side)) for name in names.split(ref)]
+    hostile = {one.group for one in play.view.enemies(attacker) if one.foe and one.able}
+
+    def fair_game(one: Combatant) -> bool:
+        """Of a group that is on both sides, only the enemies are meant."""
+        return one.able and not (one.side == attacker.side and one.group in hostile)
+
     listed = [] if groups else parts(ref, play.view.combatants)
     for name, several in listed:
-        if len(members := [one for one in several or () if one.able]) > 1:
+        if len(members := [one for one in several or () if fair_game(one)]) > 1:
             if listed[1:]:
                 raise RuleError(f"{names.quoted(str(name))} is several, and only an area takes a group. Say which.")
             answers = ((one.name, one.id) for one in members)
             raise play.menu(f"Which of them does {attacker.name} attack?", "target", answers, "Only an area takes all.")
-    return find_all(play, ref, only=able)
+    return find_all(play, ref, only=fair_game)
 
 
 def distinct(combatants: Iterable[Combatant]) -> list[Combatant]:

@@ -52,7 +52,7 @@ def comes_back(power: Power) -> str:
 
 def spend(play: Play, combatant: Combatant, power: Power) -> None:
     """Count a use of an encounter or daily power, and mark it as spent after its last."""
-    if power.usage == "at-will" or combatant.id not in play.game.combatants:
+    if power.usage == "at-will" or play.game.find(combatant.id) is None:
         return
     name, one = spent_as(power), play.latest(combatant)
     shown, times = power.name or f"The {power.usage} power", one.used.get(name, 0) + 1

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rules.core.events import Note
-from rules.core.game import Combatant, Game
+from rules.core.game import SIDES, Combatant, Game, Side
 from rules.core.names import listed
 from rules.core.settings import FOE_HEALTH
 from rules.core.sheet import Sheet
@@ -53,9 +53,33 @@ class View:
     def combatants(self) -> list[Combatant]:
         return self.party + self.foes
 
+    @property
+    def everyone(self) -> list[Combatant]:
+        """Those who are here, and then the characters who are elsewhere."""
+        return [*self.combatants, *self.game.elsewhere.characters.values()]
+
     def enemies(self, combatant: Combatant) -> list[Combatant]:
         """Those still standing on the other side."""
         return [one for one in self.combatants if one.side != combatant.side and one.standing]
+
+
+def _in_sight(game: Game, side: Side) -> list[Combatant]:
+    """A side as the table sees it, without the away unless it has nobody else."""
+    members = [one for one in game.on(side) if not one.hidden]
+    return [one for one in members if not one.away] or members
+
+
+def team(game: Game, side: Side, whole: bool = False) -> str:
+    """What a duel calls a side: `Ana` if alone, else `Ana's side`. Empty where `party` and `foes` will do."""
+    members = _in_sight(game, side) if game.duel else []
+    if not members:
+        return ""
+    return f"{members[0].name}'s side" if whole or members[1:] else members[0].name
+
+
+def versus(game: Game) -> str:
+    """Who fights whom, each side in its order."""
+    return " against ".join(listed(one.name for one in _in_sight(game, side)) or "nobody" for side in SIDES)
 
 
 def lurking(game: Game) -> Note | None:

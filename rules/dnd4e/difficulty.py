@@ -45,9 +45,9 @@ def party_level(game: Game) -> int:
 
 def foes_in_sight(game: Game) -> bool:
     """Whether `opposition_level` is a foe's, and so a secret that its DCs would give away."""
-    return any(not foe.hidden for foe in game.foes)
+    return any(not foe.hidden for foe in game.opposition)
 
 
 def opposition_level(game: Game) -> int:
     """The highest level among the foes in sight, else the party's."""
-    return max((foe.sheet.level for foe in game.foes if not foe.hidden), default=0) or party_level(game)
+    return max((foe.sheet.level for foe in game.opposition if not foe.hidden), default=0) or party_level(game)

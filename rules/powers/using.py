@@ -101,10 +101,11 @@ def _members(play: Play, action: Attack) -> list[Combatant]:
     """Those who act together; nobody if the action is one combatant's."""
     found: list[Combatant] = []
     if action.together == "side":
-        found = [one for one in play.game.foes if one.able]
+        side = "foes" if action.actor is None else targeting.find(play, action.actor).side
+        found = [one for one in play.game.foes if one.able and one.side == side]
     elif action.together and action.actor is not None:
-        group = targeting.find(play, action.actor).group
-        found = [one for one in play.game.foes if one.able and one.group == group]
+        first = targeting.find(play, action.actor)
+        found = [one for one in play.game.foes if one.able and (one.group, one.side) == (first.group, first.side)]
     elif isinstance(action.actor, tuple):
         found = targeting.find_all(play, action.actor, only=targeting.able)
     elif isinstance(action.actor, str):
@@ -121,6 +122,8 @@ def _members(play: Play, action: Attack) -> list[Combatant]:
             raise RuleError("All of them are hidden. Name each, or reveal them with /foe edit and stats:no hidden.")
         if members or typed[1:]:
             found = targeting.find_all(play, action.actor, only=targeting.able)
+        if members and all(one.foe for one in found):  # those who have gone over to the party act apart
+            found = [one for one in found if not one.ally] or found
     if action.together and not found:
         raise RuleError("No foe is able to attack.")
     if any(one.side != found[0].side for one in found):

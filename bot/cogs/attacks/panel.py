@@ -166,7 +166,7 @@ def _together(view: View, offered: Sequence[Button], user: Combatant, power: Pow
     """How the user's mob would attack with them, if the board offers that. Only their own kind shares a power."""
     mobs = (one.together for button in offered if isinstance(one := button.request, Attack) and one.together)
     together = next(mobs, None) if user.foe and power.attacks else None
-    mixed = any(one.able and one.group != user.group for one in view.foes)
+    mixed = any(one.able and one.group != user.group and one.side == user.side for one in view.foes)
     return together if not together or (mixed and power.name == user.sheet.default_power.name) else "group"
 
 
@@ -175,7 +175,7 @@ def _target_options(play: Play, user: Combatant, power: Power, most: int) -> lis
     some = [] if "personal" in power.traits else fitting(play.view, user, power)
     whole = power.is_area and len(some) <= most
     options = combatant_options(play.view, some, groups=whole)
-    if whole and len({one.group for one in some if one.foe and not user.foe}) > 1:
+    if whole and len({one.group for one in some if one.side != user.side}) > 1:
         options.insert(0, MenuOption("All enemies", _ALL_ENEMIES))
     return options
 

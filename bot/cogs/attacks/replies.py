@@ -98,5 +98,5 @@ def _helped(event: Helped, view: View) -> Pieces:
 @describe.register
 def _mob_attacked(event: MobAttacked, view: View) -> Pieces:
     verb = "attack" if event.members[1:] else "attacks"
-    yield Accent.FOES if event.members[0].foe else Accent.PARTY
+    yield Accent.FOES if event.members[0].side == "foes" else Accent.PARTY
     yield Line(f"{several(event.members)} {verb}: {presenter(view).amount(event.points, event.unit)}", "headline")

@@ -12,7 +12,7 @@ from rules.core.action import Attack, Next
 from rules.core.game import Combatant, Game, other
 from rules.core.health import Health
 from rules.core.usage import must_choose
-from rules.core.view import View
+from rules.core.view import View, team
 from rules.dnd4e.stats import DEFENCES
 from rules.systems.boxes import holding, initiative
 from rules.systems.boxes.attack import AT_ARMS_LENGTH, Opportunity
@@ -97,7 +97,7 @@ class BoxesPresenter(Presenter):
 
     def foes_turn(self, view: View) -> bool:
         up = current(view.game)
-        return up is not None and up.foe
+        return up is not None and up.side == "foes"
 
     def turn(self, view: View) -> str:
         if by_side := state(view.game).sides:
@@ -121,6 +121,8 @@ class BoxesPresenter(Presenter):
             rows = []
             for one in group:
                 details = ["flanking"] if one.id in now.flanking else []
+                if view.game.duel and everyone[2:]:
+                    details.append(team(view.game, one.side, whole=True))
                 if view.game.is_surprised(one.side):
                     details.append("surprised")
                 mark = turn_mark(one, now.turns.current, now.turns.acted)
@@ -167,7 +169,8 @@ def _attack_buttons(view: View, up: Combatant) -> Iterator[Button]:
     else:
         yield attack_button(view, up)
     together: Literal["group", "side"] = "side" if state(view.game).sides else "group"
-    mob = [one for one in view.foes if one.able and (together == "side" or one.group == up.group)]
+    beside = (one for one in view.foes if one.side == up.side)
+    mob = [one for one in beside if one.able and (together == "side" or one.group == up.group)]
     if up.foe and sum(has_turn_coming(view.game, one) for one in mob) > 1:
         yield Button("All attack", Attack(actor=up.id, together=together), "main")
     yield from aim_button(view, up)
@@ -185,7 +188,8 @@ def _in_turn_order(view: View) -> list[Combatant]:
     if now.initiative:
         places = {place.combatant: at for at, place in enumerate(now.initiative.order)}
         return sorted(view.combatants, key=lambda one: places.get(one.id, len(places)))
-    return view.foes + view.party if now.sides and now.sides.first == "foes" else view.combatants
+    first = now.sides.first if now.sides else "party"
+    return view.among(view.game.on(first) + view.game.on(other(first)))
 
 
 def _coming(view: View, everyone: list[Combatant]) -> list[Combatant]:

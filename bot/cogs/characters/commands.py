@@ -57,7 +57,9 @@ def show_character(name: Name = None) -> OfferCharacter:
 
 
 @slash("char away")
-def away(name: Name = None) -> ToggleAway:
+def away(
+    name: Annotated[str | None, Option("The characters; by default yours", suggest.several(suggest.characters))] = None,
+) -> ToggleAway:
     """Take a character out of play, or bring them back"""
     return ToggleAway(name=name)
 

@@ -10,11 +10,11 @@ from rules.core.events import (
     RoundBegan,
     TurnBegan,
 )
-from rules.core.game import Tally
-from rules.core.names import counted
+from rules.core.game import SIDES, Tally
+from rules.core.names import counted, listed
 from rules.core.settings import TURN_PINGS
 from rules.core.sides import SideInitiative
-from rules.core.view import View
+from rules.core.view import View, team, versus
 
 _MOST_OTHERS = 3  # lines of a fight's summary, after the party's
 START_FIGHT = Button("Start the fight", StartAnyFight())
@@ -27,15 +27,17 @@ def _round_began(event: RoundBegan, view: View) -> Pieces:
 
 @describe.register
 def _turn_began(event: TurnBegan, view: View) -> Pieces:
-    one = event.combatant
+    one, name = event.combatant, team(view.game, event.side)
     yield Accent.FOES if event.side == "foes" else Accent.PARTY
     if one and event.still:
         yield turn_line(f"It is still {one.name}'s turn.")
     elif one:
         yield turn_line(f"{one.name} is next.", (one.borrower or one.player) if TURN_PINGS.of(view.game) else None)
     elif any(one.health.down for one in view.among(view.game.on(event.side))):
-        fallen = "The party is" if event.side == "party" else "The foes are"
+        fallen = f"{name} is" if name else "The party is" if event.side == "party" else "The foes are"
         yield turn_line(f"{fallen} down. /fight end finishes the fight, or /next plays on.")
+    elif name:
+        yield turn_line(f"{name} is away: /next passes the turn.")
     else:
         side = "The party's" if event.side == "party" else "The foes'"
         yield turn_line(f"{side} turn, with nobody to take it: /next passes it.")
@@ -43,26 +45,34 @@ def _turn_began(event: TurnBegan, view: View) -> Pieces:
 
 @describe.register
 def _order_stated(event: OrderStated, view: View) -> Pieces:
-    leader = next((one for one in event.party if one.standing), event.party[0])
+    if view.game.duel:
+        yield Line(f"The order: {versus(view.game)}", keep=True)
+        return
+    party = event.party
+    if event.next_fight:  # after a friendly fight, the fallen are up again
+        party = tuple(view.game.find(one.id) or one for one in party)
+    leader = next((one for one in party if one.standing), party[0])
     order = ", ".join(
         one.name + (" (away)" if one.away else "") + (f" ({one.health.condition})" if one.health.down else "")
-        for one in event.party
+        for one in party
     )
-    if not (view.game.fight or event.party[0].standing):  # who leads depends on who is up again by then
+    if not (view.game.fight or party[0].standing):  # who leads depends on who is up again by then
         yield Line(f"The order for the next fight: {order}", keep=True)
         return
     when = " the next fight" if event.next_fight else " the party"
-    yield Line(f"{leader.name} leads{when}{f': {order}' if event.party[1:] else '.'}", keep=True)
+    yield Line(f"{leader.name} leads{when}{f': {order}' if party[1:] else '.'}", keep=True)
 
 
 @describe.register
 def _side_initiative(event: SideInitiative, view: View) -> Pieces:
+    ours, theirs = (team(view.game, side) or side for side in SIDES)
+    name = team(view.game, event.first) or ("The party" if event.first == "party" else "")
+    first = f"{name} goes first" if name else "The foes go first"
+    if view.game.is_surprised(event.first):  # they go first only from round 2
+        first = f"{name} wins initiative" if name else "The foes win initiative"
     for place, (party, foes) in enumerate(event.rolls, 1):
-        first = "The party goes first" if event.first == "party" else "The foes go first"
-        if view.game.is_surprised(event.first):  # they go first only from round 2
-            first = "The party wins initiative" if event.first == "party" else "The foes win initiative"
         verdict = first if place == len(event.rolls) else "A tie, rolled again"
-        dice = f"party {summed(party, event.party_bonus)}, foes {summed(foes, event.foe_bonus)}"
+        dice = f"{ours} {summed(party, event.party_bonus)}, {theirs} {summed(foes, event.foe_bonus)}"
         yield Line(f"{verdict}: {dice}", short=verdict, small=f"d20: {dice}")
 
 
@@ -71,6 +81,10 @@ def _fight_ended(event: FightEnded, view: View) -> Pieces:
     look, tallies = presenter(view), sorted(event.fight.tallies.values(), key=lambda tally: -tally.dealt)
     name = f": {event.fight.name}" if event.fight.name else ""
     yield Folded(Line(f"Fight {event.fight.number} ends in round {event.fight.round}{name}", "headline"), Summary())
+    if won := event.winners:
+        yield Line(f"{listed(one.name for one in won)} {'win' if won[1:] else 'wins'}.", keep=True)
+    elif won is not None:
+        yield Line("Neither side has won.", keep=True)
     party = [event.fight.tallies[one.id] for one in view.party if one.id in event.fight.tallies]
     others = [tally for tally in tallies if tally not in party]
     if others[_MOST_OTHERS:]:

@@ -26,7 +26,7 @@ def odds(
     traits: Traits = None,
     bonus: Bonus = None,
     as_: Annotated[
-        str | None, Option("Whose power, or a group's; by default your character's", one(suggest.everyone))
+        str | None, Option("Whose power, or a group's; by default your character's", one(suggest.anyone))
     ] = None,
 ) -> ShowOdds:
     """See the exact odds of an attack, a combo or a heal, with a chart"""

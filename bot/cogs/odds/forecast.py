@@ -19,15 +19,17 @@ from rules.actions.encounters import BringIn
 from rules.actions.fight import EndFight
 from rules.analysis.forecast.results import AREA_TARGETS, MAX_ROUNDS, Forecast, Size, Verdict, verdict
 from rules.core.action import Ref, Right
-from rules.core.game import Caller, Combatant, Game
+from rules.core.game import SIDES, Caller, Combatant, Game
 from rules.core.library import Band, Encounter, Foe, Library
 from rules.core.names import counted, fold, listed
+from rules.core.view import team
 from rules.dice.deadline import OutOfTime
 from rules.engine import apply
 from rules.errors import RuleError
 from rules.systems import system_of
 
 _TACTICS = ("spread their attacks", "focus on the weakest")
+_RIVALS_TACTICS = ("spreads attacks", "focuses on the weakest")
 _KEY = ((BLUE, "foes spread"), (ORANGE, "foes focus"))
 _MOST_LISTED = 8  # characters
 _MOST_BARS = 15
@@ -44,10 +46,10 @@ def _stamp(encounter: Encounter) -> int:
 
 
 def _staged(game: Game, caller: Caller, encounter: Encounter, sheets: dict[str, Foe]) -> Game:
-    """The game as it would be with no fight on, and this encounter's foes in place of any in play."""
+    """The game as it would be with no fight on, and this encounter's foes in place of any in play but allies."""
     if game.fight:
         game = apply(game, EndFight(agreed=("drop",)), caller).game
-    game = replace(game, combatants={key: one for key, one in game.combatants.items() if not one.foe})
+    game = replace(game, combatants={key: one for key, one in game.combatants.items() if one.side == "party"})
     return apply(game, BringIn(encounter=encounter), caller, Random(0), library=Library.of(sheets.values())).game
 
 
@@ -134,22 +136,30 @@ def _down(found: Forecast, one: Combatant) -> list[float]:
     return [fights.downs[one.id] / fights.count for fights in found.tactics]
 
 
+def _numbers(side: Sequence[Combatant]) -> str:
+    """`2 characters and 1 ally`."""
+    allies, foes = sum(one.ally for one in side), sum(one.foe for one in side)
+    kinds = (len(side) - foes, "character", "characters"), (allies, "ally", "allies"), (foes - allies, "foe", "foes")
+    return listed(counted(*kind) for kind in kinds if kind[0])
+
+
 def forecast_reply(found: Forecast, game: Game, sizes: Mapping[Verdict, Size] | None) -> Pieces:
     """`sizes` is None where there was no time to work them out."""
-    party = [one for one in game.party if one.standing]
-    foes = [foe for foe in game.foes if foe.standing]
+    party, foes = ([one for one in game.on(side) if one.standing] for side in SIDES)
+    ours, theirs = team(game, "party") or "the party", team(game, "foes")
     wins = _between([fights.chance for fights in found.tactics])
     someone_down = [fights.costly / fights.count for fights in found.tactics]
     cost = ", at a cost" if verdict(found.chance) == "easy" and fmean(someone_down) >= 0.5 else ""
-    yield Line(f"{verdict(found.chance).title()}{cost}: the party wins {wins} of fights", "headline")
+    yield Line(f"{verdict(found.chance).title()}{cost}: {ours} wins {wins} of fights", "headline")
     start = f", from here in round {game.round}" if game.fight else ""
-    yield Line(f"{counted(len(party), 'character')} against {counted(len(foes), 'foe')}{start}")
-    if fallen := [one.name for one in game.party if one.health.down and not (one.away or one.health.dead)]:
+    yield Line(f"{_numbers(party)} against {_numbers(foes)}{start}")
+    if fallen := [one.name for one in game.on("party") if one.health.down and not (one.away or one.health.dead)]:
         yield Line(f"Down from the start, and out unless healed: {listed(fallen)}")
-    for tactic, fights in zip(_TACTICS, found.tactics, strict=True):
+    tactics = [f"{theirs} {one}" for one in _RIVALS_TACTICS] if theirs else [f"the foes {one}" for one in _TACTICS]
+    for tactic, fights in zip(tactics, found.tactics, strict=True):
         shortest, longest = fights.usual_rounds
         rounds = f"{shortest} to {longest} rounds" if shortest < longest else counted(shortest, "round")
-        yield Line(f"If the foes {tactic}: {_percent(fights.chance)} won, usually in {rounds}")
+        yield Line(f"If {tactic}: {_percent(fights.chance)} won, usually in {rounds}")
     if any(undecided := [fights.undecided / fights.count for fights in found.tactics]):
         yield Line(f"Undecided after {MAX_ROUNDS} rounds, and so not won: {_between(undecided)}")
 
@@ -184,8 +194,11 @@ def _sizes(sizes: Mapping[Verdict, Size], present: int) -> Pieces:
 
 
 def _assumptions(found: Forecast, game: Game, party: Sequence[Combatant], foes: Sequence[Combatant]) -> Pieces:
+    aim = "The party attacks the weakest foe with its best powers"
+    if ours := team(game, "party", whole=True):
+        aim = f"{ours} attacks the weakest enemy with its best powers"
     yield Line(
-        f"From {found.spread.count:,} fights each way. The party attacks the weakest foe with its best powers, "
+        f"From {found.spread.count:,} fights each way. {aim}, "
         f"heals the badly hurt, and uses dailies when pressed. An area catches {AREA_TARGETS}.",
         "hint",
     )
@@ -198,7 +211,7 @@ def _assumptions(found: Forecast, game: Game, party: Sequence[Combatant], foes: 
         **dict.fromkeys((*system_of(game).tactics, "terrain", "fleeing"), True),
     }
     yield Line(f"Left out: {listed(what for what, applies in left_out.items() if applies)}.", "hint")
-    if hidden := [foe.name for foe in foes if foe.hidden]:
+    if hidden := [foe.name for foe in (*party, *foes) if foe.hidden]:
         yield Line(f"Hidden, but in these fights from the start: {listed(hidden)}.", "hint")
 
 

@@ -35,13 +35,13 @@ class PowerForm(OpenForm):
         """Someone's own button lasts until the next fight starts, so that those of set-up leave the channel."""
         if self.owner is None or self.draft:
             return None
-        owner = game.combatants.get(self.owner)
+        owner = game.find(self.owner)
         there = owner.sheet.powers[self.place : self.place + 1] if owner and self.place is not None else ()
         return game.fights, [power.name for power in there]
 
     async def serve(self, context: RequestContext) -> Reply:
         view, key, place = context.view, self.owner, self.place
-        mine = [one for one in view.combatants if context.caller.controls(one)]
+        mine = [one for one in view.everyone if context.caller.controls(one)]
         if key is None and not self.draft:
             owners = list({one.group or one.id: one for one in mine}.values())
             if owners[1:]:
@@ -133,7 +133,7 @@ class SavePower(SaveForm):
             raise RuleError(f"{name} has been removed since this form opened. Send it again to add the power anew.")
         if self.is_edit and names.fold(typed("name") or "") != names.fold(name):
             raise RuleError(f"A power keeps its name. Put back {name}, or add another power.")
-        actor = with_group(context.view, owner) if owner else None
+        actor = with_group(context.view, owner, either_side=True) if owner else None
         if actor and self.is_edit:  # an edit is only a part of the power, so it skips those who lack the rest
             members = targeting.find_all(dry_play(context), actor, hidden_too=True)
             actor = tuple(one.id for one in members if _named(one, name))
@@ -151,7 +151,7 @@ class SavePower(SaveForm):
         )
 
     def refused(self, context: RequestContext, error: RuleError) -> RuleError:
-        owner, name = context.game.combatants.get(self.owner or 0), self.edits(context).before("name")
+        owner, name = context.game.find(self.owner or 0), self.edits(context).before("name")
         if owner and name and _named(owner, name) is None:  # it comes back as a new power
             return replace(self, place=None, shown=()).refused(context, error)
         return super().refused(context, error)

@@ -20,7 +20,7 @@ class CharacterFile(ServiceRequest):
     who: int
 
     async def serve(self, context: RequestContext) -> Reply:
-        one = targeting.find(dry_play(context), self.who, context.game.party, "character")
+        one = targeting.find(dry_play(context), self.who, context.game.characters, "character")
         stem = "-".join(re.findall("[a-z0-9]+", names.fold(one.name))) or "character"  # as a card can name it
         return private(
             Line(f"{one.name}'s sheet, powers, portrait and counters. /char import takes this file in any game."),

@@ -38,7 +38,10 @@ def _sheet(event: SheetShown, view: View) -> Pieces:
         yield Line(f"Death saves failed: {one.death_saves}")
     if one.surges_spent:
         yield Line(f"Surges spent: {one.surges_spent}")
-    yield from (Line(f"{effect.name} ({duration(view, effect)})") for effect in one.effects)
+    if one.id in view.game.elsewhere.fighting:  # which may be private
+        yield Line("In a fight in another scene")
+    else:
+        yield from (Line(f"{effect.name} ({duration(view, effect)})") for effect in one.effects)
     if defaults := look.defaults(view, one):
         yield Line(f"Defaults: {', '.join(defaults)}", "hint")
     if event.offer_file:

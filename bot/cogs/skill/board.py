@@ -155,7 +155,7 @@ class SkillPresenter(Presenter):
             yield Button("Attack", Attack(choose=True))
             yield Button("Aim", Aim())
             yield Button("Declare", DeclareForm())
-            due = [one for one in view.game.foes if one.able and has_action_left(view.game, one)]
+            due = [one for one in view.game.opposition if one.able and has_action_left(view.game, one)]
             if due[1:] and not view.game.is_surprised("foes"):
                 yield Button("All attack", Attack(together="side"))
             yield Button("Ready", Ready())

@@ -159,7 +159,7 @@ def _same_targets(play: Play, one: Combatant, old: Declaration, new: Declare | N
 def _choices(some: list[Combatant]) -> list[Choice]:
     """Groups first, then the foes, then the characters."""
     foes = [one for one in some if one.foe]
-    sizes, members = Counter(one.group for one in foes), {one.group: one.id for one in foes}
+    sizes, members = Counter(one.band for one in foes), {one.band: one.id for one in foes}
     groups = [name for name, size in sizes.items() if name and size > 1]
     return [Choice(f"Every {name}", DeclareForm(actor=members[name], group=True)) for name in groups] + [
         Choice(one.name, DeclareForm(actor=one.id)) for one in sorted(some, key=lambda one: not one.foe)
@@ -187,5 +187,5 @@ def _form(play: Play, request: DeclareForm, one: Combatant | None, old: Declarat
         Field("using", "Skill and ability", example="The usual ones", options=using, most=2),
         Field("trigger", "Trigger", "; ".join(old.triggers), "If it runs, I trip it"),
     )
-    name = "Declare" if one is None else f"Declare for {f'every {one.group}' if request.group else one.name}"
+    name = "Declare" if one is None else f"Declare for {f'every {one.band}' if request.group else one.name}"
     return Form(name, fields, SaveDeclaration(actor=one.id if one else request.actor or 0, group=request.group))

@@ -162,7 +162,7 @@ def _paused(event: Paused, view: View) -> Pieces:
     actor = event.actor
     whom = listed(one.name if total is None else f"{one.name} ({total})" for one, total in event.threats)
     if any(total is not None for _, total in event.threats):
-        news = f"is about to {'hit' if actor.foe else 'attack'} {whom}"
+        news = f"is about to {'attack' if any(one.foe for one, _ in event.threats) else 'hit'} {whom}"
     else:
         news = f"is about to act: {plan(view, actor, state(view.game).declared[actor.id])}"
     yield Line(f"{actor.name} {news}", "headline", keep=True)

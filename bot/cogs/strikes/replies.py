@@ -23,7 +23,7 @@ from bot.replies.reply import (
     with_dice,
 )
 from rules.core.action import Attack, Next
-from rules.core.game import Combatant, Game
+from rules.core.game import Combatant, Game, other
 from rules.core.health import HIT_POINTS
 from rules.core.names import listed
 from rules.core.power import Power
@@ -127,17 +127,17 @@ class StrikesPresenter(Presenter):
     def buttons(self, view: View) -> Iterator[Button]:
         turns = state(view.game).turns
         up = current(view.game, turns) if turns else None
-        others = turns is not None and len(waiting(view.game, turns)) > 1
-        if up and (view.enemies(up) or not view.among(view.game.on("party" if up.foe else "foes"))):
+        due = waiting(view.game, turns) if turns else []
+        if up and (view.enemies(up) or not view.among(view.game.on(other(up.side)))):
             yield attack_button(view, up)
-            if up.foe and others:
+            if up.foe and sum(one.foe for one in due) > 1:
                 yield Button("All attack", Attack(actor=up.id, together="side"), "main")
             yield from aim_button(view, up)
             yield Button("Combo", Combo(actor=up.id))
         elif up:
             yield from help_button(up)
         yield Button("End turn", Next(who=up.id if up else None))
-        if up and others and not up.foe:
+        if up and due[1:] and not up.foe:
             yield Button("Go later", Next(who=up.id, later=True))
 
 

@@ -30,7 +30,7 @@ class Forecaster:
     def __init__(self, game: Game, seed: int) -> None:
         self._game, self._seed, self._draws = game, seed, Draws()
         self._kinds: dict[str, list[Combatant]] = {}
-        for foe in game.foes:
+        for foe in game.opposition:
             if foe.standing:
                 self._kinds.setdefault(foe.group or foe.name, []).append(foe)
         self._present = sum(map(len, self._kinds.values()))
@@ -47,7 +47,7 @@ class Forecaster:
 
         If even the fewest are not easy, those are given under their own verdict, and likewise the most if not deadly.
         """
-        party = len(self._game.combatants) - len(self._game.foes)
+        party = len(self._game.on("party"))
         totals = range(len(self._kinds), max(min(MOST_FOES, MAX_COMBATANTS - party), self._present) + 1)
 
         def either_side(chance: float) -> tuple[Size, Size]:
@@ -96,7 +96,7 @@ class Forecaster:
         game = self._game
         foes = [foe for name, count in counts.items() for foe in islice(cycle(self._kinds[name]), count)]
         numbered = {key: replace(foe, id=key) for key, foe in enumerate(foes, game.last_id + 1)}
-        party = {one.id: one for one in game.party}
+        party = {one.id: one for one in game.on("party")}
         return replace(game, combatants=party | numbered, last_id=game.last_id + len(foes))
 
 

@@ -43,8 +43,8 @@ class Lineup:
         self.under_way, self.groups = game.fight is not None, self.system.initiative_groups(game)
         game = game if self.under_way else _started(game)
         self._play = Play(game, self.system, StartFight(), GM, None)
-        party = [one for one in game.party if not (one.away or one.health.dead)]
-        foes = [one for one in game.foes if one.standing]
+        party = [one for one in game.on("party") if not (one.away or one.health.dead)]
+        foes = [one for one in game.on("foes") if one.standing]
         _check(party, foes)
         self.fighters = fighters = party + foes
         self.sides = range(len(party)), range(len(party), len(fighters))
@@ -56,7 +56,7 @@ class Lineup:
 
         self._games = replace(game, state=None), _later(game)  # positions are left out with the system's state
         self._states = [[phase.combatants[one.id] for one in fighters] for phase in self._games]
-        markers = {mark.by for one in party for mark in one.conditions(MARKED)}
+        markers = {mark.by for one in fighters for mark in one.conditions(MARKED)}
         self._kinds = [[_kind(phase, phase.combatants[one.id], markers) for one in fighters] for phase in self._games]
         self.regeneration = np.array([[regeneration(self._play, one) for one in row] for row in self._states])
         self.acts = np.array([[not self.system.loses_turn(one) for one in row] for row in self._states])

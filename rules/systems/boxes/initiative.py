@@ -33,7 +33,7 @@ def _rank(place: Place) -> tuple[int, int]:
 
 def _shares_with(game: Game, one: Combatant) -> object:
     """Those with the same value share a roll: a group of foes, under group initiative."""
-    return (one.group, one.hidden) if one.foe and INITIATIVE.of(game) == "group" else one.id
+    return (one.group, one.side, one.hidden) if one.foe and INITIATIVE.of(game) == "group" else one.id
 
 
 def _sharing(game: Game, rollers: Sequence[Combatant]) -> list[list[Combatant]]:
@@ -57,7 +57,7 @@ def _roll(play: Play, rollers: Sequence[Combatant], party_bonus: int = 0, foe_bo
     rolled = []
     for members in _sharing(play.game, rollers):
         first = members[0]
-        modifier = stat(first.sheet, "initiative") + (foe_bonus if first.foe else party_bonus)
+        modifier = stat(first.sheet, "initiative") + (foe_bonus if first.side == "foes" else party_bonus)
         total = play.d20(first, "initiative") + modifier
         rolled.append((tuple(members), Place(first.id, total, modifier)))
     rolled.sort(key=lambda pair: _rank(pair[1]))  # stable, so a full tie goes to the earlier roller

@@ -1,6 +1,7 @@
 """Hit boxes, as the core sees it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
@@ -87,8 +88,8 @@ class Boxes(System):
             play.change(state=BoxesState(sides=sides.roll_initiative(play, party_bonus, foe_bonus)))
         else:
             play.change(state=BoxesState(initiative=initiative.roll_initiative(play, party_bonus, foe_bonus)))
-        if foes := play.game.foes:
-            present = sum(not one.away for one in play.game.party)
+        if foes := play.game.opposition:
+            present = sum(not (one.away or one.turned) for one in play.game.party)
             standard = f"A standard fight for {counted(present, 'character')} has {USUAL_BOXES * present}."
             total = counted(sum(map(boxes, foes)), "box", "boxes")
             play.tell(Note(f"The foes have {total}. {standard}"), Audience.GM)
@@ -100,6 +101,14 @@ class Boxes(System):
         if (by_side := state(game).sides) and house_rules.INITIATIVE.of(game) == "side":
             sides.carry_over(play, by_side, done=[one.id for one in game.party if not turns.has_action(game, one)])
         play.change(state=None)
+
+    def leave_fight(self, play: Play, characters: Sequence[Combatant]) -> None:
+        """One who has taken their action has had their turn, should they come back this round."""
+        if by_side := state(play.game).sides:
+            done = [
+                one.id for one in characters if one.id not in by_side.acted and not turns.has_action(play.game, one)
+            ]
+            update_state(play, sides=replace(by_side, acted=(*by_side.acted, *done)))
 
     def perform(self, play: Play, act: Act) -> None:
         perform(play, act)

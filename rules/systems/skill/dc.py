@@ -37,9 +37,10 @@ def dc(game: Game, actor: Combatant, declaration: Declaration, target: Combatant
     """What this declaration has to reach."""
     vs = versus(declaration)
     if vs == "level":
-        level = target.sheet.level if target else party_level(game) if actor.foe else opposition_level(game)
+        ours = actor.side == "party"
+        level = target.sheet.level if target else opposition_level(game) if ours else party_level(game)
         table = difficulty(game, level)
-        secret = target.foe if target else not actor.foe and foes_in_sight(game)
+        secret = target.foe if target else ours and foes_in_sight(game)
         return Dc(vs, table.moderate, table=table, level=level, secret=secret)
     if vs == "contest":
         skill = _OPPOSED_BY.get(declaration.skill or "", declaration.skill or "")

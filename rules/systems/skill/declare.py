@@ -92,7 +92,7 @@ def _declarers(play: Play, ref: Refs | None, power: PowerRef | None = None) -> l
     if play.caller.gm and (foes := [one for one in play.game.foes if one.standing]):
         among = wielding.holders(play, power) or foes + play.game.party
         foes = [one for one in foes if one in among]
-        groups = {one.group: tuple(foe.id for foe in foes if foe.group == one.group) for one in foes}
+        groups = {one.band: tuple(foe.id for foe in foes if foe.band == one.band) for one in foes}
         answers: list[tuple[str, Refs]] = [(f"Every {name}", (ids,)) for name, ids in groups.items() if ids[1:]]
         answers += [(one.name, one.id) for one in foes + play.game.party if one in among]
         raise play.menu("For whom?", "actor", answers, "Tap a name, or give it with as.")

@@ -122,6 +122,6 @@ def pause_before(play: Play, mark: Mark, actor: Combatant, steps: int | None, fo
     update_state(play, pause=Pause(actor.id, waiting, threats, faces, steps, force))
     play.tell(Paused(actor, tuple(aimed)))
     checks = [event for event in events if isinstance(event, Checked) and event.target and event.target.foe]
-    if checks and not actor.foe:
+    if any(one.target and one.target.side != actor.side for one in checks) or (checks and not actor.foe):
         play.tell(Note(f"As it stands, that {'lands' if any(map(_lands, checks)) else 'fails'}.", "hint"), Audience.GM)
     return True

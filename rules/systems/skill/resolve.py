@@ -159,7 +159,7 @@ class ResolveRound(RoundStep):
             was, key = amend(play, fix, left)
             old = left.pop(was)
             actor, face = play.game.combatants[key], old.face
-            if actor.side != play.game.combatants[was].side:  # a foe's die is secret, so none changes sides
+            if actor.foe != play.game.combatants[was].foe:  # a foe's die is secret, so no character swaps with one
                 face = play.d20(actor, "declaration")
                 play.dice.afresh |= play.dice.rolled[-1].origin == "rolled"  # and not kept from an earlier fix
             new = with_face(play, key, face)

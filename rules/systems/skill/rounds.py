@@ -1,12 +1,13 @@
 """A round's start and end, and where it stands between them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from rules.core import targeting
 from rules.core.action import Action
 from rules.core.effects import call_for_saves, close_round
 from rules.core.events import Audience, Event
-from rules.core.game import Game
+from rules.core.game import Combatant, Game
 from rules.core.play import Play
 from rules.errors import RuleError
 from rules.powers.system import System
@@ -71,10 +72,11 @@ def open_round(play: Play) -> None:
     play.tell(RoundStands(opening=True))
 
 
-def call_for_round_saves(play: Play) -> None:
+def call_for_round_saves(play: Play, without: Collection[Combatant] = ()) -> None:
     """Once the last action is resolved, so that they can be rolled before the next round's ongoing damage."""
     for one in play.game.combatants.values():  # only against what was there when the round began
-        call_for_saves(play, one, lambda effect: effect.since < play.game.round)
+        if all(one.id != other.id for other in without):
+            call_for_saves(play, one, lambda effect: effect.since < play.game.round)
 
 
 def end_round(play: Play) -> None:
@@ -98,9 +100,10 @@ def end_round(play: Play) -> None:
 
 
 def forget_the_departed(play: Play) -> None:
-    """Drop those who have left the game."""
+    """Drop those who have left. The old wounds of a character who may come back are kept."""
     game, now = play.game, state(play.game)
-    gone = {*now.declared, *now.ready, *now.previous, *now.previous_readied, *now.entries} - game.combatants.keys()
+    gone = {*now.declared, *now.ready, *now.previous, *now.previous_readied} - game.combatants.keys()
+    gone |= {key for key in now.entries if game.find(key) is None}
     if now.pause and (now.pause.actor in gone or game.combatants[now.pause.actor].hidden):
         update_state(play, pause=None)
     if gone:
@@ -114,5 +117,5 @@ def forget_the_departed(play: Play) -> None:
             lost=tuple(key for key in now.lost if key not in gone),
             previous={key: kept for key, kept in now.previous.items() if key not in gone},
             previous_readied={key: kept for key, kept in now.previous_readied.items() if key not in gone},
-            entries={key: kept for key, kept in now.entries.items() if key not in gone},
+            entries={key: kept for key, kept in now.entries.items() if game.find(key)},
         )

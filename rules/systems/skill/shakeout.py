@@ -33,8 +33,14 @@ def enter_fight(play: Play, characters: Sequence[Combatant]) -> None:
     """Convert their hit points to hits, and record the wounds that they start with."""
     entries = dict(state(play.game).entries)
     for one in characters:
-        entries.pop(one.id, None)
         health, real = one.health, one.health.unit != HITS
+        left_with = next((old for old in one.converted if old.unit == HITS), None)
+        if real and left_with and one.id in entries and health in one.converted:  # back, and just as they left
+            back = play.update(one, health=left_with.resized(full_hits(one).maximum))
+            if back.health.lost:
+                play.tell(HealthStated(back))
+            continue
+        entries.pop(one.id, None)
         if real:
             health = health.scaled_to(full_hits(one)).shielded(as_hits(health.temporary))
             play.update(one, health=health)
@@ -67,7 +73,22 @@ def _share(play: Play, one: Combatant, entry: OldWounds) -> Share:
 
 
 def shake_out(play: Play, characters: Sequence[Combatant]) -> None:
-    """Convert the hits that each character lost in the fight back to hit points."""
+    """Convert the hits that each character lost in the fight back to hit points. A friendly fight leaves none."""
     entries = state(play.game).entries
+    if play.fight.friendly is not None:
+        return
     if shares := tuple(_share(play, one, entries.get(one.id, OldWounds())) for one in characters):
         play.tell(ShakenOut(shares))
+
+
+def step_out(play: Play, characters: Sequence[Combatant]) -> None:
+    """Shake out those who leave early. Converting rounds, so their hits are kept in case they come back."""
+    shake_out(play, characters)
+    entries = dict(state(play.game).entries)
+    for one in characters:
+        if (health := play.latest(one).health).unit == HITS:
+            entries.pop(one.id, None)
+        else:
+            play.update(one, converted=(replace(one.health, temporary=0), health))
+            entries.setdefault(one.id, OldWounds())
+    update_state(play, entries=entries)

@@ -81,7 +81,10 @@ class SkillCombat(System):
         shakeout.enter_fight(play, characters)
 
     def leave_fight(self, play: Play, characters: Sequence[Combatant]) -> None:
-        shakeout.shake_out(play, characters)
+        shakeout.step_out(play, characters)
+        if (pending := state(play.game).pending) and {one.id for one in characters}.issuperset(pending):
+            rounds.call_for_round_saves(play, without=characters)
+        rounds.take_stock(play)
 
     def attack(self, play: Play, action: Attack) -> None:
         """One combatant's power is read as /declare reads it, so that it can change an earlier declaration."""

@@ -19,8 +19,8 @@ def check(game: Game, glossary: Glossary) -> None:
     now = state(game)
     if game.fight is None and now != SkillState():
         raise RuleError("It belongs to a fight, but none is on.")
-    check_present(game, *now.declared, *now.ready, *now.previous, *now.previous_readied, *now.entries)
-    check_issued(game, *now.guards, *now.partly, *(key for key, _ in now.fired))
+    check_present(game, *now.declared, *now.ready, *now.previous, *now.previous_readied)
+    check_issued(game, *now.entries, *now.guards, *now.partly, *(key for key, _ in now.fired))
     for name, declarations in (("declared", now.declared), ("previous", now.previous)):
         for key, declaration in declarations.items():
             with located(f"{name}.{key}"):

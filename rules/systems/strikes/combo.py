@@ -1,6 +1,6 @@
 """Combos, and the card on which players gather for one."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import sides, targeting, wielding
@@ -103,7 +103,9 @@ def _target(game: Game, card: Card) -> Combatant | None:
 
 
 def _without_leavers(game: Game, card: Card) -> Card:
-    return replace(card, seats=tuple(seat for seat in card.seats if seat.combatant in game.combatants))
+    """The card without those who have left the fight, or its side."""
+    side = {one.id for one in game.on(card.side)}
+    return replace(card, seats=tuple(seat for seat in card.seats if seat.combatant in side))
 
 
 def showing(game: Game, card: Card, new: bool = False, mover: int = 0) -> CardShown:
@@ -149,7 +151,7 @@ def unanswered(game: Game, card: Card) -> list[Combatant]:
     """The invited who are able to join, and have neither joined nor declined."""
     answered = {*card.declined, *(seat.combatant for seat in card.seats)}
     invited = (game.combatants.get(key) for key in card.invited if key not in answered)
-    return [one for one in invited if one and one.able]
+    return [one for one in invited if one and one.able and one.side == card.side]
 
 
 def rolls_itself(game: Game, card: Card) -> bool:
@@ -191,6 +193,24 @@ def _go_on(play: Play, card: Card, mover: Combatant | None = None, ask: bool = F
 def go_on_without(play: Play, card: Card) -> None:
     """At a time-out, silence declines."""
     _go_on(play, replace(card, declined=(*card.declined, *(one.id for one in unanswered(play.game, card)))))
+
+
+def unseat(play: Play, leaving: Collection[int]) -> None:
+    """Take those who leave the fight off every card. One that loses its opener or its last answer does not roll."""
+    for old in (_without_leavers(play.game, card) for card in state(play.game).cards):
+        seats = tuple(seat for seat in old.seats if seat.combatant not in leaving)
+        card = replace(old, seats=seats, invited=tuple(key for key in old.invited if key not in leaving))
+        if card == old:
+            continue
+        awaited = rolls_itself(play.game, old) and unanswered(play.game, old)
+        stuck = awaited and (seats[:1] != old.seats[:1] or not unanswered(play.game, card))
+        if not seats or (stuck and not seats[1:]):
+            alone = seats and seats[0] == old.seats[0]
+            _close(play, card, rolled=False, alone=play.game.combatants[seats[0].combatant] if alone else None)
+        elif stuck:
+            _show(play, replace(card, round=None), None, stuck=True)
+        else:
+            update_state(play, cards=tuple(card if one.id == card.id else one for one in state(play.game).cards))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,7 +15,7 @@ from rules.powers.act import Act
 from rules.powers.system import Odds, System
 from rules.systems.strikes import house_rules
 from rules.systems.strikes.attack import end_turns, perform
-from rules.systems.strikes.combo import check_card, check_party, go_on_without, holding_up
+from rules.systems.strikes.combo import check_card, check_party, go_on_without, holding_up, unseat
 from rules.systems.strikes.state import StrikesState, state, update_state
 
 
@@ -43,6 +43,9 @@ class Strikes(System):
         if turns := state(play.game).turns:
             sides.carry_over(play, turns)
         play.change(state=None)
+
+    def leave_fight(self, play: Play, characters: Sequence[Combatant]) -> None:
+        unseat(play, {one.id for one in characters})
 
     def attack(self, play: Play, action: Attack) -> None:
         if action.bonus:
