@@ -63,7 +63,7 @@ def turn_is_lost(play: Play, combatant: Combatant) -> bool:
 
 
 def warn_if_turn_is_lost(play: Play, actor: Combatant) -> None:
-    if (condition := play.system.loses_turn(actor)) and actor.standing and actor.id not in play.game.elsewhere.fighting:
+    if (condition := play.system.loses_turn(actor)) and actor.standing:
         play.warn(f"{actor.name} is {condition}, but acts anyway.", actor)
 
 

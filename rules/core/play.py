@@ -144,8 +144,12 @@ class Play:
         return self.game.fight
 
     def latest(self, combatant: Combatant) -> Combatant:
-        """The combatant's current state. One who is not in the game is returned unchanged."""
-        return self.game.find(combatant.id) or combatant
+        """The combatant's current state. One who is not in the game is returned unchanged.
+
+        One who is in another scene's fight comes without effects: they belong to that fight, which may be private.
+        """
+        one = self.game.find(combatant.id) or combatant
+        return replace(one, effects=()) if one.id in self.game.elsewhere.fighting else one
 
     def refuse_spectator(self, deed: str) -> None:
         """Once there is a GM, refuse a member who has no character: their own, a lent one, or one with their name."""
@@ -165,7 +169,7 @@ class Play:
 
     def update(self, combatant: Combatant, **changes: Unpack[CombatantChanges]) -> Combatant:
         """Change the combatant as they are now, and return the result."""
-        changed = _sided(replace(self.latest(combatant), **changes))
+        changed = _sided(replace(self.game.find(combatant.id) or combatant, **changes))
         if changed.id in self.game.combatants:
             self.change(combatants={**self.game.combatants, changed.id: changed})
         elif changed.id in (elsewhere := self.game.elsewhere).characters:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 
 from rules.core import names
 from rules.core.action import Record, Ref, Refs
@@ -62,7 +61,7 @@ def within_reach(play: Play, one: Combatant) -> Combatant:
     if one.id in game.elsewhere.fighting:
         if game.fight or play.view.foes:
             raise InAnotherFight(one)
-        return replace(one, effects=())  # they belong to that fight, which may be private
+        return play.latest(one)
     if game.fight and not play.caller.controls(one):
         raise RuleError(f"{one.name} is not in this fight. Their player or the GM brings them in with /fight join.")
     if game.fight:

@@ -100,3 +100,11 @@ async def test_a_hidden_ally_stays_secret(table, system):
     told += [await table.gm("foe edit", name="Guard", stats=stats) for stats in ("no ally", "ally")]
     told += [await table.ana("hp", who="party", change="+1"), await table.ana("board"), await table.gm("fight end")]
     assert not any("Guard" in seen.public or "ally" in seen.public for seen in told)
+
+
+async def test_one_who_changes_sides_holds_up_no_attack_of_their_new_side(table):
+    await escort(table, "boxes side")
+    await table.gm("fight start", rolled="15 3")
+    await table.gm("position", change="enter", who="Ana, Orc 1")
+    assert (await table.ana("attack", target="Orc 2", traits="ranged")).after.game.state.held
+    assert "Ana attacks Orc 2" in (await table.gm("foe edit", name="Orc 1", stats="ally")).public

@@ -38,14 +38,14 @@ async def test_leaving_passes_the_turn_on_and_ends_the_fights_effects(table, sys
     await brawl(table, system)
     await table.gm("effect add", who="Ana", name="slowed", until="fight")
     seen = await table.ana("fight leave")
-    assert seen.acting == ["Bryn"] and "slowed on Ana ends" in seen and await is_sound(table)
+    assert seen.acting == ["Bryn"] and "Slowed on Ana ends" in seen and await is_sound(table)
 
 
 async def test_the_table_is_told_when_a_duel_has_lost_a_side(table):
     await seat(table, "strikes")
     await table.gm("fight start", against="Bryn", rolled="15 3")
     assert "/fight end finishes" in await table.bryn("fight leave")
-    assert "against Ana" in await table.bryn("fight join", against=True)
+    assert "against the party" in await table.bryn("fight join", against=True)
     assert (await table.ana("next")).acting == ["Bryn"]
 
 
@@ -63,14 +63,14 @@ async def test_a_combo_closes_when_its_opener_leaves(table):
     assert (await out_and_back(table, table.ana)).after.game.state.cards == ()
 
 
-@pytest.mark.parametrize(("leaver", "acted"), [("Ana", []), ("Bryn", ["Ana"])])
-async def test_a_held_attack_is_settled_when_either_of_them_leaves(table, leaver, acted):
+@pytest.mark.parametrize(("leaver", "goes_off"), [("Ana", False), ("Bryn", True)])
+async def test_a_held_attack_is_settled_when_either_of_them_leaves(table, leaver, goes_off):
     await seat(table, "boxes individual", table.ana, table.bryn, table.dov)
     await table.gm("fight start", against="Bryn, Dov", rolled="20 15 3")
     await table.gm("position", change="enter", who="Ana, Bryn")
     assert (await table.ana("attack", target="Dov", traits="ranged")).after.game.state.held
     seen = await table.gm("fight leave", who=leaver)
-    assert not seen.after.game.state.held and seen.acted == acted and await is_sound(table)
+    assert not seen.after.game.state.held and ("Ana attacks Dov" in seen) == goes_off and await is_sound(table)
 
 
 @pytest.mark.parametrize(("hp", "hits"), [(24, 1), (10, 4), (29, 5)])
@@ -149,13 +149,14 @@ async def test_one_who_fights_elsewhere_keeps_her_sheet_and_is_not_touched(table
     ana = table.ana
     seen = await ana("char show")
     assert "In a fight in another scene" in seen and "Lich" not in seen and "dazed" not in seen
-    assert list(await (await ana.press("As a file")).files()) == ["ana.json"]
+    (file,) = (await (await ana.press("As a file")).files()).items()
     assert "Ana rolls" in await ana("check", skill="stealth")
     assert "Ana" in await ana("odds")
     await ana("counter", name="gold", change="+5")
     await ana.submit(await ana("char edit"), stats="stealth +4")
     await ana.submit(await ana.press("Add a power"), name="Zap")
     await ana("char set", hp=40)
+    assert len(await table.effects("Ana")) == 3
     one = await table.combatant("Ana")
     assert (one.sheet.stats, one.sheet.powers[0].name, one.counters[0].value) == ({"stealth": 4}, "Zap", 5)
     assert await ana.suggest("power remove", "name", as_="Ana") == ["Zap"]
@@ -163,6 +164,9 @@ async def test_one_who_fights_elsewhere_keeps_her_sheet_and_is_not_touched(table
     assert (await table.bryn("hp", who="Ana", change="+1")).refused(ELSEWHERE)
     assert (await ana("effect remove", who="Ana", name="d")).refused(ELSEWHERE)
     assert (await table.bryn("char set", rename="Ana")).refused("already in this game")
+    await ana("char import", file=file)
+    seen = await ana.press("Replace them")
+    assert "Ana is imported" in seen and "Lich" not in seen and (await table.combatant("Ana")).sheet.hp == 30
     assert await is_sound(table)
 
 

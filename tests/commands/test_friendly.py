@@ -36,9 +36,9 @@ async def test_all_that_was_lost_or_spent_comes_back(table, system, ending):
 
 async def test_the_dead_get_up(table):
     await seat(table, "boxes side")
+    await table.gm("game settings", name="death_saves", value="on")
     await table.gm("fight start", against="Bryn", friendly=True, rolled="3 15")
     await table.gm("hp", who="Ana", change="=0")
-    table.random.seed(1)
     for _ in range(40):
         if (await table.gm("next")).health("Ana").dead:
             break

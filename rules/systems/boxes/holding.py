@@ -41,7 +41,11 @@ class ActionHeld(Event):
 def interrupters(game: Game, provoker: int) -> list[Combatant]:
     """Those who can still make an opportunity attack that the provoker gave them."""
     opening = state(game).openings.get(provoker)
-    takers = (game.combatants.get(key) for key in (opening.takers if opening else ()))
+    takers = (
+        game.combatants.get(key)
+        for key in (opening.takers if opening else ())
+        if position.opening_for(game, key, provoker)
+    )
     return [one for one in takers if one and one.able and not one.conditions(*CANNOT_REACT)]
 
 

@@ -98,7 +98,10 @@ def stop_leaver(play: Play, before: Combatant) -> None:
 def opening_for(game: Game, taker: int, provoker: int) -> Opening | None:
     """Return the opportunity attack that `taker` may still make on `provoker`, if any."""
     opening = state(game).openings.get(provoker)
-    return opening if opening and taker in opening.takers else None
+    if opening is None or taker not in opening.takers:
+        return None
+    one, other = game.combatants.get(taker), game.combatants.get(provoker)
+    return None if one and other and one.side == other.side else opening  # one of them has changed sides
 
 
 def close_opening(play: Play, provoker: Combatant, taker: Combatant | None = None) -> None:
