@@ -109,6 +109,7 @@ def close_round(play: Play, had_turns: tuple[int, ...]) -> None:
     play.tell(RoundBegan(ending + 1))
 
 
-def close_fight(play: Play) -> None:
-    """End every effect except those that last until removed."""
-    _age(play, lambda _, effect: effect if effect.until == "removed" else None)
+def close_fight(play: Play, leaving: Iterable[Combatant] | None = None) -> None:
+    """End every effect except those that last until removed: on everyone, or only on those who are `leaving`."""
+    keys = play.game.combatants.keys() if leaving is None else {one.id for one in leaving}
+    _age(play, lambda one, effect: None if one.id in keys and effect.until != "removed" else effect)

@@ -144,8 +144,12 @@ class Play:
         return self.game.fight
 
     def latest(self, combatant: Combatant) -> Combatant:
-        """The combatant's current state. One who is not in the game is returned unchanged."""
-        return self.game.find(combatant.id) or combatant
+        """The combatant's current state. One who is not in the game is returned unchanged.
+
+        One who is in another scene's fight comes without effects: they belong to that fight, which may be private.
+        """
+        one = self.game.find(combatant.id) or combatant
+        return replace(one, effects=()) if one.id in self.game.elsewhere.fighting else one
 
     def refuse_spectator(self, deed: str) -> None:
         """Once there is a GM, refuse a member who has no character: their own, a lent one, or one with their name."""
@@ -165,7 +169,7 @@ class Play:
 
     def update(self, combatant: Combatant, **changes: Unpack[CombatantChanges]) -> Combatant:
         """Change the combatant as they are now, and return the result."""
-        changed = _sided(replace(self.latest(combatant), **changes))
+        changed = _sided(replace(self.game.find(combatant.id) or combatant, **changes))
         if changed.id in self.game.combatants:
             self.change(combatants={**self.game.combatants, changed.id: changed})
         elif changed.id in (elsewhere := self.game.elsewhere).characters:
@@ -186,6 +190,8 @@ class Play:
         newcomer = _sided(replace(newcomer, id=self.new_id(), health=self.system.full_health(self.game, newcomer)))
         order = self.game.order if newcomer.foe else (*self.game.order, newcomer.id)
         self.change(combatants={**self.game.combatants, newcomer.id: newcomer}, order=order)
+        if not newcomer.foe:
+            self._note_fitness(newcomer)
         return newcomer
 
     def dismiss(self, leaving: Iterable[Combatant]) -> None:
@@ -215,11 +221,15 @@ class Play:
         """Bring a character who is in no other fight into this scene, and into its fight if one is on."""
         self.have_here([*self.game.party, character])
         character = self.update(character, away=False)
-        if fight := self.game.fight:
-            if fight.friendly is not None:
-                self.change_fight(friendly={**fight.friendly, character.id: Fitness.of(character)})
+        if self.game.fight:
+            self._note_fitness(character)
             self.system.join_fight(self, [character])
         return self.latest(character)
+
+    def _note_fitness(self, character: Combatant) -> None:
+        """Note how they come into a friendly fight, if one is on."""
+        if (fight := self.game.fight) and fight.friendly is not None:
+            self.change_fight(friendly={**fight.friendly, character.id: Fitness.of(character)})
 
     def remembered(self, name: str) -> Foe | None:
         """The remembered foe of this name, if the action recalls it."""
