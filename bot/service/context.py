@@ -32,7 +32,7 @@ from rules.core.game import HOME, Caller, Game
 from rules.core.library import Library
 from rules.core.limits import MAX_SCENES
 from rules.core.names import tidy
-from rules.core.scenes import new_number, scene_at, scene_of, with_player, with_scene
+from rules.core.scenes import is_open, new_number, scene_at, scene_of, with_player, with_scene
 from rules.core.view import View
 from rules.errors import RuleError
 from rules.systems import system_of
@@ -129,7 +129,7 @@ class RequestContext:
     def go_to(self, place: Place) -> None:
         """Play in this place's scene. If the game has none there yet, the commit opens it."""
         whole, channel = self.stored.game, self.invocation.channel
-        if place.undecided and (own := scene_at(whole, channel)) and not whole.scenes[own].closed:
+        if place.undecided and is_open(whole, channel):
             place = Place(place.game, channel)  # it came with an import, or while this command waited
         number = (
             HOME if place.scene is None or self.stored.damaged else scene_at(whole, place.scene) or new_number(whole)

@@ -7,7 +7,7 @@ from bot.store.errors import Conflict
 from bot.store.records import Link, LinkKind, Stored
 from bot.store.store import Store
 from bot.store.tables import games, links
-from rules.core.scenes import scene_at
+from rules.core.scenes import is_open
 
 _LIVE = games.c.revision > 0  # see `deleting`
 _LINK = select(links.c.game, links.c.channel, links.c.kind).where(
@@ -24,14 +24,12 @@ async def link_of(store: Store, channel: int) -> Link | None:
     """How a channel belongs to another's game, if it does."""
     if store.cached(channel):
         return None
-    if (known := store.scene_links.get(channel)) and (stored := store.cached(known.game)):
-        number = scene_at(stored.game, channel)
-        if number and not stored.game.scenes[number].closed:  # then it still has its link
-            return known
-    store.scene_links.pop(channel, None)
+    game, epoch = store.scene_links.get(channel, (0, 0))
+    if (stored := store.cached(game)) and stored.epoch == epoch and is_open(stored.game, channel):
+        return Link(game, channel, "scene")  # a scene keeps its link until it is closed or moved
     for row in await store.database.read(_LINK, channel=channel):
-        if row.kind == "scene":
-            store.scene_links[channel] = Link(*row)
+        if row.kind == "scene" and (stored := store.cached(row.game)):
+            store.scene_links[channel] = row.game, stored.epoch
         return Link(*row)
     return None
 
@@ -77,4 +75,5 @@ async def link(store: Store, channel: int, stored: Stored, kind: LinkKind = "lin
 
 async def unlink(store: Store, channel: int) -> None:
     """Remove a channel's link."""
+    store.scene_links.pop(channel, None)
     await store.database.write(Write(delete(links).where(links.c.channel == channel)))

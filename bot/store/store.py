@@ -17,7 +17,7 @@ from bot.store.journal import Journal
 from bot.store.library import Shelves
 from bot.store.offload import LARGE, offload
 from bot.store.parts import SCENE, assembled, changed
-from bot.store.records import LOST_GMS, Asked, Change, Gm, Link, SceneKey, Snapshot, Stored
+from bot.store.records import LOST_GMS, Asked, Change, Gm, SceneKey, Snapshot, Stored
 from bot.store.saving import writes_for
 from bot.store.sqlite import Sqlite
 from bot.store.tables import games, links, parts, questions, snapshots
@@ -54,7 +54,7 @@ class Store:
         self.database = Sqlite(parsed) if parsed.get_backend_name() == "sqlite" else Database(postgres_engine(parsed))
         self.journal, self.library = Journal(self.database), Shelves(self.database)
         self._cache: LRUCache[int, Stored] = LRUCache(CACHED_BYTES, _room_taken)
-        self.scene_links: LRUCache[int, Link] = LRUCache(10_000)  # by channel, as `link_of` last read them
+        self.scene_links: LRUCache[int, tuple[int, int]] = LRUCache(10_000)  # a channel's game and epoch, for `link_of`
         self._erasing: dict[int, asyncio.Task[None]] = {}
 
     async def open(self) -> None:
@@ -156,7 +156,6 @@ class Store:
             await self.database.write(deleting.marking(stored))
         finally:
             self._cache.pop(stored.id, None)
-            self.scene_links.clear()
         try:
             await self._finish_deleting(stored.id)
             await self.database.reclaim()

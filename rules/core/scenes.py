@@ -49,6 +49,11 @@ def scene_at(whole: Game, channel: int) -> int | None:
     return next((number for number, scene in whole.scenes.items() if scene.channel == channel), None)
 
 
+def is_open(whole: Game, channel: int) -> bool:
+    """Whether a scene is being played in this channel."""
+    return any(scene.channel == channel and not scene.closed for scene in whole.scenes.values())
+
+
 def new_number(whole: Game) -> int:
     """The number that the game's next scene gets."""
     return max(whole.scenes, default=HOME) + 1

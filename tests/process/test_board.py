@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-from dataclasses import replace
 
 import discord
 import pytest
@@ -47,8 +46,8 @@ async def in_an_archived_thread(fake):
     await thread.fight()
     await thread.board("Ana's turn")
     thread.fail("message", code=ARCHIVED, times=math.inf)
-    await room.do(replace(room.ana, user_id=thread.ana.user_id), "next")
-    await room.board("Bryn's turn")
+    await thread.do(thread.ana, "next")
+    await thread.board("Bryn's turn")
 
 
 async def moved(fake):

@@ -2,16 +2,15 @@
 
 import io
 import shutil
-import sqlite3
 import subprocess
 import tarfile
-from contextlib import closing
 from copy import deepcopy
 from dataclasses import replace
 
 import pytest
 
 from tests.loopback import BotProcess, FakeDiscord, buttons, is_card
+from tests.loopback.actors import Channel
 from tests.loopback.process import PROJECT
 from tests.process.room import PATIENCE, Room, text_of, told
 
@@ -93,8 +92,7 @@ async def linked(room):
     prep = replace(room.gm, channel_id=room.id + 5000)
     await room.fake.add_channel(room.id, 0)
     await room.fight()
-    with closing(sqlite3.connect("strikechain.db")) as database, database:  # the loopback has no channel options
-        database.execute("INSERT INTO links VALUES (?, ?)", (room.id, prep.channel_id))
+    await room.do(prep, "game link", channel=Channel(room.id))
     await room.do(prep, "hp", who="Ogre", change="-7")
     yield
     await room.do(room.ana, "attack", rolled="5 1 2 3")
@@ -107,7 +105,7 @@ async def linked(room):
     ("release", "tables", "stories"),
     [(FIRST_RELEASE, "0001", (strikes, boxes, skill)), (SECOND_RELEASE, "0003", (threads, linked))],
 )
-async def test_fights_go_on_across_an_upgrade(tmp_path, monkeypatch, release, tables, stories):
+async def test_fights_go_on_across_an_upgrade(tmp_path, release, tables, stories):
     archive = shutil.which("git") and subprocess.run(
         ["git", "archive", release, *PACKAGES], cwd=PROJECT, capture_output=True
     )
@@ -116,7 +114,6 @@ async def test_fights_go_on_across_an_upgrade(tmp_path, monkeypatch, release, ta
     with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
         files.extractall(tmp_path, filter="data")  # the bot's own folder comes first on its path
 
-    monkeypatch.chdir(tmp_path)
     async with FakeDiscord(deadline=PATIENCE) as fake, BotProcess(fake, folder=tmp_path) as bot:
         stories = [story(Room(fake)) for story in stories]
         for story in stories:

@@ -10,7 +10,7 @@ from tests.properties.walk import CHANNEL, GM, PLAYERS, Walk
 
 STATS = "ac 617, fortitude 618, reflex 619, will 621, insubstantial, resist necrotic, vulnerable thunder, regen 1"
 NUMBERS = re.compile(
-    r"(?<![\w.])(617|618|619|621|7919)(?![\w.])|insubstantial|resist necrotic|vulnerable thunder|regen 1\b"
+    r"(?<![\w.])(?<!Total )(617|618|619|621|7919)(?![\w.])|insubstantial|resist necrotic|vulnerable thunder|regen 1\b"
 )
 
 

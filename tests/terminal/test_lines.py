@@ -56,7 +56,7 @@ def test_a_line_is_read_as_discord_would_send_it(line, command, values):
         ("attack", "Did you mean /attack?"),
         ("/fight strat", "Did you mean /fight start?"),
         ("/fihgt start", "Did you mean /fight start?"),
-        ("/fight", "Choose from /fight end, /fight rest or /fight start."),
+        ("/fight", "Choose from /fight end, /fight join, /fight leave, /fight rest or /fight start."),
         ("/", "Try /help."),
         ("/attack target:Imp dmg:d8", "Did you mean damage?"),
         ("/attack target:Imp damge: d8", "Did you mean damage?"),

@@ -15,18 +15,12 @@ from bot.store.errors import Conflict
 from bot.store.records import Link, SceneKey
 from rules.actions.fight import EndFight
 from rules.core.action import Choice, Question, Right
-from rules.core.game import HOME, Game, Scene
+from rules.core.game import Game, Scene
 from rules.core.names import listed
-from rules.core.scenes import scene_of, with_scene
+from rules.core.scenes import is_open, scene_of, with_scene
 from rules.core.view import View
 from rules.errors import RuleError
 from rules.powers.system import System
-
-
-def _is_scene(context: RequestContext) -> bool:
-    """Whether the command was typed in an open scene's own channel."""
-    scene = context.stored.game.scenes.get(context.stored.scene)
-    return scene is not None and scene.channel == context.invocation.channel and not scene.closed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +36,7 @@ class StartScene(ServiceRequest):
     async def serve(self, context: RequestContext) -> Reply:
         invocation = context.invocation
         server_of(invocation)
-        if _is_scene(context):
+        if is_open(context.stored.game, context.invocation.channel):
             raise RuleError("This is a scene already. /scene list shows them all, and /scene end closes this one.")
         if self.of and (await self.of.game(context.store)).id != context.stored.id:
             await self._join(context, self.of)
@@ -148,7 +142,7 @@ def can_take_a_scene(context: RequestContext) -> bool:
     """Whether this is a thread that has decided nothing, or a scene with no foes and no fight."""
     if context.place and context.place.undecided:
         return True
-    return context.stored.scene != HOME and _is_scene(context) and not (context.game.foes or context.game.fight)
+    return is_open(context.stored.game, context.invocation.channel) and not (context.game.foes or context.game.fight)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -167,7 +161,7 @@ class EndScene(ServiceRequest):
 
     async def serve(self, context: RequestContext) -> Reply:
         game, stored = context.game, context.stored
-        if not _is_scene(context):
+        if not is_open(context.stored.game, context.invocation.channel):
             raise RuleError("This is no scene that can be closed. Run /scene end in one that /scene list shows.")
         if game.fight:
             raise Question("A fight is on here. End that first, and then the scene.", [Choice("End fight", EndFight())])
