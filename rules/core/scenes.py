@@ -17,7 +17,8 @@ def _own(holder: Game | Scene) -> dict[str, Any]:
 
 def home_foes(whole: Game) -> dict[int, Combatant]:
     """The foes of the game's own channel. They are found without looking at each of its many characters."""
-    return {key: whole.combatants[key] for key in sorted(whole.combatants.keys() - set(whole.order))}
+    unlisted = (whole.combatants[key] for key in sorted(whole.combatants.keys() - set(whole.order)))
+    return {one.id: one for one in unlisted if one.foe}  # a snapshot may have characters, and no order
 
 
 def scene_of(whole: Game, number: int) -> Scene:

@@ -48,6 +48,9 @@ async def test_channels_threads_and_posts_share_a_game_and_its_undo(table, dunge
     post, thread = await thread_in(table, forum), await thread_in(table, dungeon)
     assert "now plays" in await link(table, post, thread)
     await table.restart()
+    await table.gm("foe add", name="Rat")
+    await table.gm("foe remove", thread, name="Rat")
+    await table.gm.at(thread).press("Part of the channel's fight")
     for place in (dungeon, thread, post):
         await table.gm("foe add", place, name="Imp", hp=9)
         assert [foe.name for foe in (await table.game()).foes] == ["Imp"]

@@ -257,6 +257,13 @@ async def test_an_undo_leaves_what_other_scenes_did_to_the_same_character(party,
     assert (ana.health.lost, ana.counters[0].value, (await party.stored(tavern)).here.foes[0].health.lost) == (0, 9, 3)
 
 
+async def test_so_does_an_undo_in_the_games_own_channel(party, crypt):
+    await party.gm("hp", who="Dov", change="-7")
+    await party.dov("char set", channel=crypt, level=3)
+    dov = (await party.gm("undo")).after.game.party[2]
+    assert (dov.health.lost, dov.sheet.level) == (0, 3)
+
+
 async def test_a_step_from_before_the_first_scene_can_still_be_undone(party):
     await party.gm("hp", who="Dov", change="-5")
     await party.gm("hp", who="Dov", change="-6")

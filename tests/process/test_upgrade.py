@@ -90,9 +90,10 @@ async def threads(room):
 
 async def linked(room):
     prep = replace(room.gm, channel_id=room.id + 5000)
-    await room.fake.add_channel(room.id, 0)
+    for channel in (room.id, prep.channel_id):
+        await room.fake.add_channel(channel, 0)
     await room.fight()
-    await room.do(prep, "game link", channel=Channel(room.id))
+    assert "now plays" in (await room.do(prep, "game link", channel=Channel(room.id))).content
     await room.do(prep, "hp", who="Ogre", change="-7")
     yield
     await room.do(room.ana, "attack", rolled="5 1 2 3")
