@@ -2,15 +2,16 @@
 
 import io
 import shutil
+import sqlite3
 import subprocess
 import tarfile
+from contextlib import closing
 from copy import deepcopy
 from dataclasses import replace
 
 import pytest
 
 from tests.loopback import BotProcess, FakeDiscord, buttons, is_card
-from tests.loopback.actors import Channel
 from tests.loopback.process import PROJECT
 from tests.process.room import PATIENCE, Room, text_of, told
 
@@ -90,10 +91,10 @@ async def threads(room):
 
 async def linked(room):
     prep = replace(room.gm, channel_id=room.id + 5000)
-    for channel in (room.id, prep.channel_id):
-        await room.fake.add_channel(channel, 0)
+    await room.fake.add_channel(room.id, 0)
     await room.fight()
-    assert "now plays" in (await room.do(prep, "game link", channel=Channel(room.id))).content
+    with closing(sqlite3.connect("strikechain.db")) as database, database:  # 0.2.0 links no channel of the loopback
+        database.execute("INSERT INTO links VALUES (?, ?)", (room.id, prep.channel_id))
     await room.do(prep, "hp", who="Ogre", change="-7")
     yield
     await room.do(room.ana, "attack", rolled="5 1 2 3")
@@ -106,7 +107,7 @@ async def linked(room):
     ("release", "tables", "stories"),
     [(FIRST_RELEASE, "0001", (strikes, boxes, skill)), (SECOND_RELEASE, "0003", (threads, linked))],
 )
-async def test_fights_go_on_across_an_upgrade(tmp_path, release, tables, stories):
+async def test_fights_go_on_across_an_upgrade(tmp_path, monkeypatch, release, tables, stories):
     archive = shutil.which("git") and subprocess.run(
         ["git", "archive", release, *PACKAGES], cwd=PROJECT, capture_output=True
     )
@@ -115,6 +116,7 @@ async def test_fights_go_on_across_an_upgrade(tmp_path, release, tables, stories
     with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
         files.extractall(tmp_path, filter="data")  # the bot's own folder comes first on its path
 
+    monkeypatch.chdir(tmp_path)
     async with FakeDiscord(deadline=PATIENCE) as fake, BotProcess(fake, folder=tmp_path) as bot:
         stories = [story(Room(fake)) for story in stories]
         for story in stories:
