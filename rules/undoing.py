@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from rules.core import names
 from rules.core.game import HOME, Combatant, Counter, Game, Scene, rearranged
+from rules.core.limits import MAX_COMBATANTS, MAX_COUNTERS
 from rules.core.scenes import fighters, home_foes, in_scene, scene_of, spares_the_fight, with_scene
 from rules.errors import RuleError
 from rules.systems import system_of
@@ -60,8 +61,11 @@ def _each_back(what: str, before: Mapping[K, T], after: Mapping[K, T], now: Mapp
 
 
 def _counters_back(whose: str, *counters: tuple[Counter, ...]) -> tuple[Counter, ...]:
-    before, after, now = ({one.name: one for one in some} for some in counters)
-    return tuple(_each_back(f"{whose} {{}}", before, after, now).values())
+    before, after, now = ({names.fold(one.name): one for one in some} for some in counters)
+    back = tuple(_each_back(f"{whose} {{}}", before, after, now).values())
+    if len(back) > max(MAX_COUNTERS, len(now)):
+        raise _refusal(f"another scene has filled {whose} counters since")
+    return back
 
 
 def _character_back(before: Combatant, after: Combatant, now: Combatant) -> Combatant:
@@ -143,6 +147,8 @@ def _check_fit(result: Game, number: int, whole: Game) -> None:
             raise _refusal("one of those in that fight has been removed from the game since")
         if key in game.elsewhere.fighting:
             raise _refusal(f"{result.combatants[key].name} has joined another fight since")
+    if len(result.order) > max(MAX_COMBATANTS, len(whole.order)):
+        raise _refusal("another scene has filled the game with characters since")
     taken = set()
     for one in game.characters:
         if names.fold(one.name) in taken:

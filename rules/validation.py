@@ -70,7 +70,6 @@ def _check_roles(game: Game) -> None:
         if sorted(game.order) != sorted(key for key, one in game.combatants.items() if not one.foe):
             raise RuleError("It must hold the id of every character once, and of no foe.")
     with located("game.scenes"):
-        _at_most(len(game.scenes), limits.MAX_SCENES, "scenes")
         fighting = [key for _, some in fighters(game) for key in some]
         check_once(*fighting)
         if strangers := set(fighting).difference(game.order):
@@ -82,7 +81,7 @@ def _check_roles(game: Game) -> None:
         check_once(*(scene.channel for scene in game.scenes.values() if scene.channel))
     for number, scene in game.scenes.items():
         with located(f"game.scenes.{number}"):
-            within(number, 1, _MAX_COUNT, "Its number")
+            within(number, 1, limits.MAX_SCENES, "Its number")
             _counts(scene, "channel", "parent", highest=_LARGEST)
             _at_most(len(scene.name), _SHORT_TEXT, "characters in its name")
             check_issued(game, *scene.cast)

@@ -130,7 +130,7 @@ async def test_a_new_time_limit_is_told_to_each_other_scene_before_it_runs_there
     await fight(table, channel=await table.thread())
     await table.gm("game settings", name="turn_timeout", value="1h")
     seen = await table.wait(hours=1)
-    assert pings(seen, table.ana) == [f"Still waiting for Ana. @\nTime is up <t:{table.now + 60}:R>"]
+    assert pings(seen, table.ana) == [f"Still waiting for Ana. @\nTime runs out <t:{table.now + 60}:R>"]
     assert "Time is up for Ana" in await table.wait(minutes=1)
 
 

@@ -123,7 +123,7 @@ async def test_after_downtime_the_player_gets_an_hour(table):
     await table.restart(days=3)
     seen = await table.wait(minutes=59)
     assert len(seen.messages) == 1
-    assert f"Time is up <t:{table.now + 60}:R>" in seen
+    assert f"Time runs out <t:{table.now + 60}:R>" in seen
     await table.store.set_board((await table.stored()).key, None)
     assert "Time is up for Ana" in await table.wait(minutes=1)
 

@@ -43,7 +43,7 @@ class Cards:
     ) -> int | None:
         """Send a reply that opens, changes or closes a card. Return the id of the public message."""
         # One at a time for each scene, or a slow edit could overwrite a newer one.
-        async with self._scenes.turn(reply.scene):
+        async with self._scenes.turn(reply.scene_channel):
             key, channel = (key_of(reply), card.id), interaction.channel_id or 0
             source = self._sources.get(interaction.id)
             place = await self._take(key, channel) or ((channel, source) if source else None)
@@ -60,7 +60,7 @@ class Cards:
 
     async def send_and_restore(self, channel: int, delivery: Delivery, reply: Reply) -> int | None:
         """Send an undo's reply, then put its cards back as they were."""
-        async with self._scenes.turn(reply.scene):
+        async with self._scenes.turn(reply.scene_channel):
             posted = await delivery.send(reply)
             for message in reply.cards:
                 assert message.card
@@ -77,7 +77,7 @@ class Cards:
     async def succeed(self, reply: Reply, channel: int, posted: int | None) -> None:
         """Close the card that a time-out is about. If that stays open, the `posted` message takes its place."""
         if card := reply.public.card:
-            async with self._scenes.turn(reply.scene):
+            async with self._scenes.turn(reply.scene_channel):
                 key = key_of(reply), card.id
                 if posted or card.state == "closed":
                     await self._close(await self._take(key, channel))

@@ -67,6 +67,11 @@ class Channels:
             return "unknown"
         return "seen"
 
+    async def parent_of(self, channel: int) -> int | None:
+        """The channel that a thread is in, if Discord says."""
+        found = self._client.get_channel(channel) or await self._fetch_thread(channel)
+        return found.parent_id if isinstance(found, discord.Thread) else None
+
     def forget(self, channel: int) -> None:
         """Note that a thread has been deleted."""
         self._fetched[channel] = "gone"

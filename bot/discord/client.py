@@ -237,9 +237,9 @@ class Strikechain(discord.AutoShardedClient):
         else:
             posted = await delivery.send(reply)
         if delivery.forbidden:
-            self._notices.refused(reply.scene, delivery.forbidden, notices.POST)
+            self._notices.refused(reply.scene_channel, delivery.forbidden, notices.POST)
         if not delivery.file_limit:
-            self._notices.lacks(reply.scene, notices.ATTACH)
+            self._notices.lacks(reply.scene_channel, notices.ATTACH)
         if delivery.lost:
             self._notices.lost(invocation.member, reply)
         if posted and at_home:

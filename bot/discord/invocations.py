@@ -49,7 +49,7 @@ class Invocations:
         self._is_forum: LRUCache[int, bool] = LRUCache(10_000)
 
     async def read(self, interaction: discord.Interaction) -> Invocation:
-        user = interaction.user
+        user, allowed = interaction.user, interaction.permissions
         thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
         return Invocation(
             interaction=interaction.id,
@@ -58,7 +58,11 @@ class Invocations:
             name=user.display_name,
             parent=thread.parent_id if thread else None,
             roles=role_ids(user) if isinstance(user, discord.Member) else frozenset(),
-            manager=interaction.permissions.manage_guild or interaction.permissions.administrator,
+            manager=allowed.manage_guild or allowed.administrator,
+            moderator=allowed.manage_guild
+            or allowed.manage_channels
+            or allowed.manage_threads
+            or allowed.administrator,
             server=interaction.guild_id,
             direct=interaction.guild_id is None,
             in_forum=thread is not None and await self._is_post(thread),
@@ -68,6 +72,7 @@ class Invocations:
             exists=self._channels.exists,
             access=partial(self._channels.access, user),
             opens=partial(self._channels.opens, user),
+            parent_of=self._channels.parent_of,
         )
 
     async def _is_post(self, thread: discord.Thread) -> bool:

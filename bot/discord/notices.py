@@ -60,7 +60,7 @@ class Notices:
             return
         if unshown := self._unshown.pop((reply.game, member), None):
             reply.private.add([Line("Discord did not take an earlier reply to you. It stands:", "warning"), *unshown])
-        told = self._told.get(reply.scene, {}) if reply.to_gm else {}
+        told = self._told.get(reply.scene_channel, {}) if reply.to_gm else {}
         for warning in [warning for warning, done in told.items() if not done]:
             told[warning] = True
             reply.private.add([Line(warning, "warning")])

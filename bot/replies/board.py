@@ -134,6 +134,8 @@ def board(view: View) -> Pieces:
     yield heading(view)
     if view.game.fight and view.game.fight.name:
         yield Line(view.game.fight.title, "hint")
+    if view.game.fight and view.game.fight.friendly is not None:
+        yield Line("A friendly fight", "hint")
     if view.game.challenge:
         yield challenge_line(view.game, view.game.challenge)
     if view.game.fight:

@@ -272,7 +272,7 @@ class Reply:
     private: Message = field(default_factory=Message)
     hide_options: bool = False  # answer privately, and post the public part apart from the command
     game: int = 0
-    scene: int = 0  # the channel of the scene that it is about
+    scene_channel: int = 0  # of the scene that it is about
     board: Literal["", "changed", "this"] = ""  # "this": the public message is the board from now on
     cards: list[Message] = field(default_factory=list)  # those that an undo changed, as they now stand
     to_gm: bool = False

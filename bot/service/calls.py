@@ -47,9 +47,8 @@ class Calls:
             return
         if TURN_PINGS.of(after.game):
             reply.public.add(self._calls(before.at(after.scene), after, caller))
-        if after.scene == HOME:
-            pinged = {line.ping for line in reply.public.written if line.ping}
-            reply.watching = frozenset(member for member in pinged if self._is_present(after, member))
+        pinged = {line.ping for line in reply.public.written if line.ping and after.scene == HOME}
+        reply.watching = frozenset([caller, *(member for member in pinged if self._is_present(after, member))])
 
     def _calls(self, before: Stored, after: Stored, caller: int) -> Iterator[Line]:
         if waits_for_gm(after.here):

@@ -45,6 +45,10 @@ async def _always(channel: int) -> bool:
     return True
 
 
+async def _no_parent(channel: int) -> int | None:
+    return None
+
+
 async def _seen(channel: int) -> Access:
     return "seen"
 
@@ -60,6 +64,7 @@ class Invocation:
     parent: int | None = None  # when the channel is a thread
     roles: frozenset[int] = frozenset()
     manager: bool = False  # has Manage Server
+    moderator: bool = False  # has that, or Manage Channels or Manage Threads here
     server: int | None = None
     in_forum: bool = False  # the thread is a post, and `parent` a forum or a media channel
     private: bool = False  # the thread is one that only those who were added can open
@@ -70,6 +75,7 @@ class Invocation:
     exists: Callable[[int], Awaitable[bool]] = field(default=_always, compare=False)  # whether a channel is still there
     access: Callable[[int], Awaitable[Access]] = field(default=_seen, compare=False)  # whether the member sees one
     opens: Callable[[int], Awaitable[Access]] = field(default=_seen, compare=False)  # the same, for private threads too
+    parent_of: Callable[[int], Awaitable[int | None]] = field(default=_no_parent, compare=False)  # a thread's channel
 
     def matches(self, gm: Gm) -> bool:
         """Whether the member is this GM, or has this role."""
@@ -271,22 +277,21 @@ class RequestContext:
         self.links, self.answering = (), None
 
     def _with_scene(self, game: Game, entry: JournalEntry | None) -> Game:
-        """The game with this channel's scene open, under the channel's name, and with the caller in its cast."""
+        """The game with this channel's scene, named for it, with the caller in its cast. Foes reopen a closed one."""
         if not (self.place and self.place.scene):
             return game
         number, channel, invocation = self.stored.scene, self.place.scene, self.invocation
         if number not in self.stored.game.scenes and len(self.stored.game.scenes) >= MAX_SCENES:
             raise RuleError(f"A game has at most {MAX_SCENES:,} scenes, closed ones included. Play in an older one.")
         scene = scene_of(game, number)
-        placed = replace(scene, channel=channel, closed=False)
+        placed = replace(scene, channel=channel, closed=scene.closed and not (scene.foes or scene.fight))
         if channel == invocation.channel:
             placed = replace(
                 placed, name=tidy(invocation.title), parent=None if invocation.private else invocation.parent
             )
-        if placed != scene:
-            self.opened = self.opened or scene.closed or scene.channel != channel
-            game = with_scene(game, number, placed)
-        if not self.place.linked or scene.closed:
+        opening = scene.channel != channel or scene.closed != placed.closed
+        game, self.opened = with_scene(game, number, placed) if placed != scene else game, self.opened or opening
+        if opening or not self.place.linked:
             self.links += (Link(self.stored.id, channel, "scene"),)
             self.place = replace(self.place, linked=True)
         if entry and not self.caller.gm and not any(map(self.caller.plays, self.game.party)):

@@ -12,6 +12,7 @@ from bot.service.context import RequestContext
 from bot.service.reveal import OpenRoll, Reveal
 from bot.service.sizes import check_size
 from bot.service.undo import Undo, game_before
+from bot.service.visibility import fight_of
 from bot.store import codec
 from bot.store.offload import offload
 from bot.store.records import DamageRecord, JournalEntry, JournalRow, Snapshot, Stored
@@ -22,9 +23,10 @@ from rules.core.events import Audience, Blow
 from rules.core.game import Caller, Combatant, Game
 from rules.core.names import listed
 from rules.core.scenes import with_played
-from rules.core.targeting import InAnotherFight
+from rules.core.targeting import InAnotherFight, usual
 from rules.core.view import View
 from rules.engine import Outcome, apply
+from rules.errors import RuleError
 from rules.undoing import step_between
 
 
@@ -48,12 +50,13 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
     try:
         outcome, messages = await _work_out(context, start.here, action, caller, redo)
     except InAnotherFight as refusal:
-        if redo or not caller.controls(refusal.character):
-            raise
-        if isinstance(action, LeaveFight):
+        if isinstance(action, LeaveFight) and not redo:
             return await _leave_elsewhere(context, refusal.character)
-        leave = LeaveFight(who=refusal.character.id)
-        raise Question(str(refusal), [Choice(f"Take {refusal.character.name} out of it", leave)]) from None
+        raise await _not_free(context, refusal.character, offer=not redo) from None
+    except RuleError as refusal:
+        if not isinstance(refusal, Question) and (hint := await _wrong_place(context, start.here, action, caller)):
+            raise RuleError(f"{refusal} {hint.text}") from None
+        raise
     secret_options = to_gm and (outcome.hide_options or not messages.public)
     reply = Reply(messages.public, messages.private, hide_options=secret_options or bool(rolled_for_gm(outcome)))
     if outcome.record is Record.READ:
@@ -65,6 +68,7 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
         for message in (messages.public, messages.full):
             message.add([Line(f"{caller.name} is now this game's GM.", keep=True)])
     step, edit = outcome.record is Record.STEP, await library.edit_for(context, outcome.kept)
+    hint = await _wrong_place(context, start.here, action, caller)
     whole = with_played(start.game, start.scene, outcome.game) if step else start.game
     await context.commit(
         _entry(context, action, caller, outcome, messages),
@@ -76,6 +80,8 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
     )
 
     _add_reveal_buttons(reply, context, outcome, messages)
+    if hint:
+        reply.private.add([hint, Line("What you did here is no part of that fight. To take a turn, play there.")])
     reply.private.add(library.what_play_changed(context, edit))
     if edit.was_asked_for:
         (reply.private or reply.public).add([library.take_back_button(context.stored.revision)])
@@ -93,15 +99,32 @@ async def _snapshot(before: Stored, after: Game) -> Snapshot:
     return Snapshot(old, after=new)
 
 
+async def _not_free(context: RequestContext, character: Combatant, offer: bool) -> RuleError:
+    text = f"{(await fight_of(context, character)).text} Until that is over, their attacks and health belong there."
+    if not (offer and context.caller.controls(character)):
+        return RuleError(text)
+    return Question(text, [Choice(f"Take {character.name} out of it", LeaveFight(who=character.id))])
+
+
+async def _wrong_place(context: RequestContext, game: Game, action: Action, caller: Caller) -> Line | None:
+    """Where the caller's character is fighting, if they act as in a fight where there is none."""
+    if game.fight or not (action.fights and game.elsewhere.fighting) or caller.gm:
+        return None
+    one = usual(game, caller)
+    return await fight_of(context, one) if one and one.id in context.game.elsewhere.fighting else None
+
+
 async def _leave_elsewhere(context: RequestContext, character: Combatant) -> Reply:
     """Take a character out of another scene's fight, as a step of that scene. Nothing of it is shown here."""
     there = replace(context, stored=context.stored.at(context.game.elsewhere.fighting[character.id]), place=None)
     told = await play(there, LeaveFight(who=character.id))
-    told.game, told.scene = there.stored.key
+    told.game, told.scene_channel = there.stored.key
     context.stored, context.committed = there.stored.at(context.stored.scene), True
     reply = private(Line(f"{character.name} has left that fight", "headline"))
     if character.id not in context.game.combatants:
         reply.private.add([Button(f"Bring {character.name} here", JoinFight(who=character.id), "main")])
+    else:
+        reply.private.add([Line("If that stood in the way of a command, give it again.", "hint")])
     reply.elsewhere = told
     return reply
 

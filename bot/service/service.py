@@ -19,13 +19,14 @@ from bot.service.questions import Answer, ask
 from bot.service.queues import Queues
 from bot.service.recovery import is_damaged, offer_recovery
 from bot.service.reveal import from_journal, readable
-from bot.service.threads import Decide, become_scene, has_play, say_if_opened, which_fight
+from bot.service.threads import Decide, become_scene, has_play, say_what_began, which_fight
 from bot.service.timers import fire, gone_quiet, start_clocks
 from bot.store.codec import Damaged
 from bot.store.errors import Conflict, Duplicate, StoreError, Unconfirmed
 from bot.store.records import SceneKey, Stored, Timer
 from bot.store.store import Store
 from bot.store.timers import Due, claim
+from rules.actions.fighters import JoinFight
 from rules.actions.timeout import TimeOut
 from rules.core.action import Action, Question, Record, Request
 from rules.core.names import listed
@@ -137,7 +138,7 @@ class Service:
     async def _time_out(self, context: RequestContext, timer: Timer) -> Reply:
         before, context.timed_out = context.stored, timer
         reply = await play(context, TimeOut())
-        reply.public.add(gone_quiet(timer, before.here, context.game))
+        reply.public.add(gone_quiet(timer, before.here, context.stored))
         self._calls.add_to(reply, before, context.stored, context.invocation.member)
         return reply
 
@@ -185,7 +186,7 @@ class Service:
         except Question as question:
             reply = await ask(context, question) if _writes(request) else _list_choices(question)
         except RuleError as error:
-            say_if_opened(context, reply := _refusal(str(error)))
+            say_what_began(context, reply := _refusal(str(error)), not before.revision)
             return reply
         except (StoreError, Conflict, Duplicate):
             raise
@@ -200,7 +201,7 @@ class Service:
             else:
                 raise
         reply.to_gm = context.caller.gm or context.caller.no_gm
-        say_if_opened(context, reply)
+        say_what_began(context, reply, not before.revision)
         if form := reply.form:
             reply.form = form._replace(
                 id=button_ids.form_id(form.request, context.stored, context.invocation.interaction)
@@ -233,6 +234,8 @@ class Service:
         if request.fights and context.is_undecided and has_play(context.game, context.caller.gm):
             raise which_fight(request)
         try:
+            if isinstance(request, JoinFight) and context.is_undecided:
+                raise Undecided
             reply = await (play(context, request) if isinstance(request, Action) else request.serve(context))
         except Undecided:
             if context.game.foes or context.game.fight or context.invocation.private:
@@ -270,12 +273,12 @@ def look_of(stored: Stored) -> Look:
 
 def key_of(reply: Reply) -> SceneKey:
     """The scene that a reply is about."""
-    return SceneKey(reply.game, reply.scene)
+    return SceneKey(reply.game, reply.scene_channel)
 
 
 def address(reply: Reply, stored: Stored) -> None:
     """Say which scene a reply is about, and make its messages ready to be sent."""
-    reply.game, reply.scene = stored.key
+    reply.game, reply.scene_channel = stored.key
     for message in (reply.public, reply.private, *reply.cards):
         assign_ids(message, stored)
 

@@ -8,7 +8,7 @@ from bot.service.context import Place, RequestContext
 from bot.store.records import Link
 from rules.core.action import Choice, Question, Request
 from rules.core.game import Game
-from rules.core.scenes import with_player
+from rules.core.scenes import with_player, with_scene
 
 _RECENT = 2000  # revisions, in which to look for those who have played in a thread
 
@@ -44,7 +44,7 @@ def which_fight(request: Request) -> Question:
     """The thread's question."""
     text = encode_request(request)
     return Question(
-        "Is this thread part of its channel's fight, or a scene of its own, with other foes and its own turns? "
+        "Is this thread part of its channel's fight, sharing its foes, turns and log, or a scene of its own? "
         "The characters are the same either way. A thread is asked only once.",
         [
             Choice("Part of the channel's fight", Decide(own_scene=False, request=text)),
@@ -58,16 +58,23 @@ async def become_scene(context: RequestContext) -> None:
     stored, channel = context.stored, context.invocation.channel
     rows = await context.store.journal.in_thread(stored.id, channel, stored.revision - _RECENT)
     context.go_to(Place(stored.id, channel))
-    game = stored.game
+    game, number = stored.game, context.stored.scene
+    if number in game.scenes:
+        game = with_scene(game, number, replace(game.scenes[number], closed=False))
     for caller in {row.entry.caller.id: row.entry.caller for row in rows if not row.entry.caller.gm}.values():
-        game = with_player(game, context.stored.scene, caller)
+        game = with_player(game, number, caller)
     gms, context.gms = context.gms, stored.gms  # a first GM is made by the command that follows, which says so
     await context.commit(None, game)
     context.gms = gms
 
 
-def say_if_opened(context: RequestContext, reply: Reply) -> None:
-    """Say that this has just become a scene. If the command was secret, only its sender is told."""
+def say_what_began(context: RequestContext, reply: Reply, new_game: bool) -> None:
+    """Say that this has just become a scene, or a thread a game. If the command was secret, only its sender is told."""
+    invocation, stored = context.invocation, context.stored
     if context.opened and context.committed:
         news = "This is now a scene, with its own foes, fight and undo. /scene list shows them all."
-        (reply.public or reply.private).add([Line(news, "hint", keep=True)])
+    elif new_game and stored.revision and invocation.parent and stored.id == invocation.channel:
+        news = "This began a separate game here. To play another channel's instead: /scene start of:#channel"
+    else:
+        return
+    (reply.public or reply.private).add([Line(news, "hint", keep=True)])

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import cast
 
-from bot.replies.board import fight_buttons
+from bot.replies.board import fight_buttons, heading
 from bot.replies.reply import Line, Pieces, Reply, Style, turn_line
 from bot.service.calls import gm_of
 from bot.store.errors import Conflict
@@ -157,10 +157,10 @@ async def stop_clocks(store: Store, game: int, scene: int) -> None:
             await claim(store, row, Timer(timer.since, stopped=True))
 
 
-def gone_quiet(timer: Timer, before: Game, after: Game) -> list[Line]:
+def gone_quiet(timer: Timer, before: Game, after: Stored) -> list[Line]:
     """What to add to a time-out that leaves nobody to wait for but those who have just been passed."""
-    awaited = _awaited(after)
-    return [Line(_QUIET, "hint", keep=True)] if awaited and awaited <= {*timer.passed, *_passed(before)} else []
+    awaited, gm = _awaited(after.here), gm_of(after) if TURN_PINGS.of(after.game) else None
+    return [Line(_QUIET, "hint", gm, keep=True)] if awaited and awaited <= {*timer.passed, *_passed(before)} else []
 
 
 def _reminder(stored: Stored, timer: Timer) -> Pieces:
@@ -172,8 +172,10 @@ def _reminder(stored: Stored, timer: Timer) -> Pieces:
         yield turn_line(f"Still waiting for {one.name}.", one.player if pings else None)
         if pings and one.borrower:
             yield turn_line(f"{one.name} is lent to", one.borrower)
+    if awaited and not _passed(game):  # it is not their turn, so say what they are to answer
+        yield Line(f"{heading(View(game, gm=False)).text}.", "hint", keep=True)
     if awaited and timer.deadline:
-        yield Line("Time is up", "hint", keep=True, when=timer.deadline)
+        yield Line("Time runs out", "hint", keep=True, when=timer.deadline)
     elif awaited and _awaited(game) <= set(timer.passed):
         yield Line(_QUIET, "hint", keep=True)
     yield from fight_buttons(View(game, gm=False))

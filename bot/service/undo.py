@@ -88,7 +88,9 @@ class Undo(ServiceRequest):
         players = View(in_scene(whole, stored.scene), gm=False)
 
         seen = entry.titles.table if row.sealed else entry.titles.revealed or entry.titles.table
-        full = Message([Line(f"Undone: {step_name(entry)}", "headline")])
+        elsewhere = entry.private_to not in (None, context.invocation.channel)
+        seen, name = ("", "an action in a private thread") if elsewhere else (seen, step_name(entry))
+        full = Message([Line(f"Undone: {name}", "headline")])
         public = Message([Line(f"Undone: {seen}", "headline")] if seen else [])
         if public:
             public.add(_health_restored(context.game, players))

@@ -3,14 +3,16 @@
 import asyncio
 from collections.abc import AsyncIterator, Collection
 
+from bot.replies.reply import Line
 from bot.service.context import Access, RequestContext
 from bot.store.links import linked_channels
 from bot.store.records import JournalRow
-from rules.core.game import HOME
+from rules.core.game import HOME, Combatant
+from rules.core.scenes import scene_of
 
 
 async def access_to(context: RequestContext, numbers: Collection[int], exact: bool = False) -> dict[int, Access]:
-    """Whether the caller can open each of these scenes. One that has no channel in this server is `gone`.
+    """Whether the caller can open each of these scenes. One that has no channel in this game is `gone`.
 
     A public thread is judged by its channel. `exact` also asks Discord whether it is still there.
     """
@@ -22,9 +24,8 @@ async def access_to(context: RequestContext, numbers: Collection[int], exact: bo
     played_in = set(await linked_channels(context.store, context.stored.id, "scene")) if others else set()
     found: dict[int, Access] = dict.fromkeys(numbers, "seen")
     for number, scene in others.items():
-        access = answers.get(deciding[number], "gone")
-        imported = access == "unknown" and not scene.closed and scene.channel not in played_in
-        found[number] = "gone" if imported else access
+        ours = scene.closed or scene.channel in played_in or scene.parent == context.stored.id  # or it was imported
+        found[number] = answers.get(deciding[number], "gone") if ours else "gone"
     return found
 
 
@@ -42,9 +43,18 @@ async def visible_rows(context: RequestContext, rows: AsyncIterator[JournalRow])
     """The rows, less what others did in private threads that were no scenes, and that the caller cannot open."""
     threads = {context.invocation.channel: True}
     async for row in rows:
-        if row.entry.private and (thread := row.entry.thread) and row.entry.caller.id != context.caller.id:
+        if (thread := row.entry.private_to) and row.entry.caller.id != context.caller.id:
             if thread not in threads:
                 threads[thread] = may_know(context, await context.invocation.opens(thread))
             if not threads[thread]:
                 continue
         yield row
+
+
+async def fight_of(context: RequestContext, character: Combatant) -> Line:
+    """Say where a character is fighting, with its name and link if the caller can open it. For a private reply."""
+    there = context.stored.at(context.game.elsewhere.fighting[character.id])
+    if (await access_to(context, [there.scene]))[there.scene] != "seen" or not context.invocation.server:
+        return Line(f"{character.name} is in a fight in another scene.")
+    name = scene_of(there.game, there.scene).name or "the game's own channel"
+    return Line(f"{character.name} is in a fight in {name}.", link=(context.invocation.server, there.channel))

@@ -142,6 +142,11 @@ class JournalEntry:
     thread: int | None = None  # where it was played, if that may yet become a scene
     private: bool = False  # that thread is, so only those who can open it read this
 
+    @property
+    def private_to(self) -> int | None:
+        """The private thread that it was played in, if that was no scene and no part of its channel's fight."""
+        return self.thread if self.private else None
+
 
 # Stands for an entry that cannot be read. It may have been secret, so only the GM is told of it.
 DAMAGED_ENTRY = JournalEntry(

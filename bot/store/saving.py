@@ -22,6 +22,8 @@ _UPDATE_GAME = update(games).where(
     *(games.c[name] == bindparam(f"old_{name}") for name in ("game", "epoch", "revision"))
 )
 _FORGET = delete(library).where(*(column == bindparam(column.name) for column in library.primary_key))
+_DROP_ANY_LINK = delete(links).where(links.c.channel == bindparam("channel"))
+_DROP_LINK = _DROP_ANY_LINK.where(links.c.game == bindparam("game"))
 _DROP_PART = delete(parts).where(*(column == bindparam(column.name) for column in parts.primary_key))
 
 
@@ -115,12 +117,9 @@ def _parts(change: Change, pieces: Sequence[Part], dialect: str) -> Iterator[Wri
 
 
 def _links(change: Change, dialect: str) -> Iterator[Write]:
-    for link in change.links:
-        if link.kind:  # the channel may have belonged to a game that is gone
-            yield Write(delete(links).where(links.c.channel == link.channel))
-            yield Write(_insert(dialect, links), link._asdict(), Conflict)
-        else:
-            yield Write(delete(links).where(links.c.channel == link.channel, links.c.game == link.game))
+    for link in change.links:  # one that is to have a link may still have that of a game that is gone
+        yield Write(_DROP_ANY_LINK if link.kind else _DROP_LINK, {"channel": link.channel, "game": link.game})
+    yield from (Write(_insert(dialect, links), link._asdict(), Conflict) for link in change.links if link.kind)
 
 
 def _library(change: Change, dialect: str) -> Iterator[Write]:

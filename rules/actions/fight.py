@@ -86,6 +86,9 @@ class StartFight(Action):
             play.say(f"{versus(game)}.")
         if self.friendly:
             play.say("It is friendly: all that is lost or spent comes back at the end.")
+        busy = [game.elsewhere.characters[key].name for key in game.elsewhere.cast if key in game.elsewhere.fighting]
+        if busy and not (self.fighters or self.against):
+            play.say(f"In another fight, and so not in this one: {names.listed(busy, most=6)}.", tone="hint")
         if game.elsewhere.scene != HOME and not game.party:
             play.say("No character is here yet. Players: tap Join the fight.")
         if game.party and not any(one.standing for one in game.party):
@@ -156,10 +159,11 @@ class Rest(Action):
             else:
                 health, *converted = (old.losing(old.lost, temporary=0) for old in (one.health, *one.converted))
                 play.update(one, health=health, converted=tuple(converted), death_saves=0)
-        play.say(f"The party takes {'an extended' if extended else 'a short'} rest", tone="headline")
-        play.say(f"{'Health, surges and all' if extended else 'Encounter'} powers are back. Temporary points are gone.")
+        party, who = [one.name for one in play.game.party], "The party takes"
         if play.game.elsewhere.characters:
-            play.say(f"Resting: {names.listed(one.name for one in play.game.party)}.")
+            who = f"{names.listed(party, most=6)} {'take' if party[1:] else 'takes'}"
+        play.say(f"{who} {'an extended' if extended else 'a short'} rest", tone="headline")
+        play.say(f"{'Health, surges and all' if extended else 'Encounter'} powers are back. Temporary points are gone.")
         if dead := [one.name for one in play.game.party if one.health.dead]:
             play.say(f"Still dead: {names.listed(dead)}.")
         refill(play, extended)

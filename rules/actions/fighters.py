@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import names, targeting
-from rules.core.action import Action, Refs
+from rules.core.action import Action, Choice, Question, Refs
 from rules.core.effects import close_fight
 from rules.core.game import HOME, SIDES, Combatant, Fight, Fitness
 from rules.core.limits import MAX_COUNTED
@@ -106,6 +106,10 @@ class JoinFight(Action):
             cure = " To change sides, /fight leave first." if self.against else ""
             who = names.listed(one.name for one in joining)
             raise RuleError(f"{who} {'are' if joining[1:] else 'is'} already {where}.{cure}")
+        if game.duel and not self.against and "side" not in self.agreed:
+            sides = [team(game, side, whole=True) or side.title() for side in SIDES]
+            answers = replace(self, agreed=(*self.agreed, "side")), replace(self, against=True)
+            raise Question("On which side?", list(map(Choice, sides, answers)))
         new += _followers(new, self._absent(play))
         against = f", against {team(game, 'party') or 'the party'}" if self.against else ""
         beside = f", on {name}" if not self.against and (name := team(game, "party", whole=True)) else ""

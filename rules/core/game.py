@@ -254,6 +254,7 @@ class Elsewhere:
     characters: Mapping[int, Combatant] = field(default_factory=dict)  # those who are not here
     fighting: Mapping[int, int] = field(default_factory=dict)  # the scene of each who is in another fight
     order: tuple[int, ...] = ()  # of all the game's characters
+    cast: tuple[int, ...] = ()  # those who would be here, if they were in no fight
     foes: bool = False  # another scene has foes or a fight
     left: tuple[int, ...] = ()  # the characters who have just left this scene's cast
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import fields, replace
+from itertools import count
 from typing import Any
 
 from rules.core.game import HOME, Caller, Combatant, Elsewhere, Game, Scene
@@ -57,7 +58,7 @@ def is_open(whole: Game, channel: int) -> bool:
 
 def new_number(whole: Game) -> int:
     """The number that the game's next scene gets."""
-    return max(whole.scenes, default=HOME) + 1
+    return next(number for number in count(1) if number not in whole.scenes)
 
 
 def in_scene(whole: Game, number: int) -> Game:
@@ -80,6 +81,7 @@ def in_scene(whole: Game, number: int) -> Game:
         characters={key: everyone[key] for key in whole.order if key not in here},
         fighting=fighting,
         order=whole.order,
+        cast=scene.cast if number else whole.order,
         foes=bool(foes_at_home) or any(one.foes or one.fight for key, one in whole.scenes.items() if key != number),
     )
     combatants = dict(sorted(({key: everyone[key] for key in order} | dict(scene.foes)).items()))
@@ -130,4 +132,5 @@ def spares_the_fight(before: Combatant, after: Combatant | None) -> bool:
     """Whether a change leaves a character's fight as it was. Counters, names and sheets may change from anywhere."""
     if after is None or (before.effects, before.away, before.side) != (after.effects, after.away, after.side):
         return False
-    return before.health == after.health or (before.sheet != after.sheet and before.health.down == after.health.down)
+    old, new = before.health, after.health
+    return (old.lost, old.temporary, old.down, old.dead) == (new.lost, new.temporary, new.down, new.dead)

@@ -159,3 +159,17 @@ async def test_one_who_was_silent_on_a_card_still_has_a_clock_for_their_turn(fig
     await fight.bryn.press("Join")
     assert "Nobody has answered" not in await fight.wait(hours=12)
     assert "Time is up for Dov" in await fight.wait(hours=12)
+
+
+@pytest.mark.parametrize("command", ["attack", "combo"])
+async def test_one_who_types_while_a_combo_waits_for_them_is_asked_to_answer_it(fight, command):
+    await fight.ana("combo", with_="Bryn", target="Ogre")
+    assert "a combo waits for Bryn" in fight.board
+    assert (await fight.bryn(command)).refused("A combo is waiting for Bryn")
+    assert (await fight.bryn.press("Join the combo")).acted == ["Ana", "Bryn"]
+
+
+async def test_a_card_that_others_have_joined_is_rolled_when_its_opener_times_out(fight):
+    await fight.ana("combo", target="Ogre")
+    await fight.bryn.press("Join")
+    assert (await fight.wait(hours=12)).acted == ["Ana", "Bryn"]

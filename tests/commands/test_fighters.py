@@ -4,7 +4,7 @@ import pytest
 
 from tests.commands.systems import every_system, is_sound, seat, with_turns
 
-ELSEWHERE = "in a fight in another scene"
+ELSEWHERE = "in a fight in"
 
 
 async def brawl(table, system, *people, hp=300):

@@ -146,7 +146,7 @@ async def test_game_start_in_a_thread_still_makes_a_separate_game(party):
 
 async def test_another_channel_becomes_a_scene_and_its_threads_follow_it(party):
     arena = party.guild.create_text_channel("arena")
-    assert (await party.gm("scene start", channel=arena)).refused("give its channel with of")
+    assert (await party.gm("scene start", channel=arena)).refused("give its channel")
     assert (await party.ana("scene start", channel=arena, of=party.channel)).refused("takes a GM")
     await party.gm("scene start", channel=arena, of=party.channel)
     await party.ana.at(arena).press("Join the scene")
@@ -156,7 +156,6 @@ async def test_another_channel_becomes_a_scene_and_its_threads_follow_it(party):
     await ana("attack", rolled="5 1 1 1")
     await ana.press(PART)
     assert (await party.stored(arena)).here.foes[0].health.lost == 3
-    assert (await party.gm("game unlink", channel=arena)).refused("/scene end")
 
 
 async def test_a_button_makes_every_post_a_scene_until_it_is_unlinked(party):
@@ -164,13 +163,61 @@ async def test_a_button_makes_every_post_a_scene_until_it_is_unlinked(party):
     first, own, second, third = [await party.post(forum, name) for name in ("One", "Own", "Two", "Three")]
     await party.dov("game start", channel=own)
     await party.gm("scene start", channel=first, of=party.channel)
-    await party.gm.at(first).press("Make every post a scene")
+    assert (await party.gm.at(first).press("Make every post a scene")).refused("Manage Threads")
+    role = party.guild.create_role("Moderators", permissions=discord.Permissions(manage_threads=True))
+    await party.gm("game gm", who=(moderator := party.person("Mo", roles=[role])))
+    await moderator("scene start", channel=await party.post(forum, "More"), of=party.channel)
+    await moderator.at(forum.threads[-1]).press("Make every post a scene")
     seen = await party.ana("attack", channel=second, target="a rat")
-    assert "now a scene" in seen and names(seen.after.here.party) == ["Ana"] and seen.after.game.scenes[2].name == "Two"
+    assert "now a scene" in seen and names(seen.after.here.party) == ["Ana"] and seen.after.game.scenes[3].name == "Two"
     assert (await party.ana("char show", channel=own)).refused("no character")
     await party.gm("game unlink", channel=second)
     assert "40/40" in await party.ana("char show", channel=second)
     assert (await party.ana("char show", channel=third)).refused("no character")
+
+
+async def test_a_post_where_someone_has_rolled_can_still_become_a_scene(party):
+    post = await party.post(party.guild.create_forum_channel("quests"), "Road")
+    assert "separate game" in await party.ana("attack", channel=post)
+    assert (await party.bryn("scene start", channel=post, of=party.channel)).refused("takes a GM")
+    await party.gm("scene start", channel=post, of=party.channel)
+    await party.gm.at(post).press("Delete it, and be a scene")
+    assert "40/40" in await party.ana("char show", channel=post)
+
+
+async def test_a_game_with_another_members_sheet_is_not_offered_for_deletion(party):
+    other = party.guild.create_text_channel("other")
+    await party.ana("char set", channel=other, hp=9)
+    assert (await party.gm("scene start", channel=other, of=party.channel)).refused("a game of its own")
+
+
+async def test_joining_in_a_fresh_thread_makes_it_a_scene(party):
+    thread = await party.thread()
+    assert "Ana joins the scene" in await party.ana("fight join", channel=thread)
+    assert names((await party.gm("fight start", channel=thread)).after.here.party) == ["Ana"]
+
+
+async def test_a_manager_frees_a_channel_and_its_fight_waits_for_another_place(party):
+    arena = party.guild.create_text_channel("arena")
+    await party.gm("scene start", channel=arena, of=party.channel)
+    await fight_in(party, arena, "Ana")
+    role = party.guild.create_role("Admins", permissions=discord.Permissions(manage_guild=True))
+    assert (await party.ana("game unlink", channel=arena)).refused("Only a GM")
+    await party.person("Mo", roles=[role])("game unlink", channel=arena)
+    assert (await party.ana("char show", channel=arena)).refused("no character")
+    gm = party.gm.at(await party.thread())
+    await gm("scene list")
+    assert (await gm.press("Carry on here: arena")).acting == ["Ana"]
+
+
+async def test_the_last_place_of_a_game_is_never_given_up(party):
+    arena = party.guild.create_text_channel("arena")
+    await party.gm("scene start", channel=arena, of=party.channel)
+    await party.env.bot.get_channel(party.channel.id).delete()
+    await party.env.settle()
+    await party.gm("scene end", channel=arena)
+    assert "last channel" in await party.gm("game unlink", channel=arena)
+    assert await (await party.gm("game export", channel=arena)).files()
 
 
 async def test_scene_start_says_why_not(party, crypt):
@@ -209,8 +256,22 @@ async def test_one_who_fights_elsewhere_rolls_and_spends_but_is_not_healed_or_do
     assert (await ana("counter", name="gold", change="-2")).public
     assert (await ana.at(crypt).press("Attack")).acted == ["Ana"]  # her button there is still good
     for seen in (await party.gm("hp", who="Ana", change="-5"), await ana("attack", channel=tavern)):
-        assert seen.refused("Ana is in a fight in another scene") and "Crypt" not in seen
-    assert (await party.gm("fight start", with_="Ana")).refused("another scene")
+        assert seen.refused("Ana is in a fight in Crypt") and seen.buttons == ["Take Ana out of it"]
+    assert (await party.gm("fight start", with_="Ana")).refused("in a fight in Crypt")
+
+
+async def test_one_who_plays_in_the_wrong_place_is_told_where_her_fight_is(party, crypt):
+    seen = await party.ana("attack", target="Imp")
+    assert "no part of that fight" in seen.private and f"/{crypt.id})" in seen.private and "Crypt" not in seen.public
+    for command in ("next", "combo"):
+        assert (await party.ana(command)).refused("Ana is in a fight in Crypt")
+    assert "not in this one: Ana" in await party.gm("fight start")
+
+
+async def test_a_lower_maximum_is_no_way_to_heal_from_elsewhere(party, crypt):
+    await party.gm("hp", channel=crypt, who="Ana", change="-39")
+    assert (await party.ana("char set", hp=2)).refused("in a fight")
+    assert (await party.ana("char set", hp=50)).public and await party.lost("Ana") == [39]
 
 
 async def test_she_moves_with_her_wounds_and_her_old_scene_is_told(party, crypt, tavern):
@@ -300,6 +361,13 @@ async def test_a_counter_that_two_scenes_have_changed_is_not_undone(party, crypt
     assert (await party.gm("undo", channel=crypt)).after.game.party[0].counters[0].value == 10
 
 
+async def test_an_undo_makes_no_second_counter_of_one_name(party, crypt):
+    await party.ana("counter", name="gold", change="=10")
+    await party.ana("counter", channel=crypt, name="gold", change="remove")
+    await party.ana("counter", name="Gold", change="=1")
+    assert (await party.gm("undo", channel=crypt)).refused("Ana's gold")
+
+
 async def test_fix_takes_its_own_scenes_newest_roll(party, crypt, tavern):
     await party.ana("attack", channel=crypt, rolled="5 1 1 1")
     await party.bryn("attack", channel=tavern, rolled="5 2 2 2")
@@ -320,10 +388,11 @@ async def test_the_list_puts_your_own_turn_first_with_a_link_and_a_time(party, c
     for person, first, second in ((party.ana, "Crypt", "Tavern"), (party.bryn, "Tavern", "Crypt")):
         text = (await person("scene list")).private
         assert "waited for in 1 scene" in text and text.index(first) < text.index("Your move") < text.index(second)
+    assert text.index("Tavern") < text.index("You fight here, as Bryn") < text.index("Crypt")
     assert f"/{party.guild.id}/{crypt.id})" in text and f"<t:{party.now}:R>" in text
     await party.bryn("next", channel=tavern)
     text = (await party.gm("scene list")).private
-    assert text.index("Tavern") < text.index("Your move: waiting for the GM") < text.index("Crypt")
+    assert text.index("Tavern") < text.index("Your move") < text.index("Crypt")
 
 
 async def test_a_scenes_name_stays_text(party):
@@ -361,6 +430,16 @@ async def test_a_private_scene_reaches_nobody_who_cannot_open_it(party, secret):
     assert "Zzyx" in await party.ana("log", campaign=True)
 
 
+async def test_a_private_thread_that_is_no_scene_is_not_repeated_in_its_channel(party):
+    ana = party.ana.at(await party.thread("Plot", [party.gm, party.ana]))
+    await party.bryn("attack")
+    await party.gm("attack", channel=ana.channel, as_="Zzyx", damage="d6+900", rolled="5 1 1 1")
+    await ana("attack", target="Duke Zzyx", say="Zzyx must fall")
+    said = [await party.bryn("luck"), await party.gm("fix", damage="d8"), await party.gm("undo")]
+    assert said[1].refused("private thread") and "Undone" in said[2].private
+    assert "Zzyx" not in repr(said) + await log(party.bryn) and "Zzyx must fall" in await log(ana)
+
+
 async def test_one_who_has_been_taken_out_of_a_private_thread_loses_its_log(party):
     thread = await party.thread("Lair", [party.gm, party.ana])
     await fight_in(party, thread, "Ana")
@@ -388,6 +467,61 @@ async def test_a_closed_scene_keeps_its_log_and_opens_again(party, crypt):
     assert "Fight 2 begins" in await gm("fight start") and len((await party.game()).scenes) == 1
 
 
+async def test_what_is_typed_in_a_closed_scene_reaches_no_other(party, crypt):
+    gm = party.gm.at(crypt)
+    await gm("fight end")
+    await gm("scene end")
+    await party.dov("hp", change="-7")
+    await party.ana("roll", channel=crypt, expression="d6", label="an afterword")
+    assert (await party.game()).scenes[1].closed and "afterword" not in await log(party.gm)
+    assert (await gm("undo")).acting == ["Ana"] and await party.lost("Dov") == [7]
+    assert not (await party.game()).scenes[1].closed
+
+
+async def test_delete_goes_stale_when_another_scene_plays_on(party, crypt):
+    await party.gm("game delete")
+    await party.ana("attack", channel=crypt)
+    assert (await party.gm.press("Delete")).refused("That is over")
+
+
+async def exported(table):
+    return next(iter((await (await table.gm("game export")).files()).items()))
+
+
+async def test_the_clocks_of_imported_scenes_run_again(party, crypt):
+    await party.gm("game settings", name="turn_timeout", value="3h")
+    file = await exported(party)
+    await party.gm("game delete")
+    await party.gm.press("Delete")
+    await party.gm("game import", file=file)
+    assert "Time is up for Ana" in await party.wait(hours=4)
+
+
+async def test_an_older_export_takes_later_scenes_away_with_their_boards(party):
+    file = await exported(party)
+    await fight_in(party, thread := await party.thread(), "Ana")
+    await party.gm("game import", file=file)
+    await party.gm.press("Replace")
+    assert not any(map(is_board, party.history(thread)))
+    assert not (await party.ana("roll", channel=thread, expression="d6")).after.game.scenes
+
+
+@pytest.mark.parametrize("into_the_scene", [False, True])
+async def test_a_copy_in_another_channel_takes_no_place_and_can_carry_its_fights_on(party, into_the_scene):
+    arena, other = (party.guild.create_text_channel(name) for name in ("arena", "other"))
+    await party.gm("scene start", channel=arena, of=party.channel)
+    await fight_in(party, arena, "Ana")
+    file = await exported(party)
+    if into_the_scene:
+        await party.gm("game delete")
+        await party.gm.press("Delete")
+    await party.gm("game import", channel=(copy := arena if into_the_scene else other), file=file)
+    gm = party.gm.at(await party.thread(of=copy))
+    await gm("scene list")
+    assert "Ana's turn" in await gm.press("Carry on here: arena")
+    assert into_the_scene or (await party.ana("attack", channel=arena)).acted == ["Ana"]
+
+
 async def test_a_scene_whose_thread_is_deleted_carries_on_in_another(party, crypt):
     await party.ana("attack", channel=crypt, rolled="5 1 1 1")
     await party.env.bot.get_channel(crypt.id).delete()
@@ -401,7 +535,7 @@ async def test_a_scene_whose_thread_is_deleted_carries_on_in_another(party, cryp
 
 async def test_an_export_brings_every_scene_back_to_its_thread(party, crypt, tavern):
     await party.ana("attack", channel=crypt, rolled="5 1 1 1")
-    whole, file = await party.game(), next(iter((await (await party.gm("game export")).files()).items()))
+    whole, file = await party.game(), await exported(party)
     assert "2 other scenes" in await party.gm("game delete")
     await party.gm.press("Delete")
     assert not any(is_board(message) for place in (crypt, tavern) for message in party.history(place))

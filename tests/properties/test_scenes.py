@@ -117,7 +117,7 @@ async def test_nobody_is_in_two_fights_or_lost_and_an_undo_stays_at_home(store, 
             row, pieces = await store.rows(CHANNEL)
             assert assembled(row.document, pieces) == new, where
 
-        played = scene_at(new, (reply.elsewhere or reply).scene) or HOME
+        played = scene_at(new, (reply.elsewhere or reply).scene_channel) or HOME
         for number in {HOME, *old.scenes} - {played} if reply.game else ():
             assert scene_of(new, number) == scene_of(old, number), where
         for number, some in fighters(old):

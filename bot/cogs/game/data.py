@@ -16,18 +16,20 @@ from bot.files.reading import read_file
 from bot.files.roster import WhichColumn
 from bot.replies.board import fight_buttons, heading
 from bot.replies.reply import File, Line, Message, Reply, private, turn_line
+from bot.service.button_ids import OVER, Stale
 from bot.service.context import RequestContext, ServiceRequest, Upload
 from bot.service.reveal import reads_secret
 from bot.store.errors import StoreError
-from bot.store.links import linked_channels
+from bot.store.links import game_in, linked_channels
 from bot.store.offload import offload
-from bot.store.records import JournalEntry
+from bot.store.records import JournalEntry, Link
 from rules.actions.roster import Enrol
 from rules.core.action import Choice, Question, Request, Right
 from rules.core.game import HOME, Game
 from rules.core.library import KINDS, Entry, Library
+from rules.core.limits import MAX_COMBATANTS
 from rules.core.names import counted, listed
-from rules.core.scenes import in_scene
+from rules.core.scenes import in_scene, scene_at, with_scene
 from rules.core.view import View
 from rules.dice.limits import MAX_DICE
 from rules.errors import RuleError
@@ -167,11 +169,16 @@ class _Irreversible(ServiceRequest):
     needs_game = False
 
     agreed: bool = False
+    steps: int = 0  # of the other scenes, when the caller was asked; a stamp knows only its own
 
-    def confirm(self, question: str, label: str) -> None:
+    def confirm(self, context: RequestContext, question: str, label: str) -> None:
         """Stop and ask, unless the caller has already agreed."""
+        stored = context.stored
+        steps = stored.depth + sum(stored.depths.values()) - stored.steps
+        if self.agreed and steps != self.steps:
+            raise Stale(OVER)
         if not self.agreed:
-            choices = [Choice(label, replace(self, agreed=True)), Choice("Keep it", KeepGame())]
+            choices = [Choice(label, replace(self, agreed=True, steps=steps)), Choice("Keep it", KeepGame())]
             raise Question(f"{question} This cannot be undone; /game export makes a copy first.", choices)
 
     def consumes(self, game: Game, system: System) -> object:
@@ -205,7 +212,9 @@ class ReplaceGame(_Irreversible):
             log = " The log is replaced too." if contents.log else ""
             log = log or " The logs of its scenes go too." * bool(context.stored.game.scenes)
             held = await _held(context)
-            self.confirm(f"Replace {await _this_game(context)} ({held}) with the file's ({incoming})?{log}", "Replace")
+            self.confirm(
+                context, f"Replace {await _this_game(context)} ({held}) with the file's ({incoming})?{log}", "Replace"
+            )
 
         players, importer = View(game, gm=False), context.invocation.name
         public = Message([Line(f"{importer} imports a game of {SYSTEMS[game.system].title}", "headline")])
@@ -215,6 +224,9 @@ class ReplaceGame(_Irreversible):
             public.add([Line(f"The party: {listed(one.name for one in game.characters)}")])
         if game.fight:
             public.add([turn_line(f"{heading(players).text}."), *fight_buttons(players)])
+        first = await context.store.board(context.stored.key)
+        boards = [board for board in await context.store.boards(context.stored.id) if board != first]
+        contents = await _placed(context, contents)
         await _save_import(
             context, contents, replace(context.journal_entry(ReplaceGame(), public), imported=not contents.log)
         )
@@ -224,7 +236,9 @@ class ReplaceGame(_Irreversible):
         if contents.game.scenes:
             told.add([Line("/scene list shows its scenes, and offers a place to any that has lost its own.", "hint")])
         # The options are hidden, or anyone could open the file from the response.
-        return Reply(public, told, hide_options=True, board="changed" if game.fight or old.fight else "")
+        return Reply(
+            public, told, hide_options=True, board="changed" if game.fight or old.fight else "", dead_boards=boards
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -241,6 +255,23 @@ class _ReadExport(ServiceRequest):
 
     async def serve(self, context: RequestContext) -> Reply:
         return await self.request.replace_with(self.contents, context)
+
+
+async def _placed(context: RequestContext, contents: Contents) -> Contents:
+    """Have the commit link just the channels that the file's scenes may keep, since a file can name any.
+
+    Those are the channels that are this game's scenes already, and its own channel's threads that have foes or a fight.
+    """
+    store, game, whole = context.store, context.stored.id, contents.game
+    old, channels = set(await linked_channels(store, game, "scene")), {one.channel for one in whole.scenes.values()}
+    live = [one.channel for one in whole.scenes.values() if (one.foes or one.fight) and one.channel not in {0, *old}]
+    parents = await asyncio.gather(*map(context.invocation.parent_of, live[:MAX_COMBATANTS]))
+    threads = [channel for channel, parent in zip(live, parents, strict=False) if parent == game]
+    free = [one for one in threads if await game_in(store, one) in (one, game) and not (await store.load(one)).revision]
+    context.links = tuple(Link(game, one, "scene" if one in channels else None) for one in (*old, *free))
+    if number := scene_at(whole, game):  # it has been imported into one of its own scenes
+        whole = with_scene(whole, number, replace(whole.scenes[number], channel=0))
+    return replace(contents, game=whole)
 
 
 async def _would_lose(context: RequestContext, contents: Contents) -> bool:
@@ -265,9 +296,9 @@ async def _save_import(context: RequestContext, contents: Contents, entry: Journ
         return
     journal, game = context.store.journal, context.stored.id
     if not context.stored.revision:  # so that rows left by a kill belong to a game, which can be deleted
-        gms, context.gms = context.gms, ()
+        gms, links, context.gms, context.links = context.gms, context.links, (), ()
         await context.commit(None)
-        context.gms = gms
+        context.gms, context.links = gms, links
     try:
         log = await journal.stage(game, contents.log)
         await context.commit(entry, contents.game, library=contents.library, replaced=True, log=log)
@@ -288,7 +319,9 @@ class DeleteGame(_Irreversible):
         await check_trial(context, "delete it")
         store, game = context.store, context.stored.id
         contents = await _held(context)
-        self.confirm(f"Delete {await _this_game(context)} ({contents}), with its log, settings and GMs?", "Delete")
+        self.confirm(
+            context, f"Delete {await _this_game(context)} ({contents}), with its log, settings and GMs?", "Delete"
+        )
         boards = await store.boards(game)
         await store.delete(context.stored)
         context.committed = True

@@ -6,11 +6,13 @@ from bot.replies.reply import Line, Reply, public
 from bot.service.context import Invocation, RequestContext, ServiceRequest
 from bot.store import links
 from bot.store.errors import Conflict
-from bot.store.records import Stored
+from bot.store.records import Link, LinkKind, Stored
 from bot.store.store import Store
+from rules.core.scenes import scene_of, with_scene
 from rules.errors import RuleError
 
 MAX_LINKS = 50
+_KINDS: tuple[LinkKind, LinkKind] = ("link", "scene")
 ONE_CHANNEL = "The terminal has one channel, so it has no links and no scenes."
 
 
@@ -41,7 +43,8 @@ def server_of(invocation: Invocation) -> int:
 async def game_to_join(context: RequestContext, channel: Channel, deed: str) -> Stored:
     """The game of another channel, for this one to play. Refuses if that would hide a game that is played here."""
     store, invocation, caller = context.store, context.invocation, context.caller
-    server, here = server_of(invocation), invocation.channel
+    server_of(invocation)
+    here = invocation.channel
     if channel.id == here:
         raise RuleError("That is this channel. Name the one whose game you want to play here.")
     if (await store.load(here)).revision:
@@ -50,7 +53,7 @@ async def game_to_join(context: RequestContext, channel: Channel, deed: str) -> 
             "its GM run /game export and /game delete here first."
         )
     if (link := await links.link_of(store, here)) and link.kind == "scene":
-        raise RuleError("This channel is already a scene of a game. /scene end closes it.")
+        raise RuleError("This channel is already a scene of a game. /game unlink parts them.")
     if link and link.kind == "link":
         raise RuleError("This channel is already linked to a game. /game unlink ends that.")
     if not (caller.gm or caller.no_gm or invocation.manager):
@@ -58,11 +61,19 @@ async def game_to_join(context: RequestContext, channel: Channel, deed: str) -> 
             "This thread plays its channel's game. Only a GM of that game, or a member with Manage Server, can "
             "link it to another."
         )
+    return await other_game(context, channel, deed)
+
+
+async def other_game(context: RequestContext, channel: Channel, deed: str) -> Stored:
+    """The game of another channel. Refuses anyone but its GMs."""
     if not channel.seen:
         raise RuleError("You cannot see that channel, so you cannot link to it.")
-    target = await channel.game(store)
+    target = await channel.game(context.store)
     # One refusal for all of these, so that it tells nobody whether there is a game.
-    if target.server not in (server, None) or not replace(context, stored=target, place=None).caller.gm:
+    if (
+        target.server not in (context.invocation.server, None)
+        or not replace(context, stored=target, place=None).caller.gm
+    ):
         raise RuleError(f"{deed} takes a GM of a game in #{channel.name}, and you are not one.")
     return target
 
@@ -112,17 +123,15 @@ class UnlinkGame(ServiceRequest):
     async def serve(self, context: RequestContext) -> Reply:
         store, invocation, game = context.store, context.invocation, context.stored.id
         server_of(invocation)
-        linked = await links.linked_channels(store, game)
-        if invocation.channel not in linked:
-            if invocation.parent in await links.linked_channels(store, game, "forum"):
-                return await self._unlink_forum(context)
-            if context.stored.scene:
-                raise RuleError("This is a scene, and /scene end closes it.")
-            if invocation.parent in linked:
+        linked, scenes = [await links.linked_channels(store, game, kind) for kind in _KINDS]
+        if invocation.channel not in linked and invocation.parent in await links.linked_channels(store, game, "forum"):
+            return await self._unlink_forum(context)
+        if invocation.channel not in linked + scenes:
+            if invocation.parent in linked + scenes:
                 raise RuleError("This thread follows its channel's link. Run /game unlink in the channel.")
             raise RuleError("This channel is not linked to another. Run /game unlink where /game link was run.")
         self._check_right(context)
-        others = [channel for channel in (game, *linked) if channel != invocation.channel]
+        others = [channel for channel in (game, *linked, *reversed(scenes)) if channel != invocation.channel]
         for channel in others:
             if await invocation.exists(channel):
                 break
@@ -131,6 +140,8 @@ class UnlinkGame(ServiceRequest):
                 "This is the game's last channel, so unlinking would lose it. Link another first, or use /game delete."
             )
         board = await store.board(context.stored.key)
+        if invocation.channel in scenes:
+            return await self._part_from_scene(context, board)
         await links.unlink(store, invocation.channel)
         context.committed = True
         reply = public(
@@ -155,3 +166,17 @@ class UnlinkGame(ServiceRequest):
             Line("New posts in this forum are no longer scenes", "headline"),
             Line(f"Changed by {context.invocation.name}. Those that are scenes already stay so, until /scene end."),
         )
+
+    async def _part_from_scene(self, context: RequestContext, board: tuple[int, int] | None) -> Reply:
+        """The scene stays in the game. An open one waits, with its fight, for another place."""
+        stored, reply = context.stored, public(Line("This place is no longer a scene of that game", "headline"))
+        whole, scene = stored.game, scene_of(stored.game, stored.scene)
+        if scene.channel and not scene.closed:
+            idle = not (scene.foes or scene.fight)
+            whole = with_scene(whole, stored.scene, replace(scene, channel=scene.channel * idle, closed=idle))
+        if scene.foes or scene.fight:
+            reply.public.add([Line("Its foes and fight wait. In a new thread, /scene list offers to carry on.")])
+        context.place, context.links = None, (Link(stored.id, context.invocation.channel, None),)
+        await context.commit(None, whole)
+        reply.dead_boards += filter(None, [board])
+        return reply

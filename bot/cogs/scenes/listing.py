@@ -80,8 +80,10 @@ def _lines(context: RequestContext, row: _Row) -> Pieces:
         yield Line("No fight is on.", "hint")
         return
     whom = listed((one.name for one in awaited_players(row.game)), most=4) or "the GM"
-    waits = f"{'Your move: waiting' if row.mine else 'Waiting'} for {whom}"
-    yield Line(f"{waits}, in round {fight.round}{', since' if row.since else '.'}", "hint", when=row.since)
+    waits = f"{'Your move' if row.mine else f'Waiting for {whom}'} in round {fight.round}"
+    yield Line(f"{waits}{', since' if row.since else '.'}", "text" if row.mine else "hint", when=row.since)
+    if own := listed(one.name for one in row.game.party if context.caller.plays(one)):
+        yield Line(f"You fight here, as {own}.", "hint")
 
 
 def _carrying_on(context: RequestContext, lost: list[int]) -> Pieces:

@@ -4,34 +4,49 @@ from dataclasses import dataclass, replace
 
 from bot.cogs.fight.replies import START_FIGHT
 from bot.cogs.foes.form import ADD_FOES
-from bot.cogs.game.links import Channel, game_to_join, server_of
+from bot.cogs.game.links import Channel, game_to_join, other_game, server_of
 from bot.replies.board import JOIN_SCENE, fight_buttons, heading
 from bot.replies.reply import Button, Line, Reply, public, turn_line
 from bot.service.context import Place, RequestContext, ServiceRequest
-from bot.service.threads import become_scene
+from bot.service.threads import become_scene, has_play
 from bot.service.visibility import access_to
 from bot.store import links
 from bot.store.errors import Conflict
 from bot.store.records import Link, SceneKey
 from rules.actions.fight import EndFight
 from rules.core.action import Choice, Question, Right
-from rules.core.game import Game, Scene
+from rules.core.game import HOME, Game, Scene
+from rules.core.library import SavedRoll
 from rules.core.names import listed
 from rules.core.scenes import is_open, scene_of, with_scene
+from rules.core.sheet import Sheet
 from rules.core.view import View
 from rules.errors import RuleError
 from rules.powers.system import System
 
+_FEW = 30  # commands
+
+
+async def _barely_begun(context: RequestContext) -> bool:
+    """Whether the game here is a few commands old, and holds nothing that another member has made."""
+    stored = context.stored
+    if not 0 < stored.revision <= _FEW:
+        return False
+    made = any(one.player != context.caller.id and one.sheet != Sheet() for one in stored.game.party if one.player)
+    return not (made or (await context.store.library.size(stored.id, SavedRoll))[0])
+
 
 @dataclass(frozen=True, kw_only=True)
 class StartScene(ServiceRequest):
-    """Make this channel a scene of the game that it plays, or of another's. It is never stored, so it has no tag."""
+    """Make this channel a scene of the game that it plays, or of another's."""
 
+    tag = "scene.start"
     command = "/scene start"
     right = Right.HOST
     writes = True
 
     of: Channel | None = None
+    agreed: bool = False  # to delete the game that was begun here
 
     async def serve(self, context: RequestContext) -> Reply:
         invocation = context.invocation
@@ -45,15 +60,21 @@ class StartScene(ServiceRequest):
         elif context.stored.revision:
             raise RuleError("This is the game's own channel. Run /scene start in a thread, a post or another channel.")
         else:
-            raise RuleError("Say which game this is a scene of: give its channel with of.")
+            raise RuleError("Say which game this is a scene of: give its channel, as in /scene start of:#table.")
         context.opened = False  # the reply says so itself
         return await self._welcome(context)
 
     async def _join(self, context: RequestContext, channel: Channel) -> None:
         """The other game's queue is not this command's, so play there may get in first."""
+        if context.stored.id == context.invocation.channel and await _barely_begun(context):
+            await other_game(context, channel, "Starting a scene")
+            if not self.agreed:
+                text = "A separate game was begun here. Delete it, with its log and all that was made in it?"
+                raise Question(text, [Choice("Delete it, and be a scene", replace(self, agreed=True))])
+            await context.store.delete(context.stored)
         while True:
             stored = await game_to_join(context, channel, "Starting a scene")
-            there = replace(context, stored=stored, place=None)
+            there = replace(context, stored=stored, place=None, answering=None)
             try:
                 await become_scene(there)
             except Conflict:
@@ -95,6 +116,8 @@ class EveryPost(ServiceRequest):
         store, forum, game = context.store, context.invocation.parent, context.stored.id
         if forum is None or not context.invocation.in_forum:
             raise RuleError("This is not a post in a forum.")
+        if not context.invocation.moderator:
+            raise RuleError("That changes other people's posts, so it takes Manage Threads here, or Manage Server.")
         if await links.game_in(store, forum) not in (forum, game) or (await store.load(forum)).revision:
             raise RuleError("This forum's posts belong to another game. Use /scene start in each post instead.")
         await links.link(store, forum, context.stored, "forum")
@@ -142,12 +165,16 @@ def can_take_a_scene(context: RequestContext) -> bool:
     """Whether this is a thread that has decided nothing, or a scene with no foes and no fight."""
     if context.place and context.place.undecided:
         return True
-    return is_open(context.stored.game, context.invocation.channel) and not (context.game.foes or context.game.fight)
+    return (
+        context.stored.scene != HOME
+        and context.stored.channel == context.invocation.channel
+        and not has_play(context.game, gm=True)
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
 class EndScene(ServiceRequest):
-    """Close this scene. It stays in the game for its log, and is taken up again if this place gets another."""
+    """Close this scene. It keeps its place and its log, so that what is typed there reaches no other."""
 
     tag = "scene.end"
     command = "/scene end"
@@ -161,7 +188,7 @@ class EndScene(ServiceRequest):
 
     async def serve(self, context: RequestContext) -> Reply:
         game, stored = context.game, context.stored
-        if not is_open(context.stored.game, context.invocation.channel):
+        if stored.scene == HOME or not is_open(stored.game, context.invocation.channel):
             raise RuleError("This is no scene that can be closed. Run /scene end in one that /scene list shows.")
         if game.fight:
             raise Question("A fight is on here. End that first, and then the scene.", [Choice("End fight", EndFight())])
@@ -172,8 +199,7 @@ class EndScene(ServiceRequest):
         closed = Scene(old.channel, old.name, old.parent, closed=True, cast=old.cast, fights=old.fights)
         reply = public(
             Line("The scene is closed", "headline"),
-            Line("Its log stays with the game: /scene list has it. /scene start opens it again.", "hint"),
+            Line("Its log stays with the game: /scene list has it. Foes, or /scene start, open it again.", "hint"),
         )
-        context.place, context.links = None, (Link(stored.id, old.channel, None),)
         await context.commit(context.journal_entry(self, reply.public), with_scene(stored.game, stored.scene, closed))
         return reply

@@ -41,6 +41,7 @@ from rules.systems.strikes.combo import (
     JoinCombo,
     LeaveCombo,
     RollCombo,
+    holding_up,
     rolls_itself,
     showing,
     unanswered,
@@ -118,6 +119,8 @@ class StrikesPresenter(Presenter):
 
     def turn(self, view: View) -> str:
         turns = state(view.game).turns
+        if held := holding_up(view.game):
+            return f"a combo waits for {listed((one.name for one in held[1]), most=4)}"
         return side_turn(view, turns) if turns else ""
 
     def board(self, view: View) -> Iterator[Line]:

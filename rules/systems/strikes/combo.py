@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import sides, targeting, wielding
-from rules.core.action import Action, ChosenPower, Correction, Narrated, PowerRef, Question, Ref, next_action_of
+from rules.core.action import Action, Choice, ChosenPower, Correction, Narrated, PowerRef, Question, Ref, next_action_of
 from rules.core.events import Event
 from rules.core.game import Combatant, Game, other
 from rules.core.limits import check_issued, check_once
@@ -195,6 +195,23 @@ def go_on_without(play: Play, card: Card) -> None:
     _go_on(play, replace(card, declined=(*card.declined, *(one.id for one in unanswered(play.game, card)))))
 
 
+def roll_for_silent_opener(play: Play, opener: Combatant) -> None:
+    """At the opener's own time-out, a card that others have joined is rolled, if it can be."""
+    for card in (_without_leavers(play.game, card) for card in reversed(state(play.game).cards)):
+        if card.seats[1:] and card.seats[0].combatant == opener.id:
+            _go_on(play, card)
+            return
+
+
+def ask_for_answer(play: Play) -> None:
+    """A player who types an attack while a combo waits for them most likely means to join it."""
+    card, silent = holding_up(play.game) or (None, [])
+    if card and (mine := [one for one in silent if play.caller.plays(one)]):
+        text = f"A combo is waiting for {mine[0].name}. Join it, or decline it and then act alone."
+        join, decline = (kind(card=card.id, actor=mine[0].id) for kind in (JoinCombo, DeclineCombo))
+        raise Question(text, [Choice("Join the combo", join), Choice("Decline it", decline)])
+
+
 def unseat(play: Play, leaving: Collection[int]) -> None:
     """Take those who leave the fight off every card. One that loses its opener or its last answer does not roll."""
     for old in (_without_leavers(play.game, card) for card in state(play.game).cards):
@@ -228,6 +245,7 @@ class Combo(Narrated):
     actor: Ref | None = None
 
     def run(self, play: Play) -> None:
+        ask_for_answer(play)
         named = targeting.find_all(play, self.partners, only=targeting.able) if self.partners else []
         gm_lists_all = play.caller.gm and self.actor is None and named
         default = targeting.own(play)
@@ -235,6 +253,7 @@ class Combo(Narrated):
             opener, speakers = named[0], named
         else:
             speakers = [opener := targeting.actor(play, self.actor, create=True)]
+        targeting.at_hand(play, [opener, *named])
         give_voice(play, speakers)
         partners = [one for one in named if one.id != opener.id]
         target = one_target(play, opener, self.target)

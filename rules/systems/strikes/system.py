@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rules.core import sides
-from rules.core.action import Attack, Next
+from rules.core.action import Attack, Next, Use
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
 from rules.core.power import Power
@@ -15,7 +15,15 @@ from rules.powers.act import Act
 from rules.powers.system import Odds, System
 from rules.systems.strikes import house_rules
 from rules.systems.strikes.attack import end_turns, perform
-from rules.systems.strikes.combo import check_card, check_party, go_on_without, holding_up, unseat
+from rules.systems.strikes.combo import (
+    ask_for_answer,
+    check_card,
+    check_party,
+    go_on_without,
+    holding_up,
+    roll_for_silent_opener,
+    unseat,
+)
 from rules.systems.strikes.state import StrikesState, state, update_state
 
 
@@ -51,6 +59,8 @@ class Strikes(System):
         if action.bonus:
             cure = f"To add to each strike, use damage:d6{action.bonus:+}."
             raise RuleError(f"Nothing modifies the d10 in strikes. {cure}")
+        if not isinstance(action, Use):
+            ask_for_answer(play)
         super().attack(play, action)
 
     def perform(self, play: Play, act: Act) -> None:
@@ -110,8 +120,9 @@ class Strikes(System):
     def time_out(self, play: Play, silent: Sequence[Combatant]) -> None:
         if held := holding_up(play.game):
             go_on_without(play, held[0])
-        else:
-            super().time_out(play, silent)
+            return
+        roll_for_silent_opener(play, silent[0])
+        super().time_out(play, [one for one in silent if self.has_turn_coming(play.game, one)])
 
     def odds(self, game: Game, attackers: Sequence[tuple[Combatant, Power]], target: Combatant) -> Odds:
         from rules.systems.strikes.odds import odds  # numpy loads on first use
