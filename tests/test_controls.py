@@ -6,7 +6,7 @@ from bot.cogs.attacks.panel import Aim, Go
 from bot.discord.messages import write_one
 from bot.replies.reply import Field, Form, Line, MenuOption, Message, Reply
 from bot.service.button_ids import menu_id
-from bot.service.context import Invocation
+from bot.service.invocation import Invocation
 from tests.table import labels, menus, text_of
 
 

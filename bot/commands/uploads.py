@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from bot.files import MAX_BYTES, MAX_MEGABYTES
-from bot.service.context import Upload
+from bot.service.invocation import Upload
 from rules.core.names import quoted
 from rules.errors import RuleError, located
 

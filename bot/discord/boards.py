@@ -18,7 +18,7 @@ from bot.discord.messages import OneMessage, Payload, one_payload, write_one
 from bot.discord.notices import Notices
 from bot.replies import markdown
 from bot.replies.reply import Message, Reply
-from bot.service.context import Invocation
+from bot.service.invocation import Invocation
 from bot.service.service import Service, key_of
 from bot.store.errors import StoreError
 from bot.store.links import linked_board

@@ -10,7 +10,7 @@ from discord.app_commands import AppCommandChannel, AppCommandThread
 
 from bot.cogs.game.links import Channel
 from bot.discord.delivery import DISCORD_ERRORS
-from bot.service.context import Access
+from bot.service.invocation import Access
 
 FORUMS = (discord.ChannelType.forum, discord.ChannelType.media)
 FETCH_WITHIN = 5  # seconds

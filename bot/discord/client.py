@@ -28,7 +28,8 @@ from bot.discord.tidying import Tidying
 from bot.discord.timers import Timers
 from bot.discord.tree import Tree
 from bot.replies.reply import Line, Reply, private
-from bot.service.context import Invocation, ServiceRequest
+from bot.service.context import ServiceRequest
+from bot.service.invocation import Invocation
 from bot.service.service import Service, fault, key_of
 from bot.store.errors import StoreError
 from bot.store.records import RETRY

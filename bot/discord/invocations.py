@@ -11,7 +11,7 @@ from bot.discord.channels import FETCH_WITHIN, FORUMS, Channels
 from bot.discord.delivery import DISCORD_ERRORS
 from bot.discord.messages import menus_in
 from bot.service.button_ids import menu_key
-from bot.service.context import Invocation
+from bot.service.invocation import Invocation
 from bot.store.errors import StoreError
 from bot.store.links import game_in
 from bot.store.store import Store

@@ -15,7 +15,7 @@ from bot.cogs.game.links import Channel
 from bot.commands.slash import Command, Option
 from bot.commands.suggest import Suggest
 from bot.discord.channels import named_channel
-from bot.service.context import Upload
+from bot.service.invocation import Upload
 from bot.store.records import Gm
 from rules.actions.characters import Member
 from rules.core.action import Request

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.replies.phrases import several
 from bot.replies.presenter import presenter
-from bot.replies.reply import Accent, Button, Line, Pieces
+from bot.replies.reply import Accent, Button, Line, Pieces, turn_line
 from rules.actions.challenge import (
     FAILURES,
     goal,
@@ -159,6 +159,13 @@ def fight_buttons(view: View) -> Iterator[Button]:
     sides = (view.among(view.game.on(side)) for side in SIDES)
     if any(side and not any(one.standing for one in side) for side in sides):
         yield Button("End fight", EndFight(), "danger")
+
+
+def where_it_stands(view: View) -> Pieces:
+    """Whose turn it is, with its buttons, after the fight has jumped to another state."""
+    if view.game.fight:
+        yield turn_line(f"{heading(view).text}.")
+        yield from fight_buttons(view)
 
 
 def side_turn(view: View, turns: SideTurns) -> str:

@@ -1,13 +1,14 @@
 """What a request is served with: the game, the caller, and the one way to save a change."""
 
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from random import Random
-from typing import ClassVar, Literal, Self
+from typing import ClassVar, Self
 
 from bot.replies.reply import Message, Reply
 from bot.service.button_ids import encode_request
+from bot.service.invocation import Invocation, Place
 from bot.service.timers import timers_after
 from bot.store import codec
 from bot.store.offload import offload
@@ -37,72 +38,7 @@ from rules.core.view import View
 from rules.errors import RuleError
 from rules.systems import system_of
 
-Access = Literal["seen", "unseen", "unknown", "gone"]  # a channel, by a member
 TRIAL = 86_400  # seconds
-
-
-async def _always(channel: int) -> bool:
-    return True
-
-
-async def _no_parent(channel: int) -> int | None:
-    return None
-
-
-async def _seen(channel: int) -> Access:
-    return "seen"
-
-
-@dataclass(frozen=True)
-class Invocation:
-    """Who used a command or a button, and where."""
-
-    interaction: int
-    channel: int
-    member: int
-    name: str
-    parent: int | None = None  # when the channel is a thread
-    roles: frozenset[int] = frozenset()
-    manager: bool = False  # has Manage Server
-    moderator: bool = False  # has that, or Manage Channels or Manage Threads here
-    server: int | None = None
-    in_forum: bool = False  # the thread is a post, and `parent` a forum or a media channel
-    private: bool = False  # the thread is one that only those who were added can open
-    title: str = ""  # the channel's name
-    direct: bool = False  # in a direct message, where no game is played
-    # By key: the choices in each menu of the message that was pressed, and the fields of a submitted form.
-    inputs: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
-    exists: Callable[[int], Awaitable[bool]] = field(default=_always, compare=False)  # whether a channel is still there
-    access: Callable[[int], Awaitable[Access]] = field(default=_seen, compare=False)  # whether the member sees one
-    opens: Callable[[int], Awaitable[Access]] = field(default=_seen, compare=False)  # the same, for private threads too
-    parent_of: Callable[[int], Awaitable[int | None]] = field(default=_no_parent, compare=False)  # a thread's channel
-
-    def matches(self, gm: Gm) -> bool:
-        """Whether the member is this GM, or has this role."""
-        return gm.id in self.roles if gm.role else gm.id == self.member
-
-    def typed(self, key: str) -> str | None:
-        """The text of a field or a menu's one choice, or None if it is empty."""
-        return next((text.strip() for text in self.inputs.get(key, ()) if text.strip()), None)
-
-
-@dataclass(frozen=True)
-class Upload:
-    """A file that has not been fetched yet. `read` raises OSError if it cannot be."""
-
-    name: str
-    size: int
-    read: Callable[[], Awaitable[bytes]]
-
-
-@dataclass(frozen=True)
-class Place:
-    """Where a command is played."""
-
-    game: int
-    scene: int | None = None  # the scene's channel; None for the game's first scene
-    linked: bool = False  # the store knows that channel as the game's
-    undecided: bool = False  # this is a thread of it, which has yet to say whether it is a scene of its own
 
 
 class Undecided(Exception):
@@ -138,7 +74,9 @@ class RequestContext:
         if place.undecided and is_open(whole, channel):
             place = Place(place.game, channel)  # it came with an import, or while this command waited
         number = (
-            HOME if place.scene is None or self.stored.damaged else scene_at(whole, place.scene) or new_number(whole)
+            HOME
+            if place.channel is None or self.stored.damaged
+            else scene_at(whole, place.channel) or new_number(whole)
         )
         self.place, self.stored = place, self.stored.at(number)
 
@@ -278,9 +216,9 @@ class RequestContext:
 
     def _with_scene(self, game: Game, entry: JournalEntry | None) -> Game:
         """The game with this channel's scene, named for it, with the caller in its cast. Foes reopen a closed one."""
-        if not (self.place and self.place.scene):
+        if not (self.place and self.place.channel):
             return game
-        number, channel, invocation = self.stored.scene, self.place.scene, self.invocation
+        number, channel, invocation = self.stored.scene, self.place.channel, self.invocation
         if number not in self.stored.game.scenes and len(self.stored.game.scenes) >= MAX_SCENES:
             raise RuleError(f"A game has at most {MAX_SCENES:,} scenes, closed ones included. Play in an older one.")
         scene = scene_of(game, number)

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from bot.service.context import Invocation, Place, RequestContext, ServiceRequest
+from bot.service.context import RequestContext, ServiceRequest
+from bot.service.invocation import Invocation, Place
 from bot.store.links import link_of
 from bot.store.records import Link
 from bot.store.store import Store

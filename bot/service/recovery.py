@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from bot.replies.board import fight_buttons, heading
-from bot.replies.reply import Button, Line, Message, Reply, private, turn_line
+from bot.replies.board import where_it_stands
+from bot.replies.reply import Button, Line, Message, Reply, private
 from bot.service.context import RequestContext, ServiceRequest
 from bot.service.undo import game_before, snapshot_of
 from bot.store import codec
@@ -98,8 +98,8 @@ class Restore(ServiceRequest):
         players = View(in_scene(game, context.stored.scene), gm=False)
         if seen := [quoted(step.entry.titles.table) for step in steps if step.entry.titles.table]:
             public.add([Line(f"Undone: {listed(seen, most=5)}")])
-        if players.game.fight and not (context.stored.damaged and context.place and context.place.scene):
-            public.add([turn_line(f"{heading(players).text}."), *fight_buttons(players)])
+        if not (context.stored.damaged and context.place and context.place.channel):  # or this would be another's fight
+            public.add(where_it_stands(players))
         undone = tuple(step.revision for step in steps)
         await context.commit(context.journal_entry(self, public), game, undone=undone)
         return Reply(public, board="changed")

@@ -12,7 +12,8 @@ from bot.replies.reply import Button, Line, Look, Message, Reply, private
 from bot.service import button_ids
 from bot.service.access import check_access
 from bot.service.calls import Calls
-from bot.service.context import Invocation, Place, RequestContext, ServiceRequest, Submit, Undecided
+from bot.service.context import RequestContext, ServiceRequest, Submit, Undecided
+from bot.service.invocation import Invocation, Place
 from bot.service.places import check_thread_game, place_of
 from bot.service.playing import play
 from bot.service.questions import Answer, ask
@@ -238,7 +239,7 @@ class Service:
                 raise Undecided
             reply = await (play(context, request) if isinstance(request, Action) else request.serve(context))
         except Undecided:
-            if context.game.foes or context.game.fight or context.invocation.private:
+            if has_play(context.game, context.caller.gm) or context.invocation.private:
                 raise which_fight(request) from None
             await become_scene(context)
             return await self._run(context, request, None)

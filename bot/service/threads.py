@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from bot.replies.reply import Line, Reply
 from bot.service.button_ids import decode_request, encode_request
-from bot.service.context import Place, RequestContext
+from bot.service.context import RequestContext
+from bot.service.invocation import Place
 from bot.store.records import Link
 from rules.core.action import Choice, Question, Request
 from rules.core.game import Game

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bot.replies.board import fight_buttons, heading
-from bot.replies.reply import CARDS_AFTER_UNDO, Button, Line, Message, Pieces, Reply, describe, turn_line
+from bot.replies.board import where_it_stands
+from bot.replies.reply import CARDS_AFTER_UNDO, Button, Line, Message, Pieces, Reply, describe
 from bot.service import library
 from bot.service.context import RequestContext, ServiceRequest
 from bot.store import codec
@@ -96,8 +96,8 @@ class Undo(ServiceRequest):
             public.add(_health_restored(context.game, players))
         else:
             full.add(_health_restored(context.game, View(players.game, caller.gm)))
-        if public and players.game.fight:
-            public.add([turn_line(f"{heading(players).text}."), *fight_buttons(players)])
+        if public:
+            public.add(where_it_stands(players))
         reply = Reply(public, Message() if public else full, board="changed")
         reply.cards = [card for cards in CARDS_AFTER_UNDO for card in cards(players, context.game)]
         if caller.gm or caller.no_gm:

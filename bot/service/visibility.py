@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import AsyncIterator, Collection
 
 from bot.replies.reply import Line
-from bot.service.context import Access, RequestContext
+from bot.service.context import RequestContext
+from bot.service.invocation import Access
 from bot.store.links import linked_channels
 from bot.store.records import JournalRow
 from rules.core.game import HOME, Combatant

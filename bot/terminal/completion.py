@@ -10,7 +10,7 @@ from bot.cogs import commands
 from bot.commands.slash import Command, Option
 from bot.commands.suggest import Typing, suggestions
 from bot.replies.reply import Field, Form, Menu
-from bot.service.context import Upload
+from bot.service.invocation import Upload
 from bot.store.errors import StoreError
 from bot.store.records import Gm
 from bot.terminal.inputs import fields_of, present, squeezed

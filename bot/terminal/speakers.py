@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterator, Mapping
 from hashlib import blake2b
 
-from bot.service.context import Invocation
+from bot.service.invocation import Invocation
 from bot.terminal.lines import LineError
 from rules.actions.characters import Member
 from rules.core.names import fold, tidy

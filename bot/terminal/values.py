@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bot.cogs.game.links import ONE_CHANNEL, Channel
 from bot.commands.slash import Option
-from bot.service.context import Upload
+from bot.service.invocation import Upload
 from bot.store.records import Gm
 from bot.terminal.lines import LineError
 from bot.terminal.speakers import Speakers

@@ -296,7 +296,7 @@ class Game:
 
     @property
     def foes(self) -> list[Combatant]:
-        return [one for one in self.combatants.values() if one.foe]
+        return [one for one in self.combatants.values() if (one.side == "foes") != one.turned]  # `foe`, inlined
 
     @property
     def opposition(self) -> list[Combatant]:

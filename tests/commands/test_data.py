@@ -5,7 +5,7 @@ import pytest
 
 from bot.cogs.game.gms import ChangeGms
 from bot.files import MAX_BYTES
-from bot.service.context import Invocation
+from bot.service.invocation import Invocation
 from bot.service.service import Service
 from bot.store import codec
 from bot.store.records import Gm

@@ -8,7 +8,7 @@ import pytest
 from bot.cogs.log import ShowLog
 from bot.cogs.odds.luck import ShowLuck
 from bot.cogs.undo import Fix
-from bot.service.context import Invocation
+from bot.service.invocation import Invocation
 from bot.service.reveal import OpenRoll, Reveal
 from bot.service.service import Service
 from bot.service.undo import Undo

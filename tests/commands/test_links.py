@@ -7,7 +7,7 @@ import pytest
 
 from bot.cogs import commands
 from bot.hosting.channels import ChannelWatcher
-from bot.service.context import Invocation
+from bot.service.invocation import Invocation
 from bot.service.service import Service
 from bot.store.inventory import places
 from bot.store.links import all_links

@@ -192,6 +192,7 @@ async def test_a_game_with_another_members_sheet_is_not_offered_for_deletion(par
 
 
 async def test_joining_in_a_fresh_thread_makes_it_a_scene(party):
+    await party.gm("foe add", name="Shade", stats="hidden")  # a question would give it away
     thread = await party.thread()
     assert "Ana joins the scene" in await party.ana("fight join", channel=thread)
     assert names((await party.gm("fight start", channel=thread)).after.here.party) == ["Ana"]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.service.context import Invocation
+from bot.service.invocation import Invocation
 from bot.store import codec, deleting, erasing
 from bot.store.checking import game_damage
 from bot.store.inventory import places

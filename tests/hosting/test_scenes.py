@@ -5,7 +5,7 @@ from itertools import count
 import pytest
 
 from bot.cogs import commands
-from bot.service.context import Invocation
+from bot.service.invocation import Invocation
 from bot.service.recovery import Restore
 from bot.service.service import Service
 from bot.store import erasing

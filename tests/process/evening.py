@@ -5,7 +5,7 @@ from pathlib import Path
 
 import discord
 
-from bot.service.context import Upload as Unfetched
+from bot.service.invocation import Upload as Unfetched
 from bot.store.records import Gm
 from bot.terminal.lines import find_command, read_label, read_options, split_speaker
 from bot.terminal.speakers import Speakers, call_by

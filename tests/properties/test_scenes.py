@@ -9,7 +9,7 @@ from bot.cogs import commands
 from bot.cogs.fight.board import live_board
 from bot.commands.suggest import Typing, suggestions
 from bot.files.export import read_export, write_export
-from bot.service.context import Invocation
+from bot.service.invocation import Invocation
 from bot.store.engine import IN_MEMORY
 from bot.store.parts import assembled
 from bot.store.records import SceneKey

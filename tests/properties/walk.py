@@ -9,7 +9,7 @@ from bot.cogs import commands
 from bot.cogs.game.links import Channel
 from bot.commands.suggest import Typing, suggestions
 from bot.replies.reply import Button
-from bot.service.context import Invocation, Upload
+from bot.service.invocation import Invocation, Upload
 from bot.service.service import Service
 from bot.store.records import Gm
 from rules.actions.characters import Member

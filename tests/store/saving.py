@@ -6,7 +6,7 @@ from itertools import count
 
 from sqlalchemy import text
 
-from bot.service.context import Invocation
+from bot.service.invocation import Invocation
 from bot.store import codec
 from bot.store.engine import postgres_engine, read_url, sqlite_engine
 from bot.store.records import Change, JournalEntry, JournalRow, Snapshot

@@ -11,7 +11,7 @@ from bot.cogs.log import ShowLog
 from bot.cogs.odds.luck import ShowLuck
 from bot.cogs.undo import Fix
 from bot.service import library, sizes
-from bot.service.context import Upload
+from bot.service.invocation import Upload
 from bot.service.service import Service
 from bot.store import codec
 from bot.store import store as store_module

@@ -11,7 +11,7 @@ ATTACKS = 40
 ATTACKER = f"""
 import asyncio, sys
 from bot.cogs import commands
-from bot.service.context import Invocation
+from bot.service.invocation import Invocation
 from bot.service.service import Service
 from bot.store.store import Store
 from rules.core.action import Attack

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from bot.cli import app
 from bot.commands.slash import Option
-from bot.service.context import Upload
+from bot.service.invocation import Upload
 from bot.terminal.speakers import Speakers
 from bot.terminal.values import read_value
 from rules.errors import RuleError

@@ -7,7 +7,7 @@ from bot.cogs.characters.importing import ImportCharacterFile
 from bot.commands import suggest
 from bot.commands.options import Damage, HitPoints, Level, Portrait, Rename, Stats
 from bot.commands.slash import Option, slash
-from bot.service.context import Upload
+from bot.service.invocation import Upload
 from rules.actions.characters import LendCharacter, Member, RemoveCharacter, SetCharacter, ToggleAway
 from rules.actions.importing import OfferCharacter
 from rules.actions.sheets import SheetEdit

@@ -8,7 +8,8 @@ from bot.files.builder import read_character
 from bot.files.character import read_own_file
 from bot.replies.phrases import to_hit
 from bot.replies.reply import Button, Line, Pieces, Reply, describe
-from bot.service.context import RequestContext, ServiceRequest, Upload
+from bot.service.context import RequestContext, ServiceRequest
+from bot.service.invocation import Upload
 from bot.service.playing import play
 from rules.actions.importing import BringCharacter, CharacterImported, ImportCharacter, ImportExplained, is_changed
 from rules.core.action import Request

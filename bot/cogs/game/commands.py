@@ -14,7 +14,7 @@ from bot.commands.slash import Option, slash
 from bot.replies.phrases import glossary
 from bot.replies.presenter import presenter
 from bot.replies.reply import Button, Line, Pieces, describe
-from bot.service.context import Upload
+from bot.service.invocation import Upload
 from bot.store.records import Gm
 from rules.actions.game import ChangeSetting, GameStarted, SettingsListed, StartGame
 from rules.core.view import View

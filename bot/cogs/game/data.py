@@ -14,10 +14,11 @@ from bot.commands.uploads import read_upload
 from bot.files.export import GZIP, MAX_UNPACKED, Contents, LogRow, encode_row, write_export
 from bot.files.reading import read_file
 from bot.files.roster import WhichColumn
-from bot.replies.board import fight_buttons, heading
-from bot.replies.reply import File, Line, Message, Reply, private, turn_line
+from bot.replies.board import where_it_stands
+from bot.replies.reply import File, Line, Message, Reply, private
 from bot.service.button_ids import OVER, Stale
-from bot.service.context import RequestContext, ServiceRequest, Upload
+from bot.service.context import RequestContext, ServiceRequest
+from bot.service.invocation import Upload
 from bot.service.reveal import reads_secret
 from bot.store.errors import StoreError
 from bot.store.links import game_in, linked_channels
@@ -222,8 +223,7 @@ class ReplaceGame(_Irreversible):
             public.add([Line(f"{importer} is now this game's GM.")])
         if game.characters:
             public.add([Line(f"The party: {listed(one.name for one in game.characters)}")])
-        if game.fight:
-            public.add([turn_line(f"{heading(players).text}."), *fight_buttons(players)])
+        public.add(where_it_stands(players))
         first = await context.store.board(context.stored.key)
         boards = [board for board in await context.store.boards(context.stored.id) if board != first]
         contents = await _placed(context, contents)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from bot.replies.reply import Line, Reply, public
-from bot.service.context import Invocation, RequestContext, ServiceRequest
+from bot.service.context import RequestContext, ServiceRequest
+from bot.service.invocation import Invocation
 from bot.store import links
 from bot.store.errors import Conflict
 from bot.store.records import Link, LinkKind, Stored

@@ -13,7 +13,8 @@ from bot.files.roster import WhichColumn
 from bot.replies.phrases import foe_line, scores
 from bot.replies.reply import Button, File, Line, Message, Pieces, Reply, describe, private
 from bot.service.button_ids import decode_request
-from bot.service.context import RequestContext, ServiceRequest, Upload
+from bot.service.context import RequestContext, ServiceRequest
+from bot.service.invocation import Upload
 from bot.service.library import prepare
 from bot.service.playing import play
 from bot.service.questions import Answer, ask

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from bot.cogs.fight.replies import START_FIGHT
 from bot.cogs.foes.form import ADD_FOES
 from bot.cogs.game.links import Channel, game_to_join, other_game, server_of
-from bot.replies.board import JOIN_SCENE, fight_buttons, heading
-from bot.replies.reply import Button, Line, Reply, public, turn_line
-from bot.service.context import Place, RequestContext, ServiceRequest
+from bot.replies.board import JOIN_SCENE, where_it_stands
+from bot.replies.reply import Button, Line, Reply, public
+from bot.service.context import RequestContext, ServiceRequest
+from bot.service.invocation import Place
 from bot.service.threads import become_scene, has_play
 from bot.service.visibility import access_to
 from bot.store import links
@@ -154,10 +155,8 @@ class CarryOn(ServiceRequest):
         context.place, context.stored = Place(context.stored.id, channel), context.stored.at(self.scene)
         reply = public(Line(f"The scene {whole.scenes[self.scene].name} carries on here", "headline"))
         await context.commit(context.journal_entry(self, reply.public), whole)
-        context.opened, players = False, View(context.game, gm=False)
-        if players.game.fight:
-            reply.public.add([turn_line(f"{heading(players).text}."), *fight_buttons(players)])
-            reply.board = "changed"
+        context.opened, reply.board = False, "changed" if context.game.fight else ""
+        reply.public.add(where_it_stands(View(context.game, gm=False)))
         return reply
 
 
