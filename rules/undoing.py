@@ -147,6 +147,15 @@ def _check_fit(result: Game, number: int, whole: Game) -> None:
             raise _refusal("one of those in that fight has been removed from the game since")
         if key in game.elsewhere.fighting:
             raise _refusal(f"{result.combatants[key].name} has joined another fight since")
+    returning = set(game.order).difference(dict(fighters(whole)).get(number, ())) if game.fight else ()
+    for one in system.acting(game) if returning else ():
+        if one.id in returning and not one.standing:
+            raise _refusal(f"it would be {one.name}'s turn, who is now {one.why_out}")
+    try:
+        if returning:  # the system's state may rest on how they stood
+            system.check(game)
+    except RuleError:
+        raise _refusal("one of those in that fight has fallen or gone away since") from None
     if len(result.order) > max(MAX_COMBATANTS, len(whole.order)):
         raise _refusal("another scene has filled the game with characters since")
     taken = set()

@@ -341,6 +341,7 @@ async def test_a_step_from_before_the_first_scene_can_still_be_undone(party):
         (("fight rest", {"kind": "extended"}), "another scene has changed Ana's health"),
         (("fight start", {}), "Ana has joined another fight"),
         (("char remove", {"name": "Ana"}), "has been removed"),
+        (("char away", {"name": "Ana"}), "Ana's turn, who is now away"),
     ],
 )
 async def test_an_undo_refuses_what_another_scene_has_built_on(party, crypt, later, cause):
