@@ -34,7 +34,7 @@ async def game_before(stored: Stored, snapshot: Snapshot) -> Game:
     """The whole game without this step, its scene's newest. Refuses if another scene has built on it."""
 
     def work() -> Game:
-        if not snapshot.after:
+        if not stored.game.scenes:
             return codec.decode_game(snapshot.document)
         step = Step(codec.decode_partial(snapshot.document), codec.decode_partial(snapshot.after))
         return taken_back(stored.game, stored.scene, step)

@@ -242,6 +242,11 @@ class Change:
     replaced: bool = False  # by an import: undo and the library start afresh
 
     @property
+    def first_scene(self) -> bool:
+        """Whether the game goes on, and has scenes for the first time."""
+        return bool(self.after.game.scenes) and not (self.before.game.scenes or self.afresh)
+
+    @property
     def afresh(self) -> bool:
         """Whether the game is not built on the one before, so that none of its stored parts can stay."""
         return self.replaced or (self.before.damaged and not self.after.damaged)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import import_module
 
-from sqlalchemy import ColumnElement, Executable, Table, bindparam, delete, func, select, update
+from sqlalchemy import ColumnElement, Executable, Table, Update, bindparam, delete, func, select, update
 
 from bot.store import codec
 from bot.store.database import Write
@@ -97,16 +97,20 @@ def _scenes_log(change: Change) -> tuple[ColumnElement[bool], ...]:
     )
 
 
+def ending_steps(game: int, newest: str = "") -> Update:
+    """Give each snapshot the game after its step, as scenes need. With none, a step ended where the next began."""
+    later = snapshots.alias()
+    following = select(later.c.document).where(later.c.game == game, later.c.revision > snapshots.c.revision)
+    after = func.coalesce(following.order_by(later.c.revision).limit(1).scalar_subquery(), newest)
+    return update(snapshots).where(snapshots.c.game == game, snapshots.c.after == "").values(after=after)
+
+
 def _parts(change: Change, pieces: Sequence[Part], dialect: str) -> Iterator[Write]:
     before, game = change.before, change.after.id
     if change.afresh:
         yield Write(delete(parts).where(parts.c.game == game))
-    elif change.after.game.scenes and not before.game.scenes:
-        # Until now each step ended where the next began. From now on another scene's may come between.
-        later = snapshots.alias()
-        following = select(later.c.document).where(later.c.game == game, later.c.revision > snapshots.c.revision)
-        after = func.coalesce(following.order_by(later.c.revision).limit(1).scalar_subquery(), before.document)
-        yield Write(update(snapshots).where(snapshots.c.game == game).values(after=after))
+    elif change.first_scene:
+        yield Write(ending_steps(game, before.document))
     for part in pieces:
         place = {"game": game, "kind": part.kind, "key": part.key}
         if part.value is None:

@@ -17,8 +17,8 @@ from bot.store.journal import Journal
 from bot.store.library import Shelves
 from bot.store.offload import LARGE, offload
 from bot.store.parts import SCENE, assembled, changed
-from bot.store.records import LOST_GMS, Asked, Change, Gm, SceneKey, Snapshot, Stored
-from bot.store.saving import writes_for
+from bot.store.records import LOST_GMS, Asked, Change, Gm, SceneKey, Snapshot, Stored, slots
+from bot.store.saving import ending_steps, writes_for
 from bot.store.sqlite import Sqlite
 from bot.store.tables import games, links, parts, questions, snapshots
 from rules.core.game import HOME, Game
@@ -126,6 +126,9 @@ class Store:
 
     async def commit(self, change: Change) -> None:
         """Save a change, all or nothing. If this raises anything but Unconfirmed, nothing was saved."""
+        if change.first_scene and len(change.before.document) > LARGE:  # all at once, they would hold up other tables
+            for slot in slots(HOME):
+                await self.database.write(Write(ending_steps(change.after.id).where(snapshots.c.slot == slot)))
         pieces = changed(change)
         dice = len(change.row.entry.dice if change.row else ())
         large = len(change.library.foes) + len(pieces) > _MANY or dice > MAX_DICE

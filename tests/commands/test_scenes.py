@@ -326,7 +326,10 @@ async def test_so_does_an_undo_in_the_games_own_channel(party, crypt):
     assert (dov.health.lost, dov.sheet.level) == (0, 3)
 
 
-async def test_a_step_from_before_the_first_scene_can_still_be_undone(party):
+@pytest.mark.parametrize("large", [False, True])
+async def test_a_step_from_before_the_first_scene_can_still_be_undone(party, large, monkeypatch):
+    if large:
+        monkeypatch.setattr("bot.store.store.LARGE", 0)
     await party.gm("hp", who="Dov", change="-5")
     await party.gm("hp", who="Dov", change="-6")
     await fight_in(party, crypt := await party.thread(), "Ana")
