@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import import_module
 
-from sqlalchemy import ColumnElement, Executable, Table, Update, bindparam, delete, func, select, update
+from sqlalchemy import Executable, Table, Update, bindparam, delete, func, select, update
 
 from bot.store import codec
 from bot.store.database import Write
@@ -52,8 +52,9 @@ def writes_for(change: Change, pieces: Sequence[Part], dialect: str) -> Iterator
         yield Write(_insert(dialect, journal), {**here, **values, "log": change.after.log, "entry": entry}, Duplicate)
     if change.replaced:
         yield from (Write(delete(table).where(table.c.game == game)) for table in (snapshots, questions, library))
+    if change.replaced and (log := change.after.log) == change.before.log:
         # A log that stays loses its scenes, or those of the import would show it under their numbers.
-        yield Write(delete(journal).where(*_scenes_log(change)))
+        yield Write(delete(journal).where(journal.c.game == game, journal.c.log == log, journal.c.scene > 0))
     if steps := change.undone:
         yield Write(delete(snapshots).where(snapshots.c.game == game, snapshots.c.revision.in_(steps)))
         yield Write(update(journal).where(journal.c.game == game, journal.c.revision.in_(steps)).values(undone=True))
@@ -86,15 +87,6 @@ def _game_row(change: Change, dialect: str) -> Write:
         return Write(_insert(dialect, games), {"game": after.id, "in_sight": True, **values}, Conflict)
     unchanged = {"old_game": before.id, "old_epoch": before.epoch, "old_revision": before.revision}
     return Write(_UPDATE_GAME, unchanged | values, Conflict)
-
-
-def _scenes_log(change: Change) -> tuple[ColumnElement[bool], ...]:
-    return (
-        journal.c.game == change.after.id,
-        journal.c.log == change.after.log,
-        journal.c.scene > 0,
-        journal.c.revision > 0,
-    )
 
 
 def ending_steps(game: int, newest: str = "") -> Update:

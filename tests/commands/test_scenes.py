@@ -551,7 +551,11 @@ async def test_an_export_brings_every_scene_back_to_its_thread(party, crypt, tav
     assert (await party.gm("game import", channel=crypt, file=file)).refused("game's own channel")
 
 
-async def test_an_import_with_no_log_does_not_inherit_a_private_scenes(party, secret):
+@pytest.mark.parametrize("log_was_imported", [False, True])
+async def test_an_import_with_no_log_does_not_inherit_a_private_scenes(party, secret, log_was_imported):
+    if log_was_imported:
+        await party.gm("game import", file=await exported(party))
+        await party.gm.press("Replace")
     await party.gm("game import", file=("game.json", b'{"format": 4, "export": {"game": {}}}'))
     await party.gm.press("Replace")
     await party.gm("scene start", channel=(thread := await party.thread()))
