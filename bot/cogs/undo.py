@@ -37,7 +37,7 @@ class Fix(ServiceRequest):
         async for step in context.store.journal.each_step(
             context.stored.id, most=UNDO_DEPTH, scene=context.stored.scene
         ):
-            if step.entry.private_to not in (None, context.invocation.channel):
+            if step.entry.is_kept_from(context.invocation.channel):
                 raise RuleError("The newest action was in a private thread. Use /fix or /undo there.")
             if step.entry.dice:
                 row = step

@@ -251,7 +251,7 @@ class Strikechain(discord.AutoShardedClient):
             self._boards.moved(scene, (invocation.channel, posted))
         elif reply.board:
             self._boards.changed(scene, home)
-        told = bool(posted and not delivery.lost) or bool(pings and not reply.watching)
+        told = bool(posted and not delivery.lost)
         if pings:
             told &= bool(await delivery.post(pings)) if at_home else await self._posts.say(scene, home, pings) == "sent"
         self._boards.budget.spend(delivery.posts)

@@ -88,16 +88,15 @@ class Undo(ServiceRequest):
         players = View(in_scene(whole, stored.scene), gm=False)
 
         seen = entry.titles.table if row.sealed else entry.titles.revealed or entry.titles.table
-        elsewhere = entry.private_to not in (None, context.invocation.channel)
+        elsewhere = entry.is_kept_from(context.invocation.channel)
         seen, name = ("", "an action in a private thread") if elsewhere else (seen, step_name(entry))
         full = Message([Line(f"Undone: {name}", "headline")])
         public = Message([Line(f"Undone: {seen}", "headline")] if seen else [])
         if public:
             public.add(_health_restored(context.game, players))
+            public.add(where_it_stands(players))
         else:
             full.add(_health_restored(context.game, View(players.game, caller.gm)))
-        if public:
-            public.add(where_it_stands(players))
         reply = Reply(public, Message() if public else full, board="changed")
         reply.cards = [card for cards in CARDS_AFTER_UNDO for card in cards(players, context.game)]
         if caller.gm or caller.no_gm:

@@ -26,7 +26,7 @@ async def link_of(store: Store, channel: int) -> Link | None:
         return None
     game, epoch = store.scene_links.get(channel, (0, 0))
     if (stored := store.cached(game)) and stored.epoch == epoch and is_open(stored.game, channel):
-        return Link(game, channel, "scene")  # a scene keeps its link until it is closed or moved
+        return Link(game, channel, "scene")  # a scene keeps its link for as long as it is open here
     for row in await store.database.read(_LINK, channel=channel):
         if row.kind == "scene" and (stored := store.cached(row.game)):
             store.scene_links[channel] = row.game, stored.epoch

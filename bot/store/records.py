@@ -147,6 +147,10 @@ class JournalEntry:
         """The private thread that it was played in, if that was no scene and no part of its channel's fight."""
         return self.thread if self.private else None
 
+    def is_kept_from(self, channel: int) -> bool:
+        """Whether it was played in a private thread other than this channel."""
+        return self.private_to not in (None, channel)
+
 
 # Stands for an entry that cannot be read. It may have been secret, so only the GM is told of it.
 DAMAGED_ENTRY = JournalEntry(

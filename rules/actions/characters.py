@@ -208,7 +208,7 @@ class ShowCharacter(Action):
     name: Ref | None = None
 
     def run(self, play: Play) -> None:
-        play.tell(SheetShown(_character(play, self.name)), Audience.CALLER)
+        play.tell(SheetShown(_character(play, self.name), offer_file=True), Audience.CALLER)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rules.actions.characters import ShowCharacter, character_named, maybe_meant, new_character_name, someone_new
+from rules.actions.characters import character_named, maybe_meant, new_character_name, someone_new
 from rules.actions.sheets import SheetEdit, SheetShown, free_name, remark, rewrite
 from rules.core import names, targeting
 from rules.core.action import Action, Choice, Question
@@ -137,15 +137,6 @@ class BringCharacter(_Import):
                 Note(f"/char set with name and player hands {character.name} to their player.", "hint"), Audience.CALLER
             )
         remark(play, [("party", before.sheet, self.sheet)], Audience.CALLER)
-
-
-@dataclass(frozen=True, kw_only=True)
-class OfferCharacter(ShowCharacter):
-    """Show a sheet, and offer it as a file."""
-
-    def run(self, play: Play) -> None:
-        super().run(play)
-        play.told = [(replace(e, offer_file=True) if isinstance(e, SheetShown) else e, to) for e, to in play.told]
 
 
 def _keep_spent(play: Play, before: Combatant, powers: Sequence[Power]) -> None:

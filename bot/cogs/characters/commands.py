@@ -8,8 +8,7 @@ from bot.commands import suggest
 from bot.commands.options import Damage, HitPoints, Level, Portrait, Rename, Stats
 from bot.commands.slash import Option, slash
 from bot.service.invocation import Upload
-from rules.actions.characters import LendCharacter, Member, RemoveCharacter, SetCharacter, ToggleAway
-from rules.actions.importing import OfferCharacter
+from rules.actions.characters import LendCharacter, Member, RemoveCharacter, SetCharacter, ShowCharacter, ToggleAway
 from rules.actions.sheets import SheetEdit
 from rules.dnd4e.stats import CHARACTER_ROLES
 
@@ -51,9 +50,9 @@ def import_character(
 
 
 @slash("char show")
-def show_character(name: Name = None) -> OfferCharacter:
+def show_character(name: Name = None) -> ShowCharacter:
     """See a character's sheet, or get it as a file"""
-    return OfferCharacter(name=name)
+    return ShowCharacter(name=name)
 
 
 @slash("char away")

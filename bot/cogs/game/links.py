@@ -165,7 +165,7 @@ class UnlinkGame(ServiceRequest):
         context.committed = True
         return public(
             Line("New posts in this forum are no longer scenes", "headline"),
-            Line(f"Changed by {context.invocation.name}. Those that are scenes already stay so, until /scene end."),
+            Line(f"Changed by {context.invocation.name}. Those that are scenes already stay so."),
         )
 
     async def _part_from_scene(self, context: RequestContext, board: tuple[int, int] | None) -> Reply:

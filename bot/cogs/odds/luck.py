@@ -92,7 +92,7 @@ class ShowLuck(ServiceRequest):
             if entries >= MAX_ENTRIES or dice >= MAX_DICE:
                 notes.append(f"Only the newest {entries:,} entries of the log were read.")
                 break
-            if row.entry.private_to not in (None, context.invocation.channel):  # the reply is public
+            if row.entry.is_kept_from(context.invocation.channel):  # the reply is public
                 continue
             await offload(partial(count.read, row), len(row.entry.dice) > MAX_DICE // 100)
             entries, dice = entries + 1, dice + len(row.entry.dice)
