@@ -9,10 +9,22 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from bot.replies.reply import MOST_OPTIONS, Button, Field, Form, Line, MenuOption, Message, Reply, private
+from bot.replies.reply import (
+    MOST_IN_FIELD,
+    MOST_OPTIONS,
+    Button,
+    Field,
+    File,
+    Form,
+    Line,
+    MenuOption,
+    Message,
+    Reply,
+    private,
+)
 from bot.service.button_ids import Stale, button_id, read_button
 from bot.service.context import RequestContext, ServiceRequest, Submit
-from bot.service.questions import PAGE, Answer
+from bot.service.questions import PAGE, Answer, ask
 from bot.store.records import Asked
 from rules.core.action import Action, Choice, Question
 from rules.core.names import fold, quoted, tidy
@@ -107,6 +119,14 @@ class SaveForm(Submit):
             error = Question(_STALE if isinstance(error, Stale) else str(error), [])
         error.choices.append(Choice("Back to the form", again))
         return error
+
+
+async def refuse_text(context: RequestContext, error: RuleError, again: OpenForm) -> Reply:
+    """Refuse a long text that was typed into an option, and hand it back: as the draft of `again`, or as a file."""
+    longest = max((text for _, texts in again.draft for text in texts), key=len)
+    if len(longest) > MOST_IN_FIELD:
+        return private(Line(str(error)), File("typed.txt", longest.encode(errors="replace"), "What you typed"))
+    return await ask(context, Question(str(error), [Choice("Mend it in a form", again)]))
 
 
 async def _shown(context: RequestContext, submit: SaveForm) -> Values:

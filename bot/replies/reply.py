@@ -16,6 +16,7 @@ from rules.core.view import View
 
 _RUN_ON = 60
 MOST_OPTIONS = 25  # in a menu
+MOST_IN_FIELD = 4000  # characters, in a form's long field
 
 
 Style = Literal["headline", "text", "step", "dice", "status", "warning", "hint"]
