@@ -33,6 +33,7 @@ def step_between(before: Game, after: Game, number: int) -> Step:
         characters = {key: whole.combatants[key] for key in changed if key in whole.combatants}
         order = () if before.order == after.order else whole.order
         shared = Game(whole.system, None, whole.settings, characters, counters=whole.counters, last_id=whole.last_id)
+        shared = shared if before.words == after.words else replace(shared, words=whole.words)
         if number != HOME:
             return replace(shared, order=order, scenes={number: scene})
         own = with_scene(replace(shared, order=tuple(characters)), HOME, scene)
@@ -127,6 +128,7 @@ def taken_back(whole: Game, number: int, step: Step) -> Game:
         whole,
         system=before.system,
         settings=_each_back("the setting {}", before.settings, after.settings, whole.settings),
+        words=_each_back("the word {}", before.words, after.words, whole.words),
         counters=_counters_back("the party's", before.counters, after.counters, whole.counters),
         combatants=dict(sorted((characters | home_foes(whole)).items())),
         order=_order_back(step, whole.order, characters),

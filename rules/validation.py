@@ -5,6 +5,7 @@ must open whatever the limits have since become.
 """
 
 import collections
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import is_dataclass, replace
 from functools import singledispatch
@@ -15,7 +16,7 @@ from rules.actions.morale import TRIGGERS
 from rules.actions.sheets import SheetEdit
 from rules.core import limits, names
 from rules.core.conditions import Condition, Duration, PowerEffect
-from rules.core.damage import DAMAGE_TYPES, Damage, DamagePart
+from rules.core.damage import DAMAGE_TYPES, OWN_TYPE, Damage, DamagePart
 from rules.core.game import (
     HOME,
     Challenge,
@@ -39,7 +40,9 @@ from rules.core.scenes import fighters, in_scene
 from rules.core.sheet import Sheet
 from rules.core.sides import SideTurns
 from rules.core.vocabulary import ANY_BONUS, own_stat
+from rules.dice import parse
 from rules.dice.limits import MAX_DICE
+from rules.dnd4e.conditions import word_for
 from rules.errors import RuleError, located
 from rules.powers.durations import MAX_ROUNDS
 from rules.powers.recurring import FAILURES_TO_DIE
@@ -49,6 +52,7 @@ _LARGEST = 2**63 - 1  # a member's id
 _MAX_COUNT = 10**9  # ids go into buttons, and fights into a 32-bit column
 _LONGEST_TEXT = 6000
 _SHORT_TEXT = 200
+_MOST_ADDED = _SHORT_TEXT // 2
 
 
 def check_game(game: Game) -> None:
@@ -192,7 +196,12 @@ def _text(text: str, game: Game) -> None:
 @_check.register
 def _damage_part(part: DamagePart, game: Game) -> None:
     _written_as(part.dice, part.expression.text)
-    _check_types(part.types)
+    for kind in part.types:
+        _written_as(kind, names.choose(kind, DAMAGE_TYPES, "a damage type"))
+    _at_most(len(part.stats), _MOST_ADDED, "stats")
+    for sign, name in part.stats:
+        if abs(sign) != 1 or not (name in _glossary(game).stats.numbered or own_stat(name)):
+            raise RuleError("Each of its stats is a sign, 1 or -1, and the name of a stat.")
 
 
 @_check.register
@@ -203,14 +212,15 @@ def _damage(damage: Damage, game: Game) -> None:
     _at_most(len(damage.label) + sum(len(part.label) for part in damage.parts), _SHORT_TEXT, "characters of labels")
 
 
-def _check_types(types: tuple[str, ...]) -> None:
-    for kind in types:
-        _written_as(kind, names.choose(kind, DAMAGE_TYPES, "a damage type"))
-
-
 @_check.register
 def _condition(condition: Condition, game: Game) -> None:
-    _check_types(condition.types)
+    _at_most(len(condition.types), 2 * len(DAMAGE_TYPES), "types")
+    for kind in condition.types:
+        if not re.fullmatch(OWN_TYPE, kind) or names.fold(kind) != kind:
+            raise RuleError(f"{names.quoted(kind)} is not a damage type, which is one word in lower case.")
+    if condition.dice:
+        _written_as(condition.dice, parse(condition.dice).text)
+        within(parse(condition.dice).maximum().total, 1, limits.MAX_POINTS, "The most that its dice roll")
     within(condition.amount, -limits.MAX_POINTS, limits.MAX_POINTS, "amount")
 
 
@@ -223,12 +233,15 @@ def _duration(duration: Duration, game: Game) -> None:
 def _power(power: Power, game: Game) -> None:
     if power.name:
         check_name(power.name)
-    words, groups = _glossary(game).traits.words, set[str]()
+    traits, groups = _glossary(game).traits, set[str]()
+    _at_most(len(power.costs), limits.MAX_COSTS, "costs")
     for name, number in power.traits.items():
-        _written_as(name, names.choose(name, list(words), "a trait"))
-        if number or not (words[name].optional or words[name].bounds is None):
-            within(number, *(words[name].bounds or (0, 0)), name)
-        if (group := words[name].group or name) in groups:
+        if not (word := traits.find(name)):
+            word = traits.words[names.choose(name, list(traits.words), "a trait")]
+        _written_as(name, word.name)
+        if number or not (word.optional or word.bounds is None):
+            within(number, *(word.bounds or (0, 0)), name)
+        if (group := word.group or name) in groups:
             raise RuleError(f"It has two traits for its {group}. Keep one.")
         groups.add(group)
     within(power.bonus, -2 * limits.MAX_BONUS, 2 * limits.MAX_BONUS, "bonus")  # a saved bonus plus a typed one
@@ -238,19 +251,20 @@ def _power(power: Power, game: Game) -> None:
 def _sheet(sheet: Sheet, game: Game) -> None:
     glossary = _glossary(game)
     for word in sheet.stats:
-        if word in glossary.stats.words or not own_stat(word):
+        if not (known.bounds if (known := glossary.stats.find(word)) else own_stat(word)):
             _written_as(word, names.choose(word, glossary.stats.numbered, "a stat with a number"))
     for word in sheet.tags:
-        _written_as(word, names.choose(word, glossary.stats.plain, "a tag"))
+        if not (known := glossary.stats.find(word)) or (known.bounds and not known.optional):
+            _written_as(word, names.choose(word, glossary.stats.plain, "a tag"))
     for word, number in sheet.stats.items():
         within(number, *(glossary.stats.word(word).bounds or ANY_BONUS), word)
-    _at_most(len(sheet.stats.keys() - glossary.stats.words.keys()), limits.MAX_OWN_STATS, "stats of its own")
+    _at_most(len({*sheet.stats, *sheet.tags} - glossary.stats.words.keys()), limits.MAX_OWN_STATS, "stats of its own")
     typed = SheetEdit(sheet.hp, None, sheet.level, sheet.role, sheet.rank).applied(Sheet(), glossary)
     _written_as(sheet.hp_dice, SheetEdit(hp_dice=sheet.hp_dice).applied(Sheet(), glossary).hp_dice)
     _written_as(sheet.portrait, SheetEdit(portrait=sheet.portrait).applied(Sheet(), glossary).portrait)
     _written_as(sheet.role, typed.role)
     _written_as(sheet.rank, typed.rank)
-    _at_most(len(sheet.tags), len(glossary.stats.plain), "tags")
+    _at_most(len(sheet.tags), len(glossary.stats.plain) + limits.MAX_OWN_STATS, "tags")
     _check_powers(sheet.powers)
 
 
@@ -427,6 +441,13 @@ def _turns(turns: SideTurns, game: Game) -> None:
 def _game(game: Game, _: Game) -> None:
     _counts(game, "fights", "last_id")
     _check_counters(game.counters)
+    with located("words"):
+        _at_most(len(game.words), limits.MAX_WORDS, "words")
+        for word, conditions in game.words.items():
+            _written_as(word, word_for(names.fold(names.new_name(word))))
+            within(len(conditions), 1, limits.MAX_MEANINGS, f"The number of conditions of {word}")
+            if any(one.by for one in conditions):
+                raise RuleError("A word's mark is nobody's. Leave out by.")
     for name, value in game.settings.items():
         with located("settings"):
             _written_as(name, names.choose(name, list(SETTINGS), "a setting"))

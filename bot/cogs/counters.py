@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from bot.commands import suggest
+from bot.commands.options import Rolled
 from bot.commands.slash import Option, slash
 from bot.replies.reply import Line, Pieces, describe
-from rules.actions.counters import EACH, PARTY, REMOVE, RESETS, Count, CounterChanged, CountersListed, Owner
+from rules.actions.counters import EACH, PARTY, REMOVE, RESETS, Count, CounterChanged, CountersListed
+from rules.core.counters import Owner
 from rules.core.game import Counter
 from rules.core.view import View
 
@@ -29,15 +31,16 @@ def counter(
     name: Annotated[
         str | None, Option("Such as gold or arrows; leave it out to list them", suggest.one(_names), leads=True)
     ] = None,
-    change: Annotated[str | None, Option(f"+50, -1, =3, or {REMOVE}")] = None,
+    change: Annotated[str | None, Option(f"+50, -1, =3, +2d6, or {REMOVE}")] = None,
     who: Annotated[
         str | None, Option("A character, party for a shared one, or each; by default yours", suggest.several(_owners))
     ] = None,
     max: Annotated[int | None, Option("The most it holds; 0 for no limit")] = None,
     reset: Annotated[str | None, Option("The rest that refills it to its max", choices=RESETS)] = None,
+    rolled: Rolled = None,
 ) -> Count:
     """Keep count of gold, XP, arrows or spell slots"""
-    return Count(name=name, change=change, who=who, maximum=max, reset=reset)
+    return Count(name=name, change=change, who=who, maximum=max, reset=reset, rolled=rolled)
 
 
 def _amount(counter: Counter) -> str:
@@ -64,6 +67,9 @@ def _changed(event: CounterChanged, view: View) -> Pieces:
         yield Line(f"Removed {title}, which stood at {_amount(counter)}", "headline")
         return
     yield Line(f"{title}: {_amount(counter)}{f' ({event.by:+,})' if event.by else _rest(counter)}", "headline")
+    if event.dice:
+        text, roll = event.dice
+        yield Line(f"{text}: {roll.working}{'' if roll.simple else f' = {roll.total}'}", "dice")
     if event.surplus:
         yield Line(f"{event.surplus:,} did not fit under its max.", "warning")
 

@@ -156,8 +156,8 @@ def dry_play(context: RequestContext) -> Play:
 async def show_form(form: Form, request: OpenForm, context: RequestContext, edits: bool = False) -> Reply:
     """The reply that shows a form, with the request's draft filled in. If it `edits`, what it shows is kept."""
     reply, draft = Reply(), dict(request.draft)
-    if context.answering is not None:  # the draft stays in its question, since no button could hold it
-        reply.private.add([Line(form.title), Button("Open the form", Answer(question=context.answering, choice=0))])
+    if context.answering is not None:  # the draft stays as its question's last choice, since no button could hold it
+        reply.private.add([Line(form.title), Button("Open the form", Answer(question=context.answering, choice=-1))])
         context.answering = None
     submit = form.request
     assert isinstance(submit, SaveForm)

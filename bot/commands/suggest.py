@@ -76,7 +76,10 @@ def _glossary(typing: Typing) -> Glossary:
 def _words(vocabulary: Vocabulary) -> list[str]:
     """A word that is written after its number is offered with one."""
     words = [vocabulary.words[name] for name in (*vocabulary.numbered, *vocabulary.plain)]
-    return [word.write(2) if word.number_leads else word.name for word in words]
+    return [
+        word.write(2) if word.number_leads or (word.family and not word.optional and word.bounds) else word.name
+        for word in words
+    ]
 
 
 def stats(typing: Typing) -> list[str]:
@@ -194,6 +197,7 @@ def effects_on(typing: Typing) -> list[str]:
 
 def effects(typing: Typing) -> list[str]:
     return [
+        *typing.context.game.words,
         *STATES,
         "ongoing 5",
         "regen 5",

@@ -7,12 +7,12 @@ from typing import Any
 import discord
 from discord import ButtonStyle, ui
 
-from bot.replies.reply import MOST_OPTIONS, Button, Field, Form, Menu, MenuOption, Message
+from bot.replies.reply import MOST_IN_FIELD, MOST_OPTIONS, Button, Field, Form, Menu, MenuOption, Message
 
 log = logging.getLogger(__name__)
 
 LONGEST_LABEL, LONGEST_OPTION, LONGEST_ID, IN_A_ROW = 80, 100, 100, 5
-MOST_ROWS, LONGEST_TITLE, LONGEST_TEXT = 5, 45, 4000
+MOST_ROWS, LONGEST_TITLE = 5, 45
 _STYLES = {"main": ButtonStyle.primary, "plain": ButtonStyle.secondary, "danger": ButtonStyle.danger}
 
 Row = list[ui.Item[Any]]
@@ -85,6 +85,6 @@ def _input(field: Field) -> ui.Item[Any]:
         custom_id=field.key,
         style=discord.TextStyle.long if field.long else discord.TextStyle.short,
         placeholder=example,
-        default=field.value[:LONGEST_TEXT] or None,
+        default=field.value[:MOST_IN_FIELD] or None,
         required=field.required,
     )

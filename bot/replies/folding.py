@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from bot.replies.presenter import Presenter
-from bot.replies.reply import Fact, Folded, Line, Pieces, describe
+from bot.replies.reply import Button, Fact, Folded, Line, Pieces, describe
+from rules.actions.game import TurnOn
 from rules.core.events import Note
 from rules.core.names import listed
 from rules.core.view import View
@@ -90,3 +91,5 @@ def _note(event: Note, view: View) -> Pieces:
         text = text[0].upper() + text[1:]
     line = Line(text, event.tone)
     yield Folded(line, News()) if event.tone == "status" else line
+    if event.switch:
+        yield Button(f"GM: turn on {event.switch}", TurnOn(name=event.switch), aside=True)

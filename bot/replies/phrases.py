@@ -18,6 +18,7 @@ from rules.systems import ANY_SYSTEM, SYSTEMS
 
 _LOWEST_SCORE = 8
 NATURALS = (1, 20)
+CHANGED = "★"  # before a rule that differs
 
 
 _SURPRISED = {

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 
 from bot.replies.phrases import damage_and_traits, written_stat
-from bot.replies.reply import Bar, Button, Line, Style, Symbol
+from bot.replies.reply import Bar, Button, Line, Pieces, Style, Symbol
 from rules.core.game import Combatant, Game
 from rules.core.health import HIT_POINTS, Health
 from rules.core.power import Power
@@ -19,6 +19,7 @@ class Presenter(ABC):
     # What the forms ask for besides the name and the stats: three at most for a character, and two for foes.
     character_fields: tuple[str, ...] = ("hp", "damage", "level")
     foe_fields: tuple[str, ...] = ("hp", "damage")
+    stated_settings: tuple[str, ...] = ()  # those that `rules` puts in its own words
     rolls_to_hit = True  # if so, /odds leads with the chance to hit
     declares_ahead = False  # if so, an extra action was declared along with the power that gives it
 
@@ -38,13 +39,17 @@ class Presenter(ABC):
         """The parts of a power that bear on an attack's odds."""
         return [*damage_and_traits(power), f"{power.bonus:+} to hit" if power.bonus else ""]
 
-    def odds_hints(self, powers: Sequence[Power]) -> Iterator[str]:
+    def odds_hints(self, game: Game, powers: Sequence[Power]) -> Iterator[str]:
         """Anything more to say about the odds of these attacks."""
         yield from ()
 
     def taught(self, game: Game) -> dict[str, str]:
         """Words for the system's help page that follow from the game's settings, by the name that the page gives."""
         return {}
+
+    def rules(self, game: Game) -> Pieces:
+        """The system's part of /rules show, which lists any other changed settings by itself."""
+        yield from ()
 
     def amount(self, points: int, unit: str) -> str:
         """Points dealt: `35 damage`."""

@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import singledispatch
@@ -284,6 +284,8 @@ class Reply:
     elsewhere: "Reply | None" = None  # what another scene is to be told
     watching: frozenset[int] = frozenset()  # those it pings who are at a live table, and so see it arrive
     tells: int | None = None  # the `step` of a timer whose clocks wait for this reply: see `Service.told`
+    # Heavy work for more lines and files of the private message. It is done once the game's lock is let go.
+    afterwards: Callable[[], Awaitable[Iterable[Piece]]] | None = None
 
 
 def turn_line(text: str, ping: int | None = None) -> Line:

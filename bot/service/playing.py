@@ -18,11 +18,13 @@ from bot.store.offload import offload
 from bot.store.records import DamageRecord, JournalEntry, JournalRow, Snapshot, Stored
 from rules.actions.fight import FightEnded
 from rules.actions.fighters import JoinFight, LeaveFight
+from rules.actions.game import TurnOn
 from rules.core.action import Action, Choice, Question, Record
 from rules.core.events import Audience, Blow
 from rules.core.game import Caller, Combatant, Game
 from rules.core.names import listed
 from rules.core.scenes import with_played
+from rules.core.settings import SwitchedOff
 from rules.core.targeting import InAnotherFight, usual
 from rules.core.view import View
 from rules.engine import Outcome, apply
@@ -53,6 +55,10 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
         if isinstance(action, LeaveFight) and not redo:
             return await _leave_elsewhere(context, refusal.character)
         raise await _not_free(context, refusal.character, offer=not redo) from None
+    except SwitchedOff as refusal:
+        if redo or not to_gm:
+            raise
+        raise Question(str(refusal), [Choice(f"Turn on {refusal.switch}", TurnOn(name=refusal.switch))]) from None
     except RuleError as refusal:
         if not isinstance(refusal, Question) and (hint := await _wrong_place(context, start.here, action, caller)):
             raise RuleError(f"{refusal} {hint.text}") from None

@@ -21,6 +21,11 @@ async def _open_question(context: RequestContext, revision: int) -> Asked:
     return asked
 
 
+async def kept_request(context: RequestContext, question: int) -> Request:
+    """The first choice of one of the caller's questions, which stays open."""
+    return button_ids.read_button((await _open_question(context, question)).choices[0][1])[0]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Answer(Request):
     """A tap on one of a question's choices. `question` is the revision that saved it."""

@@ -81,7 +81,11 @@ class Service:
         try:
             async with self._members.turn(invocation.member):
                 if not (isinstance(request, ServiceRequest) and request.heavy):
-                    return await self._serve(invocation, request, stamp)
+                    reply = await self._serve(invocation, request, stamp)
+                    if reply.afterwards:
+                        async with self._heavy.turn(reply.game):
+                            reply.private.add(await reply.afterwards())
+                    return reply
                 context = await self.look(invocation)
                 context.authorize(request)  # before any work is done for it, such as fetching an upload
                 async with self._heavy.turn(context.stored.id):

@@ -13,12 +13,23 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from rules.actions.challenge import is_negotiation
-from rules.core.damage import Damage, one_part, read_damage
+from rules.core.conditions import Condition
+from rules.core.damage import Damage, in_order, one_part, read_damage
 from rules.core.names import MAX_NAME, fold, unused
 from rules.core.power import Power
 from rules.dice import parse
 from rules.dice.hints import as_range
-from rules.dnd4e.conditions import read_conditions, read_effect
+from rules.dnd4e.conditions import (
+    MODIFIERS,
+    MORE_ARMOR,
+    ONGOING,
+    REGEN,
+    STATES,
+    STRIKES,
+    WARDS,
+    read_conditions,
+    read_effect,
+)
 from rules.errors import RuleError
 from rules.powers.durations import read_duration
 from rules.powers.recurring import FAILURES_TO_DIE
@@ -30,6 +41,16 @@ Upgrade = Callable[[Json], Json]
 def _by_kind(**upgrades: Callable[[Any], Any]) -> Upgrade:
     """One format's step, from a function for each kind of document that changed. A document's key is its kind."""
     return lambda document: {key: upgrades[key](body) if key in upgrades else body for key, body in document.items()}
+
+
+def _as_then(conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:
+    """Without what formats 1 and 2 took for a label, such as `armor 2`, `ongoing d4` and `resist slashing`."""
+    known = {*STATES, *MODIFIERS, *WARDS, ONGOING, REGEN} - {STRIKES, MORE_ARMOR}
+    return tuple(
+        replace(one, types=in_order(one.types))
+        for one in conditions
+        if one.kind in known and not one.dice and (one.kind == ONGOING or one.types == in_order(one.types))
+    )
 
 
 # Format 1 to 2
@@ -70,7 +91,7 @@ def _game_to_2(game: Any) -> Any:
     """Read each effect's name into conditions, and mark a negotiation."""
     for combatant in _objects(_field(game, "combatants")):
         for effect in _objects(combatant.get("effects")):
-            if conditions := read_conditions(str(effect.get("name"))[:MAX_NAME]):
+            if conditions := _as_then(read_conditions(str(effect.get("name"))[:MAX_NAME])):
                 effect["conditions"] = [{**asdict(one), "types": list(one.types)} for one in conditions]
     for challenge in _objects([_field(game, "challenge")]):
         challenge["talking"] = is_negotiation(str(challenge.get("name")))
@@ -108,7 +129,8 @@ def _power_to_3(power: Json) -> None:
         power.update(damage=_plain(read.damage), traits=read.traits)
     until = power.pop("until", None)
     if isinstance(name := power.get("effect"), str):
-        effect = replace(read_effect(name[: 4 * MAX_NAME]), name=name)
+        effect = read_effect(name[: 4 * MAX_NAME])
+        effect = replace(effect, name=name, conditions=_as_then(effect.conditions))
         with suppress(RuleError):  # only in an edited export, where it stopped the power from being used
             effect = replace(effect, duration=read_duration(str(until or "fight")))
         power["effect"] = _plain(effect)

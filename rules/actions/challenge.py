@@ -230,7 +230,7 @@ def _all_full(play: Play, challenge: Challenge, rollers: list[Combatant]) -> Rul
 
 
 def _which_skill(play: Play, roller: Combatant) -> RuleError:
-    own = [name for name in roller.sheet.stats if name not in play.system.glossary.stats.words]
+    own = [name for name in roller.sheet.stats if not play.system.glossary.stats.find(name)]
     best = sorted((*SKILLS, *own), key=lambda skill: -stat(roller.sheet, skill))
     answers = ((f"{title(skill)} {stat(roller.sheet, skill):+}", skill) for skill in best)
     return play.menu(f"Which skill does {roller.name} use?", "skill", answers)

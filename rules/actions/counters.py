@@ -6,18 +6,20 @@ from dataclasses import dataclass, replace
 
 from rules.core import names, targeting
 from rules.core.action import Action, Choice, Question, Record, Ref
+from rules.core.counters import Owner, counters_of, keep, note_payment
 from rules.core.events import Audience, Event
-from rules.core.game import Combatant, Counter, Fitness, Game
+from rules.core.game import Counter
 from rules.core.limits import MAX_COUNTED, MAX_COUNTERS, within
 from rules.core.play import Play
+from rules.dice import Roll
+from rules.dice.notation import parse_typed
 from rules.errors import RuleError
 
 RESETS = ("short", "extended", "never")
 PARTY, EACH, REMOVE = "party", "each", "remove"
 _REMOVING = (REMOVE, "delete")
 _CHANGE = re.compile(r"([-+=]?) ?([0-9]{1,30}|[0-9]{1,3}(?:[, ][0-9]{3}){1,9})")
-
-Owner = Combatant | None  # None is the whole party
+_ROLLED_CHANGE = re.compile(r"([-+=]?) ?([(0-9 ]*d[0-9%].*)")
 
 
 @dataclass(frozen=True)
@@ -27,36 +29,12 @@ class CounterChanged(Event):
     by: int = 0
     surplus: int = 0  # what did not fit under the maximum
     removed: bool = False
+    dice: tuple[str, Roll] | None = None
 
 
 @dataclass(frozen=True)
 class CountersListed(Event):
     kept: tuple[tuple[Owner, tuple[Counter, ...]], ...]
-
-
-def counters_of(game: Game, owner: Owner) -> tuple[Counter, ...]:
-    return game.counters if owner is None else owner.counters
-
-
-def _keep(play: Play, owner: Owner, counters: Sequence[Counter]) -> None:
-    if owner is None:
-        play.change(counters=tuple(counters))
-    else:
-        play.update(owner, counters=tuple(counters))
-
-
-def _note_payment(play: Play, owner: Owner, name: str, amount: int) -> None:
-    """A friendly fight gives back what its fighters spend in it, less what they have regained since."""
-    fight = play.game.fight
-    if fight is None or fight.friendly is None:
-        return
-    if owner is None and amount > 0:
-        play.say("The party's counters do not come back after a friendly fight.", tone="hint")
-    elif owner and owner.id in play.game.combatants:
-        old = fight.friendly.get(owner.id, Fitness())
-        paid = {**old.paid, name: min(old.paid.get(name, 0) + amount, MAX_COUNTED)}
-        new = replace(old, paid={key: owed for key, owed in paid.items() if owed > 0})
-        play.change_fight(friendly={**fight.friendly, owner.id: new})
 
 
 def refill(play: Play, extended: bool) -> None:
@@ -66,7 +44,7 @@ def refill(play: Play, extended: bool) -> None:
         old = counters_of(play.game, owner)
         new = [replace(one, value=one.maximum) if one.reset in rests else one for one in old]
         if changed := [one.name for one in new if one not in old]:
-            _keep(play, owner, new)
+            keep(play, owner, new)
             refilled |= dict.fromkeys(changed)
     if refilled:
         play.say(f"Refilled: {names.listed(refilled)}.")
@@ -168,19 +146,21 @@ class Count(Action):
         if old and removing:
             if self.maximum is not None or self.reset is not None:
                 raise RuleError("A counter that is removed takes no max or reset. Leave them out.")
-            _keep(play, owner, [one for one in counters if one is not old])
+            keep(play, owner, [one for one in counters if one is not old])
             play.tell(CounterChanged(owner, old, removed=True))
             return
         new = self._limited(old or Counter(name))
         start = old.value if old else 0 if typed.startswith("+") else new.maximum
-        wanted = start if self.change is None else self._changed(start, exists=old is not None)
+        wanted, dice = (start, None) if self.change is None else self._changed(play, owner, start, old is not None)
         if wanted < 0:
             raise RuleError(f"{whose} has only {start:,} {new.name}, and cannot lose {start - wanted:,}.")
         new = replace(new, value=within(min(wanted, new.maximum or wanted), 0, MAX_COUNTED, "A counter"))
-        _keep(play, owner, [new if one is old else one for one in counters] if old else [*counters, new])
-        play.tell(CounterChanged(owner, new, by=new.value - old.value if old else 0, surplus=wanted - new.value))
+        keep(play, owner, [new if one is old else one for one in counters] if old else [*counters, new])
+        play.tell(
+            CounterChanged(owner, new, by=new.value - old.value if old else 0, surplus=wanted - new.value, dice=dice)
+        )
         if old:
-            _note_payment(play, owner, new.name, old.value - new.value)
+            note_payment(play, owner, new.name, old.value - new.value)
 
     def _limited(self, counter: Counter) -> Counter:
         """The counter with the maximum and the reset that were given."""
@@ -192,18 +172,24 @@ class Count(Action):
             raise RuleError("A rest refills a counter to its max, so give it a max, or reset:never.")
         return counter
 
-    def _changed(self, value: int, exists: bool) -> int:
-        typed = self.change or ""
-        found = _CHANGE.fullmatch(names.fold(typed))
-        if not found:
-            raise RuleError(
-                f"{names.quoted(typed)} is not a change. Give a whole number as +50, -1 or =3, or {REMOVE}."
-            )
-        sign, amount = found[1], within(int(re.sub("[, ]", "", found[2])), 0, MAX_COUNTED, "A change")
+    def _changed(self, play: Play, owner: Owner, value: int, exists: bool) -> tuple[int, tuple[str, Roll] | None]:
+        """The new value, and any dice that it took. A roll takes no more than there is, so that none is refused."""
+        typed = names.fold(self.change or "")
+        if not (found := _CHANGE.fullmatch(typed) or _ROLLED_CHANGE.fullmatch(typed)):
+            cure = f"Give a whole number or dice, as +50, -1, =3 or +2d6, or {REMOVE}."
+            raise RuleError(f"{names.quoted(self.change or '')} is not a change. {cure}")
+        sign, dice = found[1], parse_typed(found[2]) if found.re is _ROLLED_CHANGE else None
+        if dice and dice.label:
+            raise RuleError(f"A change takes only dice or a number. Leave out {names.quoted(dice.label)}.")
+        amount = dice.maximum().total if dice else int(re.sub("[, ]", "", found[2]))
+        within(amount, 0, MAX_COUNTED, "A change")
         if not sign and exists:
-            meanings = {"+": "Add", "-": "Take", "=": "Set to"}
+            shown, meanings = dice.text if dice else f"{amount:,}", {"+": "Add", "-": "Take", "=": "Set to"}
             raise Question(
-                f"Add {amount:,}, take it away, or set the counter to it?",
-                [Choice(f"{verb} {amount:,}", replace(self, change=f"{to}{amount}")) for to, verb in meanings.items()],
+                f"Add {shown}, take it away, or set the counter to it?",
+                [Choice(f"{verb} {shown}", replace(self, change=f"{to}{shown}")) for to, verb in meanings.items()],
             )
-        return {"+": value + amount, "-": value - amount}.get(sign, amount)
+        rolled = (dice.text, dice.roll(play.dice_of(owner), "counter")) if dice else None
+        if rolled:
+            amount = min(max(0, rolled[1].total), value if sign == "-" else MAX_COUNTED)
+        return {"+": value + amount, "-": value - amount}.get(sign, amount), rolled

@@ -6,14 +6,24 @@ from rules.core import names, targeting
 from rules.core.action import Action, Ref, Refs
 from rules.core.conditions import Duration
 from rules.core.effects import may_save
+from rules.core.events import Audience
 from rules.core.game import Combatant, Effect, Game
 from rules.core.limits import modifier
 from rules.core.play import Play
-from rules.dnd4e.conditions import read_conditions, read_effect
+from rules.dnd4e.conditions import read_conditions, read_effect, written
 from rules.errors import RuleError
 from rules.powers.durations import split_duration
-from rules.powers.effects import effect_notes, in_words, put_effect, remove_conditions, timed, with_marker
+from rules.powers.effects import (
+    effect_notes,
+    in_words,
+    put_effect,
+    remove_conditions,
+    tell_what_waits,
+    timed,
+    with_marker,
+)
 from rules.powers.saves import roll_save
+from rules.powers.slips import ask_about_slips, types_of
 from rules.powers.system import System
 
 
@@ -68,7 +78,10 @@ class AddEffect(Action):
         stranger = duration and duration.name and not names.matches(duration.name, play.view.combatants)
         if self.until is None and stranger:  # `Oath until the Duke's turn`
             typed, duration = self.name, None
-        effect = replace(read_effect(names.new_name(typed, commas=True)), duration=duration or Duration("removed"))
+        effect = replace(
+            read_effect(names.new_name(typed, commas=True), play.game.words), duration=duration or Duration("removed")
+        )
+        ask_about_slips(play, types_of(read_conditions(typed)), self.name, lambda text: replace(self, name=text))
         victims = targeting.at_hand(play, targeting.find_all(play, self.who))
         shown, start = min(victims, key=lambda one: one.hidden), len(play.told)
         effect = with_marker(play, effect, _likely_source(play, shown))
@@ -77,6 +90,7 @@ class AddEffect(Action):
         play.gather(start)
         if sentences := effect_notes(play, effect.name, effect.conditions, shown):
             play.say(" ".join(sentences), shown, tone="hint")
+        tell_what_waits(play, {one.kind: written(one) for one in effect.conditions}, Audience.TABLE, shown)
 
     def _user(self, play: Play) -> Combatant:
         """Whom "my" or "your" means. A power's text calls its user "you", who is usually the one acting."""
@@ -112,7 +126,7 @@ class RemoveEffect(Action):
     def _end(self, play: Play, victim: Combatant) -> None:
         """A condition ends in every effect that has it, and leaves the rest: standing up leaves a daze."""
         typed, duration = split_duration(self.name)
-        named = read_conditions(typed)
+        named = read_conditions(typed, play.game.words)
         held = victim.conditions(*(one.kind for one in named))
         ending = [one for one in dict.fromkeys(held) if replace(one, by=0) in named]
         if duration or not ending or names.fold(typed) != names.fold(in_words(play.game, named)):

@@ -1,5 +1,6 @@
 """The game's system and its house rules."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rules.core.action import Action, Record, Right
@@ -10,7 +11,7 @@ from rules.core.play import Play
 from rules.core.wounds import refit
 from rules.errors import RuleError
 from rules.powers.system import System
-from rules.systems import SYSTEMS
+from rules.systems import SYSTEMS, system_of
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,11 @@ class GameStarted(Event):
 @dataclass(frozen=True)
 class SettingsListed(Event):
     names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class RulesAdopted(Event):
+    pass
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,7 +89,49 @@ class ChangeSetting(Action):
             raise RuleError("Say which setting with name. /game settings alone lists them.")
         Right.GM.check(play.caller, "/game settings with a value")
         setting = play.system.glossary.settings[name]
-        value = setting.default if fold(self.value) == "default" else setting.write(setting.read(self.value))
-        play.say(f"{name} is now {value} (it was {setting.text(play.game)}): {setting.about}.")
-        others = {key: text for key, text in play.game.settings.items() if key != name}
-        play.change(settings=others if value == setting.default else {**others, name: value})
+        was = setting.text(play.game)
+        play.change(settings=settings_with(play.game, {name: self.value}))
+        play.say(f"{name} is now {setting.text(play.game)} (it was {was}): {setting.about}.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TurnOn(Action):
+    """The button beside something that needs a setting to be on."""
+
+    tag = "game.switch"
+    command = "/game settings"
+    right = Right.GM
+
+    name: str
+
+    def run(self, play: Play) -> None:
+        ChangeSetting(name=self.name, value="on").run(play)
+
+    def consumes(self, game: Game, system: System) -> object:
+        return game.settings.get(self.name)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AdoptRules(Action):
+    """Change several settings as one step, and tell the table the rules that they come to."""
+
+    tag = "rules.adopt"
+    command = "/rules table"
+    right = Right.GM
+
+    settings: Mapping[str, str]
+
+    def run(self, play: Play) -> None:
+        play.change(settings=settings_with(play.game, self.settings))
+        play.tell(RulesAdopted())
+
+
+def settings_with(game: Game, typed: Mapping[str, str]) -> dict[str, str]:
+    """The game's settings with these changes checked. Only those that differ from their default are kept."""
+    settings = dict(game.settings)
+    for name, text in typed.items():
+        setting = system_of(game).glossary.settings[name]
+        settings[name] = setting.default if fold(text) == "default" else setting.write(setting.read(text))
+        if settings[name] == setting.default:
+            del settings[name]
+    return settings

@@ -3,24 +3,26 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
 from rules.core import targeting
 from rules.core.action import Action, Refs
-from rules.core.damage import DAMAGE_TYPES, Damage, Types, in_parts, one_part
+from rules.core.damage import OWN_TYPE, Damage, Types, in_parts, one_part, words_in
 from rules.core.events import Event, HealthChanged
 from rules.core.game import Combatant, Game
 from rules.core.health import HIT_POINTS
 from rules.core.limits import MAX_POINTS
-from rules.core.names import choose, fold, quoted, split
+from rules.core.names import fold, quoted
 from rules.core.play import Play
 from rules.core.view import View
 from rules.core.wounds import tally
 from rules.dice.notation import parse_typed
+from rules.dnd4e.wards import own_types
 from rules.errors import RuleError
 from rules.powers.helping import cannot_heal, spend_surge, surges_left
+from rules.powers.slips import ask_about_slips
 from rules.powers.system import System
 
 How = Literal["damage", "healing", "temporary", "set"]
@@ -117,7 +119,10 @@ class ChangeHealth(Action):
         amount, label = sum(amounts), given.label
         unit = label if label in (*_HIT_POINTS, *_HITS) else ""
         label = "" if unit or label in ("damage", "point", "points", "health") else label
-        typed = [choose(word, DAMAGE_TYPES, "a damage type") for word in split(self.type or "")]
+        typed = [word for word in words_in(self.type or "") if word not in ("and", "damage")]
+        if bad := [word for word in typed if not re.fullmatch(OWN_TYPE, word)]:
+            raise RuleError(f"{quoted(bad[0])} is not a damage type. One is a word, such as fire or slashing.")
+        ask_about_slips(play, typed, self.type, lambda text: replace(self, type=text))
         if typed and how != "damage":
             play.say("type counts only for damage, which takes a minus: -5.", *subjects, tone="hint")
         cause = ", ".join(filter(None, (working, *(part.label for part in given.parts), label, *typed)))
@@ -125,7 +130,7 @@ class ChangeHealth(Action):
             if one.health.dead and amount and how != "damage":
                 one = _revive(play, one, how, asked=revive)
             points = [_points(play, one, how, each, unit) for each in amounts]
-            _change(play, one, how, list(zip(points, given.types(typed), strict=True)), cause)
+            _change(play, one, how, list(zip(points, given.types(typed, own_types(one)), strict=True)), cause)
         if how == "temporary" and amount > 1 and not unit and (note := play.system.temporary_note):
             play.note(note, subjects[0])
 

@@ -8,7 +8,7 @@ from rules.actions.sheets import remembered_in_part, rewrite
 from rules.core import names, targeting, wielding
 from rules.core.action import Action, Choice, Question, Record, Refs
 from rules.core.conditions import Duration, PowerEffect
-from rules.core.damage import read_damage
+from rules.core.counters import unpayable
 from rules.core.events import Audience, Event
 from rules.core.game import Combatant
 from rules.core.glossary import Glossary
@@ -19,16 +19,16 @@ from rules.core.power import Power, Traits, without
 from rules.core.sheet import Sheet
 from rules.core.usage import restore, update_spent
 from rules.dnd4e.attacks import damage_types_of, defence_of
-from rules.dnd4e.conditions import read_effect
+from rules.dnd4e.conditions import read_effect, written
 from rules.dnd4e.stats import stat
 from rules.errors import RuleError
 from rules.powers.aiming import effect_suits
 from rules.powers.durations import read_duration, split_duration
-from rules.powers.effects import effect_notes
+from rules.powers.effects import effect_notes, tell_what_waits
 from rules.powers.helping import lacks_amount
 from rules.powers.resolving import effect_of
-from rules.powers.using import idle_traits
-from rules.systems import system_of
+from rules.powers.slips import ask_about_slips, lone_words, types_of
+from rules.powers.using import note_idle_traits
 
 _REMEMBERED = "remembered"
 ATTACKS = "attacks"  # agreed: the power is an attack, whatever its name suggests
@@ -36,7 +36,9 @@ _SOUNDS_HEALING = re.compile(
     r"\b(?:heal|cur(?:e|ing|a)|mend|restor|reviv|regen|rejuven|recover|remed|potion|elixir|salve|bandage|medi[ck])"
     r"|\b(?:first aid|lay on hands|second wind|inspiring word)\b"
 )
-_TO_HIT = re.compile(r"(?<![0-9])([-+−–] ?[0-9]{1,4}) ?(?:to[ -]hit\b|(?=vs\b|versus\b|against\b))", re.IGNORECASE)
+_TO_HIT = re.compile(
+    r"(?<![0-9])([-+−–] ?[0-9]{1,4}) ?(?:(?P<plain>to[ -]hit\b)|(?=vs\b|versus\b|against\b))", re.IGNORECASE
+)
 # In `extra +2 vs ac` the number is the trait's. In `2[W] +7 vs AC` and `5 extra +7 vs AC` the trait has one.
 _WANTS_NUMBER = re.compile(r"(?i)(?:extra|ongoing|(?<![0-9])(?<![0-9] )\[w\])[\s:=_]*$")
 _HAS_NUMBER = re.compile(r"(?i)(?:^|[,;])\s*[0-9]+\s*(?:extra|ongoing)\s*$")
@@ -135,8 +137,13 @@ class SetPower(_PowerAction):
         power = names.exact(self.name, sheet.powers)[0]
         saved = PowerSaved(names.listed(one.name for one in owners), power, power is sheet.default_power)
         play.tell(saved, _audience(owners))
-        if notes := self._notes(play, owners[0], power):
-            play.note(" ".join(notes), max(owners, key=lambda one: one.foe))
+        owner, meant = max(owners, key=lambda one: one.foe), _worded(play, power)
+        typed = ", ".join([self._words(), *play.system.glossary.written(self.chosen)])
+        note_idle_traits(play, typed, power, owner, power.bonus if self.bonus or self._to_hit() else 0)
+        if notes := self._notes(play, owners[0], meant):
+            play.note(" ".join(notes), owner)
+        if meant.effect and self.effect:
+            tell_what_waits(play, {one.kind: written(one) for one in meant.effect.conditions}, _audience(owners))
 
     def _saved(self, play: Play, sheet: Sheet) -> Sheet:
         name = names.new_name(self.name)
@@ -145,10 +152,14 @@ class SetPower(_PowerAction):
             raise RuleError(f"A sheet holds at most {MAX_POWERS} powers. /power remove makes room.")
         base = old or Power(name)
         traits = self._traits(play.system.glossary, base)
-        new = replace(base, traits=traits, bonus=self._bonus(sheet, base), effect=self._effect(base.effect))
+        new = replace(base, traits=traits, bonus=self._bonus(play, sheet, base), effect=self._effect(base.effect))
         if self.damage is not None:
-            new = replace(new, damage=None) if _is_none(self.damage) else new.dealing(read_damage(self.damage))
+            damage = None if _is_none(self.damage) else play.system.glossary.damage(self.damage, sheet)
+            new = new.dealing(damage) if damage else replace(new, damage=None)
+            types = lone_words(damage) if new.attacks else []
+            ask_about_slips(play, types, self.damage, lambda text: replace(self, damage=text))
         if self.effect and new.effect:
+            ask_about_slips(play, types_of(new.effect.conditions), self.effect, lambda text: replace(self, effect=text))
             new = self._as_meant(play, new, new.effect)
         if new.damage and not base.damage:
             self._ask_if_it_heals(new)
@@ -181,7 +192,7 @@ class SetPower(_PowerAction):
         said = {entry.word.name for entry in play.system.glossary.traits.read(self._words())}.union(self.chosen)
         aimed = power.damage or power.bonus or defence_of(power) or said & {"utility", "attacks"}
         aimed = aimed or ATTACKS in self.agreed
-        if power.deed == "attack" and effect_suits(power) == "allies" and not aimed:
+        if power.deed == "attack" and effect_suits(_worded(play, power)) == "allies" and not aimed:
             return replace(power, traits={**power.traits, "utility": 0})
         return power
 
@@ -195,13 +206,18 @@ class SetPower(_PowerAction):
         found = _find_to_hit(self.traits or "")
         return int(names.fold(found[1]).replace(" ", "")) if found else None
 
-    def _bonus(self, sheet: Sheet, old: Power) -> int:
+    def _is_whole(self, play: Play) -> bool:
+        """Whether a bonus in the traits includes the sheet's attack. Where that is idle, only `+9 vs AC` does."""
+        found = _find_to_hit(self.traits or "")
+        return bool(found and not (found["plain"] and "attack" in play.system.glossary.stats.idle))
+
+    def _bonus(self, play: Play, sheet: Sheet, old: Power) -> int:
         """A stat block gives the whole bonus to hit, and a power holds what that has over the sheet's attack."""
         if (whole := self._to_hit()) is None:
             return old.bonus if self.bonus is None else modifier(self.bonus)
         if self.bonus is not None:
             raise RuleError(f"The {whole:+} in traits is the whole bonus to hit. Leave out either that or bonus.")
-        return modifier(whole - stat(sheet, "attack"))
+        return modifier(whole - stat(sheet, "attack") if self._is_whole(play) else whole)
 
     def _effect(self, old: PowerEffect | None) -> PowerEffect | None:
         if self.effect is None:
@@ -216,13 +232,13 @@ class SetPower(_PowerAction):
 
     def _notes(self, play: Play, owner: Combatant, power: Power) -> list[str]:
         """What was understood of what was typed, and which of it does nothing here."""
-        system = system_of(play.game)
-        notes = idle_traits(play, ", ".join([self._words(), *system.glossary.written(self.chosen)]), power)
-        whole = self._to_hit()
-        if (self.bonus or whole is not None) and not (power.attacks and system.takes_bonus):
+        notes, whole = unpayable(play.game, owner, power) if self.traits else [], self._to_hit()
+        if (self.bonus or whole is not None) and not power.attacks:
             notes.append("Its bonus is only a note: it is added to no roll here.")
-        elif whole is not None:
+        elif whole is not None and "attack" not in play.system.glossary.stats.idle:
             notes.append(f"It rolls {whole:+} in all, with the sheet's attack of {whole - power.bonus:+}.")
+        elif whole is not None and self._is_whole(play):
+            notes.append(f"Only what it has over the sheet's attack of {whole - power.bonus:+} can count here.")
         if power.damage and power.deed in ("utility", "no damage"):
             notes.append("Its damage is only a note; damage:none removes it.")
         if power.deed == "utility" and (self.effect or self.damage):
@@ -242,6 +258,11 @@ class SetPower(_PowerAction):
             marks = [replace(condition, by=condition.by or -1) for condition in effect.conditions]  # its user will mark
             notes += effect_notes(play, effect.name, marks, owner)
         return notes
+
+
+def _worded(play: Play, power: Power) -> Power:
+    """A power is saved without what the table's words mean, so that it follows when they change."""
+    return replace(power, effect=play.system.as_meant(play.game, power.effect)) if power.effect else power
 
 
 def _find_to_hit(traits: str) -> re.Match[str] | None:

@@ -44,7 +44,8 @@ def _first_stat(play: Play, text: str, character: Combatant | None) -> tuple[str
     for match in _ADDED_NAME.finditer(text):
         words = match[1].split()
         for typed in (" ".join(words[:length]) for length in range(len(words), 0, -1)):
-            name = play.system.glossary.stats.stored_name(fold(typed))
+            own = character and fold(typed) in character.sheet.stats
+            name = fold(typed) if own else play.system.glossary.stats.stored_name(fold(typed))
             if name in CHECKS or (character and name in character.sheet.stats):
                 return name, match.start(1), match.start(1) + len(typed)
     return None

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from rules.core import names, targeting
 from rules.core.action import Action, Choice, Question
-from rules.core.damage import read_damage
+from rules.core.damage import DAMAGE_TYPES, read_damage
 from rules.core.events import Audience, Event, Note
 from rules.core.game import Combatant, Side
 from rules.core.glossary import Glossary
@@ -23,8 +23,11 @@ from rules.core.vocabulary import AllowOwn
 from rules.core.wounds import refit
 from rules.dice import Roll, parse
 from rules.dice.notation import parse_typed
+from rules.dnd4e.conditions import WARDS
 from rules.dnd4e.stats import RANKS, ROLES, title
 from rules.errors import RuleError
+from rules.powers.effects import own_type_notes
+from rules.powers.slips import ask_about_slips, lone_words, types_in_use
 
 
 @dataclass(frozen=True)
@@ -48,8 +51,10 @@ class SheetEdit:
             sheet = replace(sheet, hp=within(self.hp, 1, MAX_POINTS, "hp"), hp_dice=None)
         if self.hp_dice is not None:
             sheet = replace(sheet, hp=None, hp_dice=_read_hp_dice(self.hp_dice))
+        if self.stats is not None:
+            sheet = glossary.with_stats(sheet, self.stats, allow_own)
         if self.damage is not None:
-            if deed := help_in((damage := read_damage(self.damage)).label):
+            if deed := help_in((damage := glossary.damage(self.damage, sheet)).label):
                 raise RuleError(f"A sheet's damage is for its attacks. Save a power with traits:{deed} instead.")
             sheet = replace(sheet, damage=damage)
         if self.level is not None:
@@ -60,7 +65,7 @@ class SheetEdit:
             sheet = replace(sheet, rank=choose(self.rank, RANKS, "a rank"))
         if self.portrait is not None:
             sheet = replace(sheet, portrait=read_portrait(self.portrait))
-        return sheet if self.stats is None else glossary.with_stats(sheet, self.stats, allow_own)
+        return sheet
 
 
 def _read_hp_dice(text: str) -> str:
@@ -97,6 +102,7 @@ def edited(play: Play, sheet: Sheet, edit: SheetEdit, again: Callable[[SheetEdit
     """Apply an edit, but ask about a new stat that may be a slip. `again` is the same action with another edit."""
     glossary = play.system.glossary
     in_use = {name for one in play.game.characters for name in one.sheet.stats}.union(sheet.stats)
+    in_use |= types_in_use(play).difference(DAMAGE_TYPES)
 
     def allow_own(name: str, near: str | None) -> None:
         near = near or names.nearest(name, sorted(in_use), cutoff=0.8)
@@ -109,10 +115,12 @@ def edited(play: Play, sheet: Sheet, edit: SheetEdit, again: Callable[[SheetEdit
             Choice(f"Keep {name}", replace(play.action, agreed=(*play.action.agreed, f"own {name}"))),
         ]
         raise Question(
-            f"No stat is called {names.quoted(name)}. Did you mean {near}? Or keep it as this table's own.", choices
+            f"The bot does not know {names.quoted(name)}. Did you mean {near}? Or keep it as this table's own.", choices
         )
 
-    return edit.applied(sheet, glossary, allow_own)
+    new = edit.applied(sheet, glossary, allow_own)
+    ask_about_slips(play, lone_words(new.damage), edit.damage, lambda text: again(replace(edit, damage=text)))
+    return new
 
 
 def _idle_options(play: Play, side: Side, old: Sheet, new: Sheet) -> list[str]:
@@ -135,6 +143,7 @@ def remark(play: Play, changes: Iterable[tuple[Side, Sheet, Sheet]], audience: A
     """Say which newly saved stats are the table's own, and what does nothing here. A change is a side, old and new."""
     vocabulary = play.system.glossary.stats
     own: dict[str, None] = {}
+    types: list[str] = []
     notes: dict[str, dict[str, None]] = {}  # by where they do nothing
     overridden = health = fleeting = ""
     for side, old, new in changes:
@@ -151,16 +160,18 @@ def remark(play: Play, changes: Iterable[tuple[Side, Sheet, Sheet]], audience: A
         saved = [name for name, number in new.stats.items() if old.stats.get(name) != number]
         for name in saved + [tag for tag in new.tags if tag not in old.tags]:
             word = vocabulary.word(name)
-            if name not in vocabulary.words:
+            if not vocabulary.find(name):
                 own |= {} if name in old.stats else {name: None}
-            elif name in vocabulary.idle:
+            elif vocabulary.is_idle(word):
                 notes.setdefault(f"in {play.system.name}", {})[name] = None
+            elif word.family and word.family.head in WARDS and name not in vocabulary.words:
+                types.append(name.partition(" ")[2])
             elif word.side not in (None, side):
                 notes.setdefault("on a foe" if side == "foes" else "on a character", {})[name] = None
     said = [f"Only a note {where}: {names.listed(stats, most=6)}." for where, stats in notes.items()]
     if own:
         said.insert(0, f"This table's own, for /check: {names.listed(own, most=6)}.")
-    said += filter(None, (health, overridden))
+    said += filter(None, (*own_type_notes(types), health, overridden))
     if said:
         play.tell(Note(" ".join(said), "hint"), audience)
     if fleeting:

@@ -1,7 +1,10 @@
 """What an effect does and how long it lasts, as read once from what was typed."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
+
+from rules.dice import parse
 
 Until = Literal["removed", "save", "round", "turn", "start", "fight"]
 
@@ -14,6 +17,18 @@ class Condition:
     amount: int = 0
     types: tuple[str, ...] = ()  # of damage
     by: int = 0  # the combatant whose mark it is
+    dice: str = ""  # rolled each time, in place of the amount
+
+    @property
+    def size(self) -> float:
+        """Its amount, or about what its dice average. Of two alike, the larger counts."""
+        if not self.dice:
+            return self.amount
+        dice = parse(self.dice)
+        return dice.maximum().total - sum(count * (sides - 1) / 2 for count, sides in dice.pools)
+
+
+Words = Mapping[str, tuple[Condition, ...]]  # a table's own, each with what it means
 
 
 @dataclass(frozen=True)

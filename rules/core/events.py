@@ -57,6 +57,7 @@ class Note(Event):
     text: str
     tone: Literal["headline", "status", "warning", "hint"] = "status"
     names: tuple[Combatant, ...] = ()  # everyone whom the text names
+    switch: str = ""  # a setting that the GM may want to turn on
 
 
 @dataclass(frozen=True)

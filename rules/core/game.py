@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Literal
 
-from rules.core.conditions import Condition, Until
+from rules.core.conditions import Condition, Until, Words
 from rules.core.health import Health
 from rules.core.power import Power
 from rules.core.sheet import Sheet
@@ -66,7 +66,7 @@ class Combatant:
     away: bool = False
     effects: tuple[Effect, ...] = ()
     spent: Mapping[str, str] = field(default_factory=dict)  # a power's name, and its usage
-    used: Mapping[str, int] = field(default_factory=dict)  # how often, for a power that has uses left
+    used: Mapping[str, int] = field(default_factory=dict)  # how often so far; if it is spent, turns until it is back
     surges_spent: int = 0
     death_saves: int = 0  # failed since the last rest
     last_target: int | None = None
@@ -281,6 +281,7 @@ class Game:
     group_check: GroupCheck | None = None
     last_id: int = 0
     counters: tuple[Counter, ...] = ()  # the whole party's
+    words: Words = field(default_factory=dict)
     scenes: Mapping[int, Scene] = field(default_factory=dict)  # by their numbers, from 1
     elsewhere: Elsewhere = field(default_factory=cache(Elsewhere))
 

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rules.core.limits import MAX_ATTACKS, MAX_BONUS, MAX_OWN_STATS
-from rules.core.names import did_you_mean, quoted
-from rules.core.power import FORCED_MOVES, USAGES, Traits, without
+from rules.core.damage import Damage, read_damage
+from rules.core.limits import MAX_ATTACKS, MAX_BONUS, MAX_COSTS, MAX_COUNTED, MAX_OWN_STATS
+from rules.core.names import did_you_mean, fold, quoted
+from rules.core.power import FORCED_MOVES, USAGES, Traits, kinds, without
 from rules.core.settings import Setting
 from rules.core.sheet import Sheet
-from rules.core.vocabulary import COUNTS, AllowOwn, Vocabulary, Word
+from rules.core.vocabulary import COUNTS, AllowOwn, Family, Typed, Vocabulary, Word
 from rules.errors import RuleError
 
 _SIZE = r"(?:burst|blast|wall)(?: [0-9]+)?(?: within [0-9]+)?(?: squares?)?"
@@ -21,6 +22,12 @@ _HOW_OFTEN = re.compile(
     rf"(?<![^\s,;])({'|'.join(_TIMES)}|[0-9]{{1,9}})(?: ?x| times?| uses?)?"
     r"(?: ?/ ?| (?:an?|per|each|every) )"
     r"(?:(day|(?:long|extended) rest)|encounter|fight|combat|battle|(?:short (?:or long )?)?rest)\b"
+)
+COSTS = Family(
+    "costs",
+    r"[^\W\d_][\w' ]{0,63}",
+    rf"costs?(?: (?P<number>[0-9]{{1,9}}|an?|{'|'.join(COUNTS)}))?"
+    r"(?: (?P<kind>.+?))?(?(number)|(?: (?P<later>[0-9]{1,9}))?)",
 )
 
 CORE_STATS = (
@@ -51,6 +58,8 @@ CORE_TRAITS = (
     Word("attacks", (1, MAX_ATTACKS), ("attack",), "{} attacks"),
     Word("uses", (1, 99), ("use",), "{} uses"),
     Word("recharge", (2, 6), ("recharges",), suffix=r"(?:[-+]?[3-6] ?)+|or more"),
+    Word("cooldown", (1, 99), ("cool down",), suffix="turns?|rounds?"),
+    Word("costs mana", (1, MAX_COUNTED), written="costs {} mana", family=COSTS),
     Word("reliable"),
     *(Word(force, (1, 99), optional=True, group="force", suffix="squares?") for force in FORCED_MOVES),
 )
@@ -88,34 +97,50 @@ class Glossary:
                 (allow_own or refuse_near_miss)(name, near)
 
         stats, tags = dict(sheet.stats), set(sheet.tags)
-        for word, number, removed, _ in self.stats.read(text, allow):
-            if removed and word.name not in self.stats.words and word.name not in stats:
+        for entry in self.stats.read(text, allow):
+            word, number, removed, _ = entry
+            if removed and not self.stats.find(word.name) and word.name not in stats:
                 hint = did_you_mean(word.name, (*stats, *tags), cutoff=0.75)
                 raise RuleError(f"stats does not know {quoted(word.name)}, so none is taken away. {hint}".strip())
-            stats.pop(word.name, None)
-            tags.discard(word.name)
+            # An older sheet may have one of the word's spellings as a stat of its own.
+            for name in (*self.stats.displaced((*stats, *tags), entry), *word.spellings):
+                stats.pop(name, None)
+                tags.discard(name)
             if number is not None:
                 stats[word.name] = number
             elif not removed:
                 tags.add(word.name)
-        if len(stats.keys() - self.stats.words.keys()) > MAX_OWN_STATS:
+        if len({*stats, *tags} - self.stats.words.keys()) > MAX_OWN_STATS:
             raise RuleError(f"A sheet holds at most {MAX_OWN_STATS} stats of the table's own. “no” takes one away.")
         return replace(sheet, stats=stats, tags=tuple(sorted(tags)))
 
     def with_traits(self, traits: Traits, text: str) -> Traits:
         """`traits` as changed by typed text: `daily` displaces `at-will`, and `no fire` removes `fire`."""
         chosen: dict[str, str] = {}
-        for word, number, removed, _ in self.traits.read(text):
+        for entry in self.traits.read(text):
+            word, number, removed, _ = entry
             if word.group and not removed and (rival := chosen.setdefault(word.group, word.name)) != word.name:
                 raise RuleError(f"A power cannot be both {rival} and {word.name}. Keep one.")
-            traits = without(traits, word.name) if removed else self.with_trait(traits, word.name, number or 0)
+            traits = without(traits, *self.traits.displaced(traits, entry))
+            traits = traits if removed else {**traits, word.name: number or 0}
+        if len(kinds(traits, COSTS.head)) > MAX_COSTS:
+            raise RuleError(f"A power has at most {MAX_COSTS} costs. “no costs” takes them all away.")
         return traits
 
     def with_trait(self, traits: Traits, name: str, number: int = 0) -> Traits:
         """`traits` with one more, in place of any other of its group."""
-        group = self.traits.words[name].group
-        rivals = [other for other in traits if group and self.traits.words[other].group == group]
-        return {**without(traits, name, *rivals), name: number}
+        return {**without(traits, *self.traits.displaced(traits, Typed(self.traits.word(name)))), name: number}
+
+    def damage(self, text: str, sheet: Sheet) -> Damage:
+        """Typed damage, which may add numbers of this sheet: `d10+str`."""
+
+        def find_stat(typed: str) -> str | None:
+            name = typed if typed in sheet.numbers else self.stats.stored_name(typed)
+            if name not in sheet.numbers and name in self.stats.numbered and f"+{typed}" in fold(text).replace(" ", ""):
+                raise RuleError(f"The sheet has no {name} to add. Give it one first, with stats:{typed} +2.")
+            return name if name in sheet.numbers else None
+
+        return read_damage(text, find_stat)
 
     def written(self, traits: Traits) -> list[str]:
         """Each trait as it is typed and shown: `daily`, `2 uses`."""

@@ -8,6 +8,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, Concatenate, Literal, NamedTuple, ParamSpec, TypedDict, TypeVar, Unpack
 
 from rules.core.action import Action, Choice, Question
+from rules.core.conditions import Words
 from rules.core.events import Audience, Blow, Event, Note, Result
 from rules.core.game import (
     Caller,
@@ -59,6 +60,7 @@ class GameChanges(TypedDict, total=False):
     group_check: GroupCheck | None
     last_id: int
     counters: tuple[Counter, ...]
+    words: Words
     elsewhere: Elsewhere
 
 

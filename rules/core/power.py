@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from rules.core.conditions import PowerEffect
+from rules.core.conditions import Condition, PowerEffect
 from rules.core.damage import Damage
 
 BASIC = "Basic attack"  # what menus call an attack with no power
@@ -25,6 +25,17 @@ Traits = Mapping[str, int]
 def plain(*names: str) -> dict[str, int]:
     """Traits that have no number."""
     return dict.fromkeys(names, 0)
+
+
+def kinds(numbers: Mapping[str, int], family: str) -> dict[str, int]:
+    """Of some traits or stats, those of one family by their kind: `{"mana": 5}` for `costs`."""
+    return {name.partition(" ")[2]: number for name, number in numbers.items() if name.startswith(f"{family} ")}
+
+
+def dice_in(numbers: Mapping[str, int], family: str) -> str:
+    """The dice of a trait or a stat such as `regen 2d6`, if it is among these."""
+    dice = ((die, count) for die, count in kinds(numbers, family).items() if die[1:].isdigit())
+    return "+".join(f"{count if count > 1 else ''}{die}" for die, count in dice)
 
 
 def without(traits: Traits, *names: str) -> dict[str, int]:
@@ -54,10 +65,25 @@ class Power:
 
     @property
     def usage(self) -> str:
-        """A power that recharges, or has a number of uses, is an encounter power unless it is a daily."""
+        """A power that recharges, cools down or has a number of uses is an encounter power unless it is a daily."""
         if "daily" in self.traits:
             return "daily"
-        return "encounter" if self.one_of(("encounter", "recharge", "uses")) else "at-will"
+        return "encounter" if self.one_of(("encounter", "recharge", "cooldown", "uses")) else "at-will"
+
+    @property
+    def costs(self) -> dict[str, int]:
+        """What it takes from each counter."""
+        return kinds(self.traits, "costs")
+
+    @property
+    def ongoing(self) -> Condition | None:
+        """What its trait of that name leaves, as yet with no type."""
+        amount, dice = self.number("ongoing"), dice_in(self.traits, "ongoing")
+        return Condition("ongoing", amount, dice=dice) if amount or dice else None
+
+    @property
+    def spends_nothing(self) -> bool:
+        return self.usage == "at-will" and not self.costs
 
     @property
     def reach(self) -> str:

@@ -106,6 +106,7 @@ def with_played(whole: Game, number: int, played: Game) -> Game:
         whole,
         system=played.system,
         settings=played.settings,
+        words=played.words,
         counters=played.counters,
         last_id=played.last_id,
         combatants=combatants,

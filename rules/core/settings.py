@@ -41,6 +41,14 @@ class Setting(Generic[T]):
         return value
 
 
+class SwitchedOff(RuleError):
+    """The refusal of something that needs a setting to be on."""
+
+    def __init__(self, text: str, switch: str) -> None:
+        super().__init__(text)
+        self.switch = switch
+
+
 @lru_cache(maxsize=256)
 def _value(setting: Setting[Any], text: str) -> Any:
     return setting.read(text)

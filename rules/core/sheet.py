@@ -30,7 +30,12 @@ class Sheet:
     @property
     def default_power(self) -> Power:
         """The first at-will attack, or else a basic attack. A default spends nothing."""
-        return next((power for power in self.attacks if power.usage == "at-will"), Power())
+        return next((power for power in self.attacks if power.spends_nothing), Power())
+
+    @property
+    def numbers(self) -> dict[str, int]:
+        """What its damage can add by name."""
+        return {"level": self.level, **self.stats}
 
     def unhidden(self) -> "Sheet":
         return replace(self, tags=tuple(tag for tag in self.tags if tag != "hidden"))

@@ -1,9 +1,10 @@
-"""Powers by how often they can be used: at will, or once until a rest."""
+"""Powers by how often they can be used: at will, at a cost, or once until they come back."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import TypeVar
 
+from rules.core.counters import pay
 from rules.core.game import Combatant
 from rules.core.names import counted
 from rules.core.play import Play
@@ -16,9 +17,9 @@ _UNNAMED = {"encounter": "an encounter power", "daily": "a daily power"}
 def at_will(combatant: Combatant, reach: str | None = None) -> Power:
     """Their first saved at-will attack, or else a basic attack."""
     for power in combatant.sheet.attacks:
-        if power.usage == "at-will" and reach in (None, power.reach):
+        if power.spends_nothing and reach in (None, power.reach):
             return with_damage(combatant, power)
-    return Power(damage=combatant.sheet.damage)
+    return with_damage(combatant, Power())
 
 
 def must_choose(combatant: Combatant) -> bool:
@@ -28,9 +29,12 @@ def must_choose(combatant: Combatant) -> bool:
 
 
 def with_damage(combatant: Combatant, power: Power) -> Power:
-    """The power, using the sheet's damage if it is an attack with none of its own."""
-    bare = combatant.sheet.damage and not power.damage and power.deed == "attack"
-    return replace(power, damage=combatant.sheet.damage) if bare else power
+    """The power, with the sheet's damage if it is an attack with none of its own, and the sheet's numbers in that."""
+    sheet = combatant.sheet
+    damage = power.damage or (sheet.damage if power.deed == "attack" else None)
+    if damage and damage.stats:
+        damage = damage.filled_in(sheet.numbers)
+    return power if damage is power.damage else replace(power, damage=damage)
 
 
 def spent_as(power: Power) -> str:
@@ -47,24 +51,33 @@ def spent_names(combatant: Combatant) -> list[str]:
 def comes_back(power: Power) -> str:
     """When a spent power can be used again: `a short rest`."""
     rest = "an extended rest" if power.usage == "daily" else "a short rest"
+    if power.number("cooldown"):
+        return f"its cooldown or {rest}"
     return f"a recharge or {rest}" if power.number("recharge") else rest
 
 
 def spend(play: Play, combatant: Combatant, power: Power) -> None:
-    """Count a use of an encounter or daily power, and mark it as spent after its last."""
-    if power.usage == "at-will" or play.game.find(combatant.id) is None:
+    """Pay for a power. Count a use of an encounter or daily one, and mark it as spent after its last."""
+    if power.spends_nothing or play.game.find(combatant.id) is None:
         return
-    name, one = spent_as(power), play.latest(combatant)
+    pay(play, combatant, power)
+    if power.usage == "at-will":
+        return
+    name, one, cooldown = spent_as(power), play.latest(combatant), power.number("cooldown")
     shown, times = power.name or f"The {power.usage} power", one.used.get(name, 0) + 1
+    # A cooldown ends as the turn after its last one starts.
+    cooling = {**one.used, name: cooldown + 1} if cooldown else _without(one.used, name)
     if name in one.spent:
         whose = f"{one.name}'s {power.name or f'{power.usage} power'}"
+        play.update(one, used=cooling)
         play.note(f"{whose} was already spent; it comes back after {comes_back(power)}.", one, "warning")
     elif (left := power.number("uses") - times) > 0:
         play.update(one, used={**one.used, name: times})
         play.note(f"{shown} has {counted(left, 'use')} left.", one)
     else:
-        play.update(one, spent={**one.spent, name: power.usage}, used=_without(one.used, name))
-        play.note(f"{shown} is spent until {comes_back(power)}.", one)
+        play.update(one, spent={**one.spent, name: power.usage}, used=cooling)
+        turns = f"{one.name}'s next {f'{cooldown} turns' if cooldown > 1 else 'turn'}"
+        play.note(f"{shown} is spent {f'for {turns}' if cooldown else f'until {comes_back(power)}'}.", one)
 
 
 def _without(counts: Mapping[str, T], name: str) -> dict[str, T]:
@@ -78,9 +91,15 @@ def restore(play: Play, combatant: Combatant, name: str) -> None:
 
 
 def recharge(play: Play, combatant: Combatant) -> None:
-    """As their turn starts, roll a d6 for each spent power that recharges."""
-    for power in combatant.sheet.powers if combatant.spent else ():
-        if power.name in combatant.spent and (needed := power.number("recharge")):
+    """As their turn starts, count the cooldowns down, and roll a d6 for each spent power that recharges."""
+    for name, shown in zip(combatant.spent, spent_names(combatant), strict=True):
+        if (turns := combatant.used.get(name, 0)) > 1:
+            play.update(combatant, used={**play.latest(combatant).used, name: turns - 1})
+        elif turns:
+            restore(play, combatant, name)
+            play.note(f"{combatant.name} can use {shown} again.", combatant, "status")
+    for power in combatant.sheet.powers:
+        if power.name in play.latest(combatant).spent and (needed := power.number("recharge")):
             dice = play.dice_of(combatant)
             dice.secret = combatant.foe
             face = dice.roll_unasked(6)

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import NamedTuple
 
 from rules.core.game import Side
 from rules.core.limits import MAX_BONUS, within
-from rules.core.names import did_you_mean, fold, listed, nearest, quoted
+from rules.core.names import did_you_mean, fold, nearest, quoted
 from rules.core.sheet import Sheet
 from rules.errors import RuleError
 
@@ -16,13 +16,17 @@ MAX_TEXT = 1000
 MAX_OWN_NAME = 32
 ANY_BONUS = (-MAX_BONUS, MAX_BONUS)
 _LONGEST_PHRASE = 5
+_LONGEST_OWN_PHRASE = 8
 _FEWEST_KINDS = 3
 COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 _TOKEN = re.compile(r"[+-]?\s*[0-9]+(?:\.[0-9]+)?|[^\s0-9:=_+-]+")
 _NUMBER = re.compile(r"[+-]?[0-9]{1,9}")
 _OWN_NAME = re.compile(r"[^\W\d_][^\s\d:=_+,;-]*(?: [^\s\d:=_+,;-]+){0,2}")
 
-# Called with a stat that no system has, and the known one that it nearly is, if any. It may refuse or ask.
+DIE = "d[1-9][0-9]{0,3}"
+DICE = "(?:(?P<number>[+]?[0-9]{1,3}) )?(?P<kind>d [0-9]+)"  # as `Family.pattern` meets them
+
+# Called with a stat or a kind that no system has, and the known one that it nearly is, if any. It may refuse or ask.
 AllowOwn = Callable[[str, str | None], None]
 
 
@@ -30,6 +34,14 @@ def own_stat(name: str) -> "Word | None":
     """A stat of the table's own, if that can be the name of one."""
     fits = len(name) <= MAX_OWN_NAME and _OWN_NAME.fullmatch(name) and fold(name) == name
     return Word(name, ANY_BONUS, written=name.replace("{", "{{").replace("}", "}}") + " {:+}") if fits else None
+
+
+class Family(NamedTuple):
+    """Words that differ only in a kind that the table chooses, each stored as its head and kind: `costs mana`."""
+
+    head: str
+    kind: str  # a pattern for it, as it is stored
+    pattern: str  # for how one is typed, with a space between tokens. Its groups are `kind` and any `number`
 
 
 @dataclass(frozen=True)
@@ -45,6 +57,12 @@ class Word:
     optional: bool = False  # its number may be left out
     suffix: str = ""  # a pattern for what a stat block may write after it, which changes nothing: `close burst 1`
     side: Side | None = None  # the only side on which a stat does anything
+    family: Family | None = None  # it stands for all of that family
+
+    def of_kind(self, kind: str) -> "Word":
+        """The word of this kind in its family."""
+        head, _, own = self.name.partition(" ")
+        return replace(self, name=f"{head} {kind}", written=self.written.replace(own, kind), spellings=())
 
     @property
     def number_leads(self) -> bool:
@@ -58,7 +76,8 @@ class Word:
     def write(self, number: int | None = None) -> str:
         if number is None:
             return self.name
-        return self.written.format(number) if self.written else f"{self.name} {number}"
+        text = self.written.format(number) if self.written else f"{self.name} {number}"
+        return text.removesuffix("s") if self.number_leads and abs(number) == 1 else text
 
 
 class Typed(NamedTuple):
@@ -87,6 +106,7 @@ class Vocabulary:
         own: Sequence[Word],
         misplaced: Mapping[str, str] | None = None,
         reword: Callable[[str], str] = str,
+        advice: str = "",
     ) -> None:
         self.option = option
         self.words: dict[str, Word] = {}
@@ -98,6 +118,8 @@ class Vocabulary:
         self.numbered = [name for name, word in self.words.items() if word.bounds]
         self._misplaced = misplaced or {}  # words that are often tried, and what to do instead
         self._reword = reword  # for phrases that stand for several words
+        self._advice = advice  # for a word that is like no other
+        self._families = {word.family: word for word in self.words.values() if word.family}
         self._phrases = {
             tuple(_tokens(spelling)): word
             for word in (*self.words.values(), *own)
@@ -106,7 +128,25 @@ class Vocabulary:
 
     def word(self, name: str) -> Word:
         """The word under which a sheet stores this name."""
-        return self.words.get(name) or own_stat(name) or Word(name)
+        return self.find(name) or own_stat(name) or Word(name)
+
+    def find(self, name: str) -> Word | None:
+        """The same, but None for a stat of the table's own."""
+        if name in self.words:
+            return self.words[name]
+        head, _, kind = name.partition(" ")
+        kin = (word for one, word in self._families.items() if one.head == head and re.fullmatch(one.kind, kind))
+        return next((word.of_kind(kind) for word in kin), None)
+
+    def is_idle(self, word: Word) -> bool:
+        return (self._families[word.family] if word.family else word).name in self.idle
+
+    def displaced(self, names: Iterable[str], entry: Typed) -> list[str]:
+        """Those of these stored names that an entry takes away, or takes the place of."""
+        new, words = entry.word, map(self.word, names)
+        if entry.removed:
+            return [old.name for old in words if new.name in (old.name, old.family and old.family.head)]
+        return [old.name for old in words if old.name == new.name or (new.group and old.group == new.group)]
 
     def stored_name(self, text: str) -> str:
         """The stored name of a folded word: `str` for `strength`. An unknown one is returned as it is."""
@@ -127,6 +167,10 @@ class Vocabulary:
     def _entries(self, tokens: list[str], allow_own: AllowOwn | None) -> Iterator[Typed]:
         """The entries between two commas: people leave commas out, so there may be several."""
         while tokens:
+            if own := self._of_a_family(tokens, allow_own):
+                entry, tokens = own
+                yield entry
+                continue
             if _NUMBER.fullmatch(tokens[0]) and self._takes_number(tokens[1:]):
                 tokens = [*tokens[1:], tokens[0]]  # "17 AC"
             if tokens[0] in COUNTS and self._number_leads(digits := [str(COUNTS[tokens[0]]), *tokens[1:]]):
@@ -147,6 +191,38 @@ class Vocabulary:
             if number is None and tokens and _NUMBER.fullmatch(tokens[0]) and not self._number_leads(tokens):
                 raise RuleError(f"In {self.option}, {word.name} takes no number. Leave out the {tokens[0]}.")
             yield Typed(word, number, removed, suffix)
+
+    def _of_a_family(self, tokens: list[str], allow_own: AllowOwn | None) -> tuple[Typed, list[str]] | None:
+        """An entry such as `costs 5 mana`, and the tokens after it. It ends where a known word begins."""
+        removed, found = tokens[0] in ("no", "not"), None
+        for end in range(1, min(len(tokens), _LONGEST_OWN_PHRASE) + 1):
+            text, rest = " ".join(tokens[removed:end]), tokens[end:]
+            for family in self._families:
+                if typed := re.fullmatch(family.pattern, text):
+                    found = family, typed.groupdict(), rest
+            if found and found[1]["kind"] and (self._known(rest) or self._number_leads(rest)):
+                break
+        if not found:
+            return None
+        family, said, rest = found
+        kind, example = re.sub("^d (?=[0-9]+$)", "d", said["kind"] or ""), self._families[family]
+        if removed and not kind:
+            return Typed(Word(family.head), removed=True), rest
+        if example.optional or not example.bounds:  # its family has published kinds, which are read as any word is
+            if f"{family.head} {kind}" in self.words or not re.fullmatch(family.kind, kind):
+                return None
+            if allow_own and not removed:
+                allow_own(kind, nearest(kind, self._kinds(family.head), cutoff=0.75))
+        if not (word := self.find(f"{family.head} {kind}")):
+            raise RuleError(f"In {self.option}, write {family.head} as in “{example.write(2)}”.")
+        count = said.get("number") or said.get("later")
+        if removed or not word.bounds or (word.optional and not count):
+            return Typed(word, removed=removed), rest
+        number = int(count) if count and _NUMBER.fullmatch(count) else COUNTS.get(count or "", 1)
+        return Typed(word, within(number, *word.bounds, word.name)), rest
+
+    def _kinds(self, head: str) -> list[str]:
+        return [name.removeprefix(f"{head} ") for name in self.words if name.startswith(f"{head} ")]
 
     def _has_number(self, tokens: Sequence[str], word: Word) -> bool:
         return bool(tokens and _NUMBER.fullmatch(tokens[0])) and not (word.optional and self._number_leads(tokens))
@@ -178,12 +254,11 @@ class Vocabulary:
     def _kinds_hint(self, tokens: Sequence[str]) -> tuple[str, str] | None:
         """The kind at fault after a word such as `resist`, and a hint. The nearest phrase could be its opposite."""
         head = tokens[0]
-        kinds = [name.removeprefix(f"{head} ") for name in self.words if name.startswith(f"{head} ")]
-        if len(kinds) < _FEWEST_KINDS:
+        if len(kinds := self._kinds(head)) < _FEWEST_KINDS:
             return None
         typed = next((token for token in tokens[1:] if token != "to" and not _NUMBER.fullmatch(token)), "")
         near = nearest(typed, kinds, cutoff=0.75)
-        hint = f"Did you mean {head} {near}?" if near else f"After {head} comes {listed(kinds, 'or')}."
+        hint = f"Did you mean {head} {near}?" if near else f"After {head} comes all, or one damage type."
         return typed or head, hint
 
     def _unknown(self, tokens: list[str], allow_own: AllowOwn | None, removed: bool) -> tuple[Word, list[str]]:
@@ -198,12 +273,12 @@ class Vocabulary:
         if not hint and (kind := self._kinds_hint(tokens)):
             unknown, hint = kind
         if unknown == "d":  # what is left of "ongoing 2d6"
-            raise RuleError(f"{self.option} takes flat numbers, and no dice.")
+            raise RuleError(f"{self.option} cannot take those dice. An effect can, such as ongoing 2d6+1.")
         numbered = bool(tokens[len(words) :]) and not any(self._known(words[at:]) for at in range(len(words)))
         if allow_own and not hint and (numbered or removed) and (word := own_stat(" ".join(words))):
             if not removed:
                 allow_own(word.name, nearest(word.name, self.numbered, cutoff=0.75))
             return word, tokens[len(words) :]
-        hint = hint or did_you_mean(unknown, self.words, cutoff=0.65)
+        hint = hint or did_you_mean(unknown, self.words, cutoff=0.65) or self._advice
         advice = f"{hint} /help {self.option} lists the words.".strip()
         raise RuleError(f"{self.option} does not know {quoted(unknown)}. {advice}")

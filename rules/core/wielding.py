@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from rules.core import names
 from rules.core.action import ChosenPower, PowerRef, Ref, Use
-from rules.core.damage import read_damage
 from rules.core.game import Combatant
 from rules.core.limits import modifier
 from rules.core.play import Play
@@ -106,5 +105,12 @@ def wield(
         changed = play.system.glossary.with_traits(base.traits, traits or "")
         base = replace(base, traits=changed, bonus=base.bonus + modifier(bonus))
     if damage is not None:
-        base = base.dealing(read_damage(damage))
-    return with_damage(combatant, base)
+        base = base.dealing(play.system.glossary.damage(damage, combatant.sheet))
+    return as_played(play, combatant, base)
+
+
+def as_played(play: Play, combatant: Combatant, power: Power) -> Power:
+    """The power with its user's numbers, and with its effect as the table's words now mean it."""
+    if power.effect and play.game.words:
+        power = replace(power, effect=play.system.as_meant(play.game, power.effect))
+    return with_damage(combatant, power)

@@ -101,9 +101,15 @@ class Dice:
 
     def roll_unasked(self, sides: int, foes: bool | None = None) -> int:
         """A die that nobody could have known to enter, such as a recharge. It takes no entered face."""
+        with self.unasked():
+            return self.roll(sides, UNASKED, foes)
+
+    @contextmanager
+    def unasked(self) -> Iterator[None]:
+        """Dice rolled in here take no entered face."""
         entered, self._entered = self._entered, []
         try:
-            return self.roll(sides, UNASKED, foes)
+            yield
         finally:
             self._entered = entered
 

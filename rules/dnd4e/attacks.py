@@ -1,12 +1,12 @@
 """4e's attack roll, and the traits that describe an attack."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from rules.core.damage import DAMAGE_TYPES, Types, one_part
 from rules.core.power import Power
 from rules.core.sheet import Sheet
-from rules.core.vocabulary import Word
+from rules.core.vocabulary import DICE, DIE, Family, Word
 from rules.dnd4e.stats import DEFENCES, spellings
 
 COMBAT_ADVANTAGE = 2
@@ -20,19 +20,31 @@ _UNGIVEN = one_part("0")
 _VERSUS = {f"vs {defence}": defence for defence in DEFENCES}
 _AGAINST = ("vs", "vs.", "versus", "against")
 
+ADVANTAGE_TRAIT = Word("advantage", spellings=("combat advantage",))
 ATTACK_TRAITS = (
     *(
         Word(name, spellings=tuple(f"{vs} {s}" for vs in _AGAINST for s in (defence, *spellings(defence))), group="vs")
         for name, defence in _VERSUS.items()
     ),
-    Word("advantage", spellings=("combat advantage",)),
+    ADVANTAGE_TRAIT,
     Word("extra action"),
     Word("static"),
     Word(
         "half on miss", spellings=("miss half damage", "half damage on a miss", "half damage on miss", "half on a miss")
     ),
 )
-DAMAGE_TRAITS = (Word("ongoing", ANY_AMOUNT, suffix="damage"), *map(Word, DAMAGE_TYPES))
+DAMAGE_TRAITS = (
+    Word("ongoing", ANY_AMOUNT, suffix="damage", group="ongoing"),
+    Word("half damage"),
+    *map(Word, DAMAGE_TYPES),
+)
+ONGOING_DICE = Word(
+    "ongoing d4",
+    (1, 99),
+    written="ongoing {}d4",
+    group="ongoing",
+    family=Family("ongoing", DIE, f"ongoing {DICE}(?: damage)?"),
+)
 
 
 def attack_roll(face: int, total: int, defence: int) -> tuple[bool, bool]:
@@ -58,6 +70,9 @@ def split_bonuses(powers: Sequence[Power]) -> tuple[dict[str, int], tuple[Power,
     return {"attack": usual}, tuple(replace(one, bonus=one.bonus - usual) if one.attacks else one for one in powers)
 
 
-def damage_types_of(power: Power) -> list[Types]:
-    """The types of each part of the power's damage. With no damage given, it is one part of its traits' types."""
-    return (power.damage or _UNGIVEN).types(power.traits)
+def damage_types_of(power: Power, own: Collection[str] = ()) -> list[Types]:
+    """The types of each part of the power's damage. With no damage given, it is one part of its traits' types.
+
+    Any other word in its labels or traits is a type only if it is in `own`.
+    """
+    return (power.damage or _UNGIVEN).types((*power.traits, power.reach), own)

@@ -1,16 +1,21 @@
-"""4e's conditions: reading them from an effect's name, and what they do to a roll."""
+"""4e's conditions and a few more: reading them from an effect's name, and what they do to a roll."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
-from rules.core.conditions import Condition, PowerEffect
-from rules.core.damage import DAMAGE_TYPES, types_in
+from rules.core.conditions import Condition, PowerEffect, Words
+from rules.core.damage import DAMAGE_TYPES, OWN_TYPE, Types, in_order, types_in
 from rules.core.game import Combatant, Game
+from rules.core.limits import MAX_POINTS
 from rules.core.names import fold
 from rules.core.play import Play
 from rules.core.power import Power
+from rules.dice.notation import parse_typed
 from rules.dnd4e.attacks import COMBAT_ADVANTAGE
 from rules.dnd4e.stats import DEFENCE_NAMES, DEFENCES
+from rules.errors import RuleError
 
 Parts = tuple[tuple[str, int], ...]  # changes to a number, each with its reason
 
@@ -19,23 +24,28 @@ STATES = (
     *("blinded", "dazed", "helpless", "immobilized", MARKED, "prone", "restrained"),
     *("screwed", "slowed", "stunned", "unconscious", "weakened"),
 )
-MODIFIERS = ("attack", "defences", *DEFENCES, "damage")
+ARMOR, MORE_ARMOR, STRIKES, DAMAGE_DICE = "armor", "more armor", "strikes", "damage dice"
+ADVANTAGE, DISADVANTAGE, DOUBLE, HALF = "advantage", "disadvantage", "double damage", "half damage"
+MODIFIERS = ("attack", "defences", *DEFENCES, "damage", STRIKES, MORE_ARMOR)
 LOSES_TURN = ("stunned", "unconscious")
 HELD = ("immobilized", "restrained")
 CANNOT_FLANK = ("blinded", "dazed", *LOSES_TURN)
 CANNOT_REACT = ("dazed", *LOSES_TURN)
 WARDS = frozenset({"resist", "vulnerable", "immune"})
+BOONS = (REGEN, "resist", "immune", ARMOR, ADVANTAGE, DOUBLE, DAMAGE_DICE)  # besides modifiers that add
+_PLAIN = (*STATES, ADVANTAGE, DISADVANTAGE, DOUBLE, HALF)
 _GRANTS_ADVANTAGE = ("blinded", "dazed", "stunned", "restrained", "helpless", "unconscious")
 _SCREWING = ("screwed", "blinded", "helpless", *LOSES_TURN)
 SHAKING = (*_SCREWING, "dazed", *HELD)  # those that morale takes note of
 _ATTACK_PENALTIES = {"blinded": -5, "prone": -2, "restrained": -2, MARKED: -2}
 
 # What changes damage and turns, which every system has; and all that a system with a d20 and defences acts on.
-DAMAGE_CONDITIONS = WARDS | {*LOSES_TURN, "weakened", "damage", ONGOING, REGEN}
-D20_CONDITIONS = DAMAGE_CONDITIONS | {*STATES, *MODIFIERS} - {"screwed", "slowed"}
+DAMAGE_CONDITIONS = WARDS | {*LOSES_TURN, "weakened", HALF, "damage", ONGOING, REGEN}
+D20_CONDITIONS = DAMAGE_CONDITIONS | {*STATES, *MODIFIERS} - {"screwed", "slowed", STRIKES, MORE_ARMOR}
 # Those that bear on an attack, by whom they are on.
-AS_TARGET = WARDS | {*_GRANTS_ADVANTAGE, "prone", "defences", *DEFENCES}
+AS_TARGET = WARDS | {*_GRANTS_ADVANTAGE, "prone", "defences", *DEFENCES, ARMOR, MORE_ARMOR}
 AS_ATTACKER = frozenset({*_ATTACK_PENALTIES, *CANNOT_FLANK, "attack", "damage", "weakened"})
+AS_ATTACKER |= {STRIKES, DAMAGE_DICE, ADVANTAGE, DISADVANTAGE, DOUBLE, HALF}
 
 _SPELLINGS = {
     "blind": "blinded",
@@ -52,15 +62,41 @@ _SPELLINGS = {
     "resists": "resist",
     "resistance": "resist",
     "vulnerability": "vulnerable",
+    "strike": STRIKES,
+    "armor": MORE_ARMOR,
+    "armour": MORE_ARMOR,
+    **dict.fromkeys(("deals double damage", "x2 damage", "damage x2"), DOUBLE),
+    "deals half damage": HALF,
     **DEFENCE_NAMES,
 }
+# No word for a condition is a damage type: `immune to dazed` is only a label.
+_NO_TYPE = "|".join((*STATES, *_SPELLINGS, "to", "all", "and", "damage", "each", "per", "a", "hp"))
+ANY_TYPE = rf"(?!(?:{_NO_TYPE})\b){OWN_TYPE}"
 _TYPE = f"(?:{'|'.join(DAMAGE_TYPES)})"
 _NOTE = re.compile(r"[(\[].*?(?:[)\]]|$)")
 # "fire and cold" belongs to the amount before it, and a + before a number is its sign.
-_SEPARATOR = re.compile(rf"[,/;&]|\+(?!\s*[0-9])|(?=\+\s*[0-9]+ [a-z])|\band\b(?! {_TYPE}\b)")
+_SEPARATOR = re.compile(
+    rf"[,/;&]|\+(?!\s*d?[0-9])|(?<!d[0-9])(?<!d[0-9][0-9])(?=\+\s*[0-9]+ [a-z])|\band\b(?! {_TYPE}\b)"
+)
+_DICE = r"(?P<dice>[0-9]{0,3}d[0-9]{1,4}(?: ?[-+] ?[0-9]{1,4})?)"
+_TYPED = rf"(?P<types>(?: {ANY_TYPE}(?: and {_TYPE})*)?)"
+_EACH_TURN = r"(?: (?:each|every|per|a) (?:turn|round))?"
+_ROLLED = (
+    (ONGOING, re.compile(rf"ongoing {_DICE}{_TYPED}(?: damage)?{_EACH_TURN}")),
+    (ONGOING, re.compile(rf"{_DICE} ongoing{_TYPED}(?: damage)?{_EACH_TURN}")),
+    (REGEN, re.compile(rf"regen(?:eration)? {_DICE}(?P<types>)(?: hp)?{_EACH_TURN}")),
+    (DAMAGE_DICE, re.compile(rf"(?:\+ ?|extra ){_DICE}{_TYPED} damage")),
+)
+_HEALING = ("heal", "healing", "regen")
+_OWN_ONGOING = re.compile(rf"ongoing [0-9]{{1,6}} ({ANY_TYPE})(?: damage)?")
+_OWN_WARD = re.compile(
+    rf"(resists?|resistance|vulnerable|vulnerability|immune)(?: [0-9]{{1,6}})?(?: to)? ({ANY_TYPE})(?: [0-9]{{1,6}})?"
+    r"(?: damage)?"
+)
+_ARMOR = re.compile(r"armou?r [0-9]{1,3}|[0-9]{1,3} armou?r")
 _SOURCE = re.compile(r"(.*?)(?: (?:by|from) (.+)| (?:until|save ends)\b.*)?")
 _AMOUNT = rf"(?:[0-9]{{1,6}}|{_TYPE}|damage|and)"
-# Neither `ongoing 1d6` nor `ongoing 5 healing` is that much damage.
+# `ongoing 1d6` is not 1 damage, and `ongoing 5 healing` is none.
 _ONGOING = re.compile(rf"(?:{_AMOUNT} )*ongoing(?![a-z])(?!.*(?:(?<![a-z])d[0-9]|\bheal|\bregen)).*")
 _WARD = re.compile(
     rf"(resists?|resistance|vulnerable|vulnerability|immune|regen|regeneration)((?: (?:{_AMOUNT}|to|all))*)"
@@ -77,12 +113,30 @@ _MODIFIER = (
 )
 
 
+def _rolled(text: str, note: str) -> Condition | None:
+    """A condition with dice."""
+    for kind, pattern in _ROLLED:
+        if (found := pattern.fullmatch(text)) and found["types"].strip() not in _HEALING:
+            with suppress(RuleError):
+                if 0 < (dice := parse_typed(found["dice"])).maximum().total <= MAX_POINTS:
+                    words = found["types"].replace(" and ", " ").split()
+                    return Condition(kind, types=in_order((*words, *types_in(note)), words), dice=dice.text)
+    return None
+
+
 def _condition(text: str, note: str) -> Condition | None:
-    if (kind := _SPELLINGS.get(text, text)) in STATES:
+    if (kind := _SPELLINGS.get(text, text)) in _PLAIN:
         return Condition(kind)
+    if rolled := _rolled(text, note):
+        return rolled
     amount = int(number[0]) if (number := re.search("[0-9]{1,6}", text)) else 0
     if _ONGOING.fullmatch(text):
-        return Condition(ONGOING, amount, types_in(f"{text} {note}"))
+        own: Types = typed.groups() if (typed := _OWN_ONGOING.fullmatch(text)) else ()
+        return Condition(ONGOING, amount, types_in(f"{text} {note}") or own)
+    if _ARMOR.fullmatch(text):
+        return Condition(ARMOR, amount)
+    if ward := _OWN_WARD.fullmatch(text):
+        return Condition(_SPELLINGS.get(ward[1], ward[1]), amount, (ward[2],))
     if ward := _WARD.fullmatch(text):
         kind, types = _SPELLINGS.get(ward[1], ward[1]), types_in(text)
         whole = bool(types) if kind == "immune" else bool(amount or types)
@@ -93,48 +147,92 @@ def _condition(text: str, note: str) -> Condition | None:
     return None
 
 
-def read_conditions(name: str) -> tuple[Condition, ...]:
+def read_conditions(name: str, words: Words | None = None) -> tuple[Condition, ...]:
     """The conditions in `dazed/prone`, `marked by Bryn` or `badly dazed`, but none in `immune to dazed`."""
-    return read_effect(name).conditions
+    return read_effect(name, words).conditions
 
 
-def read_effect(name: str) -> PowerEffect:
-    """An effect's conditions, and whom its name gives as the marker."""
-    marker = ""
-    text = fold(name)
+def read_effect(name: str, words: Words | None = None) -> PowerEffect:
+    """An effect's conditions, and whom its name gives as the marker. The table's own `words` come first."""
+    marker, text, words = "", fold(name), words or {}
     found: list[Condition] = []
-    note = " ".join(_NOTE.findall(text))
-    for part in _SEPARATOR.split(_NOTE.sub(" ", text)):
-        named = _SOURCE.fullmatch(" ".join(part.strip(" .!").split()))
-        assert named
-        condition = _condition(named[1], note)
-        if not condition and found and found[-1].kind in MODIFIERS:  # "+2 ac and reflex"
-            condition = _condition(f"{found[-1].amount:+} {named[1]}", note)
+    for part, source, condition in _read_parts(text, words):
         if condition and condition.kind == MARKED:
-            marker = named[2] or note.strip("()[]").removeprefix("by ")
+            marker = source or " ".join(_NOTE.findall(text)).strip("()[]").removeprefix("by ")
         if condition:
             found.append(condition)
-        elif " " in named[1]:
+        elif " " in part:
             break
-    found += _among_words(text, {condition.kind for condition in found})
-    return PowerEffect(name, tuple(dict.fromkeys(found)), marker="" if marker in ("me", "you") else marker)
+    found += _among_words(text, {condition.kind for condition in found}, words)
+    meant = (each for one in found for each in words.get(one.kind, (one,)))
+    return PowerEffect(name, tuple(dict.fromkeys(meant)), marker="" if marker in ("me", "you") else marker)
 
 
-def _among_words(text: str, known: set[str]) -> list[Condition]:
+def unread_in(name: str, words: Words) -> list[str]:
+    """The parts of a name that are no condition, for where all of it has to be."""
+    parts = _read_parts(text := fold(name), words)
+    return [source or part for part, source, one in parts if source or (part and not one)] + _NOTE.findall(text)
+
+
+def _read_parts(text: str, words: Words) -> Iterator[tuple[str, str, Condition | None]]:
+    """Each part of a folded name, whom or what it is by, and its condition. A table's word stands for itself."""
+    note, last = " ".join(_NOTE.findall(text)), None
+    for whole in _parts(text):
+        named = _SOURCE.fullmatch(whole)
+        assert named
+        part, source = (whole, "") if whole in words else (named[1], named[2] or "")
+        condition = Condition(part) if part in words else _condition(part, note)
+        if not condition and last and last.kind in MODIFIERS:  # "+2 ac and reflex"
+            condition = _condition(f"{last.amount:+} {part}", note)
+        if not condition and last and last.kind in WARDS and _joins_a_type(text, last, part):
+            condition = replace(last, types=(part,))
+        yield part, source, condition
+        last = condition or last
+
+
+def _joins_a_type(text: str, ward: Condition, word: str) -> bool:
+    """Whether the word goes on from the ward, as in `resist 3 slashing and piercing`."""
+    return bool(ward.types and f"{ward.types[-1]} and {word}" in text and re.fullmatch(ANY_TYPE, word))
+
+
+def _parts(text: str) -> list[str]:
+    return [" ".join(part.strip(" .!").split()) for part in _SEPARATOR.split(_NOTE.sub(" ", text))]
+
+
+def _among_words(text: str, known: set[str], own: Words) -> list[Condition]:
     """The other conditions that a name mentions, as in `burning (ongoing 5)`, up to any word that hedges them."""
     text = _HEDGE.split(text)[0]
     words = ("immobilized" if word == "immobilised" else word for word in re.findall(r"[a-z]+", text))
     found = [Condition(word) for word in words if word in STATES and word != MARKED]
+    if not known & own.keys():  # or `deep wound` would be `wound` as well
+        mentioned = [word for word in own if re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text)]
+        found += (Condition(word) for word in mentioned if sum(word in other for other in mentioned) == 1)
     if ongoing := re.search(r"(?:[0-9]+ )?\bongoing\b[^,;/)]*", text):
         found += filter(None, [_condition(ongoing[0], "")])
     return [condition for condition in found if condition.kind not in known]
 
 
+def word_for(text: str) -> str:
+    """The folded word under which a table keeps a meaning. Refuses one that could not be told from other conditions."""
+    if _SPELLINGS.get(text, text) in STATES:
+        return _SPELLINGS.get(text, text)
+    if text in (*_PLAIN, *BOONS, *WARDS, *MODIFIERS, ONGOING) or _condition(text, ""):
+        raise RuleError(f"The bot needs “{text}” for saying what words mean. Choose a name such as bleeding.")
+    if _parts(text) != [text] or not re.search(r"[^\W\d_]", text):
+        raise RuleError("A word is one name, such as bleeding or on fire, with no “and”, bracket or separator in it.")
+    return text
+
+
 def written(condition: Condition) -> str:
     """A condition in its usual words: `ongoing 5 fire`, `+2 attack`."""
-    if condition.kind in MODIFIERS:
-        return f"{condition.amount:+} {condition.kind}"
-    return " ".join(filter(None, (condition.kind, str(condition.amount or ""), " and ".join(condition.types))))
+    kind, amount, types = condition.kind, condition.amount, " and ".join(condition.types)
+    if kind in MODIFIERS:
+        return (
+            f"{amount:+} {ARMOR if kind == MORE_ARMOR else 'strike' if kind == STRIKES and abs(amount) == 1 else kind}"
+        )
+    if kind == DAMAGE_DICE:
+        return " ".join(filter(None, (f"+{condition.dice}", types, "damage")))
+    return " ".join(filter(None, (kind, condition.dice or str(amount or ""), types)))
 
 
 def strongest(combatant: Combatant, kind: str) -> Parts:
@@ -201,6 +299,13 @@ def defence_changes(target: Combatant, power: Power, defence: str) -> Parts:
 def extra_damage(attacker: Combatant) -> int:
     """What effects such as `+2 damage` add, once an attack."""
     return sum(amount for _, amount in strongest(attacker, "damage"))
+
+
+def halved_by(attacker: Combatant, power: Power) -> str:
+    """What makes this attack deal half damage, if anything does."""
+    if HALF in power.traits:
+        return HALF
+    return next((one.kind for one in attacker.conditions("weakened", HALF)), "") if attacker.effects else ""
 
 
 def screwed(combatant: Combatant) -> bool:

@@ -19,9 +19,9 @@ def checks_of(combatants: Iterable[Combatant]) -> list[str]:
 def read_skill(play: Play, text: str, rollers: Iterable[Combatant]) -> str:
     """The stat that is meant, from its name or the start of it. A stat that one character has, any may try."""
     typed, vocabulary = names.fold(text), play.system.glossary.stats
-    own = (name for one in play.game.characters for name in one.sheet.stats if name not in vocabulary.words)
+    own = (name for one in play.game.characters for name in one.sheet.stats if not vocabulary.find(name))
     known = list(dict.fromkeys((*checks_of(rollers), *own)))
-    if (name := vocabulary.stored_name(typed)) in known:
+    if (name := typed if typed in known else vocabulary.stored_name(typed)) in known:
         return name
     if name in vocabulary.numbered:
         raise RuleError(f"The sheet gives no {name}. Add it with stats, or name a skill.")

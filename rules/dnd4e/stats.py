@@ -5,7 +5,7 @@ from string import capwords
 
 from rules.core.limits import MAX_BONUS
 from rules.core.sheet import Sheet
-from rules.core.vocabulary import ANY_BONUS, Word
+from rules.core.vocabulary import ANY_BONUS, DICE, DIE, Family, Word
 
 ABILITIES = ("str", "con", "dex", "int", "wis", "cha")
 ABILITY_NAMES = dict(
@@ -81,7 +81,10 @@ COMBAT_STATS = (
     WILL,
     Word("attack", ANY_BONUS, ("to hit", "attack bonus"), "attack {:+}", default=_attack),
     Word("initiative", ANY_BONUS, ("init",), "initiative {:+}", default=_derived("initiative")),
-    Word("regen", (0, MAX_BONUS), ("regeneration",)),
+    Word("regen", (0, MAX_BONUS), ("regeneration",), group="regen"),
+)
+REGEN_DICE = Word(
+    "regen d6", (1, 99), written="regen {}d6", group="regen", family=Family("regen", DIE, f"regen(?:eration)? {DICE}")
 )
 SAVES = Word("saves", ANY_BONUS, ("save", "saving throw", "saving throws"), "saves {:+}")
 ITEM = Word("item", ANY_BONUS, written="item {:+}")

@@ -3,13 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from rules.core.conditions import Condition
-from rules.core.damage import DAMAGE_TYPES, Types
+from rules.core.damage import DAMAGE_TYPES, Types, words_in
 from rules.core.game import Combatant
 from rules.core.limits import MAX_BONUS
-from rules.core.vocabulary import Word
-from rules.dnd4e.conditions import Parts, written
+from rules.core.power import Power
+from rules.core.vocabulary import Family, Word
+from rules.dnd4e.attacks import damage_types_of
+from rules.dnd4e.conditions import ANY_TYPE, WARDS, Parts, written
 
 USUAL_AMOUNT = 5  # where a sheet gives no number
 _SPELLINGS = {
@@ -19,11 +22,25 @@ _SPELLINGS = {
 }
 
 
+def _family(kind: str) -> Family:
+    """The wards against any word: `resist 3 slashing`, or `resist slashing 3`."""
+    head, against = "|".join((*_SPELLINGS[kind], kind)), rf"(?:to )?(?P<kind>{ANY_TYPE})(?: damage)?"
+    if kind == "immune":
+        return Family(kind, ANY_TYPE, rf"(?:{head}) {against}")
+    number = "[+]?[0-9]{1,9}"
+    return Family(
+        kind, ANY_TYPE, rf"(?:{head}) (?:(?P<number>{number}) )?{against}(?(number)|(?: (?P<later>{number}))?)"
+    )
+
+
 def _word(kind: str, against: str) -> Word:
     spellings = tuple(f"{spelling} {against}" for spelling in _SPELLINGS[kind])
-    if kind == "immune":
-        return Word(f"{kind} {against}", spellings=spellings)
-    return Word(f"{kind} {against}", (1, MAX_BONUS), spellings, f"{kind} {{}} {against}", optional=True)
+    word = Word(f"{kind} {against}", spellings=spellings, family=_family(kind) if against == "fire" else None)
+    return (
+        word
+        if kind == "immune"
+        else replace(word, bounds=(1, MAX_BONUS), written=f"{kind} {{}} {against}", optional=True)
+    )
 
 
 _WORDS = {(kind, against): _word(kind, against) for kind in _SPELLINGS for against in (*DAMAGE_TYPES, "all")}
@@ -35,13 +52,33 @@ OTHER_IMMUNITIES = tuple(_word("immune", what) for what in _OTHER_KINDS)
 _HEAD = "|".join(spelling for kind, spellings in _SPELLINGS.items() for spelling in (kind, *spellings))
 _KIND = "|".join((*DAMAGE_TYPES, *_OTHER_KINDS))
 _SEVERAL = re.compile(
-    rf"\b((?:not? )?(?:{_HEAD})(?: [0-9]+)?) ((?:{_KIND})(?:(?:,? and | ?[,/&] ?)(?:{_KIND}))+)(?= ?(?:[,;]|$))"
+    rf"\b((?:not? )?(?:{_HEAD})(?: [0-9]+)?) "
+    rf"((?:{_KIND})(?:(?:,? and | ?[,/&] ?)(?:{_KIND}))+"
+    rf"|{ANY_TYPE}(?:, {ANY_TYPE}){{0,9}}(?:(?:,? and | ?[/&] ?){ANY_TYPE})+)"
+    r"(?= ?(?:[,;]|$))"
 )
 
 
 def one_ward_each(text: str) -> str:
     """Folded stats, with `immune to poison and fire` put as `immune to poison, immune to fire`."""
-    return _SEVERAL.sub(lambda said: ", ".join(f"{said[1]} {kind}" for kind in re.findall(_KIND, said[2])), text)
+
+    def each(said: re.Match[str]) -> str:
+        return ", ".join(f"{said[1]} {kind}" for kind in words_in(said[2]) if kind != "and")
+
+    return _SEVERAL.sub(each, text)
+
+
+def own_types(target: Combatant) -> set[str]:
+    """The words that are damage types against them, besides the published ones: those that they have a ward for."""
+    sheet = target.sheet
+    found = {kind for name in (*sheet.stats, *sheet.tags) for head, _, kind in [name.partition(" ")] if head in WARDS}
+    found.update(kind for ward in target.conditions(*WARDS) for kind in ward.types)
+    return found.difference(DAMAGE_TYPES, ("all", ""))
+
+
+def types_against(target: Combatant | None, power: Power) -> list[Types]:
+    """The types of each part of the power's damage, as they count against this target."""
+    return damage_types_of(power, own_types(target) if target else ())
 
 
 def _wards(target: Combatant, kind: str, types: tuple[str, ...]) -> list[Condition]:
@@ -49,7 +86,7 @@ def _wards(target: Combatant, kind: str, types: tuple[str, ...]) -> list[Conditi
     sheet = target.sheet
     found = [one for one in target.conditions(kind) if not one.types or not set(one.types).isdisjoint(types)]
     for against in (*types, "all"):
-        if (name := _WORDS[kind, against].name) in sheet.stats or name in sheet.tags:
+        if (name := f"{kind} {against}") in sheet.stats or name in sheet.tags:
             found.append(Condition(kind, sheet.stats.get(name, 0), () if against == "all" else (against,)))
     return found
 

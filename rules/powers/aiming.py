@@ -10,7 +10,7 @@ from rules.core.game import Combatant
 from rules.core.play import Play
 from rules.core.power import Power
 from rules.core.view import View
-from rules.dnd4e.conditions import MODIFIERS, REGEN
+from rules.dnd4e.conditions import BOONS, MODIFIERS
 from rules.errors import RuleError
 from rules.powers.helping import cannot_heal
 
@@ -32,7 +32,7 @@ def suits(power: Power) -> Suits:
 def effect_suits(power: Power) -> Suits:
     """Whom its effect is meant for. One that is only a label, or is both good and bad, may be for anyone."""
     good = {
-        one.amount > 0 if one.kind in MODIFIERS else one.kind in (REGEN, "resist", "immune")
+        one.amount > 0 if one.kind in MODIFIERS else one.kind in BOONS
         for one in (power.effect.conditions if power.effect else ())
     }
     return "allies" if good == {True} else "enemies" if good == {False} else "anyone"

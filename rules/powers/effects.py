@@ -1,15 +1,16 @@
 """Putting an effect on someone, by hand or through a power: its conditions, its end, and those that it overlaps."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import names, targeting
 from rules.core.conditions import Condition, PowerEffect
-from rules.core.events import Event
+from rules.core.damage import DAMAGE_TYPES
+from rules.core.events import Audience, Event, Note
 from rules.core.game import Combatant, Effect, Game
 from rules.core.limits import MAX_EFFECTS
 from rules.core.play import Play
-from rules.dnd4e.conditions import MARKED, ONGOING, REGEN, SHAKING, written
+from rules.dnd4e.conditions import MARKED, ONGOING, REGEN, SHAKING, WARDS, written
 from rules.errors import RuleError
 
 
@@ -118,12 +119,12 @@ def _overlaps(new: Effect, old: Effect) -> bool:
 def effect_notes(play: Play, name: str, conditions: Sequence[Condition], victim: Combatant) -> list[str]:
     """Sentences that say what was understood of an effect's name, and which of it does nothing in this game."""
     unread = {ONGOING, REGEN} & set(names.fold(name).split()) and not {ONGOING, REGEN} & {c.kind for c in conditions}
-    cure = ["For damage or healing each turn, give a flat number: ongoing 5, or regen 5."] if unread else []
+    cure = ["For damage or healing each turn, give a number or dice: ongoing 5, or regen d6."] if unread else []
     if not conditions:
-        return ["That is a plain label: it changes no roll.", *cure]
+        return ["That is a plain label: it changes no roll.", *(cure or ["The GM can give it a meaning: /rules word."])]
     understood = in_words(play.game, conditions)
     sentences = [] if names.fold(understood) == names.fold(name) else [f"Read as {understood}."]
-    working = play.system.conditions - play.system.idle_conditions(play.game)
+    working = play.system.conditions
     if idle := [one for one in conditions if one.kind not in working]:
         but = ", except to morale" if any(one.kind in SHAKING for one in idle) else ""
         sentences.append(
@@ -132,6 +133,24 @@ def effect_notes(play: Play, name: str, conditions: Sequence[Condition], victim:
     for one in (one for one in conditions if one.kind in working):
         if one.kind == MARKED and not one.by:
             sentences.append("A mark is only a note until it says whose: marked by Bryn.")
-        elif one.kind in (ONGOING, REGEN) and not play.system.ongoing(victim, one.amount):
+        elif one.kind in (ONGOING, REGEN) and not (one.dice or play.system.ongoing(victim, one.amount)):
             sentences.append(f"Without a number, as in {one.kind} 5, that is only a note.")
-    return sentences + cure
+    own = (kind for one in conditions if one.kind in WARDS for kind in one.types if kind not in DAMAGE_TYPES)
+    return sentences + own_type_notes(own) + cure
+
+
+def own_type_notes(kinds: Iterable[str]) -> list[str]:
+    """Say that these words of a ward are damage types now."""
+    if not (own := list(dict.fromkeys(kinds))):
+        return []
+    are = "are damage types" if own[1:] else "is a damage type"
+    return [f"{names.listed(own, most=6)} {are} of this table's own, as in damage:d8 {own[0]}."]
+
+
+def tell_what_waits(play: Play, words: Mapping[str, str], audience: Audience, *about: Combatant) -> None:
+    """Say which of these words do nothing until a setting is on, and offer it. Each comes with how it is written."""
+    waiting = {text: switch for word, text in words.items() if (switch := play.system.waits_for(play.game, word))}
+    for switch in dict.fromkeys(waiting.values()):
+        some = [text for text in waiting if waiting[text] == switch]
+        text = f"While the setting {switch} is off, {names.listed(some)} {'are' if some[1:] else 'is'} only a note."
+        play.tell(Note(text, "hint", about, switch), audience)

@@ -4,13 +4,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rules.core.conditions import Condition
+from rules.core.damage import Types, in_order
 from rules.core.events import Event, HealthChanged, HealthStated
 from rules.core.game import Combatant
 from rules.core.play import Play
+from rules.core.power import dice_in
 from rules.core.settings import DEATH_SAVES
 from rules.core.usage import recharge
 from rules.core.wounds import tally
+from rules.dice import parse
+from rules.dice.source import UNASKED
 from rules.dnd4e.conditions import ONGOING, REGEN
+from rules.dnd4e.wards import own_types
 from rules.powers.helping import spend_surge
 
 DEATH_SAVE_ON, FAILURES_TO_DIE = 10, 3
@@ -26,40 +31,69 @@ def start_of_turn(play: Play, combatant: Combatant) -> None:
     """Deal ongoing damage, then regenerate, then roll to recharge."""
     if combatant.effects:
         _suffer_ongoing(play, combatant)
-    if combatant.effects or REGEN in combatant.sheet.stats:
+    if combatant.effects or combatant.sheet.stats:
         _regenerate(play, play.latest(combatant))
     if combatant.spent and not play.latest(combatant).health.down:
         recharge(play, combatant)
 
 
-def ongoing_damage(play: Play, victim: Combatant, conditions: Iterable[Condition]) -> dict[tuple[str, ...], int]:
-    """What these conditions deal each turn, by damage types. As in 4e, of two alike only the larger counts."""
-    amounts: dict[tuple[str, ...], int] = {}
-    for condition in conditions:
-        if condition.kind == ONGOING:
-            amounts[condition.types] = max(condition.amount, amounts.get(condition.types, 0))
-    scaled = {types: play.system.ongoing(victim, amount) for types, amount in amounts.items()}
-    return {types: play.system.harm(victim, [(points, types)]) for types, points in scaled.items() if points}
+def strongest_ongoing(victim: Combatant, conditions: Iterable[Condition]) -> dict[Types, Condition]:
+    """The ongoing damage among these conditions, by its types. As in 4e, of two alike only the larger counts."""
+    ongoing = sorted((one for one in conditions if one.kind == ONGOING), key=lambda one: one.size)
+    own = own_types(victim) if ongoing else ()
+    return {in_order(one.types, own): one for one in ongoing}
+
+
+def ongoing_damage(play: Play, victim: Combatant, types: Types, amount: int) -> int | None:
+    """What they take from so much ongoing damage. None if it is no amount at all."""
+    points = play.system.ongoing(victim, amount)
+    return play.system.harm(victim, [(points, types)]) if points else None
+
+
+def regeneration(one: Combatant) -> Condition | None:
+    """The strongest that they have, on their sheet or as an effect."""
+    stats = one.sheet.stats
+    own = Condition(REGEN, stats.get(REGEN, 0), dice=dice_in(stats, REGEN))
+    best = max(own, *one.conditions(REGEN), Condition(REGEN), key=lambda each: each.size)
+    return best if best.amount or best.dice else None
+
+
+def unrolled(condition: Condition) -> int:
+    """Its amount where nothing is rolled. A system that rolls none counts any amount the same."""
+    return 1 if condition.dice else condition.amount
+
+
+def _amount(play: Play, one: Combatant, condition: Condition, secret: bool = False) -> tuple[int, str]:
+    """The condition's amount this turn, and any dice that it came from."""
+    if not (condition.dice and play.system.rolls_healing):
+        return unrolled(condition), ""
+    dice = play.dice_of(one)
+    dice.secret = dice.secret or secret
+    with dice.unasked():
+        roll = parse(condition.dice).roll(dice, UNASKED)
+    return max(0, roll.total), f", {condition.dice}: {roll.working}"
 
 
 def _suffer_ongoing(play: Play, victim: Combatant) -> None:
-    for types, points in ongoing_damage(play, victim, victim.conditions(ONGOING)).items():
-        if not (before := play.latest(victim).health).down:
-            hurt = play.update(victim, health=before.hurt(points))
-            tally(play, hurt, taken=points)
-            play.tell(HealthChanged(hurt, before, "damage", points, " ".join((ONGOING, *types))))
-
-
-def regeneration(play: Play, one: Combatant) -> int:
-    """What they regain each turn."""
-    amount = max([one.sheet.stats.get(REGEN, 0), *(condition.amount for condition in one.conditions(REGEN))])
-    return amount and play.system.scaled(one, amount)
+    for types, condition in strongest_ongoing(victim, victim.conditions(ONGOING)).items():
+        if (before := play.latest(victim).health).down:
+            return
+        amount, rolled = _amount(play, victim, condition)
+        points = ongoing_damage(play, victim, types, amount)
+        if points is not None or rolled:
+            hurt = play.update(victim, health=before.hurt(points or 0))
+            tally(play, hurt, taken=points or 0)
+            play.tell(
+                HealthChanged(hurt, before, "damage", points or 0, " ".join((ONGOING, *condition.types)) + rolled)
+            )
 
 
 def _regenerate(play: Play, one: Combatant) -> None:
-    if (points := regeneration(play, one)) and one.health.lost and not one.health.down:
+    if one.health.lost and not one.health.down and (condition := regeneration(one)):
+        amount, rolled = _amount(play, one, condition, secret=one.foe)
+        points = amount and play.system.scaled(one, amount)
         healed = play.update(one, health=one.health.healed(points))
-        play.tell(HealthChanged(healed, one.health, "healing", points, "regeneration"))
+        play.tell(HealthChanged(healed, one.health, "healing", points, f"regeneration{rolled}"))
 
 
 def death_save(play: Play, character: Combatant) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from rules.core import names
-from rules.core.conditions import Condition, PowerEffect
+from rules.core.conditions import PowerEffect
 from rules.core.damage import in_order
 from rules.core.game import Combatant, Effect
 from rules.core.limits import MAX_EFFECTS, MAX_POINTS
@@ -12,7 +12,7 @@ from rules.core.play import Play
 from rules.core.targeting import OFF_THE_BOOKS, distinct
 from rules.core.usage import spend
 from rules.dnd4e.attacks import damage_types_of
-from rules.dnd4e.conditions import MARKED, ONGOING, written
+from rules.dnd4e.conditions import MARKED, written
 from rules.powers.act import Act
 from rules.powers.effects import has_room, in_words, put_effect, timed, with_marker
 from rules.powers.helping import help_targets
@@ -59,17 +59,17 @@ def planned_effects(play: Play, act: Act) -> dict[int, list[Effect]]:
     for target in act.targets:
         if power.effect:
             planned[target.id].append(effect_of(play, act.user, power.effect, target))
-        if power.attacks and play.system.leaves_ongoing and (amount := power.number(ONGOING)):
+        if power.attacks and play.system.leaves_ongoing and (trait := power.ongoing):
             types = in_order({kind for part in damage_types_of(power) for kind in part})
-            ongoing = Condition(ONGOING, min(amount, MAX_POINTS), types)
+            ongoing = replace(trait, amount=min(trait.amount, MAX_POINTS), types=types)
             planned[target.id].append(Effect(0, written(ongoing)[: names.MAX_NAME], "save", conditions=(ongoing,)))
     return planned
 
 
 def effect_of(play: Play, user: Combatant, effect: PowerEffect, target: Combatant) -> Effect:
     """A power's effect, as this target would get it. One that is called just `marked` comes to say whose mark it is."""
-    effect = with_marker(play, effect, user)
-    if names.fold(effect.name) == MARKED and not play.latest(user).hidden:
+    effect = with_marker(play, play.system.as_meant(play.game, effect) if play.game.words else effect, user)
+    if names.fold(effect.name) == MARKED and MARKED not in play.game.words and not play.latest(user).hidden:
         effect = replace(effect, name=in_words(play.game, effect.conditions)[: names.MAX_NAME].strip())
     return timed(play, effect, target, lambda: user)
 
@@ -92,5 +92,5 @@ def follow_up(play: Play, act: Act, effects: dict[int, list[Effect]], reached: S
             play.system.force_move(play, play.latest(target), kind, power.number(kind))
     if reached or "reliable" not in power.traits:
         spend(play, act.user, power)
-    elif power.usage != "at-will":
+    elif not power.spends_nothing:
         play.note(f"{power.name or 'The power'} is reliable, so the miss does not spend it.", act.user)

@@ -8,7 +8,7 @@ from rules.core.events import Event
 from rules.core.game import Combatant, Effect
 from rules.core.play import Play
 from rules.dice.source import UNASKED
-from rules.dnd4e.conditions import AS_ATTACKER, AS_TARGET, WARDS
+from rules.dnd4e.conditions import AS_ATTACKER, AS_TARGET
 from rules.dnd4e.stats import SAVES
 from rules.powers.act import Act
 
@@ -49,13 +49,17 @@ def roll_saves_before(play: Play, acts: Sequence[Act]) -> None:
     """Roll the due saves on which these acts depend. A new effect must not fall to a save that was due before it."""
 
     def any_of(kinds: frozenset[str]) -> Callable[[Effect], bool]:
-        return lambda effect: any(one.kind in kinds and one.kind in play.system.conditions for one in effect.conditions)
+        def matters(effect: Effect) -> bool:
+            held = kinds & play.system.conditions & {one.kind for one in effect.conditions}
+            return any(not play.system.waits_for(play.game, kind) for kind in held)
+
+        return matters
 
     for act in acts:
         if act.power.attacks:
             roll_due_saves(play, act.user, any_of(AS_ATTACKER))
         for target in act.targets:
-            if act.power.effect or act.power.number("ongoing"):
+            if act.power.effect or act.power.ongoing:
                 roll_due_saves(play, target)
             elif act.power.attacks:
-                roll_due_saves(play, target, any_of(AS_TARGET if play.system.takes_bonus else WARDS))
+                roll_due_saves(play, target, any_of(AS_TARGET))

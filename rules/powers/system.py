@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from rules.core.action import Attack, Next
+from rules.core.conditions import PowerEffect
 from rules.core.damage import Types
 from rules.core.game import Combatant, Game
 from rules.core.glossary import Glossary
@@ -19,7 +20,7 @@ from rules.core.settings import Setting
 from rules.core.sides import InitiativeGroup
 from rules.core.view import View
 from rules.core.vocabulary import Word
-from rules.dnd4e.conditions import DAMAGE_CONDITIONS, turn_lost_to
+from rules.dnd4e.conditions import DAMAGE_CONDITIONS, read_conditions, turn_lost_to
 from rules.dnd4e.wards import changed, wards_by_part
 from rules.errors import RuleError
 from rules.powers import recurring
@@ -46,6 +47,13 @@ class Odds:
     down: float | None = None  # of the target, where its health is known; filled in after the system
 
 
+class Switch(NamedTuple):
+    """A setting, and the conditions and traits that work only while it is on. `bonus` stands for a power's bonus."""
+
+    setting: Setting[bool]
+    words: tuple[str, ...]
+
+
 class System(ABC):
     """A combat system. Instances are shared: a game's state lives in `Game.state`, as a frozen `state_type`.
 
@@ -62,10 +70,10 @@ class System(ABC):
     traits: ClassVar[tuple[Word, ...]] = ()
     conditions: ClassVar[frozenset[str]] = DAMAGE_CONDITIONS
     settings: ClassVar[tuple[Setting[Any], ...]] = ()
+    switches: ClassVar[tuple[Switch, ...]] = ()
     common_powers: ClassVar[tuple[Power, ...]] = ()  # that every character has, with nothing saved
 
-    takes_bonus: ClassVar[bool] = True  # to its attack roll
-    rolls_healing: ClassVar[bool] = True
+    rolls_healing: ClassVar[bool] = True  # and ongoing damage
     temporary_note: ClassVar[str] = ""  # said when temporary points are given by hand
     leaves_ongoing: ClassVar[bool] = True  # a hit with the trait `ongoing` leaves an effect
 
@@ -177,9 +185,14 @@ class System(ABC):
         """Push, pull or slide a target. Without positions, the GM is left to picture it."""
         play.say(f"{target.name} is {_MOVED[kind]}{f' {squares}' if squares else ''}.", target)
 
-    def idle_conditions(self, game: Game) -> frozenset[str]:
-        """Those of `conditions` that do nothing under this game's settings."""
-        return frozenset()
+    def waits_for(self, game: Game, word: str) -> str:
+        """The name of the setting without which this word does nothing, if that is off."""
+        return next((one.name for one, words in self.switches if word in words and not one.of(game)), "")
+
+    def as_meant(self, game: Game, effect: PowerEffect) -> PowerEffect:
+        """The effect with what the table's own words mean, if its name has any."""
+        meant = read_conditions(effect.name, game.words)
+        return effect if meant == read_conditions(effect.name) else replace(effect, conditions=meant)
 
     def check_combo(self, members: Sequence[Combatant], target: Combatant | None) -> None:
         """Raise RuleError unless these combatants could make a combo against the target."""

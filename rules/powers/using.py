@@ -2,20 +2,22 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules.core import names, targeting, wielding
 from rules.core.action import Attack, Refs, Use
 from rules.core.effects import warn_if_turn_is_lost
 from rules.core.events import Audience, Blow, Event
 from rules.core.game import Combatant, other
-from rules.core.glossary import CORE_TRAITS
+from rules.core.glossary import CORE_TRAITS, COSTS
 from rules.core.narration import give_voice
 from rules.core.play import Play
 from rules.core.power import Power
 from rules.errors import RuleError
 from rules.powers.act import Act
 from rules.powers.aiming import aim, aim_mob, area_limit, suits
+from rules.powers.effects import tell_what_waits
+from rules.powers.slips import ask_about_slips, lone_words
 
 # The traits that mean something on a power that makes no attack.
 _OF_HELP = {word.name for word in CORE_TRAITS} - {"attacks", "reliable"} | {"extra action"}
@@ -47,18 +49,17 @@ def use(play: Play, action: Attack) -> None:
         play.system.perform(play, Act(user, power, tuple(targets), action))
         members = [user]
     if action.traits:
-        for note in idle_traits(play, action.traits, power):
-            play.note(note, members[0])
+        note_idle_traits(play, action.traits, power, members[0])
 
 
-def idle_traits(play: Play, typed: str, power: Power) -> list[str]:
-    """Sentences that say which of the typed traits do nothing, in this system or on this power."""
+def note_idle_traits(play: Play, typed: str, power: Power, owner: Combatant, bonus: int = 0) -> None:
+    """Say which of the typed traits do nothing, in this system, on this power or under these settings."""
     vocabulary = play.system.glossary.traits
     entries = [entry for entry in vocabulary.read(typed) if not entry.removed]
     idle = [
         word.write(number)
         for word, number, _, _ in entries
-        if word.name in vocabulary.idle or not (power.attacks or word.name in _OF_HELP)
+        if vocabulary.is_idle(word) or not (power.attacks or word.name in _OF_HELP or word.family == COSTS)
     ]
     notes = []
     if idle:
@@ -66,11 +67,17 @@ def idle_traits(play: Play, typed: str, power: Power) -> list[str]:
         notes.append(f"{where}, {names.listed(idle)} {'are' if idle[1:] else 'is'} only a note.")
     if any(entry.suffix and entry.word.group == "reach" for entry in entries):
         notes.append("Sizes and ranges are left to the GM.")
-    return notes
+    if notes:
+        play.note(" ".join(notes), owner)
+    words = {entry.word.name: entry.word.write(entry.number) for entry in entries}
+    words |= {"bonus": f"{bonus:+} to hit"} if bonus else {}
+    tell_what_waits(play, words if power.attacks else {}, Audience.GM if owner.foe else Audience.TABLE)
 
 
 def _wield(play: Play, user: Combatant, action: Attack, choose: bool = False, ask: bool = True) -> Power:
     power = wielding.wield(play, user, action.power, action.damage, action.traits, action.bonus, choose, ask)
+    if action.damage and power.attacks:
+        ask_about_slips(play, lone_words(power.damage), action.damage, lambda text: replace(action, damage=text))
     if user.foe and action.power is not None and (isinstance(action, Use) or not power.attacks):
         play.hide_options = True  # the name of a foe's power is its secret
     return power

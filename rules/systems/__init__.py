@@ -11,7 +11,7 @@ from rules.core.settings import CORE_SETTINGS, Setting
 from rules.core.vocabulary import Vocabulary, Word
 from rules.dnd4e.attacks import DAMAGE_TRAITS, KEYWORDS
 from rules.dnd4e.difficulty import DCS
-from rules.dnd4e.stats import ENCOUNTER_STATS, RANKS, ROLES, STATS
+from rules.dnd4e.stats import ENCOUNTER_STATS, RANKS, REGEN_DICE, ROLES, STATS
 from rules.dnd4e.wards import OTHER_IMMUNITIES, WARD_STATS, one_ward_each
 from rules.errors import RuleError
 from rules.powers.system import System
@@ -36,6 +36,7 @@ _NOT_TRAITS = {
         "Targets are chosen when it is used, so leave them out. To hit several at once, write area.",
     ),
     **dict.fromkeys(("flank", "flanking", "flanked"), "Write advantage."),
+    **dict.fromkeys(("crit", "crits", "critical"), "Write crit x3. The roll table says which faces crit."),
     "range": "Write melee or ranged.",
     "debuff": "Give it an effect. With “no damage”, that is all a hit does.",
     "hit": "What a hit does goes in the options damage and effect.",
@@ -46,7 +47,10 @@ _NOT_TRAITS = {
 
 def _glossary(own: Sequence[type[System]]) -> Glossary:
     """Build a glossary of every system's words, in which the meanings of the `own` systems win."""
-    stats, traits = (*ENCOUNTER_STATS, *CORE_STATS, STATS["regen"], *WARD_STATS), (*CORE_TRAITS, *DAMAGE_TRAITS)
+    stats, traits = (
+        (*ENCOUNTER_STATS, *CORE_STATS, STATS["regen"], REGEN_DICE, *WARD_STATS),
+        (*CORE_TRAITS, *DAMAGE_TRAITS),
+    )
     settings: dict[str, Setting[Any]] = {}
     for setting in (*_SHARED_SETTINGS, *(setting for system in _CLASSES for setting in system.settings)):
         settings.setdefault(setting.name, setting)
@@ -64,6 +68,7 @@ def _glossary(own: Sequence[type[System]]) -> Glossary:
             own=(*traits, *(word for system in own for word in system.traits)),
             misplaced=_NOT_TRAITS,
             reword=as_usage,
+            advice="A damage type of your own goes after the dice: damage:d8 slashing.",
         ),
         settings | {setting.name: setting for system in own for setting in system.settings},
     )

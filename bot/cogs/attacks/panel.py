@@ -18,7 +18,6 @@ from rules.core.game import Combatant, Game
 from rules.core.limits import MAX_COMBATANTS
 from rules.core.play import Play
 from rules.core.power import BASIC, Power
-from rules.core.usage import with_damage
 from rules.core.view import View
 from rules.errors import RuleError
 from rules.powers.aiming import Suits, area_limit, fitting, likely, suits
@@ -152,7 +151,10 @@ def _panel(context: RequestContext, play: Play, request: Aim, user: Combatant, c
 
 def _powers(play: Play, user: Combatant) -> dict[str, Power]:
     basic = [] if user.sheet.default_power.name else [Power()]
-    return {_POWER_NAMED + one.name: with_damage(user, one) for one in (*basic, *wielding.powers_of(play, user))}
+    return {
+        _POWER_NAMED + one.name: wielding.as_played(play, user, one)
+        for one in (*basic, *wielding.powers_of(play, user))
+    }
 
 
 def _power_option(user: Combatant, value: str, power: Power) -> MenuOption:

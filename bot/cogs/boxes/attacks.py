@@ -75,7 +75,7 @@ def _count(view: View, swing: Swing) -> Iterator[str]:
     terms += count.met if knows_target else ()
     total = max(0, sum(term.halves for term in terms))
     text = "".join(map(_term, terms)).removeprefix(" + ") + (f" = {figure(total)}" if terms[1:] else "")
-    if count.halved and (knows_target or count.halved == ("weakened",)):
+    if count.halved and (knows_target or "insubstantial" not in count.halved):
         text += f", halved for {listed(count.halved)}: {figure(count.halves)}"
     elif total != count.halves:
         text += f", but {aim.target.name} takes {figure(count.halves)}"

@@ -7,6 +7,7 @@ from bot.commands.uploads import read_upload
 from bot.files.builder import read_character
 from bot.files.character import read_own_file
 from bot.replies.phrases import to_hit
+from bot.replies.presenter import presenter
 from bot.replies.reply import Button, Line, Pieces, Reply, describe
 from bot.service.context import RequestContext, ServiceRequest
 from bot.service.invocation import Upload
@@ -18,7 +19,6 @@ from rules.core.names import counted, exact, listed
 from rules.core.power import REACHES, Power
 from rules.core.view import View
 from rules.dnd4e.stats import ABILITIES, DEFENCES, SKILLS, title
-from rules.systems import system_of
 
 _MOST_BUTTONS = 10
 
@@ -80,7 +80,7 @@ def _explained(event: ImportExplained, view: View) -> Pieces:
 
 
 def _attack(view: View, one: Combatant, power: Power) -> str:
-    roll = to_hit(one.sheet, power) if system_of(view.game).takes_bonus else None
+    roll = to_hit(one.sheet, power) if presenter(view).rolls_to_hit else None
     return ", ".join(filter(None, (power.name, roll, str(power.damage or ""))))
 
 

@@ -9,6 +9,7 @@ from bot.cogs.game.data import DeleteGame, ExportGame, ImportFile
 from bot.cogs.game.gms import ChangeGms
 from bot.cogs.game.links import Channel, LinkGame, UnlinkGame
 from bot.cogs.powers.form import ADD_POWER
+from bot.cogs.rules.comparison import ChangeAndCompare
 from bot.commands import suggest
 from bot.commands.slash import Option, slash
 from bot.replies.phrases import glossary
@@ -17,6 +18,7 @@ from bot.replies.reply import Button, Line, Pieces, describe
 from bot.service.invocation import Upload
 from bot.store.records import Gm
 from rules.actions.game import ChangeSetting, GameStarted, SettingsListed, StartGame
+from rules.core.action import Request
 from rules.core.view import View
 from rules.systems import SETTINGS, SYSTEMS
 
@@ -31,9 +33,10 @@ def start(system: Annotated[str | None, Option("Which rules to play", choices=tu
 def settings(
     name: Annotated[str | None, Option("The setting", suggest.one(suggest.fixed(*SETTINGS)))] = None,
     value: Annotated[str | None, Option("GM only: its new value", suggest.one(suggest.setting_values))] = None,
-) -> ChangeSetting:
+) -> Request:
     """See or change the house rules"""
-    return ChangeSetting(name=name, value=value)
+    change = ChangeSetting(name=name, value=value)
+    return change if value is None else ChangeAndCompare(change=change)
 
 
 @slash("game gm")

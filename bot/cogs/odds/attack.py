@@ -136,14 +136,14 @@ def odds_reply(prospect: Prospect, view: View) -> Pieces:
         needed = f"Heals {target.name} fully ({_amount(prospect, look, lost)} needed): {_tail(points, lost)}"
         yield Line(needed if lost else f"{target.name} is unhurt, and would gain nothing.")
     yield from (_other_target(other, look) for other in prospect.others)
-    if prospect.mob and any(one.effect or one.number("ongoing") for _, one in prospect.attackers):
+    if prospect.mob and any(one.effect or one.ongoing for _, one in prospect.attackers):
         yield Line("This leaves out any effect that one of these attacks puts on the target.", "hint")
     if power.deed == "temp" and "surge" in power.traits:
         yield Line("The surge heals as well.", "hint")
     if odds.cutoff:
         cut = f"An exploding die is followed for {odds.cutoff} explosions, so the true range has no top."
         yield Line(f"{cut} More in a row come less than once in a trillion.", "hint")
-    hints = (*look.odds_hints([power for _, power in prospect.attackers]), *_caveats(prospect, view))
+    hints = (*look.odds_hints(view.game, [power for _, power in prospect.attackers]), *_caveats(prospect, view))
     yield from (Line(hint, "hint") for hint in hints)
     if _harmless(prospect):
         return

@@ -1,11 +1,12 @@
 """Forecasting a fight for the GM, and changing an encounter to the size that a forecast offers."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from random import Random
 from statistics import fmean
+from typing import TYPE_CHECKING, TypeVar
 from zlib import crc32
 
 from bot.cogs.encounters.replies import band_name, encounter_lines
@@ -28,6 +29,10 @@ from rules.engine import apply
 from rules.errors import RuleError
 from rules.systems import system_of
 
+if TYPE_CHECKING:
+    from rules.analysis.forecast.forecaster import Forecaster
+
+T = TypeVar("T")
 _TACTICS = ("spread their attacks", "focus on the weakest")
 _RIVALS_TACTICS = ("spreads attacks", "focuses on the weakest")
 _KEY = ((BLUE, "foes spread"), (ORANGE, "foes focus"))
@@ -45,7 +50,7 @@ def _stamp(encounter: Encounter) -> int:
     return crc32(repr([fold(encounter.name), *(fold(band.name) for band in encounter.foes)]).encode())
 
 
-def _staged(game: Game, caller: Caller, encounter: Encounter, sheets: dict[str, Foe]) -> Game:
+def _staged(game: Game, caller: Caller, encounter: Encounter, sheets: Mapping[str, Foe]) -> Game:
     """The game as it would be with no fight on, and this encounter's foes in place of any in play but allies."""
     if game.fight:
         game = apply(game, EndFight(agreed=("drop",)), caller).game
@@ -53,15 +58,25 @@ def _staged(game: Game, caller: Caller, encounter: Encounter, sheets: dict[str, 
     return apply(game, BringIn(encounter=encounter), caller, Random(0), library=Library.of(sheets.values())).game
 
 
-def _forecast(context: RequestContext, encounter: Encounter | None, sheets: dict[str, Foe]) -> Message:
+async def in_forecast_thread(work: Callable[[], T]) -> T:
+    return await asyncio.get_running_loop().run_in_executor(_THREAD, work)
+
+
+def forecaster_for(
+    context: RequestContext, game: Game, encounter: Encounter | None, sheets: Mapping[str, Foe]
+) -> "tuple[Forecaster, Game]":
+    """The forecaster of this encounter, or else of the foes in play, and the game that it plays."""
     from rules.analysis.forecast.forecaster import Forecaster, with_average_hit_points  # numpy loads on first use
 
-    game = context.game
+    if encounter:
+        game = with_average_hit_points(_staged(game, context.caller, encounter, sheets))
     seed = crc32(context.stored.document.encode())  # so as to take nothing from the table's own dice
+    return Forecaster(game, seed), game
+
+
+def _forecast(context: RequestContext, encounter: Encounter | None, sheets: Mapping[str, Foe]) -> Message:
     with time_limit("This fight is too big or too long to forecast in time. Try it with fewer foes."):
-        if encounter:
-            game = with_average_hit_points(_staged(game, context.caller, encounter, sheets))
-        forecaster = Forecaster(game, seed)
+        forecaster, game = forecaster_for(context, context.game, encounter, sheets)
         found = forecaster.forecast()
         try:
             sizes = {} if game.fight else forecaster.sizes()
@@ -92,9 +107,7 @@ class ShowForecast(ServiceRequest):
     async def serve(self, context: RequestContext) -> Reply:
         encounter = None if self.encounter is None else await find_encounter(context, self.encounter)
         sheets = await sheets_of(context, encounter) if encounter else {}
-        return Reply(
-            private=await asyncio.get_running_loop().run_in_executor(_THREAD, _forecast, context, encounter, sheets)
-        )
+        return Reply(private=await in_forecast_thread(lambda: _forecast(context, encounter, sheets)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,13 +135,13 @@ class ResizeEncounter(ServiceRequest):
         return await prepare(context, Library.of([new]), told)
 
 
-def _percent(share: float) -> str:
+def rough_percent(share: float) -> str:
     """In whole percents, since a sample is no more precise than that, and proves nothing certain."""
     return "under 1%" if share < 0.01 else "over 99%" if share > 0.99 else f"{share:.0%}"
 
 
 def _between(shares: Sequence[float]) -> str:
-    low, high = _percent(min(shares)), _percent(max(shares))
+    low, high = rough_percent(min(shares)), rough_percent(max(shares))
     return high if low == high else f"{low} to {high}"
 
 
@@ -159,7 +172,7 @@ def forecast_reply(found: Forecast, game: Game, sizes: Mapping[Verdict, Size] | 
     for tactic, fights in zip(tactics, found.tactics, strict=True):
         shortest, longest = fights.usual_rounds
         rounds = f"{shortest} to {longest} rounds" if shortest < longest else counted(shortest, "round")
-        yield Line(f"If {tactic}: {_percent(fights.chance)} won, usually in {rounds}")
+        yield Line(f"If {tactic}: {rough_percent(fights.chance)} won, usually in {rounds}")
     if any(undecided := [fights.undecided / fights.count for fights in found.tactics]):
         yield Line(f"Undecided after {MAX_ROUNDS} rounds, and so not won: {_between(undecided)}")
 
@@ -184,7 +197,7 @@ def _sizes(sizes: Mapping[Verdict, Size], present: int) -> Pieces:
     for word, size in sizes.items():
         bands = listed((band_name(Band(name, count)) for name, count in size.counts.items()), most=4)
         now = ", as now" if size.total == present else ""
-        yield Line(f"{word.title()}: {bands}{now} ({_percent(size.chance)} won)")
+        yield Line(f"{word.title()}: {bands}{now} ({rough_percent(size.chance)} won)")
     if "easy" not in sizes:
         yield Line("No number of these foes is easy. Weaken them, or take a kind out.")
     elif "even" not in sizes and "deadly" in sizes:

@@ -9,7 +9,7 @@ from bot.replies.phrases import damage_and_traits
 from bot.replies.reply import Line, Pieces, describe
 from rules.actions.powers import ListPowers, PowerSaved, PowersListed, RemovePower, SetPower
 from rules.core.game import Combatant
-from rules.core.names import listed
+from rules.core.names import counted, listed
 from rules.core.power import Power
 from rules.core.view import View
 
@@ -74,5 +74,7 @@ def _powers(event: PowersListed, view: View) -> Pieces:
 
 def _use(owner: Combatant, power: Power) -> str:
     if power.name in owner.spent:
-        return " (spent)"
+        turns = owner.used.get(power.name, 0)
+        cooling = f" for {counted(turns - 1, 'more turn')}" if turns > 1 else " until the next turn" if turns else ""
+        return f" (spent{cooling})"
     return f" ({power.number('uses') - owner.used[power.name]} left)" if power.name in owner.used else ""

@@ -100,8 +100,8 @@ def _lessened(event: AttackChecked, view: View) -> Iterator[str]:
     known = dealt.wards if event.target and view.knows(event.target) else ()
     if known:
         yield f"{dealt.sent}{changes(known)} = {changed(dealt.sent, known)}"
-    if dealt.weakened:
-        yield f"Weakened: halved to {dealt.after(known)}"
+    if dealt.halved_by:
+        yield f"{dealt.halved_by.capitalize()}: halved to {dealt.after(known)}"
     if dealt.hits != dealt.after(known) and view.knows(event.actor):
         yield f"But {_target(event)} takes {dealt.hits}"
 

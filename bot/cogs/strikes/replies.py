@@ -1,10 +1,10 @@
 """Strikes: attacks, combos and their cards."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from bot.cogs.attacks.buttons import aim_button, attack_button, help_button
 from bot.cogs.attacks.replies import attack_headline
+from bot.cogs.strikes.teaching import STATED, rules_card, strikes_in_words, taught
 from bot.replies.board import side_board, side_turn
 from bot.replies.phrases import attack_marks, changes, several
 from bot.replies.presenter import PRESENTERS, Presenter
@@ -23,6 +23,7 @@ from bot.replies.reply import (
     with_dice,
 )
 from rules.core.action import Attack, Next
+from rules.core.conditions import Condition
 from rules.core.game import Combatant, Game, other
 from rules.core.health import HIT_POINTS
 from rules.core.names import listed
@@ -30,8 +31,9 @@ from rules.core.power import Power
 from rules.core.settings import TURN_PINGS
 from rules.core.sides import current, waiting
 from rules.core.view import View
+from rules.dnd4e.conditions import ADVANTAGE, DISADVANTAGE, STRIKES, written
 from rules.systems import SYSTEMS
-from rules.systems.strikes.attack import Part, Share, Struck, damage_of
+from rules.systems.strikes.attack import Part, Share, Struck
 from rules.systems.strikes.combo import (
     CancelCombo,
     CardClosed,
@@ -46,68 +48,31 @@ from rules.systems.strikes.combo import (
     showing,
     unanswered,
 )
-from rules.systems.strikes.house_rules import DEFAULT_DAMAGE, HouseRules
+from rules.systems.strikes.dealing import damage_of
+from rules.systems.strikes.house_rules import DEFAULT_DAMAGE, TO_HIT, HouseRules
+from rules.systems.strikes.modifiers import TO_HIT_CONDITIONS
 from rules.systems.strikes.state import state
 from rules.systems.strikes.strike import Strike
-
-_STRIKES = ("no strikes", "one strike", "two strikes", "three strikes", "four strikes", "five strikes")
-
-
-def _strikes(count: int) -> str:
-    return _STRIKES[count] if count < len(_STRIKES) else f"{count} strikes"
-
-
-def _faces(lowest: int, highest: int) -> str:
-    return str(lowest) if lowest == highest else f"{lowest}-{highest}"
-
-
-def _table_rows(rules: HouseRules) -> Iterator[str]:
-    *ordinary, on_a_ten = rules.strike_table
-    for count, run in groupby(range(1, 10), lambda face: ordinary[face - 1]):
-        faces = list(run)
-        yield f"{_faces(faces[0], faces[-1])}: {_strikes(count) if count else 'a miss'}"
-    critical = "which is critical" if on_a_ten == 1 else "and the first is critical"
-    yield f"10: {_strikes(on_a_ten)}, {critical}" if on_a_ten else "10: a miss"
-
-
-def _chain_rule(rules: HouseRules) -> str:
-    if rules.strike_table[9] < 2 or rules.sweet_spot > 10:
-        return "In this game a 10 starts no chain of crits."
-    if rules.sweet_spot == 1:
-        return "A 10 starts a chain, which never breaks in this game: every later strike is critical too."
-    enough = "a 10" if rules.sweet_spot == 10 else f"{rules.sweet_spot} or more"
-    return (
-        f"A 10 starts a chain. Each later strike gets a d10, and on {enough} it is critical too. "
-        "The first lower roll ends the chain."
-    )
-
-
-def _miss_rule(rules: HouseRules) -> str:
-    if rules.strike_table[0] or rules.critical_miss_save == 1:
-        return "In this game a 1 is never a Critical Miss."
-    faces = _faces(1, rules.critical_miss_save - 1)
-    return f"A 1 gets a second d10. On {faces} it is a Critical Miss. In a combo, that needs all 1s."
 
 
 class StrikesPresenter(Presenter):
     sheet_stats = ("will",)
+    stated_settings = STATED
     rolls_to_hit = False
 
     def attack(self, power: Power) -> list[str]:
         return ["no damage" if power.deed == "no damage" else str(damage_of(power))]
 
     def taught(self, game: Game) -> dict[str, str]:
-        rules = HouseRules.of(game)
-        return {
-            "table": "\n".join(_table_rows(rules)),
-            "crit_times": "once" if rules.crit_multiplier == 1 else f"{rules.crit_multiplier} times",
-            "chain": _chain_rule(rules),
-            "critical_miss": _miss_rule(rules),
-        }
+        return taught(HouseRules.of(game))
 
-    def odds_hints(self, powers: Sequence[Power]) -> Iterator[str]:
-        if any(power.bonus and not power.name for power in powers):
-            yield "Nothing modifies the d10 in strikes, so the bonus is left out."
+    def rules(self, game: Game) -> Pieces:
+        return rules_card(game)
+
+    def odds_hints(self, game: Game, powers: Sequence[Power]) -> Iterator[str]:
+        changing = any((power.bonus and not power.name) or power.one_of(TO_HIT_CONDITIONS) for power in powers)
+        if changing and not TO_HIT.of(game):
+            yield "While the setting to_hit is off, a bonus and advantage are left out."
 
     def defaults(self, view: View, combatant: Combatant) -> list[str]:
         damage = [] if combatant.sheet.damage or combatant.sheet.default_power.damage else [f"damage {DEFAULT_DAMAGE}"]
@@ -171,39 +136,59 @@ def _sum(part: Part) -> str:
     return " + ".join(_term(strike, len(strikes) == 1) for strike in strikes)
 
 
-def _chain(part: Part, multiplier: int) -> str:
-    """The crits and the d10s between them: `crit 4 x 4 = 16; chain 8, crit 2 x 4 = 8; chain 3, broken`."""
+def _chain(part: Part) -> str:
+    """The crits and the chain's dice between them: `crit 4 x 4 = 16; chain 8, crit 2 x 4 = 8; chain 3, broken`."""
     links = []
     for strike in part.flurry.strikes:
         chain = "" if strike.chain is None else f"chain {strike.chain}, "
         if strike.critical:
-            links.append(f"{chain}crit {_working(strike, alone=False)} x {multiplier} = {strike.damage}")
+            links.append(f"{chain}crit {_working(strike, alone=False)} x {part.modifiers.multiplier} = {strike.damage}")
         elif chain:
             links.append(f"{chain}broken")
     return "; ".join(links)
 
 
+def _attack_roll(part: Part, rules: HouseRules) -> str:
+    """The die and what moved it: `d10: 4`, or `d10: 7 and 3, advantage keeps 7 + 1 (bonus) = 8`."""
+    flurry, modifiers, entry = part.flurry, part.modifiers, rules.table[part.flurry.face - 1]
+    text = f"d{rules.die}: {flurry.faces[0]}"
+    if modifiers.edge:
+        text += f" and {flurry.faces[1]}, {ADVANTAGE if modifiers.edge > 0 else DISADVANTAGE} keeps {flurry.face}"
+    steps = (("bonus", modifiers.bonus), ("defences", -min(share.guard for share in part.shares)))
+    if changes(steps) and not (entry.critical or entry.fumble):
+        text += f"{changes(steps)} = {flurry.face + sum(change for _, change in steps)}"
+    return text
+
+
 def _flurry(part: Part, event: Struck, view: View) -> Iterator[Line]:
-    strikes = part.flurry.strikes
+    strikes, roll = part.flurry.strikes, _attack_roll(part, event.rules)
     if part.power.deed == "no damage":
         name = part.power.name if view.knows(part.attacker) else ""
-        yield Line(f"d10: {part.flurry.face}{f' ({name})' if name else ''}", "dice")
+        yield Line(f"{roll}{f' ({name})' if name else ''}", "dice")
         return
-    d10 = f"d10: {part.flurry.face}, {_strikes(len(strikes))}" + (f" ({_weapon(part.power)})" if strikes else "")
-    text = f"{d10}: {_sum(part)}" if strikes else d10
+    head = f"{roll}, {strikes_in_words(len(strikes))}"
+    if strikes:
+        head += f"{_more_strikes(part)} ({_weapon(part.power)})"
+    text = f"{head}: {_sum(part)}" if strikes else head
     if part.flurry.crits:
-        yield Line(text, symbol="crit", short=_sum(part), small=d10)
-        yield Line(_chain(part, event.rules.crit_multiplier), "dice")
+        yield Line(text, symbol="crit", short=_sum(part), small=head)
+        yield Line(_chain(part), "dice")
     else:
         yield Line(text, "dice")
     yield from (Line(change, "dice") for change in _adjustments(part, view))
 
 
+def _more_strikes(part: Part) -> str:
+    more = part.modifiers.strikes
+    return f" with {written(Condition(STRIKES, more))}" if more else ""
+
+
 def _adjustments(part: Part, view: View) -> Iterator[str]:
-    """How effects and wards changed the damage. A foe's wards are its secret, so players see only their result."""
+    """How the damage was changed. A foe's armor and wards are its secret, so players see only their result."""
     for share in part.shares:
-        known = share.wards if share.target and view.knows(share.target) else ()
-        shown, steps = share.after(known), share.effects + known + share.halving(known)
+        if share.target and share.count < part.flurry.count:
+            yield f"{share.target.name}'s defences leave {strikes_in_words(share.count)}"
+        shown, steps = share.dealt if share.target and view.knows(share.target) else share.bare
         text = f"{share.rolled}{changes(steps)} = {shown}" if steps else str(shown)
         if share.target and shown != share.damage:
             yield f"{text}, but {share.target.name} takes {share.damage}"
@@ -238,9 +223,9 @@ def _outcome(event: Struck) -> str:
 def _briefly(event: Struck, view: View, symbol: Symbol | None) -> Line:
     """One of a mob's attacks, with every die, on one line."""
     (part,) = event.parts
-    dice = [f"d10: {part.flurry.face}" + (f", then {event.miss.face}" if event.miss else "")]
+    dice = [_attack_roll(part, event.rules) + (f", then {event.miss.face}" if event.miss else "")]
     if part.flurry.strikes:
-        dice += [f"{damage_of(part.power).expression.text}: {_sum(part)}", _chain(part, event.rules.crit_multiplier)]
+        dice += [f"{damage_of(part.power).expression.text}: {_sum(part)}{_more_strikes(part)}", _chain(part)]
     working = " · ".join(filter(None, (*dice, *_adjustments(part, view))))
     return with_dice(f"{part.attacker.name} →{_outcome(event)}", working, symbol)
 
@@ -269,7 +254,7 @@ def _struck(event: Struck, view: View) -> Pieces:
     if event.miss:
         save = event.rules.critical_miss_save
         verdict = f"under {save}" if event.miss.critical else f"{save} or more, so only a plain miss"
-        yield Line(f"Second d10: {event.miss.face}, {verdict}", "dice")
+        yield Line(f"Second d{event.rules.die}: {event.miss.face}, {verdict}", "dice")
         if event.miss.critical:
             yield Line("The GM says what goes wrong.", "hint")
 

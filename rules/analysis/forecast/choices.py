@@ -4,13 +4,15 @@ A fighter's moves are the bits of a word, best first. Masks strike out those tha
 and the lowest bit that is left is the choice.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rules.analysis.forecast.draws import Move
 from rules.analysis.forecast.lineup import LATER, MOST_MOVES, OPENING, Lineup, uses_left
+from rules.core.game import Combatant
 from rules.core.limits import MAX_ATTACKS
 from rules.core.power import Power
 from rules.dice.chances import Values
@@ -19,6 +21,17 @@ Bits = NDArray[np.uint64]
 
 IDLE = 0  # the move of someone who has none
 MOST_TARGETS = MAX_ATTACKS
+_NEVER = 1 << 30  # turns, for a power that was spent before it had its cooldown
+
+
+class Cost(NamedTuple):
+    """What one fighter's power takes from one of the lineup's stocks."""
+
+    user: int
+    bits: np.uint64
+    stock: int
+    amount: int
+    paid_by: NDArray[np.bool]  # by the move's number
 
 
 class Choices:
@@ -32,14 +45,15 @@ class Choices:
         # By fighter
         self.ready = self._bits(lambda user, move: move.use < uses_left(fighters[user], move.power))
         self.at_leisure = self._bits(lambda user, move: fighters[user].foe or move.power.usage != "daily")
-        self.overkill = self._bits(lambda _, move: move.power.usage != "at-will" and move.targets == 1)
+        self.overkill = self._bits(lambda _, move: not move.power.spends_nothing and move.targets == 1)
         self.heals = self._bits(lambda _, move: not move.power.attacks)
         self.heals_others = self.heals & self._bits(lambda _, move: "personal" not in move.power.traits)
         self.attacks_among = np.array([self._attacks_among(enemies) for enemies in range(MOST_TARGETS + 1)])
         self.suits = np.zeros((len(own), len(own)), np.uint64)  # by user and first target
         self.finishes = np.zeros((len(own), len(own)), np.int64)  # the health that an at-will's usual hit takes
         self._numbers = np.full((len(own), MOST_MOVES + 2), IDLE)
-        self.recharges = self._recharges()
+        self.recharges = [(bits, needed) for bits, needed, _ in self._coming_back("recharge", fighters)]
+        self.cooldowns = self._coming_back("cooldown", fighters)
 
         # By the move's number
         moves = [(user, move) for user in everyone for move in own[user]]
@@ -50,6 +64,17 @@ class Choices:
         self.order_bonus = np.array([0, *(lineup.order_bonus(user, move) for user, move in moves)])
         self.spends = np.array([0, *(self._same_use(user, move) for user, move in moves)], np.uint64)
         self.draws = np.zeros((2, 1 + len(moves), len(own)), np.int64)  # by phase, move and target
+        self.costs = [
+            Cost(
+                user,
+                np.uint64(self._of_power(user, power)),
+                stock,
+                amount,
+                np.array([False, *((one, its.power) == (user, power) for one, its in moves)]),
+            )
+            for user, power in dict.fromkeys((user, move.power) for user, move in moves)
+            for stock, amount in lineup.costs(user, power).items()
+        ]
 
         for number, (user, move) in enumerate(moves, 1):
             bit = list(own[user]).index(move)
@@ -82,12 +107,18 @@ class Choices:
     def _same_use(self, user: int, move: Move) -> int:
         return 0 if move.power.usage == "at-will" else self._of_power(user, move.power, move.use)
 
-    def _recharges(self) -> list[tuple[Bits, Values]]:
-        """Everyone's first power that recharges, then their second, and so on: its moves, and the d6 that it needs."""
-        layers: list[tuple[Bits, Values]] = []
+    def _coming_back(self, trait: str, fighters: Sequence[Combatant]) -> list[tuple[Bits, Values, Values]]:
+        """Everyone's first power with this trait, then their second, and so on.
+
+        Each has its moves, the trait's number, and the turns until it is back if it is cooling down now.
+        """
+        layers: list[tuple[Bits, Values, Values]] = []
         for user, own in enumerate(self._moves):
-            for layer, power in enumerate(dict.fromkeys(move.power for move in own if move.power.number("recharge"))):
+            for layer, power in enumerate(dict.fromkeys(move.power for move in own if move.power.number(trait))):
                 if layer == len(layers):
-                    layers.append((np.zeros(len(self._moves), np.uint64), np.zeros(len(self._moves), np.int64)))
-                layers[layer][0][user], layers[layer][1][user] = self._of_power(user, power), power.number("recharge")
+                    numbers = np.zeros(len(fighters), np.int64)
+                    layers.append((np.zeros(len(fighters), np.uint64), numbers, numbers.copy()))
+                (bits, numbers, turns), one = layers[layer], fighters[user]
+                bits[user], numbers[user] = self._of_power(user, power), power.number(trait)
+                turns[user] = one.used.get(power.name, _NEVER) if power.name in one.spent else numbers[user] + 1
         return layers

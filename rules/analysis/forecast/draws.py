@@ -1,24 +1,27 @@
 """What each power does to each target, as tables made from the system's exact odds."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from rules.core.action import Attack
-from rules.core.conditions import Duration
+from rules.core.conditions import Condition, Duration
+from rules.core.damage import Types
 from rules.core.game import Caller, Combatant, Game
 from rules.core.play import Play
 from rules.core.power import Power
-from rules.dice.chances import Values
+from rules.dice import parse
+from rules.dice.chances import Distribution, Values
 from rules.dice.deadline import OutOfTime, check_time
+from rules.dice.distribution import distribution
 from rules.errors import RuleError
 from rules.powers.act import Act
 from rules.powers.odds import help_odds, in_a_row
-from rules.powers.recurring import ongoing_damage
+from rules.powers.recurring import ongoing_damage, regeneration, strongest_ongoing, unrolled
 from rules.powers.resolving import planned_effects
-from rules.powers.system import Odds
 from rules.systems import system_of
 
 ROLLS = 1000  # equally likely results in a table. A multiple of 20, so that a d20's faces come out exactly
@@ -36,7 +39,7 @@ class Move(NamedTuple):
     @property
     def plain(self) -> bool:
         """Whether it is an attack that can always be made: at will, and on one target."""
-        return self.power.attacks and self.power.usage == "at-will" and self.targets == 1
+        return self.power.attacks and self.power.spends_nothing and self.targets == 1
 
     @property
     def spread(self) -> bool:
@@ -51,7 +54,8 @@ class Draw:
     place: int  # in `Draws.all`
     points: Values
     misses: int  # how many of them, from the first, are misses
-    ongoing: dict[tuple[str, ...], int]  # left by a hit, by damage types
+    ongoing: "dict[Types, Draw]"  # what a hit leaves, to be dealt each turn
+    size: float = 0  # of ongoing damage, by which the larger of two is told
     _worths: dict[int, float] = field(default_factory=dict)
 
     @property
@@ -62,7 +66,11 @@ class Draw:
     def worth(self, health: int) -> float:
         """The damage to expect against so much health, not counting overkill."""
         if health not in self._worths:
-            lingering = _ONGOING_TURNS * sum(self.ongoing.values()) * (np.arange(ROLLS) >= self.misses)
+            lingering = (
+                _ONGOING_TURNS
+                * sum(one.points.mean() for one in self.ongoing.values())
+                * (np.arange(ROLLS) >= self.misses)
+            )
             self._worths[health] = float(np.minimum(self.points + lingering, health).mean())
         return self._worths[health]
 
@@ -84,8 +92,33 @@ class Draws:
                 raise
             except RuleError as refusal:
                 raise RuleError(f"{user.name}'s {move.power.name or 'attack'} cannot be forecast. {refusal}") from None
-            self.all.append(draw)
         return draw
+
+    def ongoing(self, play: Play, victim: Combatant, conditions: Iterable[Condition]) -> dict[Types, Draw]:
+        """What these conditions deal to the victim each turn."""
+        draws = {
+            types: self._each_turn(play, one, partial(ongoing_damage, play, victim, types))
+            for types, one in strongest_ongoing(victim, conditions).items()
+        }
+        return {types: draw for types, draw in draws.items() if draw.place}
+
+    def regeneration(self, play: Play, one: Combatant) -> Draw:
+        """What they regain each turn."""
+        if not (condition := regeneration(one)):
+            return self.all[0]
+        return self._each_turn(play, condition, lambda amount: amount and -play.system.scaled(one, amount))
+
+    def _each_turn(self, play: Play, condition: Condition, worth: Callable[[int], int | None]) -> Draw:
+        if condition.dice and play.system.rolls_healing:
+            amounts, places = np.unique(_results(distribution(parse(condition.dice)).floored(0)), return_inverse=True)
+            points = np.array([worth(int(amount)) or 0 for amount in amounts], np.int64)[places]
+        else:
+            points = np.full(ROLLS, worth(unrolled(condition)) or 0, np.int64)
+        return self._added(points, 0, {}, condition.size) if points.any() else self.all[0]
+
+    def _added(self, points: Values, misses: int, ongoing: dict[Types, Draw], size: float = 0) -> Draw:
+        self.all.append(Draw(len(self.all), points, misses, ongoing, size))
+        return self.all[-1]
 
     def _worked_out(self, game: Game, user: Combatant, move: Move, target: Combatant) -> Draw:
         system, power = system_of(game), move.power
@@ -93,7 +126,7 @@ class Draws:
             power = replace(power, effect=replace(power.effect, duration=Duration()))
         play = Play(game, system, Attack(), GM, None)
         if not power.attacks:
-            return Draw(len(self.all), -_results(help_odds(play, power, target)), 0, {})
+            return self._added(-_results(help_odds(play, power, target).points), 0, {})
         if move.targets == 1 or move.spread:
             odds = system.odds(game, [(user, power)], target)
         else:
@@ -101,11 +134,11 @@ class Draws:
         if not move.spread:
             odds = in_a_row([odds] * (power.number("attacks") or 1))
         effects = planned_effects(play, Act(user, power, (target,))).get(target.id, [])
-        ongoing = ongoing_damage(play, target, (one for effect in effects for one in effect.conditions))
-        return Draw(len(self.all), _results(odds), round(odds.miss * ROLLS), ongoing)
+        ongoing = self.ongoing(play, target, (one for effect in effects for one in effect.conditions))
+        return self._added(_results(odds.points), round(odds.miss * ROLLS), ongoing)
 
 
-def _results(odds: Odds) -> Values:
+def _results(points: Distribution) -> Values:
     """The middle of each of `ROLLS` equal slices of the distribution."""
     middles = (np.arange(ROLLS) + 0.5) / ROLLS
-    return odds.points.lowest + np.searchsorted(np.cumsum(odds.points.chances), middles).astype(np.int64)
+    return points.lowest + np.searchsorted(np.cumsum(points.chances), middles).astype(np.int64)

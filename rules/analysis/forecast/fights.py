@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rules.analysis.forecast.choices import IDLE, MOST_TARGETS, Bits, Choices
-from rules.analysis.forecast.draws import ROLLS
+from rules.analysis.forecast.draws import ROLLS, Draw
 from rules.analysis.forecast.lineup import LATER, OPENING, Lineup
 from rules.analysis.forecast.results import MAX_ROUNDS, Fights, Forecast
 from rules.dice.chances import Values
@@ -23,6 +23,8 @@ _LAST_RESORT = 1 << 30  # more health than anyone has, so that they are picked l
 _NOBODY = np.uint64(2**64 - 1)
 _SPARE_NOISE = 1000  # each choice takes its tie-breakers from a random place in one long row
 _PLACE_BITS = 8  # enough for a game's limit of combatants
+_DRAW_BITS = 32
+_DRAW_MASK = (1 << _DRAW_BITS) - 1
 
 
 class _Plan(NamedTuple):
@@ -57,14 +59,16 @@ class _Simulation:
         types = list(
             dict.fromkeys(kind for amounts in (*lineup.ongoing, *(d.ongoing for d in draws)) for kind in amounts)
         )
-        self.leaves = [np.array([draw.ongoing.get(kind, 0) for draw in draws]) for kind in types]
+        self.leaves = [np.array([_ranked(draw.ongoing.get(kind)) for draw in draws]) for kind in types]
 
         def in_each_fight(values: Values | list[int]) -> Values:
             return np.repeat(np.asarray(values, np.int64)[:, None], total, axis=1)
 
         self.left = in_each_fight(lineup.left)
-        self.ongoing = [in_each_fight([amounts.get(kind, 0) for amounts in lineup.ongoing]) for kind in types]
+        self.ongoing = [in_each_fight([_ranked(amounts.get(kind)) for amounts in lineup.ongoing]) for kind in types]
         self.ready = {action: np.repeat(action.ready[:, None], total, axis=1) for action in self.actions}
+        self.cooling = {action: [in_each_fight(turns) for *_, turns in action.cooldowns] for action in self.actions}
+        self.stocks = in_each_fight(list(lineup.stocks.values()))
         self.standing = in_each_fight([int(np.count_nonzero(lineup.left[side])) for side in lineup.sides])
         self.side_of = np.repeat([_PARTY, _FOES], [len(side) for side in lineup.sides])
         self.fell = np.zeros((size, total), bool)
@@ -224,24 +228,30 @@ class _Simulation:
             foreseen[targets, there] = np.where(left > 0, left, _LAST_RESORT)
 
     def _start_turn(self, users: Values, fights: Values) -> tuple[Values, Values]:
-        """Ongoing damage and its save, regeneration and recharges. Returns those who go on to act."""
+        """Ongoing damage and its save, regeneration, recharges and cooldowns. Returns those who go on to act."""
         lineup = self.lineup
         starting, regeneration = lineup.starts_turn[self.phase][users], lineup.regeneration[self.phase]
         for ongoing in self.ongoing:
             if (some := _where(lineup.ends_turn[self.phase][users] & (_at(ongoing, users, fights) > 0))).size:
                 these, there = users[some], fights[some]
-                self._hurt(these, there, ongoing[these, there] * starting[some])
+                self._hurt(these, there, self._each_turn(ongoing[these, there] & _DRAW_MASK) * starting[some])
                 if not lineup.system.simultaneous:
                     ongoing[these, there] *= self.random.random(len(some)) >= lineup.save_chance[these]
         if regeneration.any():
             some = _where(starting & (regeneration[users] > 0) & (_at(self.left, users, fights) > 0))
-            self._hurt(users[some], fights[some], -regeneration[users[some]])
+            self._hurt(users[some], fights[some], self._each_turn(regeneration[users[some]]))
         for action, ready in self.ready.items():
             for bits, needed in action.recharges:
                 some = _where(starting & (bits[users] > 0))
                 some = some[self._roll(6, len(some)) + 1 >= needed[users[some]]]
                 some = some[ready[users[some], fights[some]] & bits[users[some]] == 0]
                 ready[users[some], fights[some]] |= bits[users[some]]
+            for (bits, turns, _), cooling in zip(action.cooldowns, self.cooling[action], strict=True):
+                some = _where(starting & (bits[users] > 0))
+                cells, its_bits = (users[some], fights[some]), bits[users[some]]
+                left = np.where(ready[cells] & its_bits == 0, cooling[cells] - 1, turns[cells[0]] + 1)
+                ready[cells] |= its_bits * (left == 0)
+                cooling[cells] = np.where(left == 0, turns[cells[0]] + 1, left)
         if self.ongoing:
             able = self._able(users, fights)
             users, fights = users[able], fights[able]
@@ -249,6 +259,9 @@ class _Simulation:
             return users, fights
         acting = _where(lineup.acts[self.phase][users])
         return users[acting], fights[acting]
+
+    def _each_turn(self, draws: Values) -> Values:
+        return _at(self.points, draws, self._roll(ROLLS, len(draws)))
 
     # Choosing
 
@@ -268,6 +281,8 @@ class _Simulation:
         ready = _at(self.ready[action], users, fights)
         if side == _PARTY:
             ready = np.where(self.pressed[fights], ready, ready & action.at_leisure[users])
+        for cost in action.costs:
+            ready[(users == cost.user) & (self.stocks[cost.stock, fights] < cost.amount)] &= ~cost.bits
         ranks = self._ranks(side, health[enemies.start : enemies.stop].take(fights, axis=1), enemies, fights)
         targets = np.empty((action.targets.max(), len(users)), np.int64)
         targets[0] = _first(ranks)
@@ -340,6 +355,8 @@ class _Simulation:
                     ongoing[cells] = np.maximum(ongoing[cells], leaves[draws[hit]])
         if (some := _where(action.spends[plan.moves] * went_off)).size:
             self.ready[action][users[some], fights[some]] &= ~action.spends[plan.moves[some]]
+        for cost in action.costs:
+            self.stocks[cost.stock, fights[went_off & cost.paid_by[plan.moves]]] -= cost.amount
 
     def _hurt(self, targets: Values, fights: Values, points: Values) -> Values:
         """Take these points off, or heal negative ones. Returns the health that each had before."""
@@ -355,6 +372,11 @@ class _Simulation:
             self.fell[targets, fights] |= ~up
             self.raised[targets, fights] = up
         return before
+
+
+def _ranked(ongoing: Draw | None) -> int:
+    """Ongoing damage as a number that is greater for the one that counts. Its low bits are its draw."""
+    return (max(0, round(2 * ongoing.size)) << _DRAW_BITS | ongoing.place) if ongoing else 0
 
 
 def _first(ranks: Bits) -> Values:

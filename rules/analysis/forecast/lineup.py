@@ -1,5 +1,6 @@
 """A game as the forecast plays it: who fights, in what state, and which moves each of them prefers."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
@@ -10,18 +11,18 @@ import numpy as np
 from rules.actions.fight import StartFight
 from rules.analysis.forecast.draws import GM, Draw, Draws, Move
 from rules.analysis.forecast.results import AREA_TARGETS
+from rules.core.counters import paying
 from rules.core.effects import SAVE_ON
 from rules.core.game import Combatant, Game
 from rules.core.names import listed
 from rules.core.play import Play
-from rules.core.power import USAGES, Power
-from rules.core.usage import at_will, spent_as, with_damage
-from rules.core.wielding import powers_of
+from rules.core.power import USAGES, Power, kinds, without
+from rules.core.usage import at_will, spent_as
+from rules.core.wielding import as_played, powers_of
 from rules.dnd4e.conditions import MARKED, ONGOING, REGEN
 from rules.dnd4e.stats import SAVES
 from rules.errors import RuleError
 from rules.powers.helping import lacks_amount, surges_left
-from rules.powers.recurring import ongoing_damage, regeneration
 from rules.systems import system_of
 
 OPENING, LATER = 0, 1  # the round under way, and the rest
@@ -52,13 +53,17 @@ class Lineup:
         self.maximum = np.array([one.health.maximum for one in fighters])
         self.left = np.array([one.standing and one.health.left + one.health.temporary for one in fighters], np.int64)
         self.save_chance = np.array([(21 - SAVE_ON + SAVES.of(one.sheet)) / 20 for one in fighters])
-        self.ongoing = [ongoing_damage(self._play, one, one.conditions(ONGOING)) for one in fighters]
+        self.ongoing = [draws.ongoing(self._play, one, one.conditions(ONGOING)) for one in fighters]
+
+        self.stocks: dict[tuple[int, str], int] = {}  # the counters that pay costs, by their owner and name
 
         self._games = replace(game, state=None), _later(game)  # positions are left out with the system's state
         self._states = [[phase.combatants[one.id] for one in fighters] for phase in self._games]
         markers = {mark.by for one in fighters for mark in one.conditions(MARKED)}
         self._kinds = [[_kind(phase, phase.combatants[one.id], markers) for one in fighters] for phase in self._games]
-        self.regeneration = np.array([[regeneration(self._play, one) for one in row] for row in self._states])
+        self.regeneration = np.array(
+            [[draws.regeneration(self._play, one).place for one in row] for row in self._states]
+        )
         self.acts = np.array([[not self.system.loses_turn(one) for one in row] for row in self._states])
         self.starts_turn, self.ends_turn = np.ones_like(self.acts), np.ones_like(self.acts)
         begun = {one.id for one in self.system.acting(game)} if self.under_way else set()
@@ -88,8 +93,8 @@ class Lineup:
     def moves(self, place: int, standard: bool) -> dict[Move, list[int]]:
         """A fighter's moves for the standard action or the lesser one, and whom each suits. Heals come first."""
         one = self.fighters[place]
-        powers = [with_damage(one, power) for power in powers_of(self._play, one)]
-        powers += [basic] if (basic := at_will(one)) not in powers else []
+        powers = [as_played(self._play, one, power) for power in powers_of(self._play, one)]
+        powers += [basic] if (basic := as_played(self._play, one, at_will(one))) not in powers else []
         heals, attacks = list[Move](), list[Move]()
         for power in powers:
             if power.action != "immediate" and (power.action == "standard") == standard:
@@ -112,7 +117,10 @@ class Lineup:
                 first + (move.targets - 1) * mean for move, first, mean in zip(attacks, on_first, means, strict=True)
             ]
             worth = {move: round(total, 6) for move, total in zip(attacks, totals, strict=True)}
-            return sorted(attacks, key=lambda move: (-worth[move], USAGES.index(move.power.usage), move.targets))
+            return sorted(
+                attacks,
+                key=lambda move: (-worth[move], USAGES.index(move.power.usage), bool(move.power.costs), move.targets),
+            )
 
         for number, enemy in enumerate(enemies):
             for move in ranked([row[number] for row in worths]):
@@ -128,7 +136,7 @@ class Lineup:
         """Each use of the power, on each number of targets."""
         if power.usage == "at-will":
             uses = 1
-        elif power.number("recharge"):
+        elif power.number("recharge") or power.number("cooldown"):
             uses = power.number("uses") or 1
         else:
             uses = uses_left(user, power)
@@ -150,6 +158,16 @@ class Lineup:
         reached = [healer] if "personal" in power.traits else self.allies(healer)
         surges = {ally: surges_left(self.fighters[ally]) if "surge" in power.traits else None for ally in reached}
         return [ally for ally, left in surges.items() if left is None or left > 0]
+
+    def costs(self, place: int, power: Power) -> Counter[int]:
+        """What the power takes from each of `stocks`. A counter that is missing is empty, and a foe pays nothing."""
+        user, costs = self.fighters[place], Counter[int]()
+        for cost, amount in () if user.foe else power.costs.items():
+            owner, counter = paying(self._play.game, user, cost) or (None, None)
+            key = owner.id if owner else 0, counter.name if counter else ""
+            self.stocks.setdefault(key, counter.value if counter else 0)
+            costs[list(self.stocks).index(key)] += amount
+        return costs
 
     def order_bonus(self, place: int, move: Move) -> int:
         return self.system.order_bonus(self._games[LATER], self._states[LATER][place], move.power)
@@ -176,7 +194,8 @@ def _started(game: Game) -> Game:
     """With health as the system counts it in a fight, and before anyone's ongoing damage or regeneration."""
 
     def calm(one: Combatant) -> Combatant:
-        return replace(one, effects=(), sheet=replace(one.sheet, stats={**one.sheet.stats, REGEN: 0}))
+        stats = without(one.sheet.stats, REGEN, *(f"{REGEN} {die}" for die in kinds(one.sheet.stats, REGEN)))
+        return replace(one, effects=(), sheet=replace(one.sheet, stats=stats))
 
     calmed = replace(game, combatants={key: calm(one) for key, one in game.combatants.items()})
     play = Play(calmed, system_of(game), StartFight(), GM, Random(0))

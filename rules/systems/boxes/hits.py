@@ -95,12 +95,12 @@ def on_a_miss(power: Power, target: Sheet) -> tuple[Term, ...]:
     return (Term("half on miss", SOFT_HIT),) if "half on miss" in power.traits and target.rank != "minion" else ()
 
 
-def against(target: Combatant, dealt: tuple[Term, ...], parts: Sequence[Types], weakened: bool = False) -> Count:
+def against(target: Combatant, dealt: tuple[Term, ...], parts: Sequence[Types], halved_by: str = "") -> Count:
     """Apply the target's wards, then halve the hits for a weakened attacker and for an insubstantial target."""
     halves = sum(term.halves for term in dealt)
     wards = wards_on_hits(target, halves, parts, lambda _: HIT)
     halves, halved = changed(halves, wards), []
-    for reason, applies in (("weakened", weakened), ("insubstantial", "insubstantial" in target.sheet.tags)):
+    for reason, applies in ((halved_by, bool(halved_by)), ("insubstantial", "insubstantial" in target.sheet.tags)):
         if applies and halves > SOFT_HIT:
             halves = (halves + 1) // 2
             halved.append(reason)

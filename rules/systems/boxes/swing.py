@@ -8,7 +8,7 @@ from rules.core.play import Play
 from rules.core.power import Power
 from rules.dice import Expression, Roll
 from rules.dice.source import UNASKED, Face
-from rules.dnd4e.attacks import COMBAT_ADVANTAGE, attack_roll, damage_types_of, defence_of
+from rules.dnd4e.attacks import COMBAT_ADVANTAGE, attack_roll, defence_of
 from rules.dnd4e.conditions import (
     CANNOT_FLANK,
     Parts,
@@ -16,8 +16,10 @@ from rules.dnd4e.conditions import (
     attack_changes,
     defence_changes,
     extra_damage,
+    halved_by,
 )
 from rules.dnd4e.stats import stat
+from rules.dnd4e.wards import types_against
 from rules.systems.boxes import hits
 from rules.systems.boxes.hits import SOFT_HIT, Count, Term
 from rules.systems.boxes.house_rules import DAMAGE_DICE, DAMAGE_MULTIPLES, DAMAGE_THRESHOLD
@@ -78,8 +80,8 @@ class Aim(NamedTuple):
             dealt = hits.with_extras(self._base(damage), self.attacker.sheet, self.power, critical)
         if not dealt:
             return Count()
-        weakened = bool(self.attacker.effects and self.attacker.conditions("weakened"))
-        return hits.against(self.target, dealt, damage_types_of(self.power), weakened)
+        types = types_against(self.target, self.power)
+        return hits.against(self.target, dealt, types, halved_by(self.attacker, self.power))
 
     def _base(self, damage: int) -> Term:
         if self.damage:

@@ -17,12 +17,12 @@ from rules.core.play import Play
 from rules.core.power import Power
 from rules.core.sides import InitiativeGroup
 from rules.core.view import View
-from rules.dnd4e.attacks import ATTACK_TRAITS
+from rules.dnd4e.attacks import ATTACK_TRAITS, ONGOING_DICE
 from rules.dnd4e.conditions import D20_CONDITIONS
 from rules.dnd4e.stats import COMBAT_STATS, ITEM
 from rules.errors import RuleError
 from rules.powers.act import ACTION_POINT, SECOND_WIND, Act
-from rules.powers.system import Odds, System
+from rules.powers.system import Odds, Switch, System
 from rules.systems.boxes import hits, holding, house_rules, initiative, position, turns, validation
 from rules.systems.boxes.attack import go_off, perform, provokers
 from rules.systems.boxes.hits import HIT, USUAL_BOXES, boxes, unhurt
@@ -36,8 +36,9 @@ class Boxes(System):
     advice = "Use /attack, /position and /next here."
     state_type = BoxesState
     stats = (*COMBAT_STATS, ITEM, *hits.BOX_STATS)
-    traits = ATTACK_TRAITS
+    traits = (*ATTACK_TRAITS, ONGOING_DICE)
     conditions = D20_CONDITIONS
+    switches = (Switch(house_rules.DAMAGE_DICE, ("damage",)),)
     common_powers = (SECOND_WIND, ACTION_POINT)
     rolls_healing = False
     tactics = ("flanking", "opportunity attacks", "action points")
@@ -73,9 +74,6 @@ class Boxes(System):
 
     def healing(self, from_dice: int, from_surge: int) -> int:
         return max(from_dice, from_surge)
-
-    def idle_conditions(self, game: Game) -> frozenset[str]:
-        return frozenset() if house_rules.DAMAGE_DICE.of(game) else frozenset({"damage"})
 
     def force_move(self, play: Play, target: Combatant, kind: str, squares: int) -> None:
         position.force(play, target, kind)

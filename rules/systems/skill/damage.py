@@ -8,9 +8,9 @@ from typing import NamedTuple
 from rules.core.game import Combatant
 from rules.core.power import Power
 from rules.core.vocabulary import Word
-from rules.dnd4e.attacks import ANY_AMOUNT, damage_types_of
-from rules.dnd4e.conditions import Parts, extra_damage
-from rules.dnd4e.wards import changed, wards_on_hits
+from rules.dnd4e.attacks import ANY_AMOUNT
+from rules.dnd4e.conditions import Parts, extra_damage, halved_by
+from rules.dnd4e.wards import changed, types_against, wards_on_hits
 from rules.systems.skill.hits import as_hits, base_damage
 
 TABLE_TRAITS = (
@@ -78,14 +78,14 @@ class Dealt(NamedTuple):
     """From the table to the target: `sent` is after a miss has halved it. Then come `wards`, and last weakness."""
 
     table: Damage
-    weakened: bool = False
+    halved_by: str = ""
     sent: int = 0
     wards: Parts = ()
 
     def after(self, wards: Parts) -> int:
         """The hits, if the target had these wards."""
         hits = changed(self.sent, wards)
-        return (hits + 1) // 2 if self.weakened else hits
+        return (hits + 1) // 2 if self.halved_by else hits
 
     @property
     def hits(self) -> int:
@@ -99,6 +99,5 @@ def dealt(attacker: Combatant, power: Power, target: Combatant | None, hit: bool
     if power.deed == "no damage" or not (hit or grazes):
         return Dealt(table)
     sent = table.full if hit else table.half
-    weakened = bool(attacker.effects and attacker.conditions("weakened"))
-    wards = wards_on_hits(target, sent, damage_types_of(power), as_hits) if target else ()
-    return Dealt(table, weakened, sent, wards)
+    wards = wards_on_hits(target, sent, types_against(target, power), as_hits) if target else ()
+    return Dealt(table, halved_by(attacker, power), sent, wards)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from rules.core import limits, names, targeting, wielding
 from rules.core.action import Action, PowerRef, Ref, Refs
-from rules.core.damage import read_damage
 from rules.core.events import Audience, Note
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
@@ -14,9 +13,9 @@ from rules.core.usage import spent_as, with_damage
 from rules.dnd4e.attacks import DAMAGE_TRAITS
 from rules.dnd4e.stats import ABILITIES, ABILITY_NAMES, DEFENCE_NAMES, DEFENCES, SKILLS
 from rules.errors import RuleError
+from rules.powers import using
 from rules.powers.act import ACTION_POINT, SECOND_WIND
 from rules.powers.aiming import aim, aim_mob
-from rules.powers.using import idle_traits
 from rules.systems.skill.damage import TABLE_TRAITS
 from rules.systems.skill.dc import VERSUS, versus
 from rules.systems.skill.state import Declaration, Kind, state
@@ -111,7 +110,7 @@ def armed(play: Play, actor: Combatant, declaration: Declaration, power: PowerRe
     play.hide_options = play.hide_options or (actor.foe and (traits is not None or bonus is not None))
     blank = Power("", None, play.system.glossary.with_traits({}, traits or ""), limits.modifier(bonus))
     if damage is not None:
-        blank = blank.dealing(read_damage(damage))
+        blank = blank.dealing(play.system.glossary.damage(damage, actor.sheet))
     return _with_power(declaration, with_damage(actor, blank))
 
 
@@ -186,16 +185,13 @@ def note_idle_traits(play: Play, actor: Combatant, declaration: Declaration, typ
     """Say which of the typed traits do nothing for this action."""
     if not typed:
         return
-    notes = idle_traits(play, typed, declaration.power)
+    using.note_idle_traits(play, typed, declaration.power, actor)
     if declaration.kind != "attack" and declaration.power.attacks:
         glossary = play.system.glossary
         words = _OF_DAMAGE if declaration.targets else (*_OF_DAMAGE, *REACHES, *FORCED_MOVES)
         if idle := glossary.written({name: n for name, n in glossary.with_traits({}, typed).items() if name in words}):
-            notes.append(
-                f"With kind:{declaration.kind}, {names.listed(idle)} {'are' if idle[1:] else 'is'} only a note."
-            )
-    for note in notes:
-        play.note(note, actor)
+            are = "are" if idle[1:] else "is"
+            play.note(f"With kind:{declaration.kind}, {names.listed(idle)} {are} only a note.", actor)
 
 
 def warn_of_slips(play: Play, actor: Combatant, declaration: Declaration) -> None:

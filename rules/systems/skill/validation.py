@@ -87,7 +87,7 @@ def _check_declaration(game: Game, glossary: Glossary, declared: Declaration) ->
             names.new_name(target)
         else:
             check_issued(game, target)
-    if declared.damage is not None:
-        read_damage(declared.damage)
+    if declared.damage is not None:  # any word may be a stat that the sheet had when this was declared
+        read_damage(declared.damage, str)
     glossary.with_traits({}, declared.traits or "")
     limits.modifier(declared.bonus)

@@ -1,50 +1,43 @@
-"""An attack or a combo, from the first d10 to the end of the turn."""
+"""An attack or a combo, from the first die to the end of the turn."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import sides, targeting
-from rules.core.damage import Damage
 from rules.core.effects import warn_if_turn_is_lost
 from rules.core.events import HealthStated, Result
 from rules.core.game import Combatant
 from rules.core.play import Play
 from rules.core.power import Power
 from rules.core.wounds import land
-from rules.dnd4e.attacks import damage_types_of
-from rules.dnd4e.conditions import Parts, extra_damage
-from rules.dnd4e.wards import changed, wards_by_part
+from rules.dice import Dice
 from rules.powers.act import NOBODY, Act
 from rules.powers.resolving import follow_up, planned_effects, resolve
 from rules.powers.saves import roll_saves_before
-from rules.systems.strikes.house_rules import DEFAULT_DAMAGE, HouseRules
+from rules.systems.strikes.dealing import Dealt, damage_of, dealt
+from rules.systems.strikes.house_rules import HouseRules
+from rules.systems.strikes.modifiers import Modifiers, guard_of
 from rules.systems.strikes.state import state, update_state
-from rules.systems.strikes.strike import Flurry, MissCheck, Strike, flurry, miss_check
+from rules.systems.strikes.strike import Flurry, MissCheck, attack_dice, miss_check, roll_strikes
+
+_NOTHING = Dealt()
 
 
 @dataclass(frozen=True)
 class Share:
-    """What one attacker deals to one target: the strikes, the attacker's effects, the target's wards, weakness."""
+    """What one attacker deals to one target. `bare` leaves out the target's armor and wards, which may be secret."""
 
     target: Combatant | None
     hit: bool
+    guard: int = 0
+    count: int = 0  # the strikes of the row that was read against this target
     rolled: int = 0
-    effects: Parts = ()
-    wards: Parts = ()
-    weakened: bool = False
-
-    def halving(self, wards: Parts) -> Parts:
-        """What weakness takes off the damage, if the target had these wards."""
-        whole = changed(changed(self.rolled, self.effects), wards)
-        return (("weakened", whole // 2 - whole),) if self.weakened else ()
-
-    def after(self, wards: Parts) -> int:
-        """The damage after the attacker's effects and these wards."""
-        return changed(changed(self.rolled, self.effects), wards + self.halving(wards))
+    dealt: Dealt = _NOTHING
+    bare: Dealt = _NOTHING
 
     @property
     def damage(self) -> int:
-        return self.after(self.wards)
+        return self.dealt.damage
 
 
 @dataclass(frozen=True)
@@ -53,6 +46,7 @@ class Part:
 
     attacker: Combatant
     power: Power
+    modifiers: Modifiers
     flurry: Flurry
     shares: tuple[Share, ...]
 
@@ -75,58 +69,53 @@ class Struck(Result):
         return sum(part.damage for part in self.parts)
 
 
-def damage_of(power: Power) -> Damage:
-    return power.damage or DEFAULT_DAMAGE
+def _share(power: Power, modifiers: Modifiers, rolled: Flurry, missed: Share, place: int, among: int) -> Share:
+    """The strikes are dealt round the targets, as far as this one's row gives any."""
+    if missed.count <= place or power.deed == "no damage":
+        return replace(missed, hit=missed.count > place)
+    strikes = rolled.strikes[place : missed.count : among]
+    modifiers, extras = (modifiers.past_the_first(), ()) if place else (modifiers, rolled.extras)
+    real, bare = (dealt(power, modifiers, target, strikes, extras) for target in (missed.target, None))
+    return replace(missed, hit=True, rolled=sum(strike.damage for strike in strikes), dealt=real, bare=bare)
 
 
-def with_extra(amount: int, extra: int) -> tuple[int, int]:
-    """A part's damage with a modifier, and what is left of a penalty for the next part."""
-    return max(0, amount + extra), min(0, amount + extra)
-
-
-def share(
-    attacker: Combatant, power: Power, target: Combatant | None, strikes: Sequence[Strike], first: bool = True
-) -> Share:
-    """What these strikes deal. A damage modifier counts once an attack: for the `first` target's first part."""
-    left = extra = extra_damage(attacker) if first and attacker.effects else 0
-    parts = []
-    for place, types in enumerate(damage_types_of(power)):
-        amount, left = with_extra(sum(strike.amounts[place] for strike in strikes), left)
-        parts.append((amount, types))
-    return Share(
-        target,
-        hit=True,
-        rolled=sum(strike.damage for strike in strikes),
-        effects=(("effect", extra),) if extra else (),
-        wards=wards_by_part(target, parts, int) if target else (),
-        weakened=bool(attacker.effects and attacker.conditions("weakened")),
-    )
-
-
-def _shares(attacker: Combatant, power: Power, rolled: Flurry, targets: Sequence[Combatant]) -> tuple[Share, ...]:
-    """An area deals the total to each target. Any other attack deals its strikes round them."""
+def _part(
+    act: Act,
+    modifiers: Modifiers,
+    faces: tuple[int, ...],
+    targets: Sequence[Combatant],
+    dice: Dice,
+    rules: HouseRules,
+    maximum: bool,
+    seat: int,
+) -> Part:
+    """Roll one attacker's strikes, enough for the target whose row gives the most. An area deals them to each."""
+    power, face = act.power, modifiers.kept(rules, faces)
     aimed: Sequence[Combatant | None] = targets or [None]
-    area, shares = power.is_area, []
-    for place, target in enumerate(aimed):
-        if not (rolled.count if area else rolled.count > place):
-            shares.append(Share(target, hit=False))
-        elif power.deed == "no damage":
-            shares.append(Share(target, hit=True))
-        else:
-            strikes = rolled.strikes if area else rolled.strikes[place :: len(aimed)]
-            shares.append(share(attacker, power, target, strikes, area or not place))
-    return tuple(shares)
+    guards = [guard_of(rules, target) for target in aimed]
+    entries = [modifiers.entry(rules, face, guard) for guard in guards]
+    best = max(entries, key=lambda entry: entry.strikes)
+    rolled = Flurry(face, faces, (), best.strikes)
+    if power.deed != "no damage":
+        strikes, extras = roll_strikes(best, damage_of(power), dice, rules, modifiers, maximum, seat)
+        rolled = Flurry(face, faces, strikes, best.strikes, extras)
+    shares = []
+    for place, (target, guard, entry) in enumerate(zip(aimed, guards, entries, strict=True)):
+        position = (0, 1) if power.is_area else (place, len(aimed))
+        shares.append(_share(power, modifiers, rolled, Share(target, False, guard, entry.strikes), *position))
+    return Part(act.user, power, modifiers, rolled, tuple(shares))
 
 
 def _strike(play: Play, acts: Sequence[Act], targets: Sequence[Combatant]) -> list[Part]:
     """Roll an attack or a combo, tell of it, and deal its damage."""
     rules, unseen = HouseRules.of(play.game), targets[0] if targets and all(one.hidden for one in targets) else None
-    faces = [play.dice_of(act.user, unseen).roll(10, "attack") for act in acts]
-    maximum, parts = rules.combo_maximum and len(acts) > 1, []
-    for seat, (act, face) in enumerate(zip(acts, faces, strict=True), 1):
-        damage = None if act.power.deed == "no damage" else damage_of(act.power)
-        rolled = flurry(face, damage, play.dice_of(act.user, unseen), rules, maximum, seat)
-        parts.append(Part(act.user, act.power, rolled, _shares(play.latest(act.user), act.power, rolled, targets)))
+    seats = [(seat, act, Modifiers.of(rules, play.latest(act.user), act.power)) for seat, act in enumerate(acts, 1)]
+    faces = [attack_dice(play.dice_of(act.user, unseen), rules, modifiers, seat) for seat, act, modifiers in seats]
+    maximum = rules.combo_maximum and len(acts) > 1
+    parts = [
+        _part(act, modifiers, its_faces, targets, play.dice_of(act.user, unseen), rules, maximum, seat)
+        for (seat, act, modifiers), its_faces in zip(seats, faces, strict=True)
+    ]
     miss = miss_check([part.flurry for part in parts], play.dice_of(acts[0].user, unseen), rules)
 
     def struck(places: tuple[int, ...]) -> Struck:
@@ -172,7 +161,7 @@ def perform(play: Play, act: Act) -> None:
 
 
 def combo(play: Play, ready: Sequence[tuple[Combatant, Power]], target: Combatant | None) -> None:
-    """One d10 each at one target. It takes every participant's turn."""
+    """One roll each at one target. It takes every participant's turn."""
     targets = (target,) if target else ()
     for one, _ in ready:
         warn_if_turn_is_lost(play, one)

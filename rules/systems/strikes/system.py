@@ -8,12 +8,15 @@ from rules.core.action import Attack, Next, Use
 from rules.core.game import Combatant, Game
 from rules.core.play import Play
 from rules.core.power import Power
+from rules.core.settings import SwitchedOff
 from rules.core.sides import InitiativeGroup
+from rules.dnd4e.attacks import ONGOING_DICE
+from rules.dnd4e.conditions import DAMAGE_CONDITIONS
 from rules.dnd4e.stats import WILL
 from rules.errors import RuleError
 from rules.powers.act import Act
-from rules.powers.system import Odds, System
-from rules.systems.strikes import house_rules
+from rules.powers.system import Odds, Switch, System
+from rules.systems.strikes import house_rules, modifiers
 from rules.systems.strikes.attack import end_turns, perform
 from rules.systems.strikes.combo import (
     ask_for_answer,
@@ -32,8 +35,10 @@ class Strikes(System):
     title = "Strikes"
     advice = "Use /attack, /combo and /next here."
     state_type = StrikesState
-    stats = (replace(WILL, side="foes"),)  # for morale
-    takes_bonus = False
+    stats = (replace(WILL, side="foes"), modifiers.ARMOR_STAT)  # Will is for morale
+    traits = (*modifiers.TRAITS, ONGOING_DICE)
+    conditions = DAMAGE_CONDITIONS | modifiers.CONDITIONS
+    switches = (Switch(house_rules.TO_HIT, ("bonus", *modifiers.TO_HIT_CONDITIONS)),)
     shares_roll = True
     tactics = ("combos", "split strikes")
     settings = (
@@ -42,6 +47,7 @@ class Strikes(System):
         house_rules.CRIT_MULTIPLIER,
         house_rules.SWEET_SPOT,
         house_rules.CRITICAL_MISS_SAVE,
+        house_rules.TO_HIT,
     )
 
     def start_fight(self, play: Play, party_bonus: int, foe_bonus: int) -> None:
@@ -56,9 +62,9 @@ class Strikes(System):
         unseat(play, {one.id for one in characters})
 
     def attack(self, play: Play, action: Attack) -> None:
-        if action.bonus:
-            cure = f"To add to each strike, use damage:d6{action.bonus:+}."
-            raise RuleError(f"Nothing modifies the d10 in strikes. {cure}")
+        if action.bonus and (switch := self.waits_for(play.game, "bonus")):
+            cure = f"The GM can turn it on. To add to each strike instead, use damage:d6{action.bonus:+}."
+            raise SwitchedOff(f"Nothing modifies the attack roll while the setting {switch} is off. {cure}", switch)
         if not isinstance(action, Use):
             ask_for_answer(play)
         super().attack(play, action)
