@@ -22,7 +22,7 @@ NAMES = {1: "Gwen", 2: "Ana", 3: "Bryn", 4: "Dov", 5: "**Late**, <@1>"}
 
 WHOM = ["me", "my", "you", "Imp", "imps", "Ogre", "party", "foes", "Ana, Imp"]
 TEXTS = {
-    "damage": ["d6", "2d8+3", "d4-3", "3d12 fire", "7", "d6!"],
+    "damage": ["d6", "2d8+3", "d4-3", "3d12 fire", "7", "d6!", "d6+con slashing", "d4+level"],
     "expression": ["1d20+5", "4d6kh3", "1/0"],
     "change": ["-3", "+2", "=1", "=0", "-2d6", "-0.5", "surge", "temp 5", "-99", "enter", "leave", "flank", "push"],
     "rolled": ["10", "1 1", "20", "1", "6 6", "20 20 20", "16 1 1", "17 1 1", "12 3", "10 4 8 2", "5 4 3 2 1 1 2 3"],
@@ -41,8 +41,23 @@ TEXTS = {
         "vs will, wis",
         *("heal, minor", "surge, 2 uses", "temp", "utility, free", "no damage, push 2", "2 attacks, reliable"),
         *("close burst 1, recharge 5-6, slide", "3 attacks, area, pull", "immediate", "personal, extra action"),
+        *("cooldown 1, crit x2", "costs 2 Jab, +1 strike", "advantage, +1d6 damage, ongoing d4"),
     ],
-    "stats": ["hidden", "no hidden", "leader, regen 5", "insubstantial, resist fire", "fearless", "ac 12, con +3"],
+    "stats": [
+        "hidden",
+        "no hidden",
+        "leader, regen 5",
+        "insubstantial, resist fire",
+        "fearless",
+        "ac 12, con +3, armor 1, regen d4, resist 2 slashing",
+    ],
+    "means": ["ongoing d4", "disadvantage, -1 strike", "regen d6, armor 2", "marked", "stunned", "none"],
+    "rows": [
+        "1 = fumble; 2-5 = 1 strike; 6 = crit / 3",
+        "1-19 = 2; 20 = crit / 5",
+        "Rain; [2d6] wolves; [Jab]",
+        "default",
+    ],
     "effect": ["stunned", "marked", "weakened, +2 damage", "regen 5", "prone (save ends)", "resist 5 all", "none"],
     "name": [
         "stunned",
@@ -60,6 +75,7 @@ TEXTS = {
         "immune to dazed",
         "ongoing 5 fire",
         "marked",
+        "Critical Miss",
     ],
 }
 JUNK = ["", ",", "@everyone", "é" * 70, "-", "0", "a, a", "\x00", "Imp 1, Imp 2", "Imp"]

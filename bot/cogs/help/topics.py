@@ -4,15 +4,19 @@
 - `[boxes skill] ` marks a line for those systems alone, and `[initiative=side group] ` for those values of a setting.
   A line may have several marks.
 - `{turn_timeout}` stands for that setting's value, or for what the presenter has `taught` under that name.
+  `{words}` stands for the table's own words.
 - In the topics stats and traits, `- ` starts a list of words, which loses those that do nothing in the game's system.
 """
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Annotated
 
+from rules.core.vocabulary import Vocabulary
+from rules.powers.effects import in_words
 from bot.cogs.characters.form import JOIN
 from bot.cogs.fight.replies import START_FIGHT
 from bot.cogs.foes.form import ADD_FOES
@@ -50,6 +54,8 @@ def _for_game(topic: str, game: Game) -> Iterator[str]:
     """The lines that are true of this game, with its own numbers."""
     facts = {name: setting.text(game) for name, setting in SYSTEMS[game.system].glossary.settings.items()}
     facts |= presenter(View(game, gm=False)).taught(game)
+    own = [f"{word}: {in_words(game, meaning)}" for word, meaning in sorted(game.words.items())]
+    facts["words"] = f"In this game, {'; '.join(own)}" if own else ""
     for line in _text(topic).splitlines():
         while (marked := _MARK.fullmatch(line)) and (facts[marked[1]] if marked[1] else game.system) in marked[
             2
@@ -59,6 +65,13 @@ def _for_game(topic: str, game: Game) -> Iterator[str]:
             yield from line.format_map(facts).splitlines()
 
 
+def _is_idle(vocabulary: Vocabulary, text: str) -> bool:
+    """A listed word may lack its number, or be no word but a remark."""
+    with suppress(RuleError):
+        return all(vocabulary.is_idle(entry.word) for entry in vocabulary.read(text))
+    return text in vocabulary.idle
+
+
 def _lines(topic: str, game: Game) -> Iterator[Line]:
     system = topic if topic in SYSTEMS else game.system
     for line in _for_game(topic, game if system == game.system else Game(system)):  # another system's is as published
@@ -66,8 +79,8 @@ def _lines(topic: str, game: Game) -> Iterator[Line]:
             yield Line(line[2:], "headline")
         elif line.startswith("- "):
             glossary, (label, _, words) = SYSTEMS[system].glossary, line[2:].partition(": ")
-            idle = {"stats": glossary.stats, "traits": glossary.traits}[topic].idle
-            if used := [word for word in words.split(", ") if word.strip("0123456789 ").lower() not in idle]:
+            vocabulary = {"stats": glossary.stats, "traits": glossary.traits}[topic]
+            if used := [word for word in words.split(", ") if not _is_idle(vocabulary, word)]:
                 yield Line(f"{label}: {', '.join(used)}")
         else:
             yield Line(line)

@@ -125,7 +125,9 @@ def _panel(old: Distribution, new: Distribution, noun: str, whole: int) -> Panel
     more = "+" if max(old.highest, new.highest) > ends[-1] else ""
     labels = [f"{end / whole:g}{more if end == ends[-1] else ''}" for end in ends]
     bars = [Bar(share(old, end), label=label, beside=share(new, end)) for end, label in zip(ends, labels, strict=True)]
-    caption = noun.title() + (f", in steps of {width / whole:g}" if width > 1 else "")
+    caption = noun.title() + (
+        f": 0, up to {width / whole:g}, up to {2 * width / whole:g} and so on" if width > 1 else ""
+    )
     return Panel("A basic attack", bars, ((BLUE, "old rules"), (ORANGE, "new rules")), caption, percent=True)
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
+from rules.core.counters import paying
 from rules import apply
 from rules.actions.effects import Save
 from rules.actions.fight import StartFight
@@ -99,9 +100,13 @@ class ByHand:
     def usual_hit(self, key, move, target):
         return self.lineup.draw(LATER, self.places[key], move, self.places[target]).usual_hit
 
+    def affords(self, user, power):
+        costs = () if user.foe else power.costs.items()
+        return all((found := paying(self.game, user, cost)) and found[1].value >= amount for cost, amount in costs)
+
     def choose(self, key, standard, health):
         user, game, moves = self.game.combatants[key], self.game, self.moves[key, standard]
-        ready = [move for move in moves if uses_left(user, move.power)]
+        ready = [move for move in moves if uses_left(user, move.power) and self.affords(user, move.power)]
         ready = [move for move in ready if move.power.usage != "daily" or user.foe or self.pressed]
 
         allies = [one for one in game.on(user.side) if one.standing or not one.foe]
@@ -121,7 +126,7 @@ class ByHand:
         ready = [move for move in ready if self.places[enemies[0].id] in moves[move]]
         easy_prey = any(move.plain and left(enemies[0]) <= self.usual_hit(key, move, enemies[0].id) for move in ready)
         for move in ready:
-            overkill = easy_prey and move.targets == 1 and move.power.usage != "at-will"
+            overkill = easy_prey and move.targets == 1 and not move.power.spends_nothing
             if move.power.attacks and move.targets <= len(enemies) and not overkill:
                 return move, enemies[: move.targets]
         return None

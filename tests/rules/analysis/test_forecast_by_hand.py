@@ -7,10 +7,14 @@ from statistics import fmean, stdev
 
 import pytest
 
+from tests.rules.analysis.house import random_settings
 from tests.rules.analysis.by_hand import ByHand
 from tests.rules.analysis.games import after, forecast, game_of, with_powers
 
 FIGHTS = int(os.environ.get("FORECAST_FIGHTS", "25"))
+PAIR = ("Ana", "Bryn")
+WORDS = ["advantage", "disadvantage", "+1 attack", "+1 defences", "+1d6 damage", "armor 2", "regen d6", "-1 strike"]
+TRAITS = ["crit x2", "+1 strike", "double damage", "advantage", "ongoing d6"]
 
 
 def plain(system):
@@ -55,15 +59,49 @@ def under_way(system):
 
 
 @cache
+def house(seed):
+    """A random roll table, with random words on everyone, cooldowns, costs and dice each turn."""
+
+    @cache
+    def encounter(system):
+        random = Random(seed)
+        party = [{"name": name, "hp": 50, "damage": "d6+str", "stats": "str +1, boxes 5, hits 8"} for name in PAIR]
+        stats = "armor 1, regen d4, resist 2 slashing, vulnerable 3 holy, boxes 6, hits 9, attack +9"
+        orcs = {"name": "Orc", "count": 2, "hp": 55, "damage": "d8+2", "stats": stats}
+        game = game_of(*party, foes=[orcs], system=system, **random_settings(random, (6, 8, 12, 20), 3))
+        game = after(game, "rules word", name="bleeding", means=f"ongoing {random.choice(['d4', '2d6', 'd12'])}")
+        for name in (*PAIR, "Orc"):
+            game = after(game, "rules word", name=f"{name}ish", means=random.choice(WORDS))
+            game = after(game, "effect add", who=name, name=f"{name}ish")
+        game = after(game, "counter", name="mana", change=f"={random.randint(3, 9)}", who="party")
+        nova, roar = (f"cooldown {random.randint(1, 3)}, {random.choice(TRAITS)}" for _ in range(2))
+        game = with_powers(game, "Ana", Nova=("2d6 holy", nova), Bolt=("3d6", "costs 3 mana"))
+        game = with_powers(game, "Bryn", Cut=("2d6 slashing", "costs 2 mana"), Mend=("3d6", "heal, costs 1 mana"))
+        game = with_powers(game, "Orc", Roar=("2d6", roar))
+        return after(game, "power set", name="Roar", effect="bleeding", until="save", **{"as": "Orc"})
+
+    return encounter
+
+
+@cache
 def forecast_of(system, encounter):
     """One forecast holds both tactics."""
     return forecast(encounter(system), max(4000, 10 * FIGHTS))
+
+
+@pytest.mark.parametrize(("system", "seed"), [*(("strikes", seed) for seed in range(6)), ("boxes", 6), ("skill", 7)])
+def test_a_forecast_agrees_under_house_rules(system, seed):
+    check_agreement(system, house(seed), focus=seed % 2)
 
 
 @pytest.mark.parametrize("focus", [False, True], ids=["spread", "focused"])
 @pytest.mark.parametrize("encounter", [plain, powers, monster, under_way])
 @pytest.mark.parametrize("system", ["strikes", "boxes", "skill"])
 def test_a_forecast_agrees_with_fights_played_by_hand(system, encounter, focus):
+    check_agreement(system, encounter, focus)
+
+
+def check_agreement(system, encounter, focus):
     game = encounter(system)
     found = forecast_of(system, encounter).tactics[focus]
     table = ByHand(game, focus, Random(1))
