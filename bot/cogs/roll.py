@@ -11,6 +11,7 @@ from bot.service.context import RequestContext, ServiceRequest
 from bot.service.playing import play
 from rules.actions.roll import RollDice, Rolled, SaveRoll
 from rules.actions.showing import RolledForGm
+from rules.actions.tables import RollTable
 from rules.core.game import Game
 from rules.core.library import SavedRoll
 from rules.core.names import counted, listed, tidy
@@ -27,7 +28,7 @@ class Roll(ServiceRequest):
     needs_game = False
     writes = True
 
-    dice: RollDice
+    dice: RollDice | RollTable
 
     async def serve(self, context: RequestContext) -> Reply:
         reply = await play(context, self.dice)
@@ -60,7 +61,7 @@ def roll(
 
 @dataclass(frozen=True, kw_only=True)
 class RollAgain(ServiceRequest):
-    """Repeat the /roll that was saved at this revision, which may be too long for a button's id."""
+    """Repeat the roll that was saved at this revision, which may be too long for a button's id."""
 
     tag = "roll.again"
     command = "Roll again"
@@ -75,8 +76,10 @@ class RollAgain(ServiceRequest):
     async def serve(self, context: RequestContext) -> Reply:
         row = await context.store.journal.row(context.stored.id, self.revision)
         old = row and decode_request(row.entry.request)
-        if not (row and isinstance(old, RollDice) and row.entry.caller.id == context.caller.id):
-            raise RuleError("That is someone else's roll. /roll makes one of your own.")
+        if not (row and isinstance(old, RollDice | RollTable) and row.entry.caller.id == context.caller.id):
+            raise RuleError(f"That is someone else's roll. {old.command if old else '/roll'} makes one of your own.")
+        if isinstance(old, RollTable):
+            return await Roll(dice=old).serve(context)
         label = old.label or (old.name if isinstance(old, SaveRoll) else None)
         dice = RollDice(expression=old.expression, label=label, secret=old.secret, show=old.show)
         return await Roll(dice=dice).serve(context)

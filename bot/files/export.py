@@ -23,6 +23,7 @@ from rules.core.game import HOME, Combatant, Game
 from rules.core.library import KINDS, Encounter, Foe, Library, SavedRoll
 from rules.core.limits import MAX_COUNTED, MAX_REMEMBERED_BYTES, within
 from rules.core.names import did_you_mean, listed, new_name, quoted
+from rules.core.random_table import RandomTable, check_links
 from rules.core.sheet import Sheet
 from rules.dice.limits import MAX_SIDES
 from rules.errors import RuleError, located
@@ -62,6 +63,7 @@ class Export:
     from_play: tuple[str, ...] = ()  # those of the remembered that follow play
     encounters: tuple[Encounter, ...] = ()
     rolls: tuple[SavedRoll, ...] = ()
+    tables: tuple[RandomTable, ...] = ()
     log: tuple[LogRow, ...] = ()  # oldest first
 
 
@@ -92,6 +94,7 @@ def write_export(game: Game, library: Library, log: Sequence[bytes] = ()) -> tup
         tuple(foe.name for foe in foes if foe.from_play),
         tuple(filter(None, library.encounters.values())),
         tuple(filter(None, library.rolls.values())),
+        tuple(filter(None, library.tables.values())),
     )
     head = codec.encode(KEY, Export, export).encode()
     if len(head) < _WORTH_INDENTING:
@@ -141,10 +144,11 @@ def read_export(text: str) -> Contents:
     body = _body(parse_document(text))
     # The long parts are read piece by piece, so that other threads can run in between.
     rows, sheets = _take(body, "log", list), _take(body, "remembered", dict)
+    tables = _take(body, "tables", list)
     export: Export = read_checked(Export, body)
     game = _checked_game(export.game)
     return Contents(
-        game, _library(export, sheets, game), [_log_row(row, place, game) for place, row in enumerate(rows)]
+        game, _library(export, sheets, tables, game), [_log_row(row, place, game) for place, row in enumerate(rows)]
     )
 
 
@@ -169,8 +173,9 @@ def _checked_game(game: Game) -> Game:
     return game
 
 
-def _library(export: Export, sheets: Mapping[str, object], game: Game) -> Library:
-    for kind, entries in ((Foe, sheets), (Encounter, export.encounters), (SavedRoll, export.rolls)):
+def _library(export: Export, sheets: Mapping[str, object], tables: Sequence[object], game: Game) -> Library:
+    kept = (Foe, sheets), (Encounter, export.encounters), (SavedRoll, export.rolls), (RandomTable, tables)
+    for kind, entries in kept:
         if len(entries) > KINDS[kind].most:
             raise RuleError(f"It has {len(entries):,} {KINDS[kind].noun}s; the limit is {KINDS[kind].most:,}.")
     with located("remembered"):
@@ -189,7 +194,20 @@ def _library(export: Export, sheets: Mapping[str, object], game: Game) -> Librar
     _check_encounters(export.encounters)
     for place, roll in enumerate(export.rolls):
         check_part(roll, game, f"rolls.{place}")
-    return Library.of([*foes, *export.encounters, *export.rolls])
+    return Library.of([*foes, *export.encounters, *export.rolls, *_checked_tables(tables)])
+
+
+def _checked_tables(given: Sequence[object]) -> list[RandomTable]:
+    tables = [read_checked(RandomTable, one, "tables", str(place)) for place, one in enumerate(given)]
+    if codec.size(RandomTable, tables) > MAX_REMEMBERED_BYTES:
+        raise RuleError(f"tables: They take over {MAX_REMEMBERED_BYTES // 10**6} MB.")
+    for place, table in enumerate(tables):
+        with located(f"tables.{place}"):
+            table.check()
+    with located("tables"):
+        check_distinct([table.name for table in tables], "tables")
+        check_links({table.key: table for table in tables})
+    return tables
 
 
 def _check_encounters(encounters: tuple[Encounter, ...]) -> None:

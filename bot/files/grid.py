@@ -11,7 +11,7 @@ from rules.errors import RuleError
 
 MAX_ROWS = 12_000  # filled ones; more than a game can take
 HEADINGS_WITHIN = 30  # filled rows
-_DELIMITERS = ",;\t|"
+DELIMITERS = ",;\t|"
 
 
 class Unusable(str):
@@ -42,14 +42,14 @@ def csv_grid(text: str, rank: Callable[[Row], tuple[int, ...]]) -> Grid:
     def headings(delimiter: str) -> tuple[int, ...]:
         best: tuple[int, ...] = ()
         with suppress(RuleError):
-            for row in islice(_rows(text, delimiter), HEADINGS_WITHIN):
+            for row in islice(csv_rows(text, delimiter), HEADINGS_WITHIN):
                 best = max(best, rank(row))
         return best
 
-    return Grid(filled(_rows(text, max(_DELIMITERS, key=headings))))
+    return Grid(filled(csv_rows(text, max(DELIMITERS, key=headings))))
 
 
-def _rows(text: str, delimiter: str) -> Iterator[Row]:
+def csv_rows(text: str, delimiter: str) -> Iterator[Row]:
     reader = csv.reader(StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
     number = 0
     try:

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from bot.files import character
 from bot.files.builder import is_builder_file
 from bot.files.export import GZIP, Contents, read_export, unpacked
-from bot.files.grid import csv_grid
+from bot.files.grid import Grid, csv_grid
 from bot.files.roster import heading_rank, read_roster
 from bot.files.text import text_of
 from rules.actions.roster import Enrol
@@ -17,15 +17,22 @@ _JSON = re.compile(r'^(?:\[\s*)?\{|"format"\s*:')
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
+def workbook_in(data: bytes) -> list[Grid] | None:
+    """The sheets of a file, or None if it is no workbook."""
+    if data.startswith(_OLD_OFFICE):
+        raise RuleError("It is an old .xls file, or has a password. Save it as .xlsx or CSV, with no password.")
+    if not data.startswith(_ZIP):
+        return None
+    from bot.files.workbook import workbook_grids  # openpyxl loads on first use
+
+    return workbook_grids(data)
+
+
 def read_file(data: bytes, name: str = "", name_column: int | None = None) -> Contents | Enrol:
     """An export or a roster. `name` is the file's, and `name_column` answers a roster's `WhichColumn`."""
     title = tidy(PurePath(name).stem.replace("_", " "))[:MAX_NAME] or "Roster"
-    if data.startswith(_ZIP):
-        from bot.files.workbook import workbook_grids  # openpyxl loads on first use
-
-        return read_roster(workbook_grids(data), title, name_column)
-    if data.startswith(_OLD_OFFICE):
-        raise RuleError("It is an old .xls file, or has a password. Save it as .xlsx or CSV, with no password.")
+    if (sheets := workbook_in(data)) is not None:
+        return read_roster(sheets, title, name_column)
     text = text_of(unpacked(data) if data.startswith(GZIP) else data)
     if text is None:
         raise RuleError("It is not an export, a CSV file or an .xlsx workbook. Save a roster as CSV UTF-8.")

@@ -18,7 +18,7 @@ MAX_TAGS = 1_500_000  # of XML: enough for 10,000 foes of 35 cells
 MAX_SHEETS = 50
 MAX_CELLS = 2_000_000  # blank ones too: a stray format can stretch a sheet to its last row
 
-_SMALLER = "Copy the roster into a workbook of its own, or save it as CSV."
+_SMALLER = "Copy what is needed into a workbook of its own, or save it as CSV."
 _MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]+[0-9]+:[A-Z]+[0-9]+)""")
 
 # It warns of every feature that it would drop if it saved the workbook.
@@ -73,7 +73,7 @@ def _unpacked(data: bytes) -> BytesIO:
             if b"<!ENTITY" in content.replace(b"\0", b""):
                 raise ValueError("entities are another way to inflate")
             if (tags := tags + content.count(b"<")) > MAX_TAGS:
-                raise RuleError(f"The workbook holds far more than a roster can. {_SMALLER}")
+                raise RuleError(f"The workbook holds far more than a game can take. {_SMALLER}")
             plain.writestr(part.filename, content)
     return copy
 

@@ -179,6 +179,7 @@ class RequestContext:
             depths={**before.depths, before.scene: steps} if before.scene else before.depths,
             log=log or before.log,
             server=self.invocation.server or before.server,
+            recalled={} if library or replaced else before.recalled,
         )
         if game is not None and game is not before.game:
             own = head(game)

@@ -1,5 +1,6 @@
 """Reading the library for an action, and saving changes to it. Undo never touches it; Take back does."""
 
+import asyncio
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -18,6 +19,7 @@ from rules.core.game import Game
 from rules.core.library import KINDS, Band, Encounter, Entry, Foe, Library, Lookup
 from rules.core.limits import MAX_REMEMBERED_BYTES
 from rules.core.names import MAX_LISTED, fold, listed, resembling
+from rules.core.random_table import RandomTable, check_links
 from rules.errors import RuleError
 from rules.powers.system import System
 
@@ -29,8 +31,8 @@ def _keys(names: Sequence[str | None]) -> list[str] | None:
     return None if None in names else [fold(name or "") for name in names]
 
 
-async def recall(context: RequestContext, lookups: Sequence[Lookup]) -> Library:
-    """The entries that an action needs."""
+async def recall(context: RequestContext, lookups: Sequence[Lookup], usual: tuple[Lookup, ...] = ()) -> Library:
+    """The entries that an action needs. The `usual` ones, which every step needs, are read only once."""
     shelves, game, found = context.store.library, context.stored.id, Library()
     for kind in dict.fromkeys(lookup.kind for lookup in lookups):
         names = [lookup.name for lookup in lookups if lookup.kind is kind]
@@ -41,6 +43,15 @@ async def recall(context: RequestContext, lookups: Sequence[Lookup]) -> Library:
             known = await shelves.names(game, kind)
             like = await offload(partial(resembling, name, known), len(known) > MANY)
             found.shelf(kind).update(await shelves.get(game, kind, [fold(one) for one in like[:MAX_LISTED]]))
+    sought = set(found.tables)
+    while named := {key for table in found.tables.values() if table for key in table.named} - sought:
+        found.tables.update(await shelves.get(game, RandomTable, named))
+        sought |= named
+    if usual:
+        if usual not in (held := context.stored.recalled):
+            held[usual] = await recall(context, usual)
+        for kind, key, entry in held[usual].items():
+            found.shelf(kind)[key] = entry
     return found
 
 
@@ -60,12 +71,12 @@ class Edit:
     @property
     def was_asked_for(self) -> bool:
         """Whether it holds more than foes that follow play."""
-        return bool(self.new.encounters or self.new.rolls or self.new.foes.keys() - self.followed.keys())
+        return bool(replace(self.new, foes={}) or self.new.foes.keys() - self.followed.keys())
 
     async def way_back(self, context: RequestContext) -> Asked:
         """Take back, to be committed as a question, since no button could hold it."""
         stored, back = context.next_revision(), TakeBack(old=self.old, new=self.new)
-        choice = await offload(lambda: button_id(back, stored), len(self.new.foes) > MANY)
+        choice = await offload(lambda: button_id(back, stored), len(self.new.foes) > MANY or bool(self.new.tables))
         return Asked(context.invocation.member, TAKE_BACK, ((TAKE_BACK, choice),))
 
 
@@ -98,7 +109,7 @@ async def edit_for(context: RequestContext, wanted: Library) -> Edit:
 
 
 async def _check_limits(context: RequestContext, edit: Edit) -> None:
-    """Only growth is refused, so a library that is over a limit can still shrink."""
+    """Only growth is refused, so a library that is over a limit can still shrink. Tables must make no loop."""
     for kind, (_, noun, most, cure) in KINDS.items():
         if not edit.new.shelf(kind):
             continue
@@ -109,6 +120,10 @@ async def _check_limits(context: RequestContext, edit: Edit) -> None:
         was, now = [await offload(partial(codec.size, kind, some), len(some) > MANY) for some in (old, new)]
         if now > was and size + now - was > MAX_REMEMBERED_BYTES:
             raise RuleError(f"A game holds at most {MAX_REMEMBERED_BYTES // 10**6} MB of {noun}s. {cure}")
+    if any(edit.new.tables.values()):
+        tables = {**await context.store.library.get(context.stored.id, RandomTable), **edit.new.tables}
+        left = {key: table for key, table in tables.items() if table}
+        await asyncio.to_thread(check_links, left, edit.new.tables)
 
 
 async def prepare(context: RequestContext, wanted: Library, told: Message) -> Reply:
@@ -215,7 +230,7 @@ class TakeBack(ServiceRequest):
     new: Library
 
     async def serve(self, context: RequestContext) -> Reply:
-        if self.old.foes or self.old.encounters:
+        if replace(self.old, rolls={}):
             Right.GM.check(context.caller, self.command)
         now = await _as_it_is(context, self.new)
         if later := [(kind, key) for kind, key, entry in self.new.items() if entry != now.shelf(kind)[key]]:

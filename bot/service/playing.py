@@ -27,6 +27,7 @@ from rules.core.targeting import InAnotherFight, usual
 from rules.core.view import View
 from rules.engine import Outcome, apply
 from rules.errors import RuleError
+from rules.systems import system_of
 from rules.undoing import step_between
 
 
@@ -135,7 +136,7 @@ async def _work_out(
     """Apply the action and describe its outcome. Nothing is saved."""
     to_gm = context.caller.gm
     reuse = redo.row.entry.dice + redo.row.entry.spare if redo else ()
-    recalled = await library.recall(context, action.recalls())
+    recalled = await library.recall(context, action.recalls(), system_of(game).recalls * (action.record is Record.STEP))
 
     def work() -> tuple[Outcome, AudienceMessages]:
         outcome = hide_unseen_dice(apply(game, action, caller, context.random, reuse=reuse, library=recalled))

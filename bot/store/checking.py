@@ -15,6 +15,7 @@ from bot.store.store import Store
 from bot.store.tables import journal, library, parts, questions, snapshots
 from rules.core.game import Game
 from rules.core.library import KINDS, Foe
+from rules.core.random_table import RandomTable
 from rules.core.sheet import Sheet
 from rules.errors import RuleError
 from rules.validation import check_game, check_part
@@ -75,15 +76,20 @@ def _readable(table: Table, row: Any) -> bool:
             codec.decode("question", Asked, row.question)
         elif isinstance(entry := codec.decode(row.kind, _KINDS[row.kind], row.document), Foe):
             return _sound(entry.sheet)
+        elif isinstance(entry, RandomTable):
+            return _sound(entry)
     except (codec.Damaged, KeyError):
         return False
     return True
 
 
-def _sound(sheet: Sheet) -> bool:
-    """Whether an export that held this sheet would import."""
+def _sound(kept: Sheet | RandomTable) -> bool:
+    """Whether an export that held this would import."""
     with suppress(RuleError):
-        check_part(sheet, Game(), "sheet")
+        if isinstance(kept, RandomTable):
+            kept.check()
+        else:
+            check_part(kept, Game(), "sheet")
         return True
     return False
 

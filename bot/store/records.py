@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from rules.core.game import HOME, Caller, Game, PastFight
-from rules.core.library import Foe, Library
+from rules.core.library import Foe, Library, Lookup
 from rules.core.scenes import in_scene
 from rules.dice import Die
 
@@ -73,6 +73,8 @@ class Stored:
     shared_until: int = 0
     damaged: bool = False  # its document cannot be read, and `game` is an empty one
     scene: int = HOME  # the one that `here` is
+    # What steps have read of the library. Revisions share it until the library changes, or the game is loaded anew.
+    recalled: dict[tuple[Lookup, ...], Library] = field(default_factory=dict, compare=False, repr=False)
 
     def at(self, scene: int) -> "Stored":
         return self if scene == self.scene else replace(self, scene=scene)

@@ -43,6 +43,7 @@ _SCENE_BOARDS = select(links.c.channel, links.c.board_message).where(links.c.gam
 def _room_taken(stored: Stored) -> int:
     game = stored.game
     size = len(stored.document) + (_PART_BYTES * (len(game.order) + len(game.scenes)) if game.scenes else 0)
+    size += sum(table.size for held in stored.recalled.values() for table in held.tables.values() if table)
     return min(max(size, CACHED_BYTES // CACHED_GAMES), CACHED_BYTES)
 
 
@@ -131,7 +132,7 @@ class Store:
                 await self.database.write(Write(ending_steps(change.after.id).where(snapshots.c.slot == slot)))
         pieces = changed(change)
         dice = len(change.row.entry.dice if change.row else ())
-        large = len(change.library.foes) + len(pieces) > _MANY or dice > MAX_DICE
+        large = len(change.library.foes) + len(pieces) > _MANY or dice > MAX_DICE or bool(change.library.tables)
         writes = await offload(lambda: list(writes_for(change, pieces, self.database.engine.dialect.name)), large)
         try:
             await self.database.write(*writes)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from rules.core import names
 from rules.core.limits import MAX_COMBATANTS, MAX_KINDS, within
+from rules.core.random_table import RandomTable
 from rules.core.sheet import Sheet
 from rules.errors import RuleError
 
@@ -85,7 +86,7 @@ class SavedRoll:
         return f"{self.member} {names.fold(self.name)}"
 
 
-Entry = Foe | Encounter | SavedRoll
+Entry = Foe | Encounter | SavedRoll | RandomTable
 
 
 class Kind(NamedTuple):
@@ -101,11 +102,15 @@ KINDS: dict[type[Any], Kind] = {
     Foe: Kind("foe", "remembered foe", 10_000, "/foe remove forgets one that is not in play."),
     Encounter: Kind("encounter", "encounter", 100, "/encounter remove makes room."),
     SavedRoll: Kind("roll", "saved roll", 500, "/roll none with save forgets one of yours."),
+    RandomTable: Kind("table", "random table", 100, "/table remove makes room."),
 }
 
 
 class Lookup(NamedTuple):
-    """What an action needs of the library: the entry of this name, or with no name all of the kind."""
+    """What an action needs of the library: the entry of this name, or with no name all of the kind.
+
+    A random table comes with those that it names.
+    """
 
     kind: type[Entry]
     name: str | None = None
@@ -119,6 +124,7 @@ class Library:
     foes: dict[str, Foe | None] = field(default_factory=dict)
     encounters: dict[str, Encounter | None] = field(default_factory=dict)
     rolls: dict[str, SavedRoll | None] = field(default_factory=dict)
+    tables: dict[str, RandomTable | None] = field(default_factory=dict)
 
     @classmethod
     def of(cls, entries: Iterable[Entry]) -> "Library":
@@ -129,7 +135,12 @@ class Library:
 
     def shelf(self, kind: type[Entry]) -> dict[str, Any]:
         """The entries of one kind, for code that treats all kinds alike."""
-        shelves: dict[type[Entry], dict[str, Any]] = {Foe: self.foes, Encounter: self.encounters, SavedRoll: self.rolls}
+        shelves: dict[type[Entry], dict[str, Any]] = {
+            Foe: self.foes,
+            Encounter: self.encounters,
+            SavedRoll: self.rolls,
+            RandomTable: self.tables,
+        }
         return shelves[kind]
 
     def items(self) -> Iterator[tuple[type[Entry], str, Entry | None]]:

@@ -13,6 +13,7 @@ from rules.core.damage import Types
 from rules.core.game import Combatant, Game
 from rules.core.glossary import Glossary
 from rules.core.health import Health
+from rules.core.library import Lookup
 from rules.core.play import Play
 from rules.core.power import Power
 from rules.core.settings import Setting
@@ -63,6 +64,7 @@ class System(ABC):
     conditions: ClassVar[frozenset[str]] = DAMAGE_CONDITIONS
     settings: ClassVar[tuple[Setting[Any], ...]] = ()
     common_powers: ClassVar[tuple[Power, ...]] = ()  # that every character has, with nothing saved
+    recalls: ClassVar[tuple[Lookup, ...]] = ()  # what any step may need of the library
 
     takes_bonus: ClassVar[bool] = True  # to its attack roll
     rolls_healing: ClassVar[bool] = True
