@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from textwrap import shorten
 from typing import Annotated
 from zlib import crc32
 
@@ -84,8 +83,8 @@ class _SaveTable(ServiceRequest):
         read = await asyncio.to_thread(read_table, self.name, self.rows) if isinstance(self.rows, str) else self.rows
         table, old = read.table, await _table(context, read.table.name)
         told = Message([Line(f"Saved {_summary(table)}", "headline")])
-        for row in table.rows[:_PREVIEW]:
-            told.add([Line(shorten(str(row.written), _PREVIEW_WIDTH, placeholder="…"))])
+        for row in (str(row.written) for row in table.rows[:_PREVIEW]):
+            told.add([Line(row[:_PREVIEW_WIDTH] + "…" * (len(row) > _PREVIEW_WIDTH))])
         if more := table.rows[_PREVIEW:]:
             told.add([Line(f"… and {len(more)} more, which /table show lists.")])
         if old and old != table:

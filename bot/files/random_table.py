@@ -164,6 +164,8 @@ def read_table_file(name: str, data: bytes, file_name: str) -> Reading:
         return replace(read, notes=(*read.notes, others)) if sheets[1:] else read
     if (text := text_of(data)) is None:
         raise RuleError("It is not text, a CSV file or an .xlsx workbook. Save it as one of those.")
+    if len(text) > 2 * MAX_ROWS * MAX_TEXT:
+        raise RuleError(f"It holds far more than a table can: {MAX_ROWS:,} rows of {MAX_TEXT} characters.")
     numbered, _, delimiter = max(((*_fit(text, one), one) for one in grid.DELIMITERS), key=lambda fit: fit[:2])
     is_sheet = PurePath(file_name).suffix.lower() in (".csv", ".tsv") or (numbered and delimiter != "|")
     return _from_cells(name, grid.filled(grid.csv_rows(text, delimiter))) if is_sheet else read_table(name, text)
@@ -189,14 +191,7 @@ def _from_cells(name: str, rows: Sequence[grid.Row]) -> Reading:
     """Rows of faces and text, or of text alone. Several columns of text are joined."""
     rows = [row for row in rows if not row.cells[0].startswith("sep=")]
     at_most([", ".join(filter(None, row.cells)) for row in rows], MAX_ROWS, _ABOVE)
-    cells = [
-        {
-            column: cell if isinstance(cell, grid.Unusable) else unformatted(cell)
-            for column, cell in enumerate(row.cells)
-            if tidy(cell)
-        }
-        for row in rows
-    ]
+    cells = [{column: _cell(cell) for column, cell in enumerate(row.cells) if tidy(cell)} for row in rows]
     first, start = _faces_column(cells)
     last = _to_column(cells, first, start)
     lines = [", ".join(row.values()) for row in cells[:start]]
@@ -206,32 +201,40 @@ def _from_cells(name: str, rows: Sequence[grid.Row]) -> Reading:
     return _reading(name, lines, start)
 
 
+def _cell(cell: str) -> str:
+    return cell if isinstance(cell, grid.Unusable) else re.sub(r"^([0-9]+)\.0$", r"\1", unformatted(cell))
+
+
 def _faces_column(rows: Sequence[dict[int, str]]) -> tuple[int | None, int]:
     """The column of faces, if there is one, and how many rows are above the table's own."""
     columns = sorted({column for row in rows if len(row) > 1 for column in row})
     for column in columns[: grid.HEADINGS_WITHIN]:
-        if places := [place for place, row in enumerate(rows) if _is_faces(row.get(column, ""))]:
-            heading = fold(rows[places[0] - 1].get(column, "")) if places[0] else ""
-            leads = column == columns[0] and 2 * len(places) >= len(rows) - min(places[0], _ABOVE)
-            if places[0] <= _ABOVE and (leads or DICE.fullmatch(heading) or _ROLL.fullmatch(heading)):
-                return column, places[0]
-    headed = (
-        place for place, row in enumerate(rows[:-1][:3], 1) if any(map(_HEADING.fullmatch, map(fold, row.values())))
-    )
-    return None, next(headed, 0)
+        places = [place for place, row in enumerate(rows) if _is_faces(row.get(column, ""))]
+        for place, row in enumerate(rows[: min([*places[:1], _ABOVE])], 1):
+            heading = fold(row.get(column, "")) if len(row) > 1 else ""
+            says_so = _ROLL.fullmatch(heading) or (places and DICE.fullmatch(heading))
+            if says_so and (places or column == columns[0]):
+                return column, place
+        if column == columns[0] and places and places[0] <= _ABOVE and 2 * len(places) >= len(rows) - places[0]:
+            return column, places[0]
+    headed = (any(_HEADING.fullmatch(fold(cell)) for cell in row.values()) for row in rows[:3])
+    return None, next((place for place, found in enumerate(headed, 1) if found), 0)
 
 
 def _to_column(rows: Sequence[dict[int, str]], first: int | None, start: int) -> int | None:
-    """The next column, if it ends the ranges: its heading says so, or most rows begin where it left off."""
+    """The column that ends the ranges: by its heading, or else the next, if most rows begin where it left off."""
     if first is None:
         return None
+    for column, heading in rows[start - 1].items() if start else ():
+        if _TO.fullmatch(fold(heading)):
+            return column
     pairs = [(row.get(first, ""), row.get(first + 1, "")) for row in rows[start:]]
     follow = sum(
         bool(re.fullmatch("[0-9]{1,6} [0-9]{1,6}", f"{high or low} {then}")) and int(high or low) + 1 == int(then)
         for (low, high), (then, _) in pairwise(pairs)
     )
-    ends = 2 * follow > len(pairs) - 1 and all(len(row) > 1 + (first + 1 in row) for row in rows[start:])
-    return first + 1 if ends or (start and _TO.fullmatch(fold(rows[start - 1].get(first + 1, "")))) else None
+    has_text = all(row.keys() - {first, first + 1} for row in rows[start:])
+    return first + 1 if has_text and 2 * follow >= len(pairs) else None
 
 
 def _line(row: dict[int, str], first: int | None, last: int | None) -> str:

@@ -70,7 +70,7 @@ questions = Table(
     Column("question", Text, nullable=False),
 )
 
-# What a game keeps outside of play and undo: remembered foes, encounters and saved rolls.
+# What a game keeps outside of play and undo: remembered foes, encounters, saved rolls and random tables.
 library = Table(
     "library",
     metadata,

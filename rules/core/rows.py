@@ -23,6 +23,7 @@ _MARKED = re.compile(rf"(?i){_FACES}{_MARK}(?P<text>.*)")
 # These may be no rows at all: `3 goblins`, `10-foot pole`.
 _UNMARKED = re.compile(rf"(?i){_FACES}(?:[ :—]|{_DASH}(?![0-9]))(?P<text>.+)")
 _WITHIN = re.compile(rf"(?i)(?<![^\s;])(?={_FACES}{_MARK})")
+_ALONE = re.compile(rf"(?<!\S)(?P<faces>[0-9]{{1,6}}(?:{_DASH}[0-9]{{1,6}})?)(?= )")
 FACES = re.compile(rf"(?i){_FACES}")
 
 _MONTH = r"(?:jan|feb|fév|m[aä]r|mrz|a[pbv]r|ma[yi]|ju[nli]|a[uo][gû]|ago|sep|o[ck]t|nov|d[eéi][cz]|ene)[a-z]?\.?"
@@ -130,7 +131,23 @@ def _run_on(line: str) -> list[str]:
         bullet = line[: starts[0]][-2:] if re.search(r"(?<!\S)[-*•] $", line[: starts[0]]) else ""
         head, *rows = (line[start:end].removesuffix(bullet) for start, end in pairwise([0, *starts, len(line)]))
         return [*head.split(";"), *(row.rstrip(",; ") for row in rows)]
-    return line.split("• " if "• " in line else f" {line[:2]}" if line[:2] in ("- ", "* ") else ";")
+    lines = line.split("• " if "• " in line else f" {line[:2]}" if line[:2] in ("- ", "* ") else ";")
+    return lines if lines[1:] else _counted_off(line)
+
+
+def _counted_off(line: str) -> list[str]:
+    """Part `1-3 Rain 4-6 Sun`, which has no marks, at each face that is the next one."""
+    dice = DICE.match(line)
+    starts: list[int] = []
+    following, end = reach(dice_in(dice[0]))[0] if dice else 1, -1
+    for one in _ALONE.finditer(line):
+        if one.start() > end and _spans(one)[0][0] == following:
+            starts.append(one.start())
+            following, end = _spans(one)[0][1] + 1, one.end() + 1
+    # A sentence may count too: `Lose 1 gold or 2 silver`.
+    if starts[1:] and (dice or following > len(starts) + 1 or (starts[2:] and not starts[0])):
+        return [line[start:end] for start, end in pairwise([0, *starts, len(line)])]
+    return [line]
 
 
 def _joined(line: str, taken: set[int]) -> Iterator[str]:

@@ -148,7 +148,8 @@ async def test_fan_out_is_refused_in_whichever_table_it_shows(game):
 
 
 async def test_a_table_that_is_not_there_is_never_passed_over_in_silence(game):
-    assert "[Gems] is still in Loot" in (removed := await game.gm("table remove", name="Gems"))
+    removed = await game.gm("table remove", name="Gems")
+    assert "[Gems] is still in Loot" in removed
     assert "No table is called “Gems”" in await game.gm("table show", name="Loot")
     seen = await game.ana("table roll", name="Loot", rolled="6 6")
     assert "A box of [Gems]" in seen.public and "Not rolled: [Gems]" in seen.public

@@ -54,6 +54,7 @@ def test_a_row(line, read):
         ("Hits\n1 = Miss; 2 = 1 Strike\n3-4 = 2 Strikes", ["Hits"]),
         ("1 = Miss; 2: 1 Strike;3-4 - 2 Strikes;", []),
         ("1 Miss; 2 1 Strike; 3-4 2 Strikes", []),
+        ("1 Miss 2 1 Strike 3-4 2 Strikes", []),
         ("1 = Miss, 2 = 1 Strike, 3-4 = 2 Strikes", []),
         ("Roll table 1 = Miss 2 = 1 Strike 3-4 = 2 Strikes", ["Roll table"]),
         ("Table 3: Hits 1: Miss 2: 1 Strike 3-4: 2 Strikes", ["Table 3: Hits"]),
@@ -97,7 +98,7 @@ def test_the_dice(line, dice, ends):
 @pytest.mark.parametrize("text", ["a; b; c", "- a - b - c", "• a • b • c", "a\n\n- b\n**c**"])
 def test_plain_lines(text):
     assert lines_of(text, 3) == ["a", "b", "c"]
-    with pytest.raises(RuleError, match="at most 2 rows, and “.*c.*” is past"):
+    with pytest.raises(RuleError, match=r"at most 2 rows, and “.*c.*” is past"):
         lines_of(text, 2)
 
 
