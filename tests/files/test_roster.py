@@ -295,7 +295,7 @@ REFUSED = {
     "column B (HP): The spreadsheet has made it a date": as_xlsx([["Name", "HP"], ["Imp", date(2020, 1, 2)]]),
     "column B (HP): Its formula has no saved result": as_xlsx([["Name", "HP"], ["Imp", "=6*9"]]),
     "unpacks to over 25 MB": repacked(as_xlsx(ROWS), lambda xml: xml + b" " * 26 * 2**20),
-    "far more than a roster can": repacked(
+    "far more than a game can take": repacked(
         as_xlsx(ROWS), lambda xml: xml.replace(b"</row>", b"<c/>" * 300_000 + b"</row>")
     ),
     "spans over 2,000,000 cells": _with_row(10**12),
