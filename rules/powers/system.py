@@ -14,6 +14,7 @@ from rules.core.damage import Types
 from rules.core.game import Combatant, Game
 from rules.core.glossary import Glossary
 from rules.core.health import Health
+from rules.core.library import Lookup
 from rules.core.play import Play
 from rules.core.power import Power
 from rules.core.settings import Setting
@@ -72,6 +73,7 @@ class System(ABC):
     settings: ClassVar[tuple[Setting[Any], ...]] = ()
     switches: ClassVar[tuple[Switch, ...]] = ()
     common_powers: ClassVar[tuple[Power, ...]] = ()  # that every character has, with nothing saved
+    recalls: ClassVar[tuple[Lookup, ...]] = ()  # what any step may need of the library
 
     rolls_healing: ClassVar[bool] = True  # and ongoing damage
     temporary_note: ClassVar[str] = ""  # said when temporary points are given by hand
