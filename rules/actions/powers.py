@@ -206,10 +206,10 @@ class SetPower(_PowerAction):
         found = _find_to_hit(self.traits or "")
         return int(names.fold(found[1]).replace(" ", "")) if found else None
 
-    def _is_whole(self, play: Play) -> bool:
-        """Whether a bonus in the traits includes the sheet's attack. Where that is idle, only `+9 vs AC` does."""
-        found = _find_to_hit(self.traits or "")
-        return bool(found and not (found["plain"] and "attack" in play.system.glossary.stats.idle))
+    def _is_whole(self, play: Play, sheet: Sheet) -> bool:
+        """Whether a bonus in the traits includes the sheet's attack. `+1 to hit` includes no default that is idle."""
+        found, idle = _find_to_hit(self.traits or ""), "attack" in play.system.glossary.stats.idle
+        return bool(found and not (found["plain"] and idle and "attack" not in sheet.stats))
 
     def _bonus(self, play: Play, sheet: Sheet, old: Power) -> int:
         """A stat block gives the whole bonus to hit, and a power holds what that has over the sheet's attack."""
@@ -217,7 +217,7 @@ class SetPower(_PowerAction):
             return old.bonus if self.bonus is None else modifier(self.bonus)
         if self.bonus is not None:
             raise RuleError(f"The {whole:+} in traits is the whole bonus to hit. Leave out either that or bonus.")
-        return modifier(whole - stat(sheet, "attack") if self._is_whole(play) else whole)
+        return modifier(whole - stat(sheet, "attack") if self._is_whole(play, sheet) else whole)
 
     def _effect(self, old: PowerEffect | None) -> PowerEffect | None:
         if self.effect is None:
@@ -237,7 +237,7 @@ class SetPower(_PowerAction):
             notes.append("Its bonus is only a note: it is added to no roll here.")
         elif whole is not None and "attack" not in play.system.glossary.stats.idle:
             notes.append(f"It rolls {whole:+} in all, with the sheet's attack of {whole - power.bonus:+}.")
-        elif whole is not None and self._is_whole(play):
+        elif whole is not None and self._is_whole(play, owner.sheet):
             notes.append(f"Only what it has over the sheet's attack of {whole - power.bonus:+} can count here.")
         if power.damage and power.deed in ("utility", "no damage"):
             notes.append("Its damage is only a note; damage:none removes it.")

@@ -38,6 +38,8 @@ class RollTable(Action):
 
     def run(self, play: Play) -> None:
         audience, roller = audience_of(play, self.show or "everyone"), tidy(play.caller.name)
+        if self.rolled and audience is Audience.SEALED and not play.caller.gm:
+            raise RuleError("Entered dice choose the row, so the GM has to see them. Leave out rolled, or use show:gm.")
         if not ((table := play.library.tables.get(fold(self.name))) and table.rows):
             raise RuleError(f"The table {self.name} has been removed, or is damaged. The GM saves it with /table set.")
         count = within(self.count, 1, MAX_ROLLS, "count")

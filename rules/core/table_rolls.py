@@ -64,13 +64,13 @@ def draw(table: RandomTable, library: Library, dice: Dice) -> Drawn:
     return Drawn(tidy(result(table.name, table)), tuple(rolls), tuple(dict.fromkeys(missing)))
 
 
-def roll_if_kept(play: Play, name: str, roller: Combatant, target: Combatant | None = None) -> bool:
+def roll_if_kept(play: Play, name: str, roller: Combatant, target: Combatant | None = None) -> None:
     """Roll the table of this name, if the game has one and its system `recalls` it. A hidden `target` keeps it secret.
 
     No fault of the table refuses the action. An entered face that does not fit its die does.
     """
     if not (table := play.library.tables.get(fold(name))):
-        return False
+        return
     dice, drawn = play.dice_of(roller, target), Drawn(f"[{table.name}]", (), (table.name,))
     try:
         if len(dice.rolled) < MAX_ACTION_DICE // 2:  # the rest are left for the action itself
@@ -79,4 +79,3 @@ def roll_if_kept(play: Play, name: str, roller: Combatant, target: Combatant | N
         if dice.entering:
             raise
     play.tell(TableFollowed(table.name, drawn, roller, target))
-    return True

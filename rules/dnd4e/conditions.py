@@ -186,6 +186,8 @@ def _read_parts(text: str, words: Words) -> Iterator[tuple[str, str, Condition |
             condition = _condition(f"{last.amount:+} {part}", note)
         if not condition and last and last.kind in WARDS and _joins_a_type(text, last, part):
             condition = replace(last, types=(part,))
+        if last and last.kind == "immune" and part in STATES and f"{last.types[-1]} and {part}" in text:
+            condition = None  # "immune to fire and stunned"
         yield part, source, condition
         last = condition or last
 

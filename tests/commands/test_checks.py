@@ -174,8 +174,8 @@ async def test_a_stat_that_does_nothing_is_called_a_note(table, system):
 @pytest.mark.parametrize(
     ("typed", "hint"),
     [
-        ("resist fier", "Did you mean resist fire?"),
-        ("resist 5 luck", "After resist comes"),
+        ("resist fier", "Did you mean fire?"),
+        ("resist 5", "After resist comes"),
         ("no steath", "none is taken away. Did you mean stealth?"),
     ],
 )

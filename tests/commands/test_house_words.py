@@ -191,8 +191,8 @@ async def test_ongoing_damage_and_regeneration_are_rolled_each_turn_and_take_no_
         healed.add(-regenerated.harm["Ogre"])
         assert "2d6" not in regenerated
         await fight.gm("next")
-    assert 1 < len(taken) and taken <= {1, 2, 3, 4}
-    assert 1 < len(healed) and healed <= set(range(2, 13))
+    assert len(taken) > 1 and taken <= {1, 2, 3, 4}
+    assert len(healed) > 1 and healed <= set(range(2, 13))
 
 
 @pytest.mark.parametrize(

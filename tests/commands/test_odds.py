@@ -107,7 +107,7 @@ async def test_refusals_name_the_cause(table):
         ({"target": "Imp 1, Imp 2", "traits": "2 attacks"}, "one target at a time"),
         ({"with_": "Nobody"}, "No combatant matches"),
         ({"power": "Smite"}, "no saved powers"),
-        ({"bonus": 2}, "the bonus is left out"),
+        ({"bonus": 2}, "a bonus and advantage are left out"),
     ]:
         assert cause in (await table.ana("odds", **options)).private
     assert "Whose power?" in await table.gm("odds", power="Smite")

@@ -205,3 +205,9 @@ async def test_a_forgotten_member_leaves_the_rows_too(game):
     await erasing.erase_member(game.store, game.channel.id, game.elvae.actor.id, ["Elvae"])
     assert "Elvae" not in str(await kept(game)) and "Elvae" not in await log(game.gm)
     assert [one async for one in game_damage(game.store, game.channel.id)] == []
+
+
+async def test_a_player_cannot_choose_a_row_unseen(table):
+    await table.gm("table set", name="Plot", rows="The duke did it; The cook did it")
+    assert (await table.ana("table roll", name="Plot", rolled="2", show="me")).refused("GM has to see")
+    assert "cook" in (await table.ana("table roll", name="Plot", rolled="2", show="gm")).private

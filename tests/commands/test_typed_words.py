@@ -200,8 +200,6 @@ async def test_traits_and_stats_in_the_words_of_other_games(table, gm):
     }.items():
         assert advice in await table.ana("power set", name="Jab", traits=typed)
     for typed, advice in {
-        "resist 5 slashing": "does not know “slashing”. After resist",
-        "immune to slashing": "does not know “slashing”. After immune",
         "lvl 3": "option level",
         "hit points 30": "option hp",
     }.items():
@@ -239,15 +237,15 @@ async def test_part_of_a_name_finds_a_counter(table, gm):
     assert await counters() == {"Potion of healing": 7, "potion": 1}
 
 
-@pytest.mark.parametrize("name", ["ongoing 1d6 fire", "ongoing d6", "ongoing 5 healing", "regen 1d4"])
-async def test_dice_or_healing_are_not_read_as_ongoing_damage(table, gm, name):
-    assert "give a flat number" in await gm("effect add", who="Goblin Chief", name=name, until="save")
+@pytest.mark.parametrize("name", ["ongoing 5 healing", "ongoing 1d6 healing", "ongoing 2d0"])
+async def test_healing_or_bad_dice_are_not_read_as_ongoing_damage(table, gm, name):
+    assert "give a number or dice" in await gm("effect add", who="Goblin Chief", name=name, until="save")
     assert [effect.conditions for foe in (await table.game()).foes for effect in foe.effects] == [()]
 
 
 async def test_a_newcomers_slips_are_named(table, gm):
-    assert (await table.ana("power set", name="Burn", traits="ongoing 2d6 fire")).refused("flat numbers")
-    assert (await gm("foe add", name="Yeti", stats="resist 1d4 fire")).refused("flat numbers")
+    assert (await table.ana("power set", name="Burn", traits="recharge 2d6")).refused("dice")
+    assert (await gm("foe add", name="Yeti", stats="resist 1d4 fire")).refused("cannot take those dice")
     assert "traits:no damage" in await table.ana("power set", name="Sleep", effect="unconscious")
     assert "foe:kobolds count:4" in await gm("encounter add", name="Cave", foe="4 kobolds", hp=5)
     await table.bryn("char set", hp=30)

@@ -15,8 +15,6 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Annotated
 
-from rules.core.vocabulary import Vocabulary
-from rules.powers.effects import in_words
 from bot.cogs.characters.form import JOIN
 from bot.cogs.fight.replies import START_FIGHT
 from bot.cogs.foes.form import ADD_FOES
@@ -30,7 +28,9 @@ from rules.actions.game import StartGame
 from rules.core.game import Game
 from rules.core.names import MAX_NAME, choose, fold
 from rules.core.view import View
+from rules.core.vocabulary import Vocabulary
 from rules.errors import RuleError
+from rules.powers.effects import in_words
 from rules.systems import SYSTEMS
 
 FIRST = "start"

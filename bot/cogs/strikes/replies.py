@@ -255,7 +255,7 @@ def _struck(event: Struck, view: View) -> Pieces:
         save = event.rules.critical_miss_save
         verdict = f"under {save}" if event.miss.critical else f"{save} or more, so only a plain miss"
         yield Line(f"Second d{event.rules.die}: {event.miss.face}, {verdict}", "dice")
-        if event.miss.critical:
+        if event.miss.critical and event.narrated:
             yield Line("The GM says what goes wrong.", "hint")
 
 

@@ -7,8 +7,10 @@ from rules.core import sides, targeting
 from rules.core.effects import warn_if_turn_is_lost
 from rules.core.events import HealthStated, Result
 from rules.core.game import Combatant
+from rules.core.names import fold
 from rules.core.play import Play
 from rules.core.power import Power
+from rules.core.table_rolls import roll_if_kept
 from rules.core.wounds import land
 from rules.dice import Dice
 from rules.powers.act import NOBODY, Act
@@ -20,6 +22,7 @@ from rules.systems.strikes.modifiers import Modifiers, guard_of
 from rules.systems.strikes.state import state, update_state
 from rules.systems.strikes.strike import Flurry, MissCheck, attack_dice, miss_check, roll_strikes
 
+CRITICAL_MISS = "Critical Miss"  # the random table that is rolled for one
 _NOTHING = Dealt()
 
 
@@ -63,6 +66,7 @@ class Struck(Result):
     miss: MissCheck | None
     rules: HouseRules
     brief: bool = False
+    narrated: bool = True  # the GM says what a Critical Miss does, since no table does
 
     @property
     def damage(self) -> int:
@@ -118,11 +122,15 @@ def _strike(play: Play, acts: Sequence[Act], targets: Sequence[Combatant]) -> li
     ]
     miss = miss_check([part.flurry for part in parts], play.dice_of(acts[0].user, unseen), rules)
 
+    narrated = not play.library.tables.get(fold(CRITICAL_MISS))
+
     def struck(places: tuple[int, ...]) -> Struck:
         told = (replace(part, shares=tuple(part.shares[place] for place in places)) for part in parts)
-        return Struck(tuple(told), miss, rules, acts[0].mob)
+        return Struck(tuple(told), miss, rules, acts[0].mob, narrated)
 
     play.tell_of(range(len(targets) or 1), lambda place: targets[place] if targets else acts[0].user, struck)
+    if miss and miss.critical:
+        roll_if_kept(play, CRITICAL_MISS, acts[0].user, unseen)
     for part in parts:
         for place, one in enumerate(part.shares):
             land(play, part.attacker, one.target, one.damage, 0 if place else part.flurry.crits)

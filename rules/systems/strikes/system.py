@@ -6,8 +6,10 @@ from dataclasses import replace
 from rules.core import sides
 from rules.core.action import Attack, Next, Use
 from rules.core.game import Combatant, Game
+from rules.core.library import Lookup
 from rules.core.play import Play
 from rules.core.power import Power
+from rules.core.random_table import RandomTable
 from rules.core.settings import SwitchedOff
 from rules.core.sides import InitiativeGroup
 from rules.dnd4e.attacks import ONGOING_DICE
@@ -17,7 +19,7 @@ from rules.errors import RuleError
 from rules.powers.act import Act
 from rules.powers.system import Odds, Switch, System
 from rules.systems.strikes import house_rules, modifiers
-from rules.systems.strikes.attack import end_turns, perform
+from rules.systems.strikes.attack import CRITICAL_MISS, end_turns, perform
 from rules.systems.strikes.combo import (
     ask_for_answer,
     check_card,
@@ -39,6 +41,7 @@ class Strikes(System):
     traits = (*modifiers.TRAITS, ONGOING_DICE)
     conditions = DAMAGE_CONDITIONS | modifiers.CONDITIONS
     switches = (Switch(house_rules.TO_HIT, ("bonus", *modifiers.TO_HIT_CONDITIONS)),)
+    recalls = (Lookup(RandomTable, CRITICAL_MISS),)
     shares_roll = True
     tactics = ("combos", "split strikes")
     settings = (

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from rules.core.counters import paying
 from rules import apply
 from rules.actions.effects import Save
 from rules.actions.fight import StartFight
 from rules.analysis.forecast.draws import Draws
 from rules.analysis.forecast.lineup import LATER, Lineup, uses_left
 from rules.core.action import Next, Use
+from rules.core.counters import paying
 from rules.core.effects import saves_due
 from rules.core.game import other
 from rules.powers.helping import surges_left

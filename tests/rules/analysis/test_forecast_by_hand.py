@@ -7,9 +7,9 @@ from statistics import fmean, stdev
 
 import pytest
 
-from tests.rules.analysis.house import random_settings
 from tests.rules.analysis.by_hand import ByHand
 from tests.rules.analysis.games import after, forecast, game_of, with_powers
+from tests.rules.analysis.house import random_settings
 
 FIGHTS = int(os.environ.get("FORECAST_FIGHTS", "25"))
 PAIR = ("Ana", "Bryn")

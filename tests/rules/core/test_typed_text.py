@@ -41,7 +41,7 @@ def test_missing_numbers_default_by_level():
         ("ac 1.5", "needs a whole number"),
         ("ac 17, ac 18", "twice"),
         ("leader 5", "takes no number"),
-        ("resist fier", "Did you mean resist fire?"),
+        ("resist fier", "Did you mean fire?"),
         ("boxes 0", "from 1"),
         ("17", "does not know"),
     ],

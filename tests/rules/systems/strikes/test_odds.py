@@ -111,7 +111,7 @@ def test_the_engine_rolls_what_the_odds_say(damages, settings):
 
 @pytest.mark.parametrize("damages", [["1000d1000"], ["d1000000"], ["d20000"], ["1000d100kh500"], ["d1000"] * 20])
 def test_too_large_is_refused_before_any_strike_is_added_up(damages, monkeypatch):
-    monkeypatch.setattr("rules.systems.strikes.odds._Flurries", None)
+    monkeypatch.setattr("rules.systems.strikes.odds._Flurries.total", None)
     with pytest.raises(RuleError, match="too large to work out"):
         of(*damages)
 

@@ -7,14 +7,17 @@ from rules.core.damage import read_damage
 from rules.core.game import Game
 from rules.dice import Dice
 from rules.systems.strikes.house_rules import HouseRules
-from rules.systems.strikes.strike import flurry
+from rules.systems.strikes.modifiers import Modifiers
+from rules.systems.strikes.strike import roll_strikes
 
 RULES = HouseRules.of(Game())
 
 
 @given(st.integers(1, 10), st.sampled_from(["d6", "2d4+1", "d4-3", "4d6kh3"]), st.integers(0, 10_000))
 def test_every_flurry_keeps_to_the_table(face, damage, seed):
-    strikes = flurry(face, read_damage(damage), Dice(Random(seed)), RULES).strikes
+    strikes, _ = roll_strikes(
+        RULES.table[face - 1], read_damage(damage), Dice(Random(seed)), RULES, Modifiers(4), False, 1
+    )
     assert len(strikes) == [0, 1, 2, 2, 3, 3, 4, 4, 4, 5][face - 1]
     crits = [strike.critical for strike in strikes]
     assert crits == sorted(crits, reverse=True), "a broken chain never resumes"
