@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rules.actions.showing import audience_of, tell_roll
 from rules.core.action import Action, Record
-from rules.core.events import Event
+from rules.core.events import Audience, Event
 from rules.core.library import Lookup
 from rules.core.limits import within
 from rules.core.names import fold, tidy

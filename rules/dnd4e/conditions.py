@@ -170,8 +170,14 @@ def read_effect(name: str, words: Words | None = None) -> PowerEffect:
 
 def unread_in(name: str, words: Words) -> list[str]:
     """The parts of a name that are no condition, for where all of it has to be."""
+
+    def is_read(part: str, one: Condition | None) -> bool:
+        if one and one.kind in (ONGOING, REGEN) and not one.dice:  # in an effect's name these are read loosely
+            return bool(one.amount) and set(part.split()) <= {*written(one).split(), "damage", "regeneration"}
+        return bool(one or not part)
+
     parts = _read_parts(text := fold(name), words)
-    return [source or part for part, source, one in parts if source or (part and not one)] + _NOTE.findall(text)
+    return [source or part for part, source, one in parts if source or not is_read(part, one)] + _NOTE.findall(text)
 
 
 def _read_parts(text: str, words: Words) -> Iterator[tuple[str, str, Condition | None]]:

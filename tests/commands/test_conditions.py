@@ -26,7 +26,7 @@ from rules.systems import SYSTEMS
         ("Resist 5 fire/regen 5", ["resist 5 fire", "regen 5"]),
         ("immune to poison", ["immune poison"]),
         ("immune to dazed", []),
-        ("immune to fear and stunned", [Condition("immune", types=("fear",))]),
+        ("immune to fear and stunned", ["immune fear"]),
         ("not prone", []),
         ("dazed EONT", ["dazed"]),
         ("Hex (dazed)", ["dazed"]),

@@ -378,7 +378,7 @@ async def test_a_helpful_word_makes_a_power_a_help(to_hit):
         ("cursed", "ongoing 5 if it moves", "“ongoing 5 if it moves”"),
         ("cursed", "ongoing", "“ongoing”"),
         ("advantage", "+2 attack", "Choose a name"),
-        ("hot and cold", "ongoing 1", "one name"),
+        ("hot and bothered", "ongoing 1", "one name"),
         ("cursed", "none", "no meaning"),
         ("cursed", None, "no meaning"),
     ],

@@ -182,7 +182,7 @@ async def test_rules_adopted_in_a_scene_hold_in_the_whole_game_and_are_undone_th
     aside = await fight.thread()
     gm = fight.gm.at(aside)
     await gm("foe add", name="Wolf", hp=9)
-    await gm.press("A fight of its own")
+    await gm.press("A scene of its own")
     await gm.press("Adopt", on=await gm("rules table", rows=D12))
     await gm("rules word", name="bleeding", means="ongoing d4")
     assert (await fight.ana("attack", rolled="11 2 6 3 5 1 4")).harm == {"Ogre": 25}

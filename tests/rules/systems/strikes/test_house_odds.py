@@ -21,7 +21,6 @@ TRAITS = [
     "disadvantage",
     "crit x3",
     "+1 strike",
-    "-1 strike",
     "+1d2 damage",
     "double damage",
     "half damage",

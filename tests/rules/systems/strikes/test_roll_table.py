@@ -17,11 +17,15 @@ ENTRIES = st.one_of(
 @mark.parametrize(
     "text",
     [
-        "1 = Miss/CriticalFail\n2 = 1 Strike\n3-4 = 2 Strikes\n5-6 = 3 Strikes\n7-9 = 4 Strikes\n10 = Critical Hit/ 5 Strikes",
-        "**The new table**\n\n- **1**: FUMBLE\n- **2**: one strike\n• 3–4: Two Strikes\n* 5 — 6 = 3\n7 to 9: 4 hits\n10: crit, 5",
-        "1: a critical fail; 2: hit; 3-4: 2 strikes; 5-6: 3x; 7-9: 4 strikes; 10: five strikes, and the first is critical;",
+        "1 = Miss/CriticalFail\n2 = 1 Strike\n3-4 = 2 Strikes\n5-6 = 3 Strikes\n"
+        "7-9 = 4 Strikes\n10 = Critical Hit/ 5 Strikes",
+        "**The new table**\n\n- **1**: FUMBLE\n- **2**: one strike\n• 3–4: Two Strikes\n* 5 — 6 = 3\n"
+        "7 to 9: 4 hits\n10: crit, 5",
+        "1: a critical fail; 2: hit; 3-4: 2 strikes; 5-6: 3x; 7-9: 4 strikes; "
+        "10: five strikes, and the first is critical;",
         "Roll\tResult\n10\tCRIT! (5 strikes)\n7-9\t4\n5-6\t3\n3-4\t2\n2\t1\n1\tcritical miss 💥",
-        "d10\r\n1 - critical failure\r\n2 - 1 strike\r\n3-4 - 2 strikes\r\n5-6 - 3 strikes\r\n7-9 - 4 strikes\r\n10 - crit - 5 strikes",
+        "d10\r\n1 - critical failure\r\n2 - 1 strike\r\n3-4 - 2 strikes\r\n5-6 - 3 strikes\r\n"
+        "7-9 - 4 strikes\r\n10 - crit - 5 strikes",
         "0,1,2,2,3,3,4,4,4,5",
     ],
 )
