@@ -67,6 +67,20 @@ async def around(table, shoot):
     await shoot("morale", await table.gm("morale"))
 
 
+async def house(table, shoot):
+    await party(table, "strikes")
+    rows = "1 = Critical fail; 2 = Miss; 3-6 = 1 strike; 7-10 = 3 strikes; 11-12 = Critical hit / 4 strikes"
+    await shoot("preview", await table.gm("rules table", rows=rows))
+    await table.gm.press("Adopt")
+    await shoot("word", await table.gm("rules word", name="blinded", means="disadvantage"))
+    await table.gm.press("GM: turn on to_hit")
+    await shoot("rules", await table.ana("rules show"), table.ana)
+    await table.gm("table set", name="Critical Miss", rows="You drop your weapon; You trip, and take [1d4] damage")
+    await table.gm("foe edit", name="Ogre", stats="armor 2")
+    await shoot("modified", await table.elvae("attack", target="Ogre", traits="advantage, +1d6 damage", bonus=1))
+    await shoot("fumble", await table.bryn("attack", target="Ogre", rolled="1 2 2"))
+
+
 async def boxes(table, shoot):
     await party(table, "boxes")
     await shoot("boxes-start", await table.gm("fight start"))
@@ -98,7 +112,7 @@ async def crowd(table, shoot):
     await shoot("crowd-mob", await table.gm("attack", as_="Kobold"))
 
 
-SCENES = {scene.__name__: scene for scene in (strikes, around, boxes, skill, crowd)}
+SCENES = {scene.__name__: scene for scene in (strikes, around, house, boxes, skill, crowd)}
 
 
 async def save_pictures(table, folder, name, seen, viewer=None):

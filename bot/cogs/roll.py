@@ -11,7 +11,7 @@ from bot.service.context import RequestContext, ServiceRequest
 from bot.service.playing import play
 from rules.actions.roll import RollDice, Rolled, SaveRoll
 from rules.actions.showing import RolledForGm
-from rules.actions.tables import RollTable
+from rules.actions.tables import RollOnTable
 from rules.core.game import Game
 from rules.core.library import SavedRoll
 from rules.core.names import counted, listed, tidy
@@ -28,7 +28,7 @@ class Roll(ServiceRequest):
     needs_game = False
     writes = True
 
-    dice: RollDice | RollTable
+    dice: RollDice | RollOnTable
 
     async def serve(self, context: RequestContext) -> Reply:
         reply = await play(context, self.dice)
@@ -76,9 +76,9 @@ class RollAgain(ServiceRequest):
     async def serve(self, context: RequestContext) -> Reply:
         row = await context.store.journal.row(context.stored.id, self.revision)
         old = row and decode_request(row.entry.request)
-        if not (row and isinstance(old, RollDice | RollTable) and row.entry.caller.id == context.caller.id):
+        if not (row and isinstance(old, RollDice | RollOnTable) and row.entry.caller.id == context.caller.id):
             raise RuleError(f"That is someone else's roll. {old.command if old else '/roll'} makes one of your own.")
-        if isinstance(old, RollTable):
+        if isinstance(old, RollOnTable):
             return await Roll(dice=old).serve(context)
         label = old.label or (old.name if isinstance(old, SaveRoll) else None)
         dice = RollDice(expression=old.expression, label=label, secret=old.secret, show=old.show)

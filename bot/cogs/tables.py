@@ -1,6 +1,7 @@
 """/table: random tables. Their names are everyone's, and their rows the GM's."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated
@@ -16,7 +17,7 @@ from bot.replies.reply import MOST_IN_FIELD, Button, Field, File, Form, Line, Me
 from bot.service.context import RequestContext, ServiceRequest
 from bot.service.invocation import Upload
 from bot.service.library import prepare
-from rules.actions.tables import RollTable, TableRolled
+from rules.actions.tables import RollOnTable, TableRolled
 from rules.core import names
 from rules.core.action import Ref, Request, Right
 from rules.core.library import Library
@@ -63,8 +64,11 @@ async def _links(context: RequestContext, table: RandomTable) -> list[Line]:
     if missing := [names.quoted(name) for key, name in table.named.items() if key not in known]:
         cure = "Until /table set makes one, that stays as text. Dice go in brackets alone: [2d6] goblins."
         lines.append(Line(f"No table is called {listed(missing, 'or')}. {cure}", "warning", keep=True))
-    if any(one.kind is RandomTable and fold(one.name or "") == table.key for one in system.recalls):
-        lines.append(Line(f"The bot rolls it on every {table.name}.", "hint"))
+    for rolled in (one.name for one in system.recalls if one.kind is RandomTable and one.name):
+        if fold(rolled) == table.key:
+            lines.append(Line(f"The bot rolls it on every {table.name}.", "hint"))
+        elif fold(rolled) not in known and re.search("crit|fumble", table.key):
+            lines.append(Line(f"Only a table called {rolled} is rolled by itself.", "hint"))
     return lines
 
 
@@ -78,10 +82,16 @@ class _SaveTable(ServiceRequest):
 
     name: str
     rows: str | Reading
+    shown: str | None = None  # the rows that its form opened with
 
     async def serve(self, context: RequestContext) -> Reply:
         read = await asyncio.to_thread(read_table, self.name, self.rows) if isinstance(self.rows, str) else self.rows
         table, old = read.table, await _table(context, read.table.name)
+        if old and self.shown is not None and (await asyncio.to_thread(written, old)).split() != self.shown.split():
+            raise RuleError(
+                f"{old.name} has been changed since this form opened, so nothing was saved. /table show has it as it "
+                "is now. Send the form again to replace that."
+            )
         told = Message([Line(f"Saved {_summary(table)}", "headline")])
         for row in (str(row.written) for row in table.rows[:_PREVIEW]):
             told.add([Line(row[:_PREVIEW_WIDTH] + "…" * (len(row) > _PREVIEW_WIDTH))])
@@ -146,9 +156,10 @@ class TableForm(OpenForm):
         name = self.name
         if isinstance(name, int):
             name = next((one for one in await _names(context) if _number(one) == name), "")
+        name = "".join(dict(self.draft).get("name", name))
         table = await _table(context, name) if name and context.caller.gm else None
         text = await asyncio.to_thread(written, table) if table else ""
-        if table and len(text) > MOST_IN_FIELD:
+        if table and len(text) > MOST_IN_FIELD and not self.draft:
             cure = "Edit this file, and attach it to /table set."
             return private(Line(f"{table.name} is too long for a form. {cure}"), _as_file(table, text))
         fields = (
@@ -175,7 +186,13 @@ class SubmitTable(SaveForm):
         edits = self.edits(context)  # which overlooks a line break, though here that makes a row
         if self.is_edit and "name" not in edits and rows.splitlines() == edits.before("rows").splitlines():
             return Unchanged()
-        return _SaveTable(name=name, rows=rows)
+        return _SaveTable(
+            name=name, rows=rows, shown=edits.before("rows") if self.is_edit and "name" not in edits else None
+        )
+
+    def refused(self, context: RequestContext, error: RuleError) -> RuleError:
+        """It comes back as an edit of the table as it is by then."""
+        return SaveForm.refused(replace(self, shown=()), context, error)
 
 
 def _as_file(table: RandomTable, text: str) -> File:
@@ -229,11 +246,11 @@ class RemoveTable(ServiceRequest):
 class RollNamed(ServiceRequest):
     """Find the table that a typed name means, and roll it."""
 
-    command = RollTable.command
+    command = RollOnTable.command
     needs_game = False
     writes = True
 
-    roll: RollTable
+    roll: RollOnTable
 
     async def serve(self, context: RequestContext) -> Reply:
         return await Roll(dice=replace(self.roll, name=await _meant(context, self.roll.name))).serve(context)
@@ -278,7 +295,7 @@ def roll(
     rolled: options.Rolled = None,
 ) -> RollNamed:
     """Roll on a random table"""
-    return RollNamed(roll=RollTable(name=name, count=count, show=show, rolled=rolled))
+    return RollNamed(roll=RollOnTable(name=name, count=count, show=show, rolled=rolled))
 
 
 def _working(drawn: Drawn) -> Pieces:

@@ -35,6 +35,7 @@ _BRACKET = re.compile(r"\[\[([^][]+)\]\]|\[([^][]+)\]")
 _NOTATION = re.compile(r"(?i)(?!.*[^\W\d]{3})(?=.*(?:d[0-9%]|[0-9]d))[-0-9d(].*")
 _TITLE = re.compile(r"(?i).*:|roll (?:an? )?[0-9]*d[0-9%]+\.?")
 _HEADED = re.compile(r"\s*(?:#{1,3} .*\n(?!\s*#)|\*\*.*\*\*\s*\n(?!\s*\*\*)|\|.*\n[-|: ]{3,}\s)")
+_PERCENT = re.compile(r"^\(?[0-9.]{1,5} ?%|[0-9] ?%\)?$")
 _HEADING = re.compile(r"(?:result|name|item|entry|text|description|effect|encounter|outcome|event)s?")
 _ROLL = re.compile(r"rolls?|die|dice|range|faces?|from|min(?:imum)?|low(?:est)?|start|#|no\.?")
 _TO = re.compile(r"to|max(?:imum)?|high(?:est)?|end")
@@ -74,6 +75,8 @@ def _reading(name: str, lines: Sequence[str], headings: int = 0) -> Reading:
         notes.append(f"Taken as a title or headings, and not as a row: {listed(titles)}.")
     if rows[0].text != lines[len(above)] and set(marks_of(lines[len(above) :])) == {""}:
         notes.append("The number that begins each line is read as its face. To keep one as text, write 1 = 1 goblin.")
+    if ranged := next((row for row in rows if row.text in lines and re.match(r"[0-9]+ ?[-–] ?[0-9]", row.text)), None):
+        notes.append(f"Each line has the same chance: the numbers in {quoted(ranged.text)} are only text.")
     for row in rows:
         if len(row.text) > MAX_TEXT:
             cure = "Shorten it." if rows[1:] else _ONE_LINE
@@ -106,7 +109,8 @@ def _numbered(lines: Sequence[str], headings: int) -> tuple[Sequence[str], str, 
     if not sure:
         faces = [row.low for line in body for row in rows_in([line]).rows]
         in_turn = faces == [*range(lowest, lowest + len(body))]
-        ranges = rows[0].low == lowest and any(row.low < row.high for row in rows)
+        joined = all(before.high + 1 == after.low for before, after in pairwise(rows))
+        ranges = (rows[0].low == lowest or joined) and any(row.low < row.high for row in rows)
         if not (in_turn or ranges or (dice and highest - lowest + 1 != len(body))):
             return None
     if strays := [*above[_ABOVE:], *(line for line, mark in zip(body, marks, strict=True) if mark is None)]:
@@ -136,6 +140,9 @@ def _plain(name: str, lines: Sequence[str], headings: int) -> tuple[Sequence[str
         headings += 1
         dice = _dice_above(lines[:headings])
     body = lines[headings:]
+    if 2 * len(weighted := [line for line in body if _PERCENT.search(line)]) > len(body) > 1:
+        cure = "Write chances as faces of a d100: 1-50 = Nothing. To keep it as text, number the rows."
+        raise RuleError(f"The line {quoted(weighted[0])} gives a chance, and plain lines all have the same. {cure}")
     lowest, highest = reach(dice := dice or f"d{len(body)}")
     if (faces := highest - lowest + 1) != len(body):
         has = f"{dice} has {faces:,} results, and this has {counted(len(body), 'line')}, down to {quoted(body[-1])}."

@@ -27,8 +27,9 @@ _GAME_WORDS |= {"party", "foes", "round", "fight", "turn", "hit", "miss", "damag
 # The fields that hold people's words. Any other string is the program's own, even if a member has it for a name.
 _NAMES = {"name", "group", "attacker", "speaker"}
 _POINTERS = {"target", "targets", "actor", "who", "partners", "names", "after", "aid", "lookout", "marker"}
-_USING_STATS = {"expression", "skill", "stat"}
+_USING_STATS = {"expression", "skill", "stat", "damage"}
 _PROSE = {"say", "text", "label", "trigger", "triggers", "until", "effect", "target_label"}
+_COST = re.compile(r"(?i)(\bcosts? )([^,;]+)")
 _LINES = {"public", "sealed", "full"}
 
 Rewrite = Callable[[str, str, bool], str]  # takes a string, its field, and whether it is the member's
@@ -130,6 +131,8 @@ class Alias:
             return self.name(text) if theirs else text
         if field in (*_USING_STATS, "stats"):
             return _any_of(self._stats).sub(lambda found: self._stat(found[0]), text) if theirs else text
+        if field == "traits":  # of which only a cost holds a name: that of a counter
+            return _COST.sub(lambda cost: cost[1] + fold(self.name(cost[2])), text) if theirs else text
         if field in _POINTERS:
             meant = {fold(name) for names in self._characters.values() for name in names if not self._shared(name)}
             typed = split(text)
@@ -158,8 +161,9 @@ class Alias:
             return [self._part(inner, field, theirs, rewrite) for inner in value]
         if not isinstance(value, dict):
             return value
-        if field in ("stats", "spent", "used"):  # by the name of a stat or a power
-            return {rewrite(key, field if field == "stats" else "name", theirs): inner for key, inner in value.items()}
+        if field in ("stats", "traits", "spent", "used", "paid"):  # the last three by a power's or a counter's name
+            role = field if field in ("stats", "traits") else "name"
+            return {rewrite(key, role, theirs): inner for key, inner in value.items()}
         if field == "scenes":  # by numbers that are not combatants' ids
             return {key: self._part(inner, "scene", False, rewrite) for key, inner in value.items()}
         if field == "entry" and "caller" in value:

@@ -15,7 +15,7 @@ from rules.core.glossary import Glossary
 from rules.core.library import Foe, Lookup
 from rules.core.limits import MAX_POWERS, modifier
 from rules.core.play import Play
-from rules.core.power import Power, Traits, without
+from rules.core.power import USAGES, Power, Traits, without
 from rules.core.sheet import Sheet
 from rules.core.usage import restore, update_spent
 from rules.dnd4e.attacks import damage_types_of, defence_of
@@ -239,6 +239,8 @@ class SetPower(_PowerAction):
             notes.append(f"It rolls {whole:+} in all, with the sheet's attack of {whole - power.bonus:+}.")
         elif whole is not None and self._is_whole(play, owner.sheet):
             notes.append(f"Only what it has over the sheet's attack of {whole - power.bonus:+} can count here.")
+        if "cooldown" in power.traits and self.traits and not power.one_of(USAGES):
+            notes.append("With a cooldown, it counts as an encounter power.")
         if power.damage and power.deed in ("utility", "no damage"):
             notes.append("Its damage is only a note; damage:none removes it.")
         if power.deed == "utility" and (self.effect or self.damage):

@@ -145,7 +145,7 @@ def remark(play: Play, changes: Iterable[tuple[Side, Sheet, Sheet]], audience: A
     own: dict[str, None] = {}
     types: list[str] = []
     notes: dict[str, dict[str, None]] = {}  # by where they do nothing
-    overridden = health = fleeting = ""
+    overridden = health = fleeting = lacking = ""
     for side, old, new in changes:
         if new.portrait and new.portrait != old.portrait and expires(new.portrait):
             fleeting = "Links to Discord attachments expire, so this portrait may vanish. One hosted elsewhere lasts."
@@ -154,6 +154,10 @@ def remark(play: Play, changes: Iterable[tuple[Side, Sheet, Sheet]], audience: A
                 f"The default attack is {power.name}, which keeps its own {power.damage}. "
                 f"/power set changes that, and /attack power:basic rolls {new.damage}."
             )
+        damages = (new.damage, *(power.damage for power in new.powers))
+        added = {name for damage in damages if damage for name in damage.stats}
+        if gone := sorted(added & old.stats.keys() - new.stats.keys()):
+            lacking = f"Its damage still adds {names.listed(gone)}, which now counts as 0."
         for option in _idle_options(play, side, old, new):
             notes.setdefault(f"in {play.system.name}", {})[option] = None
             health = f"/help {play.system.name} says what sets health." if option in ("hp", "hp_dice") else health
@@ -171,7 +175,7 @@ def remark(play: Play, changes: Iterable[tuple[Side, Sheet, Sheet]], audience: A
     said = [f"Only a note {where}: {names.listed(stats, most=6)}." for where, stats in notes.items()]
     if own:
         said.insert(0, f"This table's own, for /check: {names.listed(own, most=6)}.")
-    said += filter(None, (*own_type_notes(types), health, overridden))
+    said += filter(None, (*own_type_notes(types), health, overridden, lacking))
     if said:
         play.tell(Note(" ".join(said), "hint"), audience)
     if fleeting:

@@ -23,7 +23,7 @@ class TableRolled(Event):
 
 
 @dataclass(frozen=True, kw_only=True)
-class RollTable(Action):
+class RollOnTable(Action):
     tag = "table.roll"
     command = "/table roll"
     record = Record.LOGGED

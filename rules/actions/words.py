@@ -31,7 +31,7 @@ class DefineWord(Action):
     means: str | None = None
 
     def run(self, play: Play) -> None:
-        word, old = word_for(names.fold(names.new_name(self.name))), play.game.words
+        word, old = word_for(names.new_name(names.fold(self.name))), play.game.words
         if self.means is None and word in old:
             play.record = Record.READ
             play.tell(Note(f"{word} means {in_words(play.game, old[word])}."), Audience.CALLER)
@@ -45,6 +45,9 @@ class DefineWord(Action):
         if names.fold(self.means) == "none":
             play.change(words=others)
             play.say(f"{word} no longer means {in_words(play.game, old[word])}", tone="headline")
+            play.say(
+                f"Wherever it is named, it is now {'as in 4e' if word in STATES else 'a plain label'}.", tone="hint"
+            )
         else:
             if len(others) >= MAX_WORDS:
                 raise RuleError(f"A table has at most {MAX_WORDS} words of its own. means:none makes room.")

@@ -9,6 +9,8 @@ from rules.core.limits import MAX_COUNTED
 from rules.core.play import Play
 from rules.core.power import Power
 
+_HEALTH = ("hp", "health", "hit points")
+
 Owner = Combatant | None  # None is the whole party
 
 
@@ -52,7 +54,8 @@ def unpayable(game: Game, user: Combatant, power: Power) -> list[str]:
     if user.foe:
         return ["A foe has no counters, so its costs are only a note."] if power.costs else []
     return [
-        f"{user.name} has no counter {cost}, so that cost is only a note. /counter name:{cost} change:=10 makes it."
+        f"{user.name} has no counter {cost}, so that cost is only a note. "
+        + ("A cost never takes health." if cost in _HEALTH else f"/counter name:{cost} change:=10 makes it.")
         for cost in power.costs
         if not paying(game, user, cost)
     ]

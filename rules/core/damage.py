@@ -119,7 +119,14 @@ def one_part(dice: str, label: str = "") -> Damage:
 def read_damage(text: str, find_stat: FindStat = lambda _: None) -> Damage:
     """Typed damage. A bracket types its own dice, and any other label types the dice that have no bracket."""
     text, stats = _without_stats(text, find_stat)
-    expression = parse_typed(text)
+    try:
+        expression = parse_typed(text)
+    except RuleError:
+        if not stats:
+            raise
+        raise RuleError(
+            f"Cannot read that damage. Put the dice and stats first, as in d6+{stats[0][2]} fire."
+        ) from None
     if not stats and (ends := as_range(expression.tree)):
         raise RuleError(f"{expression.text} is a subtraction, and would deal nothing. Write dice: {dice_for(*ends)}.")
     damage = in_parts(expression)
@@ -127,7 +134,7 @@ def read_damage(text: str, find_stat: FindStat = lambda _: None) -> Damage:
     for end, sign, name in stats:
         bracket = re.match(r" ?\[[^][]*\]", text[end:])
         place = min(len(_parts(parse_typed(text[: end + (bracket.end() if bracket else 0)]))), len(parts)) - 1
-        dice = re.sub(r"[-+]0(?=[-+]|$)|^0\+", "", parts[place].dice, count=1) or "0"
+        dice = re.sub(r"[-+]0(?=[-+]|$)|^0\+", "", parts[place].dice, count=1).removeprefix("+") or "0"
         parts[place] = replace(parts[place], dice=dice, stats=(*parts[place].stats, (sign, name)))
     return replace(damage, parts=tuple(parts))
 

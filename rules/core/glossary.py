@@ -58,7 +58,7 @@ CORE_TRAITS = (
     Word("attacks", (1, MAX_ATTACKS), ("attack",), "{} attacks"),
     Word("uses", (1, 99), ("use",), "{} uses"),
     Word("recharge", (2, 6), ("recharges",), suffix=r"(?:[-+]?[3-6] ?)+|or more"),
-    Word("cooldown", (1, 99), ("cool down",), suffix="turns?|rounds?"),
+    Word("cooldown", (1, 99), ("cool down", "cd"), suffix="turns?|rounds?"),
     Word("costs mana", (1, MAX_COUNTED), written="costs {} mana", family=COSTS),
     Word("reliable"),
     *(Word(force, (1, 99), optional=True, group="force", suffix="squares?") for force in FORCED_MOVES),
@@ -66,12 +66,15 @@ CORE_TRAITS = (
 
 
 def as_usage(text: str) -> str:
-    """Folded traits, with `twice a day` put as `daily, 2 uses`."""
+    """Folded traits in the usual words: `twice a day` as `daily, 2 uses`, and `mana cost 5` as `costs 5 mana`."""
 
     def usage(said: re.Match[str]) -> str:
         times = _TIMES.get(said[1]) or int(said[1])
         return f"{'daily' if said[2] else 'encounter'}, {'no' if times == 1 else times} uses,"
 
+    text = re.sub(r"\b([0-9]{1,9})[- ](?:turn|round)s? cool ?down\b", r"cooldown \1", text)
+    text = re.sub(r"(?:^|(?<=[,;])) ?([^\W\d]+) cost:? ([0-9]{1,9})(?= ?(?:[,;]|$))", r"costs \2 \1", text)
+    text = re.sub(r"(\bcosts? [^,;]*?) (?:and|&|\+) (?=[0-9]|an? )", r"\1, costs ", text)
     return _HOW_OFTEN.sub(usage, text)
 
 

@@ -32,7 +32,7 @@ def kinds(numbers: Mapping[str, int], family: str) -> dict[str, int]:
     return {name.partition(" ")[2]: number for name, number in numbers.items() if name.startswith(f"{family} ")}
 
 
-def dice_in(numbers: Mapping[str, int], family: str) -> str:
+def dice_of_family(numbers: Mapping[str, int], family: str) -> str:
     """The dice of a trait or a stat such as `regen 2d6`, if it is among these."""
     dice = ((die, count) for die, count in kinds(numbers, family).items() if die[1:].isdigit())
     return "+".join(f"{count if count > 1 else ''}{die}" for die, count in dice)
@@ -78,7 +78,7 @@ class Power:
     @property
     def ongoing(self) -> Condition | None:
         """What its trait of that name leaves, as yet with no type."""
-        amount, dice = self.number("ongoing"), dice_in(self.traits, "ongoing")
+        amount, dice = self.number("ongoing"), dice_of_family(self.traits, "ongoing")
         return Condition("ongoing", amount, dice=dice) if amount or dice else None
 
     @property

@@ -36,6 +36,10 @@ MADE_A_DATE = "A spreadsheet has made its range a date. Format that column as te
 _FENCE = re.compile(r"\s*```\w*\s*")
 _RULE = re.compile(r"[-=_|:─+ ]{3,}|[|; ]*")
 _BULLET = re.compile(r"^(?:[-*+–—>]{1,3} |[•◦▪·] ?|#{1,3} |-# )+")
+# An emoji, or words that only lead up to the face: `🎲 3-5 = Rain`, `On a 10: crit`.
+_DECORATION = re.compile(
+    r"(?i)^(?:[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f ]{1,8}(?=[0-9])|(?:on|roll)(?: an?)? (?=[-–0-9 ]{1,15}[=:]))"
+)
 _BOLD = re.compile(r"\*\*+|`")
 _ITALIC = re.compile(r"(?<![\w*\])])(\*|_{1,3})([^\s*_][^*_]*+)(?<=\S)\1(?!\w)")
 _DIE = r"[0-9]{0,2}d(?:[0-9]{1,6}|%)"
@@ -99,7 +103,12 @@ def at_most(lines: list[str], most: int, spare: int = 0) -> list[str]:
 
 
 def _bare(line: str) -> str:
-    return _BULLET.sub("", line.strip()).strip("|; ")
+    return _without_bars(_DECORATION.sub("", _BULLET.sub("", line.strip())).strip("; "))
+
+
+def _without_bars(text: str) -> str:
+    """Without the edges of a markdown table's cell. A spoiler's two bars stay."""
+    return text.strip() if text.count("||") > 1 and " | " not in text and text.strip("| ") else text.strip("| ")
 
 
 def _run_on(line: str) -> list[str]:
@@ -229,7 +238,7 @@ def rows_in(lines: Sequence[str], dice: str = "") -> Posted:
             if (low, high) == spans[-1]:
                 lowest, highest = reach(dice) if dice else (1, high)
                 low, high = min(low, lowest) if found["down"] else low, max(high, highest) if found["up"] else high
-            rows.append(Row(low, high, found["text"].strip(" |")))
+            rows.append(Row(low, high, _without_bars(found["text"])))
     return Posted(tuple(sorted(rows, key=lambda row: row.low)), dice, tuple(rest))
 
 

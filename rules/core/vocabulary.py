@@ -58,6 +58,7 @@ class Word:
     suffix: str = ""  # a pattern for what a stat block may write after it, which changes nothing: `close burst 1`
     side: Side | None = None  # the only side on which a stat does anything
     family: Family | None = None  # it stands for all of that family
+    in_own_names: bool = False  # a stat of the table's own may have it in its name: `natural armor`
 
     def of_kind(self, kind: str) -> "Word":
         """The word of this kind in its family."""
@@ -184,7 +185,11 @@ class Vocabulary:
             word, tokens = self._known(tokens) or self._unknown(tokens, allow_own, removed)
             number = None
             if word.bounds and not removed and self._has_number(tokens, word):
+                if word.written.startswith("{:+}") and not (tokens[0][0] in "+-" and int(tokens[0])):
+                    raise RuleError(f"In {self.option}, say how many more or fewer, as in “{word.write(1)}”.")
                 number = within(int(tokens.pop(0)), *word.bounds, word.name)
+            elif word.bounds and removed and self._has_number(tokens, word) and not self._number_leads(tokens):
+                del tokens[0]  # "no crit x3"
             elif word.bounds and not (removed or word.optional):
                 raise RuleError(f"In {self.option}, {word.name} needs a whole number, as in “{word.write(2)}”.")
             suffix = self._take_suffix(word, tokens)
@@ -193,15 +198,13 @@ class Vocabulary:
             yield Typed(word, number, removed, suffix)
 
     def _of_a_family(self, tokens: list[str], allow_own: AllowOwn | None) -> tuple[Typed, list[str]] | None:
-        """An entry such as `costs 5 mana`, and the tokens after it. It ends where a known word begins."""
+        """An entry such as `costs 5 mana`, and the tokens after it."""
         removed, found = tokens[0] in ("no", "not"), None
         for end in range(1, min(len(tokens), _LONGEST_OWN_PHRASE) + 1):
             text, rest = " ".join(tokens[removed:end]), tokens[end:]
             for family in self._families:
                 if typed := re.fullmatch(family.pattern, text):
                     found = family, typed.groupdict(), rest
-            if found and found[1]["kind"] and (self._known(rest) or self._number_leads(rest)):
-                break
         if not found:
             return None
         family, said, rest = found
@@ -248,7 +251,8 @@ class Vocabulary:
     def _known(self, tokens: list[str]) -> tuple[Word, list[str]] | None:
         for length in range(min(len(tokens), _LONGEST_PHRASE), 0, -1):
             if word := self._phrases.get(tuple(tokens[:length])):
-                return word, tokens[length:]
+                goes_on = word.in_own_names and tokens[length:] and tokens[length].isalpha()
+                return None if goes_on else (word, tokens[length:])
         return None
 
     def _kinds_hint(self, tokens: Sequence[str]) -> tuple[str, str] | None:
@@ -274,7 +278,8 @@ class Vocabulary:
             unknown, hint = kind
         if unknown == "d":  # what is left of "ongoing 2d6"
             raise RuleError(f"{self.option} cannot take those dice. An effect can, such as ongoing 2d6+1.")
-        numbered = bool(tokens[len(words) :]) and not any(self._known(words[at:]) for at in range(len(words)))
+        among = (self._known(words[at:]) for at in range(len(words)))
+        numbered = bool(tokens[len(words) :]) and all(known[0].in_own_names for known in among if known)
         if allow_own and not hint and (numbered or removed) and (word := own_stat(" ".join(words))):
             if not removed:
                 allow_own(word.name, nearest(word.name, self.numbered, cutoff=0.75))

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from rules.core.damage import DAMAGE_TYPES, Types, one_part
+from rules.core.damage import DAMAGE_TYPES, Types, in_order, one_part
 from rules.core.power import Power
 from rules.core.sheet import Sheet
 from rules.core.vocabulary import DICE, DIE, Family, Word
@@ -73,6 +73,6 @@ def split_bonuses(powers: Sequence[Power]) -> tuple[dict[str, int], tuple[Power,
 def damage_types_of(power: Power, own: Collection[str] = ()) -> list[Types]:
     """The types of each part of the power's damage. With no damage given, it is one part of its traits' types.
 
-    Any other word in its labels or traits is a type only if it is in `own`.
+    Any other word in its labels is a type only if it is in `own`.
     """
-    return (power.damage or _UNGIVEN).types((*power.traits, power.reach), own)
+    return (power.damage or _UNGIVEN).types(in_order(power.traits), own)

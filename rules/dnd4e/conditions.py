@@ -69,14 +69,18 @@ _SPELLINGS = {
     "deals half damage": HALF,
     **DEFENCE_NAMES,
 }
-# No word for a condition is a damage type: `immune to dazed` is only a label.
-_NO_TYPE = "|".join((*STATES, *_SPELLINGS, "to", "all", "and", "damage", "each", "per", "a", "hp"))
+# Stat blocks list immunity to these, and no system acts on it.
+OTHER_IMMUNITIES = ("charm", "disease", "fear", "petrification", "sleep")
+_FLAGS = ("hidden", "leader", "fearless", "insubstantial", "companion", "ally")
+# No word for a condition or a stat is a damage type: `immune to dazed` is only a label.
+_NO_TYPE = "|".join((*STATES, *_SPELLINGS, "to", "all", "and", "damage", "each", "per", "a", "hp", *_FLAGS))
 ANY_TYPE = rf"(?!(?:{_NO_TYPE})\b){OWN_TYPE}"
 _TYPE = f"(?:{'|'.join(DAMAGE_TYPES)})"
 _NOTE = re.compile(r"[(\[].*?(?:[)\]]|$)")
 # "fire and cold" belongs to the amount before it, and a + before a number is its sign.
 _SEPARATOR = re.compile(
-    rf"[,/;&]|\+(?!\s*d?[0-9])|(?<!d[0-9])(?<!d[0-9][0-9])(?=\+\s*[0-9]+ [a-z])|\band\b(?! {_TYPE}\b)"
+    rf"[,/;&]|\band\b(?! {_TYPE}\b)|\+(?!\s*d?[0-9])"
+    r"|(?<!d[0-9])(?<!d[0-9][0-9])(?=\+\s*[0-9]+ [a-z])|(?<=[a-z] )(?=\+[0-9]*d[0-9])"
 )
 _DICE = r"(?P<dice>[0-9]{0,3}d[0-9]{1,4}(?: ?[-+] ?[0-9]{1,4})?)"
 _TYPED = rf"(?P<types>(?: {ANY_TYPE}(?: and {_TYPE})*)?)"
@@ -91,13 +95,18 @@ _HEALING = ("heal", "healing", "regen")
 _OWN_ONGOING = re.compile(rf"ongoing [0-9]{{1,6}} ({ANY_TYPE})(?: damage)?")
 _OWN_WARD = re.compile(
     rf"(resists?|resistance|vulnerable|vulnerability|immune)(?: [0-9]{{1,6}})?(?: to)? ({ANY_TYPE})(?: [0-9]{{1,6}})?"
-    r"(?: damage)?"
+    rf"(?: and {_TYPE})*(?: damage)?"
 )
 _ARMOR = re.compile(r"armou?r [0-9]{1,3}|[0-9]{1,3} armou?r")
+_TAKES_MORE = re.compile(
+    r"\b(?:takes?|suffers?|receives?) (?:\+ ?([0-9]{1,3})|([0-9]{1,3}) (?:extra|more)) damage(?=$|[,;])"
+)
+# What follows these is not the wearer's own: `takes +1d6 damage`, `grants +2 attack`.
+_ABOUT_OTHERS = re.compile(r"takes?|suffers?|receives?|grants?|gives?|allies|enemies|attackers")
 _SOURCE = re.compile(r"(.*?)(?: (?:by|from) (.+)| (?:until|save ends)\b.*)?")
 _AMOUNT = rf"(?:[0-9]{{1,6}}|{_TYPE}|damage|and)"
-# `ongoing 1d6` is not 1 damage, and `ongoing 5 healing` is none.
-_ONGOING = re.compile(rf"(?:{_AMOUNT} )*ongoing(?![a-z])(?!.*(?:(?<![a-z])d[0-9]|\bheal|\bregen)).*")
+# `ongoing 1d6` is not 1 damage, and neither `ongoing 10%` nor `ongoing 5 healing` is that much.
+_ONGOING = re.compile(rf"(?:{_AMOUNT} )*ongoing(?![a-z])(?!.*(?:(?<![a-z])d[0-9]|%|\bheal|\bregen)).*")
 _WARD = re.compile(
     rf"(resists?|resistance|vulnerable|vulnerability|immune|regen|regeneration)((?: (?:{_AMOUNT}|to|all))*)"
 )
@@ -135,8 +144,8 @@ def _condition(text: str, note: str) -> Condition | None:
         return Condition(ONGOING, amount, types_in(f"{text} {note}") or own)
     if _ARMOR.fullmatch(text):
         return Condition(ARMOR, amount)
-    if ward := _OWN_WARD.fullmatch(text):
-        return Condition(_SPELLINGS.get(ward[1], ward[1]), amount, (ward[2],))
+    if (ward := _OWN_WARD.fullmatch(text)) and not (ward[1] == "immune" and ward[2] in OTHER_IMMUNITIES):
+        return Condition(_SPELLINGS.get(ward[1], ward[1]), amount, in_order((ward[2], *types_in(text)), [ward[2]]))
     if ward := _WARD.fullmatch(text):
         kind, types = _SPELLINGS.get(ward[1], ward[1]), types_in(text)
         whole = bool(types) if kind == "immune" else bool(amount or types)
@@ -161,9 +170,10 @@ def read_effect(name: str, words: Words | None = None) -> PowerEffect:
             marker = source or " ".join(_NOTE.findall(text)).strip("()[]").removeprefix("by ")
         if condition:
             found.append(condition)
-        elif " " in part:
+        elif " " in part or _ABOUT_OTHERS.fullmatch(part):
             break
-    found += _among_words(text, {condition.kind for condition in found}, words)
+    types = {kind for one in found for kind in one.types}  # `vulnerable 5 poison` does not poison
+    found += _among_words(text, {one.kind for one in found}, {word for word in words if word not in types})
     meant = (each for one in found for each in words.get(one.kind, (one,)))
     return PowerEffect(name, tuple(dict.fromkeys(meant)), marker="" if marker in ("me", "you") else marker)
 
@@ -176,8 +186,9 @@ def unread_in(name: str, words: Words) -> list[str]:
             return bool(one.amount) and set(part.split()) <= {*written(one).split(), "damage", "regeneration"}
         return bool(one or not part)
 
-    parts = _read_parts(text := fold(name), words)
-    return [source or part for part, source, one in parts if source or not is_read(part, one)] + _NOTE.findall(text)
+    text = fold(name)
+    parts = zip(_parts(text), _read_parts(text, words), strict=True)
+    return [whole for whole, (part, source, one) in parts if source or not is_read(part, one)] + _NOTE.findall(text)
 
 
 def _read_parts(text: str, words: Words) -> Iterator[tuple[str, str, Condition | None]]:
@@ -192,28 +203,36 @@ def _read_parts(text: str, words: Words) -> Iterator[tuple[str, str, Condition |
             condition = _condition(f"{last.amount:+} {part}", note)
         if not condition and last and last.kind in WARDS and _joins_a_type(text, last, part):
             condition = replace(last, types=(part,))
-        if last and last.kind == "immune" and part in STATES and f"{last.types[-1]} and {part}" in text:
+        if last and last.kind == "immune" and part in STATES and f" and {part}" in text:
             condition = None  # "immune to fire and stunned"
+        if condition and source and (condition.kind in (HALF, DOUBLE) or ("damage" in part and types_in(source))):
+            condition = condition if condition.kind in (ONGOING, *WARDS) else None  # "half damage from fire"
         yield part, source, condition
         last = condition or last
 
 
 def _joins_a_type(text: str, ward: Condition, word: str) -> bool:
-    """Whether the word goes on from the ward, as in `resist 3 slashing and piercing`."""
-    return bool(ward.types and f"{ward.types[-1]} and {word}" in text and re.fullmatch(ANY_TYPE, word))
+    """Whether the word goes on from the ward, as in `resist 3 slashing, piercing and crushing`."""
+    if not (ward.types and re.fullmatch(ANY_TYPE, word)) or word in OTHER_IMMUNITIES:
+        return False
+    last = ward.types[-1]
+    return f"{last} and {word}" in text or (last not in DAMAGE_TYPES and f"{last}, {word} and " in text)
 
 
 def _parts(text: str) -> list[str]:
-    return [" ".join(part.strip(" .!").split()) for part in _SEPARATOR.split(_NOTE.sub(" ", text))]
+    return [
+        " ".join(part.strip(" .!").split())
+        for part in _SEPARATOR.split(_TAKES_MORE.sub(r"vulnerable \1\2", _NOTE.sub(" ", text).strip()))
+    ]
 
 
-def _among_words(text: str, known: set[str], own: Words) -> list[Condition]:
+def _among_words(text: str, known: set[str], own: set[str]) -> list[Condition]:
     """The other conditions that a name mentions, as in `burning (ongoing 5)`, up to any word that hedges them."""
     text = _HEDGE.split(text)[0]
     words = ("immobilized" if word == "immobilised" else word for word in re.findall(r"[a-z]+", text))
     found = [Condition(word) for word in words if word in STATES and word != MARKED]
-    if not known & own.keys():  # or `deep wound` would be `wound` as well
-        mentioned = [word for word in own if re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text)]
+    if not known & own:  # or `deep wound` would be `wound` as well
+        mentioned = [word for word in sorted(own) if re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text)]
         found += (Condition(word) for word in mentioned if sum(word in other for other in mentioned) == 1)
     if ongoing := re.search(r"(?:[0-9]+ )?\bongoing\b[^,;/)]*", text):
         found += filter(None, [_condition(ongoing[0], "")])

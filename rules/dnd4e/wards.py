@@ -12,12 +12,13 @@ from rules.core.limits import MAX_BONUS
 from rules.core.power import Power
 from rules.core.vocabulary import Family, Word
 from rules.dnd4e.attacks import damage_types_of
-from rules.dnd4e.conditions import ANY_TYPE, WARDS, Parts, written
+from rules.dnd4e.conditions import ANY_TYPE, OTHER_IMMUNITIES, WARDS, Parts, written
+from rules.errors import RuleError
 
 USUAL_AMOUNT = 5  # where a sheet gives no number
 _SPELLINGS = {
     "resist": ("resists", "resistant to", "resistance to"),
-    "vulnerable": ("vulnerable to", "vulnerability"),
+    "vulnerable": ("vulnerable to", "vulnerability", "weak to", "weakness to"),
     "immune": ("immune to", "immunity to", "invulnerable", "invulnerable to"),
 }
 
@@ -45,18 +46,17 @@ def _word(kind: str, against: str) -> Word:
 
 _WORDS = {(kind, against): _word(kind, against) for kind in _SPELLINGS for against in (*DAMAGE_TYPES, "all")}
 WARD_STATS = tuple(_WORDS.values())
-# Stat blocks list these, and no system acts on them.
-_OTHER_KINDS = ("charm", "disease", "fear", "petrification", "sleep")
-OTHER_IMMUNITIES = tuple(_word("immune", what) for what in _OTHER_KINDS)
+IDLE_WARDS = tuple(_word("immune", what) for what in OTHER_IMMUNITIES)
 
 _HEAD = "|".join(spelling for kind, spellings in _SPELLINGS.items() for spelling in (kind, *spellings))
-_KIND = "|".join((*DAMAGE_TYPES, *_OTHER_KINDS))
+_KIND = "|".join((*DAMAGE_TYPES, *OTHER_IMMUNITIES))
 _SEVERAL = re.compile(
     rf"\b((?:not? )?(?:{_HEAD})(?: [0-9]+)?) "
     rf"((?:{_KIND})(?:(?:,? and | ?[,/&] ?)(?:{_KIND}))+"
     rf"|{ANY_TYPE}(?:, {ANY_TYPE}){{0,9}}(?:(?:,? and | ?[/&] ?){ANY_TYPE})+)"
     r"(?= ?(?:[,;]|$))"
 )
+_MULTIPLIED = re.compile(rf"\b(?:{_HEAD})(?: \w+)? (?:[x×] ?[0-9]|[0-9]+ ?[x×%](?!\w))")
 
 
 def one_ward_each(text: str) -> str:
@@ -65,13 +65,16 @@ def one_ward_each(text: str) -> str:
     def each(said: re.Match[str]) -> str:
         return ", ".join(f"{said[1]} {kind}" for kind in words_in(said[2]) if kind != "and")
 
+    if _MULTIPLIED.search(text):
+        raise RuleError("A resistance or a vulnerability is a flat number, as in vulnerable 5 holy, and no multiplier.")
     return _SEVERAL.sub(each, text)
 
 
 def own_types(target: Combatant) -> set[str]:
     """The words that are damage types against them, besides the published ones: those that they have a ward for."""
     sheet = target.sheet
-    found = {kind for name in (*sheet.stats, *sheet.tags) for head, _, kind in [name.partition(" ")] if head in WARDS}
+    given = (name.partition(" ") for name in (*sheet.stats, *sheet.tags))
+    found = {kind for head, _, kind in given if head in WARDS and not (head == "immune" and kind in OTHER_IMMUNITIES)}
     found.update(kind for ward in target.conditions(*WARDS) for kind in ward.types)
     return found.difference(DAMAGE_TYPES, ("all", ""))
 

@@ -119,7 +119,7 @@ def _overlaps(new: Effect, old: Effect) -> bool:
 def effect_notes(play: Play, name: str, conditions: Sequence[Condition], victim: Combatant) -> list[str]:
     """Sentences that say what was understood of an effect's name, and which of it does nothing in this game."""
     unread = {ONGOING, REGEN} & set(names.fold(name).split()) and not {ONGOING, REGEN} & {c.kind for c in conditions}
-    cure = ["For damage or healing each turn, give a number or dice: ongoing 5, or regen d6."] if unread else []
+    cure = ["Only health changes each turn. For that, give a number or dice: ongoing 5, or regen d6."] if unread else []
     if not conditions:
         return ["That is a plain label: it changes no roll.", *(cure or ["The GM can give it a meaning: /rules word."])]
     understood = in_words(play.game, conditions)

@@ -8,7 +8,7 @@ from rules.core.damage import Types, in_order
 from rules.core.events import Event, HealthChanged, HealthStated
 from rules.core.game import Combatant
 from rules.core.play import Play
-from rules.core.power import dice_in
+from rules.core.power import dice_of_family
 from rules.core.settings import DEATH_SAVES
 from rules.core.usage import recharge
 from rules.core.wounds import tally
@@ -37,23 +37,22 @@ def start_of_turn(play: Play, combatant: Combatant) -> None:
         recharge(play, combatant)
 
 
-def strongest_ongoing(victim: Combatant, conditions: Iterable[Condition]) -> dict[Types, Condition]:
+def strongest_ongoing(conditions: Iterable[Condition]) -> dict[Types, Condition]:
     """The ongoing damage among these conditions, by its types. As in 4e, of two alike only the larger counts."""
     ongoing = sorted((one for one in conditions if one.kind == ONGOING), key=lambda one: one.size)
-    own = own_types(victim) if ongoing else ()
-    return {in_order(one.types, own): one for one in ongoing}
+    return {one.types: one for one in ongoing}
 
 
 def ongoing_damage(play: Play, victim: Combatant, types: Types, amount: int) -> int | None:
     """What they take from so much ongoing damage. None if it is no amount at all."""
     points = play.system.ongoing(victim, amount)
-    return play.system.harm(victim, [(points, types)]) if points else None
+    return play.system.harm(victim, [(points, in_order(types, own_types(victim)))]) if points else None
 
 
 def regeneration(one: Combatant) -> Condition | None:
     """The strongest that they have, on their sheet or as an effect."""
     stats = one.sheet.stats
-    own = Condition(REGEN, stats.get(REGEN, 0), dice=dice_in(stats, REGEN))
+    own = Condition(REGEN, stats.get(REGEN, 0), dice=dice_of_family(stats, REGEN))
     best = max(own, *one.conditions(REGEN), Condition(REGEN), key=lambda each: each.size)
     return best if best.amount or best.dice else None
 
@@ -75,7 +74,7 @@ def _amount(play: Play, one: Combatant, condition: Condition, secret: bool = Fal
 
 
 def _suffer_ongoing(play: Play, victim: Combatant) -> None:
-    for types, condition in strongest_ongoing(victim, victim.conditions(ONGOING)).items():
+    for types, condition in strongest_ongoing(victim.conditions(ONGOING)).items():
         if (before := play.latest(victim).health).down:
             return
         amount, rolled = _amount(play, victim, condition)

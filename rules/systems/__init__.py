@@ -12,7 +12,7 @@ from rules.core.vocabulary import Vocabulary, Word
 from rules.dnd4e.attacks import DAMAGE_TRAITS, KEYWORDS
 from rules.dnd4e.difficulty import DCS
 from rules.dnd4e.stats import ENCOUNTER_STATS, RANKS, REGEN_DICE, ROLES, STATS
-from rules.dnd4e.wards import OTHER_IMMUNITIES, WARD_STATS, one_ward_each
+from rules.dnd4e.wards import IDLE_WARDS, WARD_STATS, one_ward_each
 from rules.errors import RuleError
 from rules.powers.system import System
 
@@ -36,12 +36,19 @@ _NOT_TRAITS = {
         "Targets are chosen when it is used, so leave them out. To hit several at once, write area.",
     ),
     **dict.fromkeys(("flank", "flanking", "flanked"), "Write advantage."),
-    **dict.fromkeys(("crit", "crits", "critical"), "Write crit x3. The roll table says which faces crit."),
+    **dict.fromkeys(
+        ("crit", "crits", "critical"), "Write crit x3, or no crit x3. The roll table says which faces crit."
+    ),
     "range": "Write melee or ranged.",
     "debuff": "Give it an effect. With “no damage”, that is all a hit does.",
     "hit": "What a hit does goes in the options damage and effect.",
     "miss": "Write “half on miss”.",
-    **{f"+{bonus}": "/power set takes one bonus to hit: +9 to hit, or +9 vs AC." for bonus in range(40)},
+    **dict.fromkeys(
+        (f"+{bonus}" for bonus in range(40)),
+        "/power set takes one bonus to hit: +9 to hit, or +9 vs AC. More damage goes in the option damage, "
+        "or is written +1d6 damage, with no type.",
+    ),
+    **dict.fromkeys(("on", "when", "if"), "A power cannot wait for a trigger. The GM applies that by hand."),
 }
 
 
@@ -57,7 +64,7 @@ def _glossary(own: Sequence[type[System]]) -> Glossary:
     return Glossary(
         Vocabulary(
             "stats",
-            known=(*STATS.values(), *stats, *OTHER_IMMUNITIES, *(word for system in _CLASSES for word in system.stats)),
+            known=(*STATS.values(), *stats, *IDLE_WARDS, *(word for system in _CLASSES for word in system.stats)),
             own=(*stats, *(word for system in own for word in system.stats)),
             misplaced=_MISPLACED,
             reword=one_ward_each,
@@ -68,7 +75,7 @@ def _glossary(own: Sequence[type[System]]) -> Glossary:
             own=(*traits, *(word for system in own for word in system.traits)),
             misplaced=_NOT_TRAITS,
             reword=as_usage,
-            advice="A damage type of your own goes after the dice: damage:d8 slashing.",
+            advice="A cost is written costs 5 mana, and a damage type of your own goes after the dice.",
         ),
         settings | {setting.name: setting for system in own for setting in system.settings},
     )

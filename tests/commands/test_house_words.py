@@ -410,3 +410,66 @@ async def test_an_export_holds_all_of_it(to_hit):
     await to_hit.ana("use", power="Gash", rolled="3 3")
     (file,) = (await (await to_hit.gm("game export")).files()).values()
     assert read_export(file.decode()).game == await to_hit.game()
+
+
+@pytest.mark.parametrize(
+    ("stats", "options"),
+    [
+        ("immune fear", {"traits": "fear"}),
+        ("immune sleep", {"damage": "d6 sleep dart"}),
+        ("immune to push", {"traits": "push 2"}),
+        ("natural armor 2, armor penalty 3", {}),
+    ],
+)
+async def test_what_was_only_a_note_stops_no_damage(fight, stats, options):
+    assert (await fight.gm("foe edit", name="Ogre", stats=stats)).after.steps == 4
+    assert await dealt(fight, "2 6", **options) == 6
+
+
+@pytest.mark.parametrize(
+    ("typed", "traits"),
+    [
+        ("costs 1 healing surge", {"costs healing surge": 1}),
+        ("cost 5 mana and a vial of poison", {"costs mana": 5, "costs vial of poison": 1}),
+        ("mana cost 5, 2 turn cooldown", {"costs mana": 5, "cooldown": 2}),
+        ("+d6 damage", {"damage d6": 1}),
+    ],
+)
+async def test_traits_as_people_say_them(fight, typed, traits):
+    await fight.ana("power set", name="Zap", traits=f"{typed}, crit x2")
+    await fight.ana("power set", name="Zap", traits="no crit x2")
+    assert (await fight.combatant("Ana")).sheet.powers[0].traits == traits
+
+
+@pytest.mark.parametrize("typed", ["2d6 damage", "3 strikes", "+0 strikes", "crit 9", "on a crit stun"])
+async def test_a_trait_that_could_be_misread_is_refused(fight, typed):
+    assert (await fight.ana("power set", name="Zap", traits=typed)).refused("traits")
+
+
+@pytest.mark.parametrize("stats", ["vulnerable holy x2", "resist 50% fire", "resist 5 fire, hidden and insubstantial"])
+async def test_a_ward_that_could_be_misread_is_refused(fight, stats):
+    assert (await fight.gm("foe edit", name="Ogre", stats=stats)).refused("")
+
+
+async def test_a_word_that_is_also_a_damage_type_means_nothing_as_one(fight):
+    await fight.gm("rules word", name="poison", means="ongoing d4 poison")
+    await fight.gm("effect add", who="Ogre", name="vulnerable 5 poison")
+    assert [one.kind for one in (await fight.combatant("Ogre")).effects[0].conditions] == ["vulnerable"]
+
+
+async def test_ongoing_damage_of_own_types_adds_up_and_meets_its_ward(fight):
+    for name in ("ongoing 5 bleed", "ongoing 3 holy", "resist 1 bleed"):
+        await fight.gm("effect add", who="Ana", name=name)
+    assert (await fight.gm("fight start", rolled="20 1")).harm == {"Ana": 7}
+
+
+@pytest.mark.parametrize("damage", ["-str+d6", "str", "d6 axe - heavy", "d6+str[cold]-level+d4[fire]"])
+async def test_any_damage_that_is_declared_or_saved_exports(table, damage):
+    await table.gm("game start", system="skill")
+    await table.gm("foe add", name="Ogre")
+    await table.ana("char set", stats="str +2", damage=damage)
+    await table.gm("fight start")
+    await table.ana("attack", damage=damage)
+    assert ("counts as 0" in await table.ana("char set", stats="no str")) == ("str" in damage)
+    (file,) = (await (await table.gm("game export")).files()).values()
+    assert read_export(file.decode()).game == await table.game()

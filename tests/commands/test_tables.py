@@ -211,3 +211,29 @@ async def test_a_player_cannot_choose_a_row_unseen(table):
     await table.gm("table set", name="Plot", rows="The duke did it; The cook did it")
     assert (await table.ana("table roll", name="Plot", rolled="2", show="me")).refused("GM has to see")
     assert "cook" in (await table.ana("table roll", name="Plot", rolled="2", show="gm")).private
+
+
+async def test_a_form_does_not_overwrite_what_another_gm_has_saved_since(table):
+    await table.gm("table set", name="Loot", rows="Rope; Gold")
+    await table.gm("game gm", who=table.dov)
+    form = await table.gm("table set", name="Loot")
+    await table.dov.submit(await table.dov("table set", name="Loot"), rows="Rope\nGold\nGems")
+    assert (await table.gm.submit(form, rows="Chain\nGold")).refused("changed since")
+    assert "Gems" in await table.gm("table show", name="Loot")
+    again = await table.gm.press("Back to the form")
+    assert again.form["rows"] == "Chain\nGold"
+    assert "1 = Chain" in await table.gm.submit(again)
+
+
+@pytest.mark.parametrize(
+    ("rows", "reply"),
+    [
+        ("2 Dragon\n3-6 Wolves\n7 Nothing\n8-11 Bandits\n12 Angel", "name the dice"),
+        ("1-2 Rain\n3-5 Sun\n🎯 6 Storm", "3 rows on d6"),
+        ("50% nothing\n30% goblins\n20% dragon", "gives a chance"),
+        ("2-5 goblins\nA dragon\nNothing", "are only text"),
+        ("1 = A chest ||it is a mimic||\n2 = ||trap|| door", "1 = A chest ||it is a mimic||\n2 = ||trap|| door"),
+    ],
+)
+async def test_rows_are_not_quietly_given_other_chances_or_other_text(table, rows, reply):
+    assert reply in await table.gm.submit(await table.gm("table set", name="Wild"), rows=rows)

@@ -154,6 +154,19 @@ def test_what_is_theirs_loses_the_name_and_still_works(play, forget):
     assert "Lore +3" in log().splitlines()[-1]
 
 
+def test_a_cost_and_a_stat_in_damage_follow_the_alias(play, forget):
+    play("""
+        gm: /game start
+        Wolf: /char set stats:wolf lore 3
+        /counter name:Wolf fangs change:+9
+        /power set name:Bite damage:1+wolf lore traits:costs 2 Wolf fangs
+    """)
+    forget("Wolf")
+    assert "wolf" not in repr((game(), sql("SELECT entry FROM journal"))).lower()
+    told = play("gm: /attack as:Anon power:Bite rolled:2")
+    assert "4 damage" in told and "has 7 left" in told
+
+
 def test_a_check_of_their_own_stat_can_be_fixed(play, forget):
     play("gm: /game start\nWolf: /char set stats:wolf lore 3\n/check skill:wolf lore")
     forget("Wolf")

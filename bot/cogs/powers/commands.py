@@ -75,6 +75,6 @@ def _powers(event: PowersListed, view: View) -> Pieces:
 def _use(owner: Combatant, power: Power) -> str:
     if power.name in owner.spent:
         turns = owner.used.get(power.name, 0)
-        cooling = f" for {counted(turns - 1, 'more turn')}" if turns > 1 else " until the next turn" if turns else ""
+        cooling = f", and sits out {counted(turns - 1, 'more turn')}" if turns > 1 else ", and back next turn" * turns
         return f" (spent{cooling})"
     return f" ({power.number('uses') - owner.used[power.name]} left)" if power.name in owner.used else ""

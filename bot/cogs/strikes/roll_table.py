@@ -11,7 +11,7 @@ from bot.cogs.strikes.teaching import rules_card
 from bot.commands.forms import OpenForm, SaveForm, refuse_text, show_form
 from bot.commands.slash import Option, slash
 from bot.replies.phrases import CHANGED
-from bot.replies.reply import MOST_OPTIONS, Button, Field, Form, Line, Menu, MenuOption, Reply, private
+from bot.replies.reply import MOST_OPTIONS, Button, Field, Form, Line, Menu, MenuOption, Pieces, Reply, private
 from bot.service.button_ids import button_id
 from bot.service.context import RequestContext, ServiceRequest, Submit
 from bot.service.playing import play
@@ -23,8 +23,8 @@ from rules.core.game import Game
 from rules.core.names import fold, listed, quoted
 from rules.errors import RuleError
 from rules.systems import system_of
-from rules.systems.strikes.house_rules import CRIT_MULTIPLIER, CRITICAL_MISS_SAVE, STRIKE_TABLE, SWEET_SPOT
-from rules.systems.strikes.roll_table import read_table, runs
+from rules.systems.strikes.house_rules import CRIT_MULTIPLIER, CRITICAL_MISS_SAVE, STRIKE_TABLE, SWEET_SPOT, HouseRules
+from rules.systems.strikes.roll_table import read_roll_table, runs
 from rules.systems.strikes.system import Strikes
 
 _ROWS, _ENCOUNTER = STRIKE_TABLE.name, "encounter"
@@ -44,12 +44,23 @@ def _rows(game: Game) -> str:
     return "\n".join(str(row) for row, _ in runs(STRIKE_TABLE.of(game)))
 
 
+def _second_rolls(old: HouseRules, new: HouseRules) -> Pieces:
+    """On another die the same numbers are other chances, which a pasted table does not show."""
+    chances = (
+        ("a chain goes on", old.chain_chance, new.chain_chance),
+        ("a critical fail is a Critical Miss", old.critical_miss_chance, new.critical_miss_chance),
+    )
+    moved = [f"{what} {now:.0%} of the time, not {was:.0%}" for what, was, now in chances if was != now]
+    if moved and old.die != new.die:
+        yield Line(f"On this die {', and '.join(moved)}. Tap Change it to set those rolls.", "warning")
+
+
 def _present(game: Game) -> dict[str, str]:
     return {_ROWS: STRIKE_TABLE.text(game), **{setting.name: setting.text(game) for setting in _NUMBERS}}
 
 
 @dataclass(frozen=True, kw_only=True)
-class TableForm(OpenForm):
+class RollTableForm(OpenForm):
     """The form that holds the present table, with the numbers that go with its die."""
 
     tag = "rules.form"
@@ -76,8 +87,8 @@ class SendTable(SaveForm):
 
     encounter: Ref | None = None
 
-    def opener(self) -> TableForm:
-        return TableForm(encounter=self.encounter)
+    def opener(self) -> RollTableForm:
+        return RollTableForm(encounter=self.encounter)
 
     def request(self, context: RequestContext) -> Request:
         edits, sent = self.edits(context), context.invocation.inputs
@@ -101,7 +112,7 @@ class PasteTable(ServiceRequest):
             return await Preview(typed={_ROWS: self.rows}, encounter=self.encounter).serve(context)
         except RuleError as refusal:
             _check_system(context.game)
-            return await refuse_text(context, refusal, TableForm(draft=((_ROWS, (self.rows,)),)))
+            return await refuse_text(context, refusal, RollTableForm(draft=((_ROWS, (self.rows,)),)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,18 +131,19 @@ class Preview(ServiceRequest):
         new = replace(old, settings=settings_with(old, self.typed))
         encounter = None if self.encounter is None else await find_encounter(context, self.encounter)
         rows = self.typed.get(_ROWS, "default")
-        unread = () if fold(rows) == "default" else read_table(rows)[1]
+        unread = () if fold(rows) == "default" else read_roll_table(rows)[1]
         same = new.settings == old.settings
         reply = private(
             Line("No change: these are the present rules" if same else "Preview: not adopted yet", "headline")
         )
         reply.private.add(rules_card(new, old))
         reply.private.add([] if same else [Line(f"{CHANGED} differs from the present rules.", "hint")])
+        reply.private.add(_second_rolls(HouseRules.of(old), HouseRules.of(new)))
         if unread:
             reply.private.add([Line(f"Not a row, so left out: {listed(map(quoted, unread), most=4)}.", "warning")])
         stored, adopt = context.next_revision(), Adopt(typed=self.typed, over=_present(old))
         shown = {**self.typed, _ROWS: _rows(new)}
-        again = TableForm(
+        again = RollTableForm(
             draft=tuple((name, (text,)) for name, text in shown.items()),
             encounter=number_of(encounter) if encounter else None,
         )
@@ -201,4 +213,4 @@ def table(
     ] = None,
 ) -> Request:
     """GM: try a new roll table for Strikes, see what it does, and adopt it"""
-    return TableForm(encounter=encounter) if rows is None else PasteTable(rows=rows, encounter=encounter)
+    return RollTableForm(encounter=encounter) if rows is None else PasteTable(rows=rows, encounter=encounter)

@@ -98,7 +98,7 @@ class Draws:
         """What these conditions deal to the victim each turn."""
         draws = {
             types: self._each_turn(play, one, partial(ongoing_damage, play, victim, types))
-            for types, one in strongest_ongoing(victim, conditions).items()
+            for types, one in strongest_ongoing(conditions).items()
         }
         return {types: draw for types, draw in draws.items() if draw.place}
 

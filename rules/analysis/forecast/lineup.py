@@ -160,13 +160,13 @@ class Lineup:
         return [ally for ally, left in surges.items() if left is None or left > 0]
 
     def costs(self, place: int, power: Power) -> Counter[int]:
-        """What the power takes from each of `stocks`. A counter that is missing is empty, and a foe pays nothing."""
+        """What the power takes from each of `stocks`. A cost with no counter is only a note."""
         user, costs = self.fighters[place], Counter[int]()
         for cost, amount in () if user.foe else power.costs.items():
-            owner, counter = paying(self._play.game, user, cost) or (None, None)
-            key = owner.id if owner else 0, counter.name if counter else ""
-            self.stocks.setdefault(key, counter.value if counter else 0)
-            costs[list(self.stocks).index(key)] += amount
+            if found := paying(self._play.game, user, cost):
+                owner, counter = found
+                self.stocks.setdefault(key := (owner.id if owner else 0, counter.name), counter.value)
+                costs[list(self.stocks).index(key)] += amount
         return costs
 
     def order_bonus(self, place: int, move: Move) -> int:

@@ -1,10 +1,10 @@
 """Whether an imported game's Skill Combat state is one that play could have led to."""
 
 from rules.core import limits, names
-from rules.core.damage import read_damage
 from rules.core.game import Game
 from rules.core.glossary import Glossary
 from rules.core.limits import check_issued, check_once, check_present
+from rules.dice.limits import MAX_LENGTH
 from rules.dice.source import check_faces
 from rules.dnd4e.stats import ABILITIES, DEFENCES, SKILLS
 from rules.errors import RuleError, located
@@ -87,7 +87,6 @@ def _check_declaration(game: Game, glossary: Glossary, declared: Declaration) ->
             names.new_name(target)
         else:
             check_issued(game, target)
-    if declared.damage is not None:  # any word may be a stat that the sheet had when this was declared
-        read_damage(declared.damage, str)
+    limits.within(len(declared.damage or ""), 0, MAX_LENGTH, "The length of damage")  # its stats may have gone since
     glossary.with_traits({}, declared.traits or "")
     limits.modifier(declared.bonus)

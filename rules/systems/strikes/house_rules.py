@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from rules.core import settings
 from rules.core.damage import one_part
 from rules.core.game import Game
-from rules.systems.strikes.roll_table import MAX_FACES, RollTable, read_table, write_table
+from rules.systems.strikes.roll_table import MAX_FACES, RollTable, read_roll_table, write_roll_table
 
 DEFAULT_DAMAGE = one_part("d6")
 
@@ -13,8 +13,8 @@ STRIKE_TABLE = settings.Setting(
     "strike_table",
     "0 1 2 2 3 3 4 4 4 5",
     "the roll table, as the strikes for each face of the d10; /rules table takes any die",
-    lambda text: read_table(text)[0],
-    write_table,
+    lambda text: read_roll_table(text)[0],
+    write_roll_table,
     ("0 1 2 2 3 3 4 4 4 5",),
 )
 CRIT_MULTIPLIER = settings.number("crit_multiplier", 4, 1, 100, "what a critical strike multiplies its roll by")

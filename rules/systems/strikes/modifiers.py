@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from rules.core.conditions import Condition
 from rules.core.game import Combatant
 from rules.core.limits import MAX_BONUS, MAX_STRIKES
-from rules.core.power import Power, dice_in
+from rules.core.power import Power, dice_of_family
 from rules.core.vocabulary import DICE, DIE, Family, Word
 from rules.dnd4e.attacks import ADVANTAGE_TRAIT
 from rules.dnd4e.conditions import (
@@ -25,9 +25,11 @@ from rules.systems.strikes.house_rules import HouseRules
 from rules.systems.strikes.roll_table import Entry
 
 # Its name is not `armor`, which an older sheet may have as a stat of the table's own.
-ARMOR_STAT = Word("armor per strike", (0, MAX_BONUS), ("armor", "armour"), "armor {}")
+ARMOR_STAT = Word(
+    "armor per strike", (0, MAX_BONUS), ("armor", "armour", "damage reduction"), "armor {}", in_own_names=True
+)
 _CRIT = Word("crit x", (1, 100), ("crit ×", "crits x", "critical x", "crit multiplier"), "crit x{}")
-_EXTRA_DICE = Family("damage", DIE, rf"(?:extra )?{DICE} damage")
+_EXTRA_DICE = Family("damage", DIE, rf"(?:extra |(?=[+d])){DICE} damage")
 TRAITS = (
     _CRIT,
     Word(STRIKES, (1 - MAX_STRIKES, MAX_STRIKES - 1), ("strike",), "{:+} strikes"),
@@ -66,7 +68,7 @@ class Modifiers:
         def has(word: str) -> bool:
             return word in power.traits or bool(attacker.conditions(word))
 
-        own = [Condition(DAMAGE_DICE, dice=dice)] if (dice := dice_in(power.traits, _EXTRA_DICE.head)) else []
+        own = [Condition(DAMAGE_DICE, dice=dice)] if (dice := dice_of_family(power.traits, _EXTRA_DICE.head)) else []
         return cls(
             power.number(_CRIT.name) or rules.crit_multiplier,
             has(ADVANTAGE) - has(DISADVANTAGE) if rules.to_hit else 0,

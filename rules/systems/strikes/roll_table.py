@@ -14,6 +14,7 @@ from rules.errors import RuleError
 MAX_FACES = 100
 _MOST_LINES = 2 * MAX_FACES  # with room for a title and remarks
 _SHORT_DIE = 10
+_USUAL_DICE = (4, 6, 8, 10, 12, 20, 100)
 _COUNTS = {"no": 0, "zero": 0, "a": 1, **COUNTS, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
 _STRIKE = "(?:strike|hit|blow|attack)"
 _SAID = re.compile(
@@ -59,7 +60,7 @@ def _from_numbers(counts: list[int]) -> RollTable:
     )
 
 
-def write_table(table: RollTable) -> str:
+def write_roll_table(table: RollTable) -> str:
     """Ten numbers if they say it all, or else its rows."""
     counts = [entry.strikes for entry in table]
     if len(table) == _SHORT_DIE and _from_numbers(counts) == table:
@@ -67,7 +68,7 @@ def write_table(table: RollTable) -> str:
     return "; ".join(str(row) for row, _ in runs(table))
 
 
-def read_table(text: str) -> tuple[RollTable, tuple[str, ...]]:
+def read_roll_table(text: str) -> tuple[RollTable, tuple[str, ...]]:
     """The table, and the lines that are no part of it, such as a title."""
     words = re.split(r"[\s,;/]+", text.strip(" ,;"))
     if all(re.fullmatch("[0-9]{1,9}", word) for word in words) and "\n" not in text.strip():
@@ -87,13 +88,22 @@ def read_table(text: str) -> tuple[RollTable, tuple[str, ...]]:
         raise RuleError(f"A roll table takes one die, and this names {dice}. Write its rows from 1 up.")
     if (named := re.fullmatch(r"1?d([0-9]+)", dice)) and int(named[1]) > die:
         raise RuleError(f"It names a d{named[1]}, but no row has {die + 1}. Add rows, or take the d{named[1]} out.")
+    if not dice and die not in _USUAL_DICE and re.search(rf"\b{die}(?:\+| or (?:more|higher|above)| and up)", text):
+        raise RuleError(f"The row for {die} or more does not say how far the die goes. Write it as {die}-20, say.")
     check_faces(rows, 1, max(die, 2))
+    if lost := next((line for line in rest if re.search(rf"(?<![\w-]){die + 1}\b", line)), None):
+        raise RuleError(
+            f"{quoted(lost)} looks like the last row. Begin it with its faces, as in {die + 1} = 2 strikes."
+        )
     return tuple(entry for row in rows for entry in [_entry(row)] * (row.high - row.low + 1)), rest
 
 
 def _entry(row: Row) -> Entry:
-    text, place = " ".join(re.findall(r"[-+]?[0-9]+|[^\W\d_]+", fold(row.text))), f"the row {quoted(str(row))}"
-    if unread := _SAID.sub("", text).strip():
+    text = " ".join(re.findall(r"[-+]?[0-9]+|[^\W\d_]+", re.sub("~~[^~]*~~", " ", fold(row.text))))
+    place = f"the row {quoted(str(row))}"
+    if (unread := _SAID.sub("", text).strip()) == "x":
+        raise RuleError(f"A multiplier has no place in {place}. The form has a field for it.")
+    if unread:
         raise RuleError(f"Cannot read {quoted(unread)} in {place}. A row gives {_ROW}.")
     said = [(name, words) for found in _SAID.finditer(text) for name, words in found.groupdict().items() if words]
     kinds = {name for name, _ in said}

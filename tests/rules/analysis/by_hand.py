@@ -49,6 +49,8 @@ class ByHand:
                 hurt = 3 * sum(map(left, party)) <= 2 * sum(one.health.maximum for one in party)
                 self.pressed = hurt or not all(one.standing for one in party)
             self.round() if self.system.simultaneous else self.turn()
+        if self.system.simultaneous:  # ongoing damage may have ended it as a round opened
+            rounds = self.game.round - first + 1
         return any(one.standing for one in self.game.party), rounds, len(self.fell)
 
     @property
@@ -102,7 +104,7 @@ class ByHand:
 
     def affords(self, user, power):
         costs = () if user.foe else power.costs.items()
-        return all((found := paying(self.game, user, cost)) and found[1].value >= amount for cost, amount in costs)
+        return all(not (found := paying(self.game, user, cost)) or found[1].value >= amount for cost, amount in costs)
 
     def choose(self, key, standard, health):
         user, game, moves = self.game.combatants[key], self.game, self.moves[key, standard]

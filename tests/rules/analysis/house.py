@@ -1,6 +1,6 @@
 """Seeded random house rules."""
 
-from rules.systems.strikes.roll_table import Entry, write_table
+from rules.systems.strikes.roll_table import Entry, write_roll_table
 
 
 def random_settings(random, dice, most_strikes):
@@ -13,7 +13,7 @@ def random_settings(random, dice, most_strikes):
     ]
     table = random.sample([Entry(1), *random.choices(rows, k=die - 1)], die)
     return {
-        "strike_table": write_table(tuple(table)),
+        "strike_table": write_roll_table(tuple(table)),
         "crit_multiplier": str(random.randint(1, 4)),
         "sweet_spot": str(random.randint(1, die + 1)),
         "critical_miss_save": str(random.randint(1, die + 1)),

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from pytest import mark, raises
 
 from rules import RuleError
-from rules.systems.strikes.roll_table import Entry, read_table, write_table
+from rules.systems.strikes.roll_table import Entry, read_roll_table, write_roll_table
 from tests.fuzz.fuzzing import attempt, runs, soup
 
 PUBLISHED = "0 1 2 2 3 3 4 4 4 5"
@@ -26,11 +26,12 @@ ENTRIES = st.one_of(
         "Roll\tResult\n10\tCRIT! (5 strikes)\n7-9\t4\n5-6\t3\n3-4\t2\n2\t1\n1\tcritical miss 💥",
         "d10\r\n1 - critical failure\r\n2 - 1 strike\r\n3-4 - 2 strikes\r\n5-6 - 3 strikes\r\n"
         "7-9 - 4 strikes\r\n10 - crit - 5 strikes",
+        "🎲 1 = fumble\n2 = 1 strike\n3-4 = ~~1~~ 2 strikes\n5-6 = 3\nRoll 7-9: 4\nOn a 10: crit / 5 strikes",
         "0,1,2,2,3,3,4,4,4,5",
     ],
 )
 def test_the_published_table_as_people_write_it(text):
-    assert write_table(read_table(text)[0]) == PUBLISHED
+    assert write_roll_table(read_roll_table(text)[0]) == PUBLISHED
 
 
 @mark.parametrize(
@@ -46,24 +47,26 @@ def test_the_published_table_as_people_write_it(text):
         ("1 = miss; 2 = 1d4 strikes", "Cannot read"),
         ("1 = miss; 2 = 5 critical strikes", "Cannot read"),
         ("1 = miss; 2 = no crit, 2 strikes", "Cannot read"),
-        ("1 = miss; 2 = crit x3", "Cannot read"),
+        ("1 = miss; 2 = crit x3", "multiplier"),
+        ("1-14 = miss; 15+ = 2 strikes", "how far the die goes"),
+        ("1 = miss\n2-9 = 1 strike\nRoll a 10 to crit for 4 strikes", "looks like the last row"),
         ("1 = miss; 2 = 1.5 strikes", "Cannot tell"),
         ("miss\nhit", "rows such as"),
     ],
 )
 def test_what_could_be_misread_is_refused(text, cause):
     with raises(RuleError, match=cause):
-        read_table(text)
+        read_roll_table(text)
 
 
 @given(st.lists(ENTRIES, min_size=2, max_size=100))
 def test_any_table_reads_back_as_it_is_stored(entries):
-    assert read_table(write_table(tuple(entries))) == (tuple(entries), ())
+    assert read_roll_table(write_roll_table(tuple(entries))) == (tuple(entries), ())
 
 
 @runs(300)
 @given(soup("1 = miss;", "2-6 = ", "strikes", "crit", "fail", "\n", ";", "=", "-", "d6", "/", "**", "00", most=24))
 def test_any_text_is_read_whole_or_refused(text):
-    if read := attempt(read_table, text):
+    if read := attempt(read_roll_table, text):
         assert 2 <= len(read[0]) <= 100
-        assert read_table(write_table(read[0]))[0] == read[0]
+        assert read_roll_table(write_roll_table(read[0]))[0] == read[0]
