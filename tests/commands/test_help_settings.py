@@ -11,7 +11,7 @@ CASES = [
     ("strikes", "crit_multiplier", "1", "strikes", "counts once", "4 times"),
     ("strikes", "strike_table", "0 0 1 1 1 1 3 3 3 7", "strikes", "2: a miss\n3-6: one strike\n7-9: three", "five"),
     ("strikes", "strike_table", "1 1 1 1 1 1 1 1 1 1", "strikes", "never a Critical Miss", "10 starts a chain"),
-    ("strikes", "strike_table", "0 1 1 1 1 1 1 1 1 0", "strikes", "10: a miss", "first is critical"),
+    ("strikes", "strike_table", "0 1 1 1 1 1 1 1 1 0", "strikes", "10: a miss", "first critical"),
     ("strikes", "sweet_spot", "8", "strikes", "8 or more", "6 or more"),
     ("strikes", "sweet_spot", "11", "strikes", "no roll starts a chain", "6 or more"),
     ("strikes", "sweet_spot", "1", "strikes", "never breaks", "ends the chain"),

@@ -44,6 +44,7 @@ async def test_nothing_changes_until_adopt_which_tells_the_table_and_can_be_undo
     preview = await fight.gm("rules table", rows=D12)
     assert not preview.public
     assert preview.after.game == preview.before.game
+    assert "a chain going on 50% → 58%" in preview
     for figure in ("11.83 → 10.71", "Miss: 10% → 16.67%", "Crit: 10% → 16.67%", "4% → 2.778%", "The party wins"):
         assert figure in preview.private
     assert (await preview.files())["rules.png"].startswith(b"\x89PNG")

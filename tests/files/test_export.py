@@ -95,7 +95,7 @@ def test_a_sound_edit_is_taken():
         ("game.state.turns.side", "party", "but the other side's"),
         ("game.state.cards", [CARD | {"target": 9}], "The id 9 was never given out"),
         ("game.state.cards", [CARD | {"seats": [{"combatant": 1, "power": {"bonus": 9999}}]}], "seats.0.power: "),
-        ("game.settings", {"sweet_spot": "999"}, "sweet_spot must be from 1 to 11"),
+        ("game.settings", {"sweet_spot": "999"}, "sweet_spot must be from 1 to 101"),
         ("game.settings", {"sweat_spot": "5"}, "Did you mean sweet_spot?"),
         ("game.challenge", {"id": 1, "name": "Run", "kind": "meters", "needed": 4, "clock": 10**6}, "clock must be"),
         ("game.combatants.1.id", 2, "listed under 1"),

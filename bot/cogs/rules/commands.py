@@ -41,6 +41,7 @@ def _card(view: View) -> Pieces:
             yield Line(f"{CHANGED} {name} is {setting.text(game)} (was {setting.default}): {setting.about}")
         elif setting in system.settings and not look.stated_settings:
             yield Line(f"{name} is {setting.default}: {setting.about}")
+    yield from [Line("The table's own words", "headline", section="working")] if game.words else []
     for word, meaning in sorted(game.words.items()):
         yield Line(f"{CHANGED} {word} means {in_words(game, meaning)}")
     key = f"{CHANGED} differs from the published rules." if changed or game.words else "These are the published rules."

@@ -96,17 +96,16 @@ def _odds(attacks: list[Compared], view: View) -> Pieces:
         return f"{text} ({new / old - 1:+.0%})" if old and abs(new / old - 1) >= 0.005 else text
 
     weapon = ", ".join(filter(None, look.attack(basic.attackers[0][1])))
-    yield Line(f"A basic attack{f' ({weapon})' if weapon else ''}", "headline", section="working")
-    yield Line(f"Average {noun}: {average(basic)}")
+    yield Line(f"A basic attack{f' ({weapon})' if weapon else ''}, on average", "headline", section="working")
+    yield Line(f"{noun.capitalize()}: {average(basic)}")
     yield Line(f"Miss: {both(basic, lambda odds: percent(odds.miss))}")
     yield Line(f"Crit: {both(basic, lambda odds: percent(odds.crit))}")
     if basic.old.critical_miss or basic.new.critical_miss:
         yield Line(f"Critical Miss: {both(basic, lambda odds: percent(odds.critical_miss))}")
-    yield Line(f"At most: {both(basic, lambda odds: f'{odds.points.highest / whole:,g}')}")
+    yield Line(f"At most: {both(basic, lambda odds: f'{odds.points.highest / whole:,g}')}", "dice")
     for one in others:
-        (user, power), *partners = one.attackers
-        weapon = ", ".join(filter(None, (power.name, *look.attack(power))))
-        yield Line(f"{'A combo of two' if partners else f'{user.name} ({weapon})'}, on average: {average(one)}")
+        who = "A combo of two" if one.attackers[1:] else one.attackers[0][0].name
+        yield Line(f"{who}: {average(one)}", "dice")
     alt = f"Bar chart of a basic attack's {noun} under the old rules and the new. Average: {average(basic)}"
     yield File("rules.png", chart([_panel(basic.old.points, basic.new.points, noun, whole)]), alt)
 
@@ -154,9 +153,9 @@ def _forecasts(
     ours = "The party" if encounter else team(old, "party") or "The party"
     against = encounter.name if encounter else "the foes in play"
     return [
-        Line(f"Against {against}: {both(lambda found: verdict(found.chance))}", "headline", section="working"),
-        Line(f"{ours} wins: {both(lambda found: rough_percent(found.chance))}"),
+        Line(f"Against {against}", "headline", section="working"),
+        Line(f"{ours} wins: {both(lambda found: f'{rough_percent(found.chance)} ({verdict(found.chance)})')}"),
         Line(f"Someone goes down: {both(someone_down)}"),
         Line(f"Rounds: {both(rounds)}"),
-        Line(f"From {2 * before.spread.count:,} fights under each, played as /forecast plays them.", "hint"),
+        Line(f"From {2 * before.spread.count:,} fights under each.", "hint"),
     ]

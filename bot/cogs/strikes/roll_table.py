@@ -47,12 +47,12 @@ def _rows(game: Game) -> str:
 def _second_rolls(old: HouseRules, new: HouseRules) -> Pieces:
     """On another die the same numbers are other chances, which a pasted table does not show."""
     chances = (
-        ("a chain goes on", old.chain_chance, new.chain_chance),
-        ("a critical fail is a Critical Miss", old.critical_miss_chance, new.critical_miss_chance),
+        ("a chain going on", old.chain_chance, new.chain_chance),
+        ("a Critical Miss after a critical fail", old.critical_miss_chance, new.critical_miss_chance),
     )
-    moved = [f"{what} {now:.0%} of the time, not {was:.0%}" for what, was, now in chances if was != now]
+    moved = [f"{what} {was:.0%} → {now:.0%}" for what, was, now in chances if was != now]
     if moved and old.die != new.die:
-        yield Line(f"On this die {', and '.join(moved)}. Tap Change it to set those rolls.", "warning")
+        yield Line(f"This die changes the chance of {' and of '.join(moved)}. Change it sets those rolls.", "hint")
 
 
 def _present(game: Game) -> dict[str, str]:

@@ -26,7 +26,7 @@ def strikes_in_words(count: int) -> str:
 def _entry(entry: Entry) -> str:
     if not entry.strikes:
         return "a critical fail" if entry.fumble else "a miss"
-    critical = ", which is critical" if entry.strikes == 1 else ", and the first is critical"
+    critical = ", critical" if entry.strikes == 1 else ", the first critical"
     return strikes_in_words(entry.strikes) + critical * entry.critical
 
 
@@ -97,7 +97,11 @@ def rules_card(game: Game, other: Game | None = None) -> Pieces:
         before = old.table[row.low - 1 : row.high]
         differs = before != (entry,) * (row.high - row.low + 1)
         yield line(f"{row.faces}: {_entry(entry)}", differs)
-    for rule in (_crits, _chain, _critical_miss, _to_hit):
-        differs = rule(rules) != rule(old) and (rule is not _to_hit or rules.to_hit != old.to_hit)
-        if differs or other is None:
-            yield line(rule(rules), differs)
+    sentences = (
+        (_crits, rules.crit_multiplier != old.crit_multiplier),
+        (_chain, rules.sweet_spot != old.sweet_spot),
+        (_critical_miss, rules.critical_miss_save != old.critical_miss_save),
+        (_to_hit, rules.to_hit != old.to_hit),
+    )
+    yield from [] if other else [Line("Crits, fails and bonuses", "headline", section="working")]
+    yield from (line(rule(rules), differs) for rule, differs in sentences if differs or not other)
