@@ -166,6 +166,9 @@ async def test_a_changed_number_reports_before_and_after_to_the_gm_alone(fight):
     assert seen.after.game.settings == {"crit_multiplier": "2"}
     assert "11.83 → 10.48" in seen.private and "wins" in seen.private
     assert "wins" not in seen.public
+    assert not (await fight.gm("game settings", name="to_hit", value="on")).private
+    await fight.gm("power set", name="Club", bonus=3, as_="Ogre")
+    assert "Rounds" in (await fight.gm("game settings", name="to_hit", value="off")).private
     assert not (await fight.gm("game settings", name="turn_pings", value="off")).private
 
 

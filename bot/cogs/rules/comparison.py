@@ -64,17 +64,23 @@ async def comparison(
     sheets = await sheets_of(context, encounter) if encounter else {}
 
     def work() -> list[Piece]:
-        pieces: list[Piece] = []
+        attacks: list[Compared] = []
+        forecasts, last = None, Line("With foes in play, or a prepared encounter, this has a forecast too.", "hint")
         try:
-            with time_limit("There was no time to work out the rest."):
+            with time_limit("It is too much to work out in time."):
                 attacks = compare(old, new)
-                if only_if_changed and not any(one.differs for one in attacks):
-                    return []
-                pieces += _odds(attacks, View(new, gm=True))
-                pieces += _forecasts(context, old, new, encounter, sheets)
+                if encounter or any(one.standing for one in old.on("foes")):
+                    forecasts = _forecasts(context, old, new, encounter, sheets)
         except RuleError as refusal:
-            pieces.append(Line(f"No {'forecast' if pieces else 'odds'}: {refusal}", "hint", section="consequences"))
-        return pieces
+            last = Line(f"No {'forecast' if attacks else 'odds'}: {refusal}", "hint")
+        if (
+            only_if_changed
+            and not any(one.differs for one in attacks)
+            and (not forecasts or forecasts[0] == forecasts[1])
+        ):
+            return []
+        odds = _odds(attacks, View(new, gm=True)) if attacks else ()
+        return [*odds, *(_fights(*forecasts, old, encounter) if forecasts else [last])]
 
     return await in_forecast_thread(work)
 
@@ -132,15 +138,13 @@ def _panel(old: Distribution, new: Distribution, noun: str, whole: int) -> Panel
 
 def _forecasts(
     context: RequestContext, old: Game, new: Game, encounter: Encounter | None, sheets: Mapping[str, Foe]
-) -> list[Line]:
+) -> tuple[Forecast, Forecast]:
     """Both take the same seed, so that only the rules differ."""
-    if not (encounter or any(one.standing for one in old.on("foes"))):
-        return [
-            Line("With foes in play, or a prepared encounter, this has a forecast too.", "hint", section="consequences")
-        ]
     before = forecaster_for(context, old, encounter, sheets)[0].forecast()
-    after = before if new == old else forecaster_for(context, new, encounter, sheets)[0].forecast()
+    return before, before if new == old else forecaster_for(context, new, encounter, sheets)[0].forecast()
 
+
+def _fights(before: Forecast, after: Forecast, old: Game, encounter: Encounter | None) -> list[Line]:
     def both(figure: Callable[[Forecast], str]) -> str:
         return _change(figure(before), figure(after))
 

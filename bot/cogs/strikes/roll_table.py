@@ -52,7 +52,9 @@ def _second_rolls(old: HouseRules, new: HouseRules) -> Pieces:
     )
     moved = [f"{what} {was:.0%} → {now:.0%}" for what, was, now in chances if was != now]
     if moved and old.die != new.die:
-        yield Line(f"This die changes the chance of {' and of '.join(moved)}. Change it sets those rolls.", "hint")
+        yield Line(
+            f"This die changes the chance of {' and of '.join(moved)}. To set those rolls, tap Change it.", "hint"
+        )
 
 
 def _present(game: Game) -> dict[str, str]:
