@@ -1,5 +1,6 @@
 """Whose counters are whose, and paying a power's costs from them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -39,9 +40,14 @@ def note_payment(play: Play, owner: Owner, name: str, amount: int) -> None:
         play.change_fight(friendly={**fight.friendly, owner.id: new})
 
 
+def _spelled_alike(cost: str, counters: Sequence[Counter]) -> list[Counter]:
+    """A cost has lost any punctuation: `hi potion` is Hi-Potion."""
+    return [one for one in counters if re.sub(r"[\W_]", "", names.fold(one.name)) == re.sub(r"[\W_]", "", cost)]
+
+
 def paying(game: Game, user: Combatant, cost: str) -> tuple[Owner, Counter] | None:
     """The counter that pays a character's cost: theirs or else the party's, by its whole name or else by a part."""
-    for find in (names.exact, names.matches):
+    for find in (names.exact, _spelled_alike, names.matches):
         for name in (cost, cost.removesuffix("s"), f"{cost}s"):
             for owner in (user, None):
                 if len(found := find(name, counters_of(game, owner))) == 1:

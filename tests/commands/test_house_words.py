@@ -297,8 +297,8 @@ async def test_a_cooldown_lasts_its_users_next_turns(table, system):
 
 async def test_a_cost_spends_its_counter_and_too_little_warns(table, system):
     await table.ana("counter", name="Mana", change="=7")
-    await table.gm("counter", name="potions", change="=2", who="party")
-    await table.ana("power set", name="Bolt", traits="ranged, costs 5 mana, costs a potion")
+    await table.gm("counter", name="Hi-Potions", change="=2", who="party")
+    await table.ana("power set", name="Bolt", traits="ranged, costs 5 mana, costs a hi-potion")
     assert "had only" not in await a_round(table, system, "Bolt")
     game = await table.game()
     assert (game.party[0].counters[0].value, game.counters[0].value) == (2, 1)

@@ -79,8 +79,9 @@ def _share(power: Power, modifiers: Modifiers, rolled: Flurry, missed: Share, pl
         return replace(missed, hit=missed.count > place)
     strikes = rolled.strikes[place : missed.count : among]
     modifiers, extras = (modifiers.past_the_first(), ()) if place else (modifiers, rolled.extras)
-    real, bare = (dealt(power, modifiers, target, strikes, extras) for target in (missed.target, None))
-    return replace(missed, hit=True, rolled=sum(strike.damage for strike in strikes), dealt=real, bare=bare)
+    real = dealt(power, modifiers, missed.target, strikes, extras)
+    bare = dealt(power, modifiers, None, strikes, extras) if real.steps else real
+    return Share(missed.target, True, missed.guard, missed.count, sum(strike.damage for strike in strikes), real, bare)
 
 
 def _part(
