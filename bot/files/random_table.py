@@ -83,7 +83,7 @@ def _reading(name: str, lines: Sequence[str], headings: int = 0) -> Reading:
             raise RuleError(f"The row {quoted(str(row))} is over the limit of {MAX_TEXT} characters. {cure}")
     table = RandomTable(name, dice, tuple(TableRow(row.low, row.high, _parts(row)) for row in rows))
     table.check()
-    if not rows[1:]:
+    if not rows[1:] and any(part.text for part in table.rows[0].parts):  # `[Mishaps]` alone is meant
         notes.append(f"It has only one row. {_ONE_LINE}")
     if loose := next(filter(None, (DICE.search(part.text) for row in table.rows for part in row.parts)), None):
         notes.append(f"Dice are rolled only in square brackets, so {loose[0]} stays as text, unlike [{loose[0]}].")

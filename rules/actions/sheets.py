@@ -174,7 +174,7 @@ def remark(play: Play, changes: Iterable[tuple[Side, Sheet, Sheet]], audience: A
                 notes.setdefault("on a foe" if side == "foes" else "on a character", {})[name] = None
     said = [f"Only a note {where}: {names.listed(stats, most=6)}." for where, stats in notes.items()]
     if own:
-        said.insert(0, f"This table's own, for /check: {names.listed(own, most=6)}.")
+        said.insert(0, f"This table's own, for /check and damage: {names.listed(own, most=6)}.")
     said += filter(None, (*own_type_notes(types), health, overridden, lacking))
     if said:
         play.tell(Note(" ".join(said), "hint"), audience)

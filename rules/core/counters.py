@@ -55,6 +55,12 @@ def paying(game: Game, user: Combatant, cost: str) -> tuple[Owner, Counter] | No
     return None
 
 
+def can_pay(game: Game, user: Combatant, power: Power) -> bool:
+    """Whether each counter that the power spends has enough."""
+    costs = () if user.foe else power.costs.items()
+    return all(found[1].value >= amount for cost, amount in costs if (found := paying(game, user, cost)))
+
+
 def unpayable(game: Game, user: Combatant, power: Power) -> list[str]:
     """Sentences on the costs that nothing can pay."""
     if user.foe:
@@ -81,4 +87,4 @@ def pay(play: Play, user: Combatant, power: Power) -> None:
         if old.value < amount:
             play.warn(f"{whose} had only {old.value:,} {old.name}, and it costs {amount:,}. None is left.", user)
         else:
-            play.say(f"{whose} spends {amount:,} {old.name}, and has {new.value:,} left.", user)
+            play.say(f"{whose}'s {old.name}: {new.value:,} left (-{amount:,}).", user)

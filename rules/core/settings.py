@@ -74,9 +74,9 @@ def number(name: str, default: int, lowest: int, highest: int, about: str) -> Se
     """A setting that takes a whole number."""
 
     def read(text: str) -> int:
-        if not re.fullmatch(r"[+-]?[0-9]{1,9}", fold(text)):
+        if not (typed := re.fullmatch(r"([+-]?[0-9]{1,9})(?:\+| or more)?", fold(text))):
             raise RuleError(f"{name} takes a whole number from {lowest} to {highest}, not {quoted(text)}.")
-        return within(int(fold(text)), lowest, highest, name)
+        return within(int(typed[1]), lowest, highest, name)
 
     return Setting(name, str(default), about, read, values=(str(default),))
 

@@ -473,3 +473,10 @@ async def test_any_damage_that_is_declared_or_saved_exports(table, damage):
     assert ("counts as 0" in await table.ana("char set", stats="no str")) == ("str" in damage)
     (file,) = (await (await table.gm("game export")).files()).values()
     assert read_export(file.decode()).game == await table.game()
+
+
+async def test_aim_marks_a_power_that_cannot_be_paid_for(fight):
+    await fight.ana("counter", name="potions", change="=0")
+    await fight.ana("power set", name="Potion", damage="2d6", traits="heal, costs 1 potion")
+    await fight.gm("fight start", rolled="20 1")
+    assert "Potion (cannot pay)" in (await fight.ana.press("Aim")).menus["Power"]

@@ -128,9 +128,9 @@ async def test_a_line_that_is_no_row_is_named_as_text(fight):
 
 
 async def test_the_form_tries_the_numbers_with_the_table_and_adopts_them_as_one_step(fight):
-    preview = await fight.gm.submit(await fight.gm("rules table"), strike_table=D12, sweet_spot="9")
+    preview = await fight.gm.submit(await fight.gm("rules table"), strike_table=D12, sweet_spot="9+")
     form = await fight.gm.press("Change it", on=preview)
-    assert (form.form["strike_table"], form.form["sweet_spot"]) == (D12.lower(), "9")
+    assert (form.form["strike_table"], form.form["sweet_spot"]) == (D12.lower(), "9+")
     adopted = await fight.gm.press("Adopt", on=await fight.gm.submit(form, crit_multiplier="2"))
     assert adopted.after.game.settings.keys() == {"strike_table", "sweet_spot", "crit_multiplier"}
     assert (await fight.gm("undo")).after.game.settings == {}

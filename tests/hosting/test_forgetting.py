@@ -164,7 +164,7 @@ def test_a_cost_and_a_stat_in_damage_follow_the_alias(play, forget):
     forget("Wolf")
     assert "wolf" not in repr((game(), sql("SELECT entry FROM journal"))).lower()
     told = play("gm: /attack as:Anon power:Bite rolled:2")
-    assert "4 damage" in told and "has 7 left" in told
+    assert "4 damage" in told and ": 7 left" in told
 
 
 def test_a_check_of_their_own_stat_can_be_fixed(play, forget):

@@ -14,6 +14,7 @@ from bot.service.context import RequestContext, ServiceRequest, Submit
 from rules.analysis.odds import weigh
 from rules.core import targeting, wielding
 from rules.core.action import Attack, ChosenPower, Next, Refs, Request, next_action_of
+from rules.core.counters import can_pay
 from rules.core.game import Combatant, Game
 from rules.core.limits import MAX_COMBATANTS
 from rules.core.play import Play
@@ -132,7 +133,7 @@ def _panel(context: RequestContext, play: Play, request: Aim, user: Combatant, c
     redraw = Redraw(actor=request.actor, page=page, suited=suits(power))
     menus = [
         (_WHO, "Who", combatant_options(view, candidates) if candidates[1:] else [], [str(user.id)], 1),
-        (_POWER, "Power", [_power_option(user, *item) for item in powers.items()], [chosen], 1),
+        (_POWER, "Power", [_power_option(view, user, *item) for item in powers.items()], [chosen], 1),
         (_TARGETS, "Targets", options, targets, most),
     ]
     panel = Message.of([Line(f"{user.name}: choose, then go", "headline")])
@@ -157,8 +158,9 @@ def _powers(play: Play, user: Combatant) -> dict[str, Power]:
     }
 
 
-def _power_option(user: Combatant, value: str, power: Power) -> MenuOption:
-    label = (power.name or BASIC) + (" (spent)" if power.name in user.spent else "")
+def _power_option(view: View, user: Combatant, value: str, power: Power) -> MenuOption:
+    label = power.name or BASIC
+    label += " (spent)" if power.name in user.spent else "" if can_pay(view.game, user, power) else " (cannot pay)"
     return MenuOption(
         label, value, ", ".join([*damage_and_traits(power), *([power.effect.name] if power.effect else [])])
     )

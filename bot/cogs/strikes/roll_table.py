@@ -47,10 +47,15 @@ def _rows(game: Game) -> str:
 def _second_rolls(old: HouseRules, new: HouseRules) -> Pieces:
     """On another die the same numbers are other chances, which a pasted table does not show."""
     chances = (
-        ("a chain going on", old.chain_chance, new.chain_chance),
-        ("a Critical Miss after a critical fail", old.critical_miss_chance, new.critical_miss_chance),
+        ("a chain going on", old.chain_chance, new.chain_chance, old.sweet_spot != new.sweet_spot),
+        (
+            "a Critical Miss after a critical fail",
+            old.critical_miss_chance,
+            new.critical_miss_chance,
+            old.critical_miss_save != new.critical_miss_save,
+        ),
     )
-    moved = [f"{what} {was:.0%} → {now:.0%}" for what, was, now in chances if was != now]
+    moved = [f"{what} {was:.0%} → {now:.0%}" for what, was, now, set_too in chances if was != now and not set_too]
     if moved and old.die != new.die:
         yield Line(
             f"This die changes the chance of {' and of '.join(moved)}. To set those rolls, tap Change it.", "hint"

@@ -56,7 +56,9 @@ def _chain(rules: HouseRules) -> str:
 def _critical_miss(rules: HouseRules) -> str:
     if not (rules.critical_miss_chance and any(entry.fumble for entry in rules.table)):
         return "In this game there is never a Critical Miss."
-    faces = Row(1, min(rules.critical_miss_save - 1, rules.die), "").faces
+    if rules.critical_miss_chance == 1:
+        return "A critical fail is always a Critical Miss. In a combo, that needs everyone to roll one."
+    faces = Row(1, rules.critical_miss_save - 1, "").faces
     return (
         f"A critical fail gets a second d{rules.die}. On {faces} it is a Critical Miss. "
         "In a combo, that needs everyone to roll one."

@@ -18,12 +18,12 @@ _USUAL_DICE = (4, 6, 8, 10, 12, 20, 100)
 _COUNTS = {"no": 0, "zero": 0, "a": 1, **COUNTS, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
 _STRIKE = "(?:strike|hit|blow|attack)"
 _SAID = re.compile(
-    r"\b(?:(?P<fumble>crit(?:ical)? ?(?:fail(?:ure)?|miss)|fumble|botch)"
+    r"\b(?:(?P<fumble>crit(?:ical)? ?(?:fail(?:ure)?|miss)|fumbles?|botch(?:es)?)"
     rf"|(?P<critical>crit(?:ical)?(?: ?(?:{_STRIKE}|success))?)"
     r"|(?P<miss>miss(?:es)?|fail(?:s|ure)?|nothing)"
-    rf"|(?P<count>[0-9]{{1,6}}|(?:{'|'.join(_COUNTS)})(?= {_STRIKE}))(?: ?x)?(?: ?{_STRIKE}s?)?"
+    rf"|(?P<count>[0-9]{{1,6}}|(?:{'|'.join(_COUNTS)})(?= {_STRIKE}|$))(?: ?x)?(?: ?{_STRIKE}s?)?"
     rf"|(?P<hit>{_STRIKE})"
-    r"|an?|and|with|plain|normal|(?:the )?first(?: is)?|which is)\b"
+    r"|an?|and|for|with|plain|normal|(?:the )?first(?: is)?|which is)\b"
 )
 _ROW = "miss, critical fail, 3 strikes, or critical hit / 5 strikes"
 

@@ -9,7 +9,7 @@ from rules.actions.fight import StartFight
 from rules.analysis.forecast.draws import Draws
 from rules.analysis.forecast.lineup import LATER, Lineup, uses_left
 from rules.core.action import Next, Use
-from rules.core.counters import paying
+from rules.core.counters import can_pay
 from rules.core.effects import saves_due
 from rules.core.game import other
 from rules.powers.helping import surges_left
@@ -102,13 +102,9 @@ class ByHand:
     def usual_hit(self, key, move, target):
         return self.lineup.draw(LATER, self.places[key], move, self.places[target]).usual_hit
 
-    def affords(self, user, power):
-        costs = () if user.foe else power.costs.items()
-        return all(not (found := paying(self.game, user, cost)) or found[1].value >= amount for cost, amount in costs)
-
     def choose(self, key, standard, health):
         user, game, moves = self.game.combatants[key], self.game, self.moves[key, standard]
-        ready = [move for move in moves if uses_left(user, move.power) and self.affords(user, move.power)]
+        ready = [move for move in moves if uses_left(user, move.power) and can_pay(game, user, move.power)]
         ready = [move for move in ready if move.power.usage != "daily" or user.foe or self.pressed]
 
         allies = [one for one in game.on(user.side) if one.standing or not one.foe]

@@ -27,6 +27,7 @@ ENTRIES = st.one_of(
         "d10\r\n1 - critical failure\r\n2 - 1 strike\r\n3-4 - 2 strikes\r\n5-6 - 3 strikes\r\n"
         "7-9 - 4 strikes\r\n10 - crit - 5 strikes",
         "🎲 1 = fumble\n2 = 1 strike\n3-4 = ~~1~~ 2 strikes\n5-6 = 3\nRoll 7-9: 4\nOn a 10: crit / 5 strikes",
+        "Nat 1 fumbles\n2 one strike\n3-4 two\n5-6 three\n7-9 four\n10 crit for five strikes",
         "0,1,2,2,3,3,4,4,4,5",
     ],
 )
