@@ -210,7 +210,8 @@ def test_a_roster_says_which_stats_are_its_own_or_only_notes():
     roster = read_file(b"Name,Side,AC,Leader,Stats\nAna,party,17,yes,sailing +3\nImp,foes,15,yes,\n")
     told = apply(Game(), roster, Caller(1, "Gwen", gm=True)).told
     assert [event.text for event, _ in told if isinstance(event, Note) and event.tone == "hint"] == [
-        "This table's own, for /check and damage: sailing. Only a note in strikes: ac. Only a note on a character: leader."
+        "This table's own, for /check and damage: sailing. Only a note in strikes: ac. "
+        "Only a note on a character: leader."
     ]
 
 
