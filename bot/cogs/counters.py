@@ -6,6 +6,7 @@ from typing import Annotated
 from bot.commands import suggest
 from bot.commands.options import Rolled
 from bot.commands.slash import Option, slash
+from bot.replies.phrases import worked_out
 from bot.replies.reply import Line, Pieces, describe
 from rules.actions.counters import EACH, PARTY, REMOVE, RESETS, Count, CounterChanged, CountersListed
 from rules.core.counters import Owner
@@ -68,8 +69,7 @@ def _changed(event: CounterChanged, view: View) -> Pieces:
         return
     yield Line(f"{title}: {_amount(counter)}{f' ({event.by:+,})' if event.by else _rest(counter)}", "headline")
     if event.dice:
-        text, roll = event.dice
-        yield Line(f"{text}: {roll.working}{'' if roll.simple else f' = {roll.total}'}", "dice")
+        yield Line(worked_out(*event.dice), "dice")
     if event.surplus:
         yield Line(f"{event.surplus:,} did not fit under its max.", "warning")
 

@@ -5,7 +5,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated
-from zlib import crc32
 
 from bot.cogs.roll import Roll
 from bot.commands import options, suggest
@@ -13,7 +12,9 @@ from bot.commands.forms import OpenForm, SaveForm, Unchanged, refuse_text, show_
 from bot.commands.slash import Option, slash
 from bot.commands.uploads import read_upload
 from bot.files.random_table import Reading, read_table, read_table_file, written
+from bot.replies.phrases import worked_out
 from bot.replies.reply import MOST_IN_FIELD, Button, Field, File, Form, Line, Message, Pieces, Reply, describe, private
+from bot.service.button_ids import number_of
 from bot.service.context import RequestContext, ServiceRequest
 from bot.service.invocation import Upload
 from bot.service.library import prepare
@@ -30,12 +31,8 @@ from rules.errors import RuleError
 from rules.systems import system_of
 
 _PREVIEW, _PREVIEW_WIDTH = 10, 100  # rows after a save, and characters of each
+_NONE_YET = "This game has no random tables yet. The GM makes one with /table set."
 _EXAMPLE = "1-3 = Nothing\n4-5 = [2d6] gold\n6 = [Gems]"
-
-
-def _number(name: str) -> int:
-    """How a button names a table, since a name may not fit in its id."""
-    return crc32(fold(name).encode())
 
 
 async def _names(context: RequestContext) -> list[str]:
@@ -44,7 +41,7 @@ async def _names(context: RequestContext) -> list[str]:
 
 async def _meant(context: RequestContext, typed: str) -> str:
     if not (known := await _names(context)):
-        raise RuleError("This game has no random tables yet. The GM makes one with /table set.")
+        raise RuleError(_NONE_YET)
     return names.pick(typed, [names.Name(name) for name in known], "table").name
 
 
@@ -101,7 +98,7 @@ class _SaveTable(ServiceRequest):
             told.add([Line(f"It replaces the one of {counted(len(old.rows), 'row')}.", "status")])
         told.add([*(Line(note, "status") for note in read.notes), *await _links(context, table)])
         told.add([Line(f"Anyone can roll it, with /table roll name:{table.name}. Only a GM reads it.", "hint")])
-        told.add([Button("Edit", TableForm(name=_number(table.name)))])
+        told.add([Button("Edit", TableForm(name=number_of(table.name)))])
         return await prepare(context, Library.of([table]), told)
 
 
@@ -155,7 +152,7 @@ class TableForm(OpenForm):
     async def serve(self, context: RequestContext) -> Reply:
         name = self.name
         if isinstance(name, int):
-            name = next((one for one in await _names(context) if _number(one) == name), "")
+            name = next((one for one in await _names(context) if number_of(one) == name), "")
         name = "".join(dict(self.draft).get("name", name))
         table = await _table(context, name) if name and context.caller.gm else None
         text = await asyncio.to_thread(written, table) if table else ""
@@ -168,7 +165,7 @@ class TableForm(OpenForm):
         )
         reply = await show_form(Form("Random table", fields, SubmitTable()), self, context, edits=bool(table))
         if not reply.private:  # this request's own name may not fit a button
-            reply.private.add([Line("Random table"), Button("Open the form", TableForm(name=_number(name)), "main")])
+            reply.private.add([Line("Random table"), Button("Open the form", TableForm(name=number_of(name)), "main")])
         return reply
 
 
@@ -208,7 +205,7 @@ class ShowTable(ServiceRequest):
     async def serve(self, context: RequestContext) -> Reply:
         if self.name is None:
             if not (known := await _names(context)):
-                return private(Line("This game has no random tables yet. The GM makes one with /table set."))
+                return private(Line(_NONE_YET))
             hint = "/table roll rolls one." + " /table show with its name lists its rows." * context.caller.gm
             return private(Line("Random tables", "headline"), *map(Line, known), Line(hint, "hint"))
         if not context.caller.gm:
@@ -221,7 +218,7 @@ class ShowTable(ServiceRequest):
             reply.private.add([_as_file(table, await asyncio.to_thread(written, table))])
             reply.private.add([Line("Its rows are in this file. To change them, attach it to /table set.", "hint")])
         else:
-            reply.private.add([*rows, Button("Edit", TableForm(name=_number(name)))])
+            reply.private.add([*rows, Button("Edit", TableForm(name=number_of(name)))])
         reply.private.add(await _links(context, table))
         return reply
 
@@ -300,10 +297,7 @@ def roll(
 
 def _working(drawn: Drawn) -> Pieces:
     """Every die of a result, in the order in which `rolled` takes them."""
-    shown = [
-        (f"{table} ({dice})" if table else dice) + f": {roll.working}" + f" = {roll.total}" * (not roll.simple)
-        for table, dice, roll in drawn.rolls
-    ]
+    shown = [worked_out(f"{table} ({dice})" if table else dice, roll) for table, dice, roll in drawn.rolls]
     if shown:
         yield Line("; ".join(shown), "dice")
 

@@ -9,7 +9,7 @@ from rules.core.names import listed
 from rules.core.power import Power, Traits
 from rules.core.sheet import Sheet
 from rules.core.view import View, team
-from rules.dice import Die
+from rules.dice import Die, Roll
 from rules.dice.source import UNASKED
 from rules.dnd4e.attacks import defence_of
 from rules.dnd4e.conditions import Parts
@@ -166,3 +166,8 @@ def _plural(name: str) -> str:
     if name.lower().endswith(("elf", "wolf", "dwarf", "thief")):
         return f"{name[:-1]}ves"
     return name if name.endswith("s") else f"{name}es" if name.endswith(("x", "ch", "sh")) else f"{name}s"
+
+
+def worked_out(dice: str, roll: Roll) -> str:
+    """`2d6: [1, 2] = 3`, or `d6: 4` where there is nothing to add up."""
+    return f"{dice}: {roll.working}" + ("" if roll.simple else f" = {roll.total}")

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 from bot.store.codec import adapter
 from bot.store.records import Stored
 from rules.core.action import REQUESTS, Request
+from rules.core.names import fold
 from rules.errors import RuleError
 from rules.systems import SYSTEMS
 
@@ -37,6 +38,11 @@ def _stamp(request: Request, stored: Stored) -> str:
     """A hash of what the request would use up, such as the current turn. It changes once that is gone."""
     consumed = request.consumes(stored.here, SYSTEMS[stored.game.system])
     return f"{crc32(repr((stored.epoch, consumed)).encode()):08x}"
+
+
+def number_of(name: str) -> int:
+    """How a button names an encounter or a table, since a name may not fit in its id."""
+    return crc32(fold(name).encode())
 
 
 def button_id(request: Request, stored: Stored) -> str:

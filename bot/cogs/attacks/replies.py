@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.replies.folding import Volley
-from bot.replies.phrases import several
+from bot.replies.phrases import several, worked_out
 from bot.replies.presenter import presenter
 from bot.replies.reply import Accent, Folded, Line, Pieces, Symbol, describe, portrait
 from rules.core.events import (
@@ -53,7 +53,7 @@ def _working(event: Helped, view: View) -> Iterator[str]:
     if event.roll and event.power.damage:
         roll = event.roll
         if roll.working != str(event.power.damage):
-            yield f"{event.power.damage}: {roll.working}" + ("" if roll.simple else f" = {roll.total}")
+            yield worked_out(str(event.power.damage), roll)
     for gain in event.gains:
         if gain.surge is not None and view.knows(gain.target):
             whose = f"{gain.target.name}'s surge" if event.gains[1:] else "a surge"

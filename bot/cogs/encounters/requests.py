@@ -1,10 +1,10 @@
 """Preparing, showing and starting encounters."""
 
 from dataclasses import dataclass, replace
-from zlib import crc32
 
 from bot.cogs.encounters.replies import DAMAGED, MOST_DETAILED, encounter_lines, encounter_list
 from bot.replies.reply import Button, Line, Message, Reply, describe, private
+from bot.service.button_ids import number_of
 from bot.service.context import RequestContext, ServiceRequest
 from bot.service.library import prepare, recall
 from bot.service.playing import play
@@ -22,13 +22,8 @@ from rules.errors import RuleError
 from rules.powers.system import System
 
 
-def number_of(encounter: Encounter) -> int:
-    """How a button names an encounter, since a name may not fit in its id."""
-    return crc32(names.fold(encounter.name).encode())
-
-
 def start_button(game: Game, encounter: Encounter) -> Button:
-    return Button("Reinforce" if game.fight else "Start", StartEncounter(name=number_of(encounter)), "main")
+    return Button("Reinforce" if game.fight else "Start", StartEncounter(name=number_of(encounter.name)), "main")
 
 
 async def encounters_of(context: RequestContext) -> dict[str, Encounter]:
@@ -41,7 +36,7 @@ async def find_encounter(context: RequestContext, name: Ref, damaged_too: bool =
     known = list((await encounters_of(context)).values())
     if isinstance(name, str):
         found = names.pick(name, known, "encounter")
-    elif numbered := [one for one in known if number_of(one) == name]:
+    elif numbered := [one for one in known if number_of(one.name) == name]:
         found = numbered[0]
     else:
         raise RuleError("That encounter has been removed. /encounter show lists the others.")
@@ -154,7 +149,7 @@ class StartNamedFight(ServiceRequest):
         if context.caller.gm and not (context.game.fight or context.game.foes or self.fight.against):
             known = (await encounters_of(context)).values()
             if meant := names.matches(self.fight.name or "", [one for one in known if one.foes]):
-                choices = [Choice(f"Bring in {one.name}", StartEncounter(name=number_of(one))) for one in meant]
+                choices = [Choice(f"Bring in {one.name}", StartEncounter(name=number_of(one.name))) for one in meant]
                 raise Question(
                     "No foes are in play, and here name only names the fight. /encounter start brings an encounter in.",
                     [*choices, Choice("Start with no foes", self.fight)],
@@ -177,7 +172,7 @@ class StartEncounter(ServiceRequest):
         encounter = await find_encounter(context, self.name)
         reply = await play(context, BringIn(encounter=encounter))
         if not context.game.fight:
-            named = Button("Start, and show its name", StartUnderItsName(encounter=number_of(encounter)))
+            named = Button("Start, and show its name", StartUnderItsName(encounter=number_of(encounter.name)))
             reply.private.add(
                 [Button("Start the fight", StartFight(), "main"), named, Button("Roll surprise", Surprise())]
             )

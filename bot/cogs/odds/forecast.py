@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, TypeVar
 from zlib import crc32
 
 from bot.cogs.encounters.replies import band_name, encounter_lines
-from bot.cogs.encounters.requests import encounters_of, find_encounter, number_of, sheets_of, start_button
+from bot.cogs.encounters.requests import encounters_of, find_encounter, sheets_of, start_button
 from bot.cogs.odds.time_limit import time_limit
 from bot.replies.chart import BLUE, ORANGE, Bar, Panel, chart
 from bot.replies.reply import Button, File, Line, Message, Pieces, Reply
+from bot.service.button_ids import number_of
 from bot.service.context import RequestContext, ServiceRequest
 from bot.service.library import prepare
 from rules.actions.encounters import BringIn
@@ -131,7 +132,7 @@ class ResizeEncounter(ServiceRequest):
         told = Message.of(encounter_lines(context.view, new, await sheets_of(context, new)))
         told.add([Line(f"It had {counted(old.total, 'foe')}.", "hint")])
         told.add([start_button(context.game, new)])
-        told.add([Button("Forecast", ShowForecast(encounter=number_of(new)))])
+        told.add([Button("Forecast", ShowForecast(encounter=number_of(new.name)))])
         return await prepare(context, Library.of([new]), told)
 
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from bot.cogs.encounters.commands import encounter_names
-from bot.cogs.encounters.requests import encounters_of, find_encounter, number_of
+from bot.cogs.encounters.requests import encounters_of, find_encounter
 from bot.cogs.rules.comparison import comparison
 from bot.cogs.strikes.teaching import rules_card
 from bot.commands.forms import OpenForm, SaveForm, refuse_text, show_form
 from bot.commands.slash import Option, slash
 from bot.replies.phrases import CHANGED
 from bot.replies.reply import MOST_OPTIONS, Button, Field, Form, Line, Menu, MenuOption, Pieces, Reply, private
-from bot.service.button_ids import button_id
+from bot.service.button_ids import button_id, number_of
 from bot.service.context import RequestContext, ServiceRequest, Submit
 from bot.service.playing import play
 from bot.service.questions import Answer, kept_request
@@ -83,7 +83,7 @@ class RollTableForm(OpenForm):
             *(Field(setting.name, label, setting.text(game), setting.default) for setting, label in _NUMBERS.items()),
         )
         found = None if self.encounter is None else await find_encounter(context, self.encounter)
-        form = Form("The roll table", fields, SendTable(encounter=number_of(found) if found else None))
+        form = Form("The roll table", fields, SendTable(encounter=number_of(found.name) if found else None))
         return await show_form(form, self, context, edits=True)
 
 
@@ -152,14 +152,14 @@ class Preview(ServiceRequest):
         shown = {**self.typed, _ROWS: _rows(new)}
         again = RollTableForm(
             draft=tuple((name, (text,)) for name, text in shown.items()),
-            encounter=number_of(encounter) if encounter else None,
+            encounter=number_of(encounter.name) if encounter else None,
         )
         choices = ("Adopt", button_id(adopt, stored)), ("Change it", button_id(again, stored))
         await context.commit(None, asked=Asked(context.invocation.member, "Adopt these rules?", choices))
         reply.private.add([] if same else [Button("Adopt", Answer(question=stored.revision, choice=0), "main")])
         reply.private.add([Button("Change it", Answer(question=stored.revision, choice=1))])
         if prepared := list((await encounters_of(context)).values())[:MOST_OPTIONS]:
-            options = tuple(MenuOption(one.name, str(number_of(one)), chosen=one == encounter) for one in prepared)
+            options = tuple(MenuOption(one.name, str(number_of(one.name)), chosen=one == encounter) for one in prepared)
             reply.private.add(
                 [Menu(_ENCOUNTER, "Forecast an encounter", options, PreviewAgain(question=stored.revision))]
             )
