@@ -137,7 +137,7 @@ class SetPower(_PowerAction):
         power = names.exact(self.name, sheet.powers)[0]
         saved = PowerSaved(names.listed(one.name for one in owners), power, power is sheet.default_power)
         play.tell(saved, _audience(owners))
-        owner, meant = max(owners, key=lambda one: one.foe), _worded(play, power)
+        owner, meant = max(owners, key=lambda one: one.foe), wielding.worded(play, power)
         typed = ", ".join([self._words(), *play.system.glossary.written(self.chosen)])
         note_idle_traits(play, typed, power, owner, power.bonus if self.bonus or self._to_hit() else 0)
         if notes := self._notes(play, owners[0], meant):
@@ -192,7 +192,7 @@ class SetPower(_PowerAction):
         said = {entry.word.name for entry in play.system.glossary.traits.read(self._words())}.union(self.chosen)
         aimed = power.damage or power.bonus or defence_of(power) or said & {"utility", "attacks"}
         aimed = aimed or ATTACKS in self.agreed
-        if power.deed == "attack" and effect_suits(_worded(play, power)) == "allies" and not aimed:
+        if power.deed == "attack" and effect_suits(wielding.worded(play, power)) == "allies" and not aimed:
             return replace(power, traits={**power.traits, "utility": 0})
         return power
 
@@ -260,11 +260,6 @@ class SetPower(_PowerAction):
             marks = [replace(condition, by=condition.by or -1) for condition in effect.conditions]  # its user will mark
             notes += effect_notes(play, effect.name, marks, owner)
         return notes
-
-
-def _worded(play: Play, power: Power) -> Power:
-    """A power is saved without what the table's words mean, so that it follows when they change."""
-    return replace(power, effect=play.system.as_meant(play.game, power.effect)) if power.effect else power
 
 
 def _find_to_hit(traits: str) -> re.Match[str] | None:

@@ -1,11 +1,11 @@
 """What characters and foes have in common when they are made, changed and shown."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from rules.core import names, targeting
-from rules.core.action import Action, Choice, Question
+from rules.core.action import Action
 from rules.core.damage import DAMAGE_TYPES, read_damage
 from rules.core.events import Audience, Event, Note
 from rules.core.game import Combatant, Side
@@ -24,10 +24,10 @@ from rules.core.wounds import refit
 from rules.dice import Roll, parse
 from rules.dice.notation import parse_typed
 from rules.dnd4e.conditions import WARDS
-from rules.dnd4e.stats import RANKS, ROLES, title
+from rules.dnd4e.stats import RANKS, ROLES
 from rules.errors import RuleError
 from rules.powers.effects import own_type_notes
-from rules.powers.slips import ask_about_slips, lone_words, types_in_use
+from rules.powers.slips import ask_about_slips, lone_words, slip_question, types_in_use, was_kept
 
 
 @dataclass(frozen=True)
@@ -100,25 +100,21 @@ def roll_hit_points(play: Play, foes: Sequence[Combatant]) -> list[Combatant]:
 
 def edited(play: Play, sheet: Sheet, edit: SheetEdit, again: Callable[[SheetEdit], Action]) -> Sheet:
     """Apply an edit, but ask about a new stat that may be a slip. `again` is the same action with another edit."""
-    glossary = play.system.glossary
-    in_use = {name for one in play.game.characters for name in one.sheet.stats}.union(sheet.stats)
-    in_use |= types_in_use(play).difference(DAMAGE_TYPES)
+
+    def with_stats(text: str) -> Action:
+        return again(replace(edit, stats=text))
+
+    @cache
+    def in_use() -> set[str]:
+        stats = {name for one in play.game.characters for name in one.sheet.stats}
+        return stats.union(sheet.stats, types_in_use(play).difference(DAMAGE_TYPES))
 
     def allow_own(name: str, near: str | None) -> None:
-        near = near or names.nearest(name, sorted(in_use), cutoff=0.8)
-        if near is None or name in in_use or f"own {name}" in play.action.agreed:
-            return
-        typed = r"[\s:=_+-]+".join(map(re.escape, name.split()))
-        mended = re.sub(rf"(?<![^\W\d_]){typed}(?![^\W\d_])", lambda _: near, names.fold(edit.stats or ""))
-        choices = [
-            Choice(title(near), again(replace(edit, stats=mended))),
-            Choice(f"Keep {name}", replace(play.action, agreed=(*play.action.agreed, f"own {name}"))),
-        ]
-        raise Question(
-            f"The bot does not know {names.quoted(name)}. Did you mean {near}? Or keep it as this table's own.", choices
-        )
+        near = near or names.nearest(name, sorted(in_use()), cutoff=0.8)
+        if near and name not in in_use() and not was_kept(play, name):
+            raise slip_question(play, "The bot does not know", name, near, edit.stats, with_stats)
 
-    new = edit.applied(sheet, glossary, allow_own)
+    new = edit.applied(sheet, play.system.glossary, allow_own)
     ask_about_slips(play, lone_words(new.damage), edit.damage, lambda text: again(replace(edit, damage=text)))
     return new
 

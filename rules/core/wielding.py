@@ -111,6 +111,9 @@ def wield(
 
 def as_played(play: Play, combatant: Combatant, power: Power) -> Power:
     """The power with its user's numbers, and with its effect as the table's words now mean it."""
-    if power.effect and play.game.words:
-        power = replace(power, effect=play.system.as_meant(play.game, power.effect))
-    return with_damage(combatant, power)
+    return with_damage(combatant, worded(play, power))
+
+
+def worded(play: Play, power: Power) -> Power:
+    """A power is saved without what the table's words mean, so that it follows when they change."""
+    return replace(power, effect=play.system.as_meant(play.game, power.effect)) if power.effect else power

@@ -31,8 +31,7 @@ def start_of_turn(play: Play, combatant: Combatant) -> None:
     """Deal ongoing damage, then regenerate, then roll to recharge."""
     if combatant.effects:
         _suffer_ongoing(play, combatant)
-    if combatant.effects or combatant.sheet.stats:
-        _regenerate(play, play.latest(combatant))
+    _regenerate(play, play.latest(combatant))
     if combatant.spent and not play.latest(combatant).health.down:
         recharge(play, combatant)
 

@@ -68,7 +68,7 @@ def planned_effects(play: Play, act: Act) -> dict[int, list[Effect]]:
 
 def effect_of(play: Play, user: Combatant, effect: PowerEffect, target: Combatant) -> Effect:
     """A power's effect, as this target would get it. One that is called just `marked` comes to say whose mark it is."""
-    effect = with_marker(play, play.system.as_meant(play.game, effect) if play.game.words else effect, user)
+    effect = with_marker(play, play.system.as_meant(play.game, effect), user)
     if names.fold(effect.name) == MARKED and MARKED not in play.game.words and not play.latest(user).hidden:
         effect = replace(effect, name=in_words(play.game, effect.conditions)[: names.MAX_NAME].strip())
     return timed(play, effect, target, lambda: user)

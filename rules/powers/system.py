@@ -193,6 +193,8 @@ class System(ABC):
 
     def as_meant(self, game: Game, effect: PowerEffect) -> PowerEffect:
         """The effect with what the table's own words mean, if its name has any."""
+        if not game.words:
+            return effect
         meant = read_conditions(effect.name, game.words)
         return effect if meant == read_conditions(effect.name) else replace(effect, conditions=meant)
 

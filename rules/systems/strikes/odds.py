@@ -73,8 +73,9 @@ class _Flurries:
 
         self.modifiers, self.armor = modifiers.past_the_first() if place else modifiers, armor_of(target)
         entries: Counter[Entry] = Counter()
+        guard = guard_of(rules, target)
         for face, ways in _ways_to_keep(rules, modifiers):
-            entries[modifiers.entry(rules, face, guard_of(rules, target))] += ways
+            entries[modifiers.entry(rules, face, guard)] += ways
         self.miss = sum(ways for entry, ways in entries.items() if entry.strikes <= place) / entries.total()
         self.crit = sum(ways for entry, ways in entries.items() if entry.critical) / entries.total()
         self.fumble = sum(ways for entry, ways in entries.items() if entry.fumble) / entries.total()
