@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from bot.replies.phrases import several
 from bot.replies.presenter import presenter
@@ -23,6 +23,7 @@ from rules.core.view import View, team
 
 NOW, DONE, WAITING, OUT = "▸", "✓", "·", "✗"
 JOIN_SCENE = Button("Join the scene", JoinFight(), "main")
+HUBS: dict[Literal["character", "gm"], Button] = {}  # each is added by its cog
 _MOST_SAVES = 5
 _SMALLEST_MOB = 3
 _MOST_APART = 8  # notes on the members of one mob

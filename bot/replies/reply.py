@@ -81,6 +81,7 @@ class Line(NamedTuple):
     bar: Bar | None = None
     short: str = ""  # in place of the text, beside the bar
     small: str = ""  # the rest of the text, in small type beneath
+    figure: str = ""  # how the text ends, which a card may put on a line of its own: large, or beside the bar
     fact: Fact | None = None
     when: int | None = None  # a Unix time that ends the sentence, as in `3 hours ago`
     link: tuple[int, int] | None = None  # a server and a channel, to which the text leads
