@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rules.core import names, targeting
-from rules.core.action import Action, Choice, Question, Record, Ref
+from rules.core.action import Action, Choice, Question, Record, Refs
 from rules.core.counters import Owner, counters_of, keep, note_payment
 from rules.core.events import Audience, Event
 from rules.core.game import Counter
@@ -59,7 +59,7 @@ class Count(Action):
 
     name: str | None = None
     change: str | None = None
-    who: Ref | None = None
+    who: Refs | None = None
     maximum: int | None = None
     reset: str | None = None
 

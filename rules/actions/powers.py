@@ -329,6 +329,25 @@ class ListPowers(_PowerAction):
 
 
 @dataclass(frozen=True, kw_only=True)
+class ChooseDefault(_PowerAction):
+    """Choose the attack that is made when none is named. With no `name`, it is a basic attack."""
+
+    tag = "power.default"
+    command = "that button"
+
+    name: str = ""
+
+    def run(self, play: Play) -> None:
+        owners = self.owners(play)
+        if any(self.name not in (power.name for power in one.sheet.possible_defaults) for one in owners):
+            raise RuleError(f"{self.name} cannot be the default. That is an attack which spends nothing.")
+        _rewrite(play, owners, lambda sheet: replace(sheet, default=self.name))
+        whose = names.listed(one.name for one in owners)
+        chosen = f"The default attack of {whose} is now {self.name or 'a basic attack'}."
+        play.note(chosen, max(owners, key=lambda one: one.foe), "status")
+
+
+@dataclass(frozen=True, kw_only=True)
 class RemovePower(_PowerAction):
     tag = "power.remove"
     command = "/power remove"
@@ -341,7 +360,8 @@ class RemovePower(_PowerAction):
 
         def without_it(sheet: Sheet) -> Sheet:
             notes = tuple(note for note in sheet.notes if note not in titled(sheet, name))
-            return replace(sheet, powers=tuple(one for one in sheet.powers if one.name != name), notes=notes)
+            powers = tuple(one for one in sheet.powers if one.name != name)
+            return replace(sheet, powers=powers, notes=notes, default=None if sheet.default == name else sheet.default)
 
         _rewrite(play, owners, without_it)
         for one in owners:

@@ -31,6 +31,7 @@ class Setting(Generic[T]):
     read: Callable[[str], T]
     write: Callable[[T], str] = str
     values: tuple[str, ...] = ()  # to suggest
+    closed: bool = False  # it takes only those
 
     def text(self, game: Game) -> str:
         return game.settings.get(self.name, self.default)
@@ -62,12 +63,12 @@ def switch(name: str, default: str, about: str) -> Setting[bool]:
             raise RuleError(f"{name} is on or off, not {quoted(text)}.")
         return _SWITCHED[fold(text)]
 
-    return Setting(name, default, about, read, lambda on: "on" if on else "off", ("on", "off"))
+    return Setting(name, default, about, read, lambda on: "on" if on else "off", ("on", "off"), closed=True)
 
 
 def choice(name: str, values: tuple[str, ...], about: str) -> Setting[str]:
     """A setting that takes one of `values`. The first is the default."""
-    return Setting(name, values[0], about, lambda text: choose(text, values, f"a value of {name}"), values=values)
+    return Setting(name, values[0], about, lambda text: choose(text, values, f"a value of {name}"), str, values, True)
 
 
 def number(name: str, default: int, lowest: int, highest: int, about: str) -> Setting[int]:

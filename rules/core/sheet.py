@@ -32,6 +32,7 @@ class Sheet:
     hp_dice: str | None = None  # each foe that comes in rolls these for its `hp`
     portrait: str | None = None  # an https link
     notes: tuple[SheetNote, ...] = ()
+    default: str | None = None  # the attack chosen as the default, by name; a basic attack's is empty
 
     @property
     def attacks(self) -> list[Power]:
@@ -39,9 +40,15 @@ class Sheet:
         return [power for power in self.powers if power.deed == "attack" and power.action == "standard"]
 
     @property
+    def possible_defaults(self) -> list[Power]:
+        """The attacks that spend nothing, and then a basic attack."""
+        return [*(power for power in self.attacks if power.spends_nothing), Power()]
+
+    @property
     def default_power(self) -> Power:
-        """The first at-will attack, or else a basic attack. A default spends nothing."""
-        return next((power for power in self.attacks if power.spends_nothing), Power())
+        """The one that was chosen, while it can be the default, or else the first that can."""
+        possible = self.possible_defaults
+        return next((power for power in possible if power.name == self.default), possible[0])
 
     @property
     def unfinished(self) -> list[Power]:

@@ -28,7 +28,8 @@ def at_will(combatant: Combatant, reach: str | None = None) -> Power:
 def must_choose(combatant: Combatant) -> bool:
     """Whether an attack that names no power has to ask: the only attacks that they were given would be spent."""
     sheet = combatant.sheet
-    return not (sheet.default_power.name or sheet.damage) and any(p.name not in combatant.spent for p in sheet.attacks)
+    settled = sheet.default_power.name or sheet.damage or sheet.default == ""
+    return not settled and any(p.name not in combatant.spent for p in sheet.attacks)
 
 
 def with_damage(combatant: Combatant, power: Power) -> Power:
