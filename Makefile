@@ -4,15 +4,19 @@ UV := .tools/bin/uv
 BIN := .venv/bin
 SYNC := $(UV) sync --frozen --inexact --compile-bytecode --extra postgres
 
-.PHONY: help play run test lint format
+.PHONY: help preview play run test lint format
 
 help:
-	@echo 'make play   a table in this terminal, with no token'
-	@echo 'make run    the bot, with DISCORD_TOKEN in .env'
-	@echo 'make test   the tests, in parallel (ALL=1 adds the slow ones; ARGS=-n0 uses one process)'
-	@echo 'make format sort the imports and format the code'
-	@echo 'make lint   style, types, layers and the Dockerfile'
+	@echo 'make preview a small game in a browser, with no token (ARGS=boxes, skill or --empty)'
+	@echo 'make play    a table in this terminal, with no token'
+	@echo 'make run     the bot, with DISCORD_TOKEN in .env'
+	@echo 'make test    the tests, in parallel (ALL=1 adds the slow ones; ARGS=-n0 uses one process)'
+	@echo 'make format  sort the imports and format the code'
+	@echo 'make lint    style, types, layers and the Dockerfile'
 	@echo 'ARGS is passed on, as in: make play ARGS=docs/examples/strikes.txt'
+
+preview: .venv/.installed-preview
+	@$(BIN)/python -m preview $(ARGS)
 
 play run: .venv/.installed
 	@$(BIN)/strikechain $@ $(ARGS)
@@ -36,9 +40,13 @@ lint: .venv/.installed-dev
 	$(SYNC) --no-dev --quiet
 	@touch $@
 
+.venv/.installed-preview: pyproject.toml uv.lock | $(UV)
+	$(SYNC) --no-dev --group preview --quiet
+	@touch $@ .venv/.installed
+
 .venv/.installed-dev: pyproject.toml uv.lock | $(UV)
 	$(SYNC) --quiet
-	@touch $@ .venv/.installed
+	@touch $@ .venv/.installed .venv/.installed-preview
 
 $(UV):
 	$(PYTHON) -m venv --clear .tools
