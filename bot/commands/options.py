@@ -29,6 +29,7 @@ Stats = Annotated[str | None, Option("Such as ac 17, will 12, stealth +5, leader
 Portrait = Annotated[str | None, Option("An https link to a picture; none removes it")]
 NoteText = Annotated[str | None, Option("Such as Stench: -2 to attacks nearby. Stench: none removes that note")]
 Rename = Annotated[str | None, Option("A new name")]
+CharacterRole = Annotated[str | None, Option("Such as healer or tank, in a system that has roles", one(suggest.roles))]
 Role = Annotated[str | None, Option("The foe's role", choices=FOE_ROLES)]
 Rank = Annotated[str | None, Option("The foe's rank", choices=RANKS)]
 HpDice = Annotated[str | None, Option("Instead of hp: dice that each of them rolls for hit points, such as 2d8+2")]

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from bot.service.context import RequestContext
 from rules.core import names
 from rules.core.game import Combatant, Side
-from rules.core.glossary import Glossary
 from rules.core.library import Entry, Foe
 from rules.core.targeting import group, whole
 from rules.core.view import View
 from rules.core.vocabulary import Vocabulary
 from rules.dnd4e.conditions import STATES
+from rules.dnd4e.stats import CHARACTER_ROLES, role_label
+from rules.powers.system import System
 from rules.systems import SYSTEMS
 
 MOST, LONGEST = 25, 100  # Discord's limits
@@ -69,25 +70,30 @@ def fixed(*values: str) -> Source:
     return lambda _: values
 
 
-def _glossary(typing: Typing) -> Glossary:
-    return SYSTEMS[typing.context.game.system].glossary
+def _system(typing: Typing) -> System:
+    return SYSTEMS[typing.context.game.system]
 
 
-def _words(vocabulary: Vocabulary) -> list[str]:
-    """A word that is written after its number is offered with one."""
-    words = [vocabulary.words[name] for name in (*vocabulary.numbered, *vocabulary.plain)]
+def _words(typing: Typing, vocabulary: Vocabulary) -> list[str]:
+    """Those that do something in this game. A word that is written after its number is offered with one."""
+    system, game, known = _system(typing), typing.context.game, (*vocabulary.numbered, *vocabulary.plain)
+    words = [vocabulary.words[name] for name in known if system.offers(game, vocabulary, name)]
     return [
-        word.write(2) if word.number_leads or (word.family and not word.optional and word.bounds) else word.name
+        word.write(2) if word.number_leads or (word.family and not word.optional and word.bounds) else word.label
         for word in words
     ]
 
 
 def stats(typing: Typing) -> list[str]:
-    return _words(_glossary(typing).stats)
+    return _words(typing, _system(typing).glossary.stats)
 
 
 def traits(typing: Typing) -> list[str]:
-    return _words(_glossary(typing).traits)
+    return _words(typing, _system(typing).glossary.traits)
+
+
+def roles(typing: Typing) -> list[str]:
+    return [role_label(role) for role in CHARACTER_ROLES if _system(typing).has_roles]
 
 
 def _names(combatants: Iterable[Combatant]) -> list[str]:
@@ -151,7 +157,7 @@ def _subjects(typing: Typing, option: str) -> list[Combatant]:
         return group(named, context.view.combatants) or names.matches(named, context.view.everyone)
     mine = [one for one in context.view.combatants if context.caller.controls(one)]
     mine = mine or [one for one in context.view.characters if context.caller.controls(one)]
-    acting = {one.id for one in SYSTEMS[context.game.system].acting(context.game)}
+    acting = {one.id for one in _system(typing).acting(context.game)}
     return [one for one in mine if one.id in acting] or sorted(mine, key=lambda one: not one.foe)
 
 
@@ -180,7 +186,7 @@ def powers(typing: Typing) -> list[str]:
 
 def usable_powers(typing: Typing) -> list[str]:
     """Saved powers, and then those that every character has."""
-    common = SYSTEMS[typing.context.game.system].common_powers
+    common = _system(typing).common_powers
     characters = not all(one.foe for one in _subjects(typing, "as")) or not typing.context.caller.gm
     return powers(typing) + [power.name for power in common if characters]
 
@@ -195,15 +201,21 @@ def effects_on(typing: Typing) -> list[str]:
     return [effect.name for one in _subjects(typing, "who") if one.id not in fighting for effect in one.effects]
 
 
+def working(*effects: str) -> Source:
+    """Those of these effects that do something in this game."""
+    return lambda typing: [name for name in effects if _system(typing).offers_effect(typing.context.game, name)]
+
+
+_USUAL_EFFECTS = working(
+    *(*STATES, "ongoing 5", "regen 5", "+2 attack", "+2 defences", "+2 damage"),
+    *("armor 2", "+1 strike", "double damage", "advantage", "disadvantage"),
+)
+
+
 def effects(typing: Typing) -> list[str]:
     return [
         *typing.context.game.words,
-        *STATES,
-        "ongoing 5",
-        "regen 5",
-        "+2 attack",
-        "+2 defences",
-        "+2 damage",
+        *_USUAL_EFFECTS(typing),
         *(effect.name for one in typing.context.view.combatants for effect in one.effects),
     ]
 
@@ -220,9 +232,14 @@ def durations(typing: Typing) -> list[str]:
     ]
 
 
+async def settings(typing: Typing) -> list[str]:
+    return narrowed(names.spaced(typing.text), (one.label for one in _system(typing).own_settings.values()))
+
+
 def setting_values(typing: Typing) -> Sequence[str]:
-    setting = _glossary(typing).settings.get(names.fold(str(typing.options.get("name"))))
-    return setting.values if setting else ()
+    known = _system(typing).glossary.settings
+    name = names.spelled(str(typing.options.get("name")), known)
+    return known[name].values if name else ()
 
 
 def in_library(kind: type[Entry]) -> Callable[[Typing], Awaitable[list[str]]]:

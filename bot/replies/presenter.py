@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 
-from bot.replies.phrases import damage_and_traits, written_stat
+from bot.replies.phrases import damage_and_traits, glossary
 from bot.replies.reply import Bar, Button, Line, Pieces, Style, Symbol
 from rules.core.game import Combatant, Game
 from rules.core.health import HIT_POINTS, Health
@@ -33,7 +33,7 @@ class Presenter(ABC):
 
     def examples(self, unit: str) -> tuple[str, str]:
         """What the GM's forms suggest for damage and for healing, in this unit of health."""
-        return "7, or 2d6 fire", "7, 2d6+2, surge or 5 temp"
+        return "7, or 2d6 fire", "7, 2d6+2 or 5 temp"
 
     def attack(self, power: Power) -> list[str]:
         """The parts of a power that bear on an attack's odds."""
@@ -98,7 +98,8 @@ class Presenter(ABC):
     def defaults(self, view: View, combatant: Combatant) -> list[str]:
         """The numbers in use that the sheet does not give."""
         sheet = combatant.sheet
-        return [written_stat(view, sheet, name) for name in self.sheet_stats if name not in sheet.stats]
+        words = (glossary(view).stats.word(name) for name in self.sheet_stats if name not in sheet.stats)
+        return [f"{word.write(word.of(sheet))} {word.purpose}".strip() for word in words]
 
     def sheet(self, view: View, combatant: Combatant) -> Iterator[Line]:
         """Anything more that the system shows on a sheet."""

@@ -25,7 +25,7 @@ from rules.core.wounds import refit
 from rules.dice import Roll, parse
 from rules.dice.notation import parse_typed
 from rules.dnd4e.conditions import WARDS
-from rules.dnd4e.stats import RANKS, ROLES
+from rules.dnd4e.stats import RANKS, ROLES, read_role
 from rules.errors import RuleError
 from rules.powers.effects import own_type_notes
 from rules.powers.slips import ask_about_slips, lone_words, slip_question, types_in_use, was_kept
@@ -66,7 +66,7 @@ class SheetEdit:
         if self.level is not None:
             sheet = replace(sheet, level=within(self.level, 1, MAX_LEVEL, "level"))
         if self.role is not None:
-            sheet = replace(sheet, role=choose(self.role, ROLES, "a role"))
+            sheet = replace(sheet, role=read_role(self.role) or choose(self.role, ROLES, "a role"))
         if self.rank is not None:
             sheet = replace(sheet, rank=choose(self.rank, RANKS, "a rank"))
         if self.portrait is not None:

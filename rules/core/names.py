@@ -72,6 +72,11 @@ def clipped(text: str, longest: int) -> str:
     return (start if len(start) > longest // 2 else text[: longest - 1]).rstrip(" ,;:.") + "…"
 
 
+def spaced(name: str) -> str:
+    """A stored name as people read it: `turn reminder` for `turn_reminder`."""
+    return name.replace("_", " ")
+
+
 def unused(stem: str, taken: Iterable[str]) -> str:
     """`Wolf 2`, or the number after the highest in use. A long stem is cut short to make room."""
     keys = set(map(fold, taken))
@@ -155,13 +160,18 @@ def pick(name: str, among: Sequence[N], what: str) -> N:
     raise RuleError(f"No {what} matches {quoted(name)}. {known}")
 
 
-def choose(word: str, known: Sequence[str], what: str) -> str:
-    """The entry of `known` that `word` spells, ignoring case, spaces and hyphens. Refuses any other word."""
+def spelled(word: str, known: Iterable[str]) -> str | None:
+    """The entry of `known` that `word` spells, ignoring case, spaces and hyphens."""
     squeezed = re.sub(r"[\s_-]", "", fold(word))
-    for candidate in known:
-        if re.sub(r"[\s_-]", "", candidate) == squeezed:
-            return candidate
-    hint = did_you_mean(word, known) or f"Choose from {listed(known, 'or', most=20)}."
+    return next((one for one in known if re.sub(r"[\s_-]", "", one) == squeezed), None)
+
+
+def choose(word: str, known: Sequence[str], what: str, offered: Sequence[str] = ()) -> str:
+    """The entry of `known` that `word` spells. The refusal of any other word suggests those `offered`, or else all."""
+    if (found := spelled(word, known)) is not None:
+        return found
+    offered = offered or known
+    hint = did_you_mean(word, offered) or f"Choose from {listed(offered, 'or', most=20)}."
     raise RuleError(f"{quoted(word)} is not {what}. {hint}")
 
 

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from rules.core.game import Game
 from rules.core.limits import within
-from rules.core.names import choose, fold, quoted
+from rules.core.names import choose, fold, quoted, spaced
 from rules.errors import RuleError
 
 T = TypeVar("T")
@@ -32,6 +32,11 @@ class Setting(Generic[T]):
     write: Callable[[T], str] = str
     values: tuple[str, ...] = ()  # to suggest
     closed: bool = False  # it takes only those
+
+    @property
+    def label(self) -> str:
+        """Its name as people read it, which they may also type: `crit multiplier`."""
+        return spaced(self.name)
 
     def text(self, game: Game) -> str:
         return game.settings.get(self.name, self.default)
@@ -60,7 +65,7 @@ def switch(name: str, default: str, about: str) -> Setting[bool]:
 
     def read(text: str) -> bool:
         if fold(text) not in _SWITCHED:
-            raise RuleError(f"{name} is on or off, not {quoted(text)}.")
+            raise RuleError(f"{spaced(name)} is on or off, not {quoted(text)}.")
         return _SWITCHED[fold(text)]
 
     return Setting(name, default, about, read, lambda on: "on" if on else "off", ("on", "off"), closed=True)
@@ -68,7 +73,8 @@ def switch(name: str, default: str, about: str) -> Setting[bool]:
 
 def choice(name: str, values: tuple[str, ...], about: str) -> Setting[str]:
     """A setting that takes one of `values`. The first is the default."""
-    return Setting(name, values[0], about, lambda text: choose(text, values, f"a value of {name}"), str, values, True)
+    what = f"a value of {spaced(name)}"
+    return Setting(name, values[0], about, lambda text: choose(text, values, what), values=values, closed=True)
 
 
 def number(name: str, default: int, lowest: int, highest: int, about: str) -> Setting[int]:
@@ -76,8 +82,8 @@ def number(name: str, default: int, lowest: int, highest: int, about: str) -> Se
 
     def read(text: str) -> int:
         if not (typed := re.fullmatch(r"([+-]?[0-9]{1,9})(?:\+| or more)?", fold(text))):
-            raise RuleError(f"{name} takes a whole number from {lowest} to {highest}, not {quoted(text)}.")
-        return within(int(typed[1]), lowest, highest, name)
+            raise RuleError(f"{spaced(name)} takes a whole number from {lowest} to {highest}, not {quoted(text)}.")
+        return within(int(typed[1]), lowest, highest, spaced(name))
 
     return Setting(name, str(default), about, read, values=(str(default),))
 
@@ -90,12 +96,12 @@ def duration(name: str, about: str, suggested: tuple[str, ...]) -> Setting[int]:
         if typed in ("never", "none", "0") or _SWITCHED.get(typed) is False:
             return 0
         if not _TIME.fullmatch(typed):
-            raise RuleError(f"{name} is off, or a time such as 90 min, 12h or 2 days, not {quoted(text)}.")
+            raise RuleError(f"{spaced(name)} is off, or a time such as 90 min, 12h or 2 days, not {quoted(text)}.")
         seconds = sum(
             (1 if count[0] == "a" else float(count)) * _UNITS[unit[0]] for count, unit in _PART.findall(typed)
         )
         if not SHORTEST_WAIT <= seconds <= LONGEST_WAIT:
-            raise RuleError(f"{name} is from 5 minutes to 30 days, or off, not {quoted(text)}.")
+            raise RuleError(f"{spaced(name)} is from 5 minutes to 30 days, or off, not {quoted(text)}.")
         return round(seconds / 60) * 60
 
     def write(seconds: int) -> str:

@@ -59,6 +59,12 @@ class Word:
     side: Side | None = None  # the only side on which a stat does anything
     family: Family | None = None  # it stands for all of that family
     in_own_names: bool = False  # a stat of the table's own may have it in its name: `natural armor`
+    called: str = ""  # what people call it, if not by its stored name
+    purpose: str = ""  # said beside its default, where that is not plain: `for morale`
+
+    @property
+    def label(self) -> str:
+        return self.called or self.name
 
     def of_kind(self, kind: str) -> "Word":
         """The word of this kind in its family."""
@@ -76,8 +82,8 @@ class Word:
 
     def write(self, number: int | None = None) -> str:
         if number is None:
-            return self.name
-        text = self.written.format(number) if self.written else f"{self.name} {number}"
+            return self.label
+        text = self.written.format(number) if self.written else f"{self.label} {number}"
         return text.removesuffix("s") if self.number_leads and abs(number) == 1 else text
 
 
@@ -162,7 +168,7 @@ class Vocabulary:
         for item in re.split("[,;]", self._reword(fold(text))):
             for entry in self._entries(_tokens(item), allow_own):
                 if said.setdefault(entry.word.name, entry)[1:3] != entry[1:3]:
-                    raise RuleError(f"{self.option} gives {entry.word.name} twice, differently. Keep one.")
+                    raise RuleError(f"{self.option} gives {entry.word.label} twice, differently. Keep one.")
         return list(said.values())
 
     def _entries(self, tokens: list[str], allow_own: AllowOwn | None) -> Iterator[Typed]:
@@ -187,14 +193,14 @@ class Vocabulary:
             if word.bounds and not removed and self._has_number(tokens, word):
                 if word.written.startswith("{:+}") and not (tokens[0][0] in "+-" and int(tokens[0])):
                     raise RuleError(f"In {self.option}, say how many more or fewer, as in “{word.write(1)}”.")
-                number = within(int(tokens.pop(0)), *word.bounds, word.name)
+                number = within(int(tokens.pop(0)), *word.bounds, word.label)
             elif word.bounds and removed and self._has_number(tokens, word) and not self._number_leads(tokens):
                 del tokens[0]  # "no crit x3"
             elif word.bounds and not (removed or word.optional):
-                raise RuleError(f"In {self.option}, {word.name} needs a whole number, as in “{word.write(2)}”.")
+                raise RuleError(f"In {self.option}, {word.label} needs a whole number, as in “{word.write(2)}”.")
             suffix = self._take_suffix(word, tokens)
             if number is None and tokens and _NUMBER.fullmatch(tokens[0]) and not self._number_leads(tokens):
-                raise RuleError(f"In {self.option}, {word.name} takes no number. Leave out the {tokens[0]}.")
+                raise RuleError(f"In {self.option}, {word.label} takes no number. Leave out the {tokens[0]}.")
             yield Typed(word, number, removed, suffix)
 
     def _of_a_family(self, tokens: list[str], allow_own: AllowOwn | None) -> tuple[Typed, list[str]] | None:
@@ -282,7 +288,8 @@ class Vocabulary:
         numbered = bool(tokens[len(words) :]) and all(known[0].in_own_names for known in among if known)
         if allow_own and not hint and (numbered or removed) and (word := own_stat(" ".join(words))):
             if not removed:
-                allow_own(word.name, nearest(word.name, self.numbered, cutoff=0.75))
+                near = nearest(word.name, self.numbered, cutoff=0.75)
+                allow_own(word.name, near and self.words[near].label)
             return word, tokens[len(words) :]
         hint = hint or did_you_mean(unknown, self.words, cutoff=0.65) or self._advice
         advice = f"{hint} /help {self.option} lists the words.".strip()

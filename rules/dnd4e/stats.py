@@ -4,6 +4,7 @@ from collections.abc import Callable
 from string import capwords
 
 from rules.core.limits import MAX_BONUS
+from rules.core.names import spelled
 from rules.core.sheet import Sheet
 from rules.core.vocabulary import ANY_BONUS, DICE, DIE, Family, Word
 
@@ -28,7 +29,21 @@ _DERIVED_FROM = USUAL_ABILITY | {"initiative": "dex"}
 CHARACTER_ROLES = ("controller", "defender", "leader", "striker")
 FOE_ROLES = ("artillery", "brute", "controller", "lurker", "skirmisher", "soldier")
 ROLES = tuple(sorted({*CHARACTER_ROLES, *FOE_ROLES}))
+# What people from other games call a character's role.
+ROLE_NAMES = {"healer": "leader", "support": "leader", "tank": "defender", "dps": "striker", "caster": "controller"}
 RANKS = ("minion", "normal", "elite", "solo")
+
+
+def role_label(role: str) -> str:
+    """A role with what else it is called: `leader (healer, support)`."""
+    others = [name for name, meant in ROLE_NAMES.items() if meant == role]
+    return f"{role} ({', '.join(others)})" if others else role
+
+
+def read_role(text: str) -> str | None:
+    """The role that is typed, by any of its names or as its label."""
+    known = {role: role for role in ROLES} | ROLE_NAMES | {role_label(role): role for role in ROLES}
+    return known.get(spelled(text, known) or "")
 
 
 def title(name: str) -> str:

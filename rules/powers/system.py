@@ -17,11 +17,12 @@ from rules.core.health import Health
 from rules.core.library import Lookup
 from rules.core.play import Play
 from rules.core.power import SURGES, Power
-from rules.core.settings import Setting
+from rules.core.settings import CORE_SETTINGS, Setting
 from rules.core.sides import InitiativeGroup
 from rules.core.view import View
-from rules.core.vocabulary import Word
+from rules.core.vocabulary import Vocabulary, Word
 from rules.dnd4e.conditions import DAMAGE_CONDITIONS, read_conditions, turn_lost_to
+from rules.dnd4e.difficulty import DCS
 from rules.dnd4e.wards import changed, wards_by_part
 from rules.errors import RuleError
 from rules.powers import recurring
@@ -32,6 +33,7 @@ from rules.powers.using import use
 if TYPE_CHECKING:
     from rules.dice.chances import Distribution
 
+SHARED_SETTINGS: tuple[Setting[Any], ...] = (*CORE_SETTINGS, DCS)
 _MOVED = {"push": "pushed", "pull": "pulled", "slide": "slid"}
 
 
@@ -78,10 +80,12 @@ class System(ABC):
     traits: ClassVar[tuple[Word, ...]] = ()
     conditions: ClassVar[frozenset[str]] = DAMAGE_CONDITIONS
     settings: ClassVar[tuple[Setting[Any], ...]] = ()
+    idle_settings: ClassVar[tuple[Setting[Any], ...]] = ()  # those of every game that do nothing in this system
     switches: ClassVar[tuple[Switch, ...]] = ()
     common_powers: ClassVar[tuple[Power, ...]] = ()  # that every character has, with nothing saved
     recalls: ClassVar[tuple[Lookup, ...]] = ()  # what any step may need of the library
 
+    has_roles: ClassVar[bool] = False  # a sheet's role and rank change its numbers
     rolls_healing: ClassVar[bool] = True  # and ongoing damage
     temporary_note: ClassVar[str] = ""  # said when temporary points are given by hand
     leaves_ongoing: ClassVar[bool] = True  # a hit with the trait `ongoing` leaves an effect
@@ -93,6 +97,8 @@ class System(ABC):
 
     def __init__(self, glossary: Glossary) -> None:
         self.glossary = glossary
+        own = (one for one in (*self.settings, *SHARED_SETTINGS) if one not in self.idle_settings)
+        self.own_settings = {one.name: one for one in own}  # those that do something here; the glossary has all
 
     # What every system provides
 
@@ -172,6 +178,10 @@ class System(ABC):
             return points
         return changed(points, wards_by_part(combatant, parts, lambda hp: self.scaled(combatant, hp)))
 
+    def has_surges(self, game: Game) -> bool:
+        """Whether this table is offered healing surges. One that is typed works in any game."""
+        return True
+
     def surge(self, combatant: Combatant) -> int:
         """How many points a healing surge restores."""
         return (combatant.health.maximum or 0) // 4
@@ -206,6 +216,16 @@ class System(ABC):
     def acts_on(self, game: Game, condition: str) -> bool:
         """Whether this kind of condition changes anything in this game."""
         return condition in self.conditions and not self.waits_for(game, condition)
+
+    def offers(self, game: Game, vocabulary: Vocabulary, name: str) -> bool:
+        """Whether a stat or a trait does something in this game, and so is worth showing."""
+        if name in (*SURGES, "surges"):
+            return self.has_surges(game)
+        return not (vocabulary.is_idle(vocabulary.word(name)) or self.waits_for(game, name))
+
+    def offers_effect(self, game: Game, name: str) -> bool:
+        """Whether all that an effect of this name means does something in this game."""
+        return all(self.acts_on(game, one.kind) for one in read_conditions(name, game.words))
 
     def as_meant(self, game: Game, effect: PowerEffect) -> PowerEffect:
         """The effect with what the table's own words mean, if its name has any."""

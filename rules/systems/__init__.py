@@ -7,20 +7,18 @@ from typing import Any
 from rules.core.game import Game
 from rules.core.glossary import CORE_STATS, CORE_TRAITS, Glossary, as_usage
 from rules.core.names import did_you_mean, listed, quoted
-from rules.core.settings import CORE_SETTINGS, Setting
+from rules.core.settings import Setting
 from rules.core.vocabulary import Vocabulary, Word
 from rules.dnd4e.attacks import DAMAGE_TRAITS, KEYWORDS
 from rules.dnd4e.conditions import left_by
-from rules.dnd4e.difficulty import DCS
 from rules.dnd4e.stats import ENCOUNTER_STATS, RANKS, REGEN_DICE, ROLES, STATS
 from rules.dnd4e.wards import IDLE_WARDS, WARD_STATS, one_ward_each
 from rules.errors import RuleError
-from rules.powers.system import System
+from rules.powers.system import SHARED_SETTINGS, System
 
 _REGISTERED = ("strikes", "boxes", "skill")
 
 _CLASSES: list[type[System]] = [import_module(f"{__name__}.{name}.system").SYSTEM for name in _REGISTERED]
-_SHARED_SETTINGS: tuple[Setting[Any], ...] = (*CORE_SETTINGS, DCS)
 _MISPLACED = {
     **{word: f"It goes in the option {word}." for word in ("hp", "level", "damage", "role", "rank")},
     **dict.fromkeys(("lvl", "lvl.", "lv"), "It goes in the option level."),
@@ -60,7 +58,7 @@ def _glossary(own: Sequence[type[System]]) -> Glossary:
         (*CORE_TRAITS, *DAMAGE_TRAITS),
     )
     settings: dict[str, Setting[Any]] = {}
-    for setting in (*_SHARED_SETTINGS, *(setting for system in _CLASSES for setting in system.settings)):
+    for setting in (*SHARED_SETTINGS, *(setting for system in _CLASSES for setting in system.settings)):
         settings.setdefault(setting.name, setting)
     return Glossary(
         Vocabulary(

@@ -15,6 +15,7 @@ from rules.core.limits import MAX_COMBATANTS
 from rules.core.names import counted, listed
 from rules.core.play import Play
 from rules.core.power import Power
+from rules.core.settings import FOE_HEALTH
 from rules.core.sides import InitiativeGroup
 from rules.core.view import View
 from rules.dnd4e.attacks import ATTACK_TRAITS, ONGOING_DICE
@@ -38,8 +39,10 @@ class Boxes(System):
     stats = (*COMBAT_STATS, ITEM, *hits.BOX_STATS)
     traits = (*ATTACK_TRAITS, ONGOING_DICE)
     conditions = D20_CONDITIONS
+    idle_settings = (FOE_HEALTH,)  # everyone sees boxes
     switches = (Switch(house_rules.DAMAGE_DICE, ("damage",)),)
     common_powers = (SECOND_WIND, ACTION_POINT)
+    has_roles = True
     rolls_healing = False
     tactics = ("new flanks", "leaving melee")
     temporary_note = "In hit boxes that counts boxes, not hit points. A power's temporary hit points are 1 box."

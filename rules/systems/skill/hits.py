@@ -7,7 +7,7 @@ from rules.core.vocabulary import Word
 from rules.dnd4e.stats import stat
 
 HITS = "hits"
-HIT_STATS = (Word("class_hp", (1, MAX_BONUS)), Word("hits", (1, MAX_BONUS)))
+HIT_STATS = (Word("class_hp", (1, MAX_BONUS), called="class HP"), Word("hits", (1, MAX_BONUS)))
 LAST_PRINTED_LEVEL = 9
 
 # The printed table is these multiples of the base damage. Minions have one less than the base.

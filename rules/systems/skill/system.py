@@ -12,6 +12,7 @@ from rules.core.health import Health
 from rules.core.names import listed
 from rules.core.play import Play
 from rules.core.power import Power
+from rules.core.settings import CARRY_ORDER
 from rules.core.sides import InitiativeGroup
 from rules.dnd4e.attacks import ATTACK_TRAITS
 from rules.dnd4e.conditions import D20_CONDITIONS, net_effect
@@ -43,6 +44,8 @@ class SkillCombat(System):
     traits = (*ATTACK_TRAITS, *MODIFIER_TRAITS, *TABLE_TRAITS)
     conditions = D20_CONDITIONS
     common_powers = COMMON_POWERS
+    idle_settings = (CARRY_ORDER,)
+    has_roles = True
     leaves_ongoing = False  # the trait counts once, on the hit
     simultaneous = True
     tactics = ("triggers", "defending")

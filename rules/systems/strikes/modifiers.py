@@ -26,7 +26,7 @@ from rules.systems.strikes.roll_table import Entry
 
 # Its name is not `armor`, which an older sheet may have as a stat of the table's own.
 ARMOR_STAT = Word(
-    "armor per strike", (0, MAX_BONUS), ("armor", "armour", "damage reduction"), "armor {}", in_own_names=True
+    "armor per strike", (0, MAX_BONUS), ("armor", "armour", "damage reduction"), in_own_names=True, called="armor"
 )
 _CRIT = Word("crit x", (1, 100), ("crit ×", "crits x", "critical x", "crit multiplier"), "crit x{}")
 _EXTRA_DICE = Family("damage", DIE, rf"(?:extra |(?=[+d])){DICE} damage")

@@ -9,7 +9,7 @@ from rules.core.game import Combatant, Game
 from rules.core.library import Lookup
 from rules.core.limits import check_issued
 from rules.core.play import Play
-from rules.core.power import Power
+from rules.core.power import SURGES, Power
 from rules.core.random_table import RandomTable
 from rules.core.settings import SwitchedOff
 from rules.core.sides import InitiativeGroup
@@ -38,7 +38,7 @@ class Strikes(System):
     title = "Strikes"
     advice = "Use /attack, /combo and /next here."
     state_type = StrikesState
-    stats = (replace(WILL, side="foes"), modifiers.ARMOR_STAT)  # Will is for morale
+    stats = (replace(WILL, side="foes", purpose="for morale"), modifiers.ARMOR_STAT)
     traits = (*modifiers.TRAITS, ONGOING_DICE, EXTRA_ACTION)
     conditions = DAMAGE_CONDITIONS | modifiers.CONDITIONS
     switches = (Switch(house_rules.TO_HIT, ("bonus", *modifiers.TO_HIT_CONDITIONS)),)
@@ -53,6 +53,13 @@ class Strikes(System):
         house_rules.CRITICAL_MISS_SAVE,
         house_rules.TO_HIT,
     )
+
+    def has_surges(self, game: Game) -> bool:
+        """Surges are no part of Strikes. A table takes them up by putting one on a character's sheet."""
+        return any(
+            "surges" in one.sheet.stats or one.surges_spent or any(power.one_of(SURGES) for power in one.sheet.powers)
+            for one in game.characters
+        )
 
     def start_fight(self, play: Play, party_bonus: int, foe_bonus: int) -> None:
         update_state(play, turns=sides.roll_initiative(play, party_bonus, foe_bonus), cards=())
