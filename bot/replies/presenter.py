@@ -92,8 +92,9 @@ class Presenter(ABC):
         """A line with someone's health between two texts, and its bar, or else a symbol for their condition."""
         health, bar = one.health, None if one.health.dead else self.bar(view, one)
         symbol: Symbol | None = "down" if health.down else "bloodied" if health.bloodied and not bar else None
-        short = f"{before}{self.figures(health) if bar else self.health(view, one)}{after.removesuffix('.')}"
-        return Line(f"{before}{self.health(view, one)}{after}", style, symbol=symbol, bar=bar, short=short)
+        figure = f"{self.figures(health) if bar else self.health(view, one)}{after.removesuffix('.')}"
+        text = f"{before}{self.health(view, one)}{after}"
+        return Line(text, style, symbol=symbol, bar=bar, short=before + figure, figure=figure)
 
     def defaults(self, view: View, combatant: Combatant) -> list[str]:
         """The numbers in use that the sheet does not give."""
