@@ -7,6 +7,9 @@ from typing import Literal
 
 from rules.core.game import Combatant, Side
 from rules.core.health import Health
+from rules.dice import Die, Roll
+
+_PLAIN = (int, str, Roll, Die)  # which hold no combatant
 
 
 class Audience(Enum):
@@ -40,9 +43,11 @@ class Event:
 
 def _combatants_in(values: Iterable[object]) -> Iterator[Combatant]:
     for value in values:
+        if value is None or isinstance(value, _PLAIN):
+            continue
         if isinstance(value, Combatant):
             yield value
-        elif isinstance(value, tuple | list):
+        elif isinstance(value, (tuple, list)):
             yield from _combatants_in(value)
         elif isinstance(value, dict):
             yield from _combatants_in(value.values())

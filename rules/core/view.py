@@ -35,7 +35,7 @@ class View:
 
     def among(self, combatants: Iterable[Combatant]) -> list[Combatant]:
         """Those of them whom this viewer can see."""
-        return [one for one in combatants if self.sees(one)]
+        return list(combatants) if self.gm else [one for one in combatants if not one.hidden]
 
     @property
     def party(self) -> list[Combatant]:
