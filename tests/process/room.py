@@ -47,10 +47,11 @@ async def told(reply, text):
 class Room:
     """On a busy machine any command may defer, so tests wait for what people see and not for how it is sent."""
 
-    def __init__(self, fake, guild_id=GUILD_ID, **place):
-        self.fake, self.id = fake, next(_ids)
+    def __init__(self, fake, guild_id=GUILD_ID, first_id=None, **place):
+        ids = itertools.count(first_id) if first_id else _ids
+        self.fake, self.id = fake, next(ids)
         self.gm, self.ana, self.bryn, self.elvae = (
-            Actor(next(_ids), name, guild_id, self.id, **place) for name in ("Gwen", "Ana", "Bryn", "Elvae")
+            Actor(next(ids), name, guild_id, self.id, **place) for name in ("Gwen", "Ana", "Bryn", "Elvae")
         )
 
     async def do(self, actor, command, /, **options):

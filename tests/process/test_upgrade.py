@@ -21,6 +21,17 @@ FIRST_RELEASE, SECOND_RELEASE = "998aec8", "45b84c8"
 PACKAGES = ("bot", "rules", "migrations")
 
 
+def check_out(release, folder):
+    """Put a release's code in the folder where the bot will run."""
+    archive = shutil.which("git") and subprocess.run(
+        ["git", "archive", release, *PACKAGES], cwd=PROJECT, capture_output=True
+    )
+    if not archive or archive.returncode:
+        pytest.skip("needs the git history")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder, filter="data")  # the bot's own folder comes first on its path
+
+
 async def strikes(room):
     await room.fight()
     await room.do(room.ana, "attack", target="Ogre", damage="d6", rolled="5 1 2 3")
@@ -108,14 +119,7 @@ async def linked(room):
     [(FIRST_RELEASE, "0001", (strikes, boxes, skill)), (SECOND_RELEASE, "0003", (threads, linked))],
 )
 async def test_fights_go_on_across_an_upgrade(tmp_path, monkeypatch, release, tables, stories):
-    archive = shutil.which("git") and subprocess.run(
-        ["git", "archive", release, *PACKAGES], cwd=PROJECT, capture_output=True
-    )
-    if not archive or archive.returncode:
-        pytest.skip("needs the git history")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(tmp_path, filter="data")  # the bot's own folder comes first on its path
-
+    check_out(release, tmp_path)
     monkeypatch.chdir(tmp_path)
     async with FakeDiscord(deadline=PATIENCE) as fake, BotProcess(fake, folder=tmp_path) as bot:
         stories = [story(Room(fake)) for story in stories]
