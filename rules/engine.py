@@ -19,7 +19,7 @@ from rules.core.view import lurking
 from rules.dice import Die
 from rules.dice.limits import MAX_ACTION_DICE
 from rules.errors import RuleError
-from rules.systems import system_of
+from rules.systems import SYSTEMS, system_of
 
 
 @dataclass(frozen=True)
@@ -61,10 +61,9 @@ def apply(
 ) -> Outcome:
     """Play one action, or raise RuleError. `random` rolls whatever `action.rolled` and `reuse` do not supply."""
     system = system_of(game)
-    if action.system not in (None, system.name):
-        raise RuleError(
-            f"{action.command} belongs to {action.system}, and this game plays {system.name}. {system.advice}"
-        )
+    if action.system and action.system != system.name:
+        other = SYSTEMS[action.system].title
+        raise RuleError(f"{action.command} belongs to {other}, and this game plays {system.title}. {system.advice}")
     action.right.check(caller, action.command)
     if action.rolled and not (caller.gm or caller.no_gm) and ENTERED_DICE.of(game) == "gm":
         raise RuleError("In this game only the GM enters dice. Leave out rolled, and the bot rolls them.")

@@ -48,7 +48,7 @@ def test_a_time_is_read_as_people_type_it(typed, kept):
 
 @pytest.mark.parametrize("typed", ["12", "on", "-2h", "4 min", "31d", "2 months", "1,5h", ""])
 def test_any_other_time_is_refused(typed):
-    with pytest.raises(RuleError, match="turn_timeout is"):
+    with pytest.raises(RuleError, match="turn timeout is"):
         TURN_TIMEOUT.read(typed)
 
 

@@ -25,7 +25,7 @@ Victims = Annotated[str, Option("On whom; several are separated by commas", seve
 @slash("effect add")
 def add(
     who: Victims,
-    name: Annotated[str, Option("The effect, such as dazed", one(suggest.effects))],
+    name: Annotated[str, Option("The effect, such as weakened", one(suggest.effects))],
     until: Annotated[
         str | None,
         Option("save, 3 rounds, end of Bryn's turn or fight; by default until removed", one(suggest.durations)),

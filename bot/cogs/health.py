@@ -16,13 +16,14 @@ from rules.core.events import (
 )
 from rules.core.view import View
 from rules.powers.recurring import DEATH_SAVE_ON, FAILURES_TO_DIE, DeathSaved
+from rules.systems import system_of
 
 _MOST_OFFERED = 10  # characters, with two buttons each
 
 
 @slash("hp")
 def hp(
-    change: Annotated[str, Option("-3, +2, =5, -2d6, -0.5, surge, temp 5 or revive")],
+    change: Annotated[str, Option("-3, +2, =5, -2d6, temp 5 or revive; /help health has more")],
     who: Annotated[str | None, Option("Whose; by default your character's", several(suggest.anyone_or_groups))] = None,
     type: Annotated[str | None, Option("The damage type, for resistances", several(fixed(*DAMAGE_TYPES)))] = None,
 ) -> ChangeHealth:
@@ -87,7 +88,8 @@ def _surges_offered(event: SurgesOffered, view: View) -> Pieces:
 def _death_saved(event: DeathSaved, view: View) -> Pieces:
     one, rolled = event.combatant, f"death save (d20: {event.face})"
     if event.face == 20:
-        text = f"{one.name} makes a {rolled}, spends a surge and comes round."
+        spends = ", spends a surge" if system_of(view.game).has_surges(view.game) else ""
+        text = f"{one.name} makes a {rolled}{spends} and comes round."
     elif event.face >= DEATH_SAVE_ON:
         text = f"{one.name} makes a {rolled}."
     elif not one.health.dead:

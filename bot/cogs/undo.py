@@ -12,11 +12,13 @@ from bot.service.button_ids import decode_request
 from bot.service.context import RequestContext, ServiceRequest
 from bot.service.playing import Redo, play
 from bot.service.undo import Undo, snapshot_of, step_name
-from bot.store.records import UNDO_DEPTH
-from rules.core.action import Action, Correction, Narrated, Question, Right
+from bot.store.records import UNDO_DEPTH, JournalEntry
+from rules.core.action import REQUESTS, Action, Attack, Correction, Narrated, Question, Right
+from rules.core.game import Game
 from rules.core.names import counted, listed, matches, quoted
 from rules.errors import RuleError
 from rules.powers.aiming import FALLEN
+from rules.systems import system_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,13 +41,13 @@ class Fix(ServiceRequest):
         ):
             if step.entry.is_kept_from(context.invocation.channel):
                 raise RuleError("The newest action was in a private thread. Use /fix or /undo there.")
-            if step.entry.dice:
+            if step.entry.dice or _used_a_power(step.entry, context.game):
                 row = step
                 break
             since.append(quoted(step_name(step.entry)))
         if row is None:
             raise RuleError(
-                "There is no roll to fix. /fix redoes the newest attack or check; /roll is left as it fell."
+                "There is no roll to fix. /fix redoes the newest attack, power or check; /roll is left as it fell."
             )
         if since:
             raise RuleError(
@@ -77,6 +79,12 @@ class Fix(ServiceRequest):
                     cure = "A player's roll cannot reach a hidden foe. To make it yours, name the attacker with as."
                     raise RuleError(f"{error} {cure}") from None
                 raise
+
+
+def _used_a_power(entry: JournalEntry, game: Game) -> bool:
+    """A heal in Hit boxes rolls no dice, and may have the wrong target all the same. A declaration is no use yet."""
+    is_declared = game.fight and system_of(game).simultaneous
+    return not is_declared and issubclass(REQUESTS.get(entry.request.partition(":")[0], Action), Attack)
 
 
 @slash("undo")

@@ -12,8 +12,8 @@ from rules.dnd4e.stats import FOE_ROLES, RANKS
 Target = Annotated[str | None, Option("Whom; by default your last target, or the only enemy", several(suggest.targets))]
 PowerName = Annotated[str | None, Option("A saved power; by default your first at-will attack", one(suggest.powers))]
 Damage = Annotated[str | None, Option("Damage dice, such as d8+2 or 2d6 fire")]
-Traits = Annotated[str | None, Option("Such as daily, ranged, vs reflex, fire", several(suggest.traits))]
-Bonus = Annotated[int | None, Option("Added to the d20")]
+Traits = Annotated[str | None, Option("Such as daily, ranged, fire", several(suggest.traits))]
+Bonus = Annotated[int | None, Option("Added to the roll")]
 As = Annotated[
     str | None, Option("Who acts; by default your character. A GM may name a group", one(suggest.controlled_or_groups))
 ]
@@ -25,7 +25,9 @@ Public = Annotated[bool, Option("Show the roll to the table at once")]
 
 HitPoints = Annotated[int | None, Option("Maximum hit points")]
 Level = Annotated[int | None, Option("Level, 1 to 40")]
-Stats = Annotated[str | None, Option("Such as ac 17, will 12, stealth +5, leader", several(suggest.stats))]
+Stats = Annotated[
+    str | None, Option("Such as stealth +5, resist 5 fire; /help stats lists them", several(suggest.stats))
+]
 Portrait = Annotated[str | None, Option("An https link to a picture; none removes it")]
 NoteText = Annotated[str | None, Option("Such as Stench: -2 to attacks nearby. Stench: none removes that note")]
 Rename = Annotated[str | None, Option("A new name")]

@@ -8,6 +8,7 @@ from rules.core.game import Combatant, Effect, Side
 from rules.core.glossary import Glossary
 from rules.core.names import listed
 from rules.core.notes import mattering
+from rules.core.plurals import plural
 from rules.core.power import Power, Traits
 from rules.core.sheet import Sheet
 from rules.core.view import View, team
@@ -165,15 +166,10 @@ def several(combatants: Sequence[Combatant]) -> str:
     """A few by name, and more by their number: `8 Goblins`, `5 foes`."""
     if len(combatants) < 3 or not all(one.foe for one in combatants):
         return listed(one.name for one in combatants)
-    groups = {one.group for one in combatants}
-    mixed = "allies" if all(one.ally for one in combatants) else "foes"
-    return f"{len(combatants)} {_plural(groups.pop()) if len(groups) == 1 else mixed}"
-
-
-def _plural(name: str) -> str:
-    if name.lower().endswith(("elf", "wolf", "dwarf", "thief")):
-        return f"{name[:-1]}ves"
-    return name if name.endswith("s") else f"{name}es" if name.endswith(("x", "ch", "sh")) else f"{name}s"
+    group, *others = {one.group for one in combatants}
+    if others:
+        return f"{len(combatants)} {'allies' if all(one.ally for one in combatants) else 'foes'}"
+    return f"{len(combatants)} {plural(group) or '× ' + group}"
 
 
 def worked_out(dice: str, roll: Roll) -> str:

@@ -142,7 +142,7 @@ class Count(Action):
             hint = names.did_you_mean(name, (names.fold(one.name) for one in counters))
             raise RuleError(f"{whose} has no counter {names.quoted(name)}. {hint or 'A change such as =20 makes it.'}")
         if old is None and len(counters) >= MAX_COUNTERS:
-            raise RuleError(f"{whose} has {MAX_COUNTERS} counters, which is the limit. change:{REMOVE} makes room.")
+            raise RuleError(f"{whose} has {MAX_COUNTERS} counters, which is the limit. Remove one to make room.")
         if old and removing:
             if self.maximum is not None or self.reset is not None:
                 raise RuleError("A counter that is removed takes no max or reset. Leave them out.")
@@ -169,7 +169,7 @@ class Count(Action):
         if self.reset is not None:
             counter = replace(counter, reset=names.choose(self.reset, RESETS, "a rest that refills"))
         if counter.reset != "never" and not counter.maximum:
-            raise RuleError("A rest refills a counter to its max, so give it a max, or reset:never.")
+            raise RuleError("A rest refills a counter to its max, so it needs one, unless it is never refilled.")
         return counter
 
     def _changed(self, play: Play, owner: Owner, value: int, exists: bool) -> tuple[int, tuple[str, Roll] | None]:

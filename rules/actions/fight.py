@@ -163,7 +163,8 @@ class Rest(Action):
         if play.game.elsewhere.characters:
             who = f"{names.listed(party, most=6)} {'take' if party[1:] else 'takes'}"
         play.say(f"{who} {'an extended' if extended else 'a short'} rest", tone="headline")
-        play.say(f"{'Health, surges and all' if extended else 'Encounter'} powers are back. Temporary points are gone.")
+        restored = "Health, surges and all" if play.system.has_surges(play.game) else "Health and all"
+        play.say(f"{restored if extended else 'Encounter'} powers are back. Temporary points are gone.")
         if dead := [one.name for one in play.game.party if one.health.dead]:
             play.say(f"Still dead: {names.listed(dead)}.")
         refill(play, extended)

@@ -141,12 +141,19 @@ class AddFoe(_FoeEdit):
         if self.edit == SheetEdit() and not (self.sheet or self.remembered(play)):
             play.tell(Note(_ALL_DEFAULTS, "hint"), Audience.GM)
         if self.count is None and (several := LOOKS_LIKE_SEVERAL.fullmatch(group)):
-            hint = f"That is one foe. For several, /undo and give name:{several[2]} count:{several[1]}."
+            hint = f"That is one foe. For several, undo it, and add {several[2]} with {several[1]} as how many."
             play.tell(Note(hint, "hint"), Audience.GM)
         if added[0].hidden and not self.edit.stats:
-            play.say(f"{group} is remembered as hidden. For one in sight, add stats:no hidden.", added[0], tone="hint")
+            play.say(
+                f"{group} is remembered as hidden. For one in sight, give it the stat “no hidden”.",
+                added[0],
+                tone="hint",
+            )
         if added[0].ally and old == sheet:
-            play.tell(Note(f"{group} is remembered as an ally. For an enemy, add stats:no ally.", "hint"), Audience.GM)
+            play.tell(
+                Note(f"{group} is remembered as an ally. For an enemy, give it the stat “no ally”.", "hint"),
+                Audience.GM,
+            )
         announce_arrival(play, added)
 
 
@@ -217,9 +224,7 @@ class EditFoe(_FoeEdit):
 
     def run(self, play: Play) -> None:
         if self.edit == SheetEdit() and self.rename is None:
-            raise RuleError(
-                "Say what to change: hp, hp_dice, damage, level, role, rank, stats, note, portrait or rename."
-            )
+            raise RuleError("Say what to change: hp, damage, level, role, rank, stats, note, portrait or rename.")
         if known := self.only_remembered(play):
             if self.rename is not None:
                 raise RuleError(f"{known.name} is not in play. /foe add brings them in, and then they can be renamed.")

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rules.core.action import Action, Record, Right
-from rules.core.events import Audience, Event
+from rules.core.events import Audience, Event, Note
 from rules.core.game import Game
-from rules.core.names import choose, fold, listed
+from rules.core.names import choose, fold, listed, spelled
 from rules.core.play import Play
 from rules.core.wounds import refit
 from rules.errors import RuleError
@@ -66,7 +66,7 @@ def _convert_health(play: Play, old_system: System) -> None:
             unmeasured.append(one.name)
     if unmeasured:
         wounds = f"The wounds of {listed(unmeasured)} cannot be converted without hit points"
-        play.say(f"{wounds}. They are kept for a return to {old_system.name}, until an extended rest.")
+        play.say(f"{wounds}. They are kept for a return to {old_system.title}, until an extended rest.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,18 +80,22 @@ class ChangeSetting(Action):
     value: str | None = None
 
     def run(self, play: Play) -> None:
-        name = None if self.name is None else choose(self.name, list(play.system.glossary.settings), "a setting")
+        known, own = play.system.glossary.settings, play.system.own_settings
+        offered = [one.label for one in own.values()]
+        name = None if self.name is None else choose(self.name, list(known), "a setting", offered)
         if self.value is None:
             play.record = Record.READ
-            play.tell(SettingsListed((name,) if name else tuple(play.system.glossary.settings)), Audience.CALLER)
-            return
-        if name is None:
+            play.tell(SettingsListed((name,) if name else tuple(own)), Audience.CALLER)
+        elif name is None:
             raise RuleError("Say which setting with name. /game settings alone lists them.")
-        Right.GM.check(play.caller, "/game settings with a value")
-        setting = play.system.glossary.settings[name]
-        was = setting.text(play.game)
-        play.change(settings=settings_with(play.game, {name: self.value}))
-        play.say(f"{name} is now {setting.text(play.game)} (it was {was}): {setting.about}.")
+        else:
+            Right.GM.check(play.caller, "/game settings with a value")
+            setting, was = known[name], known[name].text(play.game)
+            play.change(settings=settings_with(play.game, {name: self.value}))
+            play.say(f"{setting.label} is now {setting.text(play.game)} (it was {was}): {setting.about}.")
+        if name and name not in own:
+            idle = Note(f"In {play.system.title}, {known[name].label} does nothing.", "hint")
+            play.tell(idle, Audience.CALLER if self.value is None else Audience.TABLE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,7 +112,7 @@ class TurnOn(Action):
         ChangeSetting(name=self.name, value="on").run(play)
 
     def consumes(self, game: Game, system: System) -> object:
-        return game.settings.get(self.name)
+        return game.settings.get(spelled(self.name, game.settings) or "")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -38,7 +38,7 @@ _SURGES = re.compile(r"\+?\s*(?:([1-9][0-9]?) ?|an? )?(?:healing )?surges?")
 _HALVES = re.compile(r"(?:([0-9]{1,7})\s*)?(?:[.,]50?|(?<![0-9])1/2)(?![0-9])\s*([a-z ]*)")
 _HIT_POINTS, _HITS = ("hp", "hit point", "hit points"), ("hit", "hits", "box", "boxes")
 REVIVE = "revive"
-_FORMS = "Write -3, +2, =5, -2d6, surge or temp 5."
+_FORMS = "Write -3, +2, =5, -2d6 or temp 5."
 
 
 def _read(text: str) -> tuple[How, str]:
@@ -59,7 +59,7 @@ def _amounts(play: Play, text: str) -> tuple[list[Fraction], Damage, str]:
     if half := _HALVES.fullmatch(text):
         return [int(half[1] or 0) + Fraction(1, 2)], one_part(half[1] or "0", half[2]), ""
     if re.match(r"[0-9]*[.,][0-9]", text):
-        raise RuleError("Health changes by whole numbers, or by halves in boxes. Round it.")
+        raise RuleError("Health is not counted that finely. Round it.")
     typed = in_parts(expression := parse_typed(text))
     play.hint_caller(expression.hint)
     rolls = [part.expression.roll(play.dice_of(None), "health") for part in typed.parts]
@@ -198,7 +198,8 @@ class SurgesOffered(Event):
 def offer_surges(play: Play, characters: Iterable[Combatant]) -> None:
     """Offer a surge to each of these who is wounded and has one to spend."""
     wounded = [one for one in map(play.latest, characters) if one.health.lost and not (one.away or one.health.dead)]
-    if able := tuple(one for one in wounded if play.system.surge(one) and _may_spend(one) > 0):
+    able = tuple(one for one in wounded if play.system.surge(one) and _may_spend(one) > 0)
+    if able and play.system.has_surges(play.game):
         play.tell(SurgesOffered(able))
 
 
@@ -230,6 +231,5 @@ class SpendSurges(Action):
 
 def _maximum(one: Combatant) -> int:
     if one.health.maximum is None:
-        command = "/foe edit" if one.foe else "/char set"
-        raise RuleError(f"{one.name} has no hit points to measure that by. Give them some with {command} hp.")
+        raise RuleError(f"{one.name} has no hit points to measure that by. Put some on their sheet.")
     return one.health.maximum

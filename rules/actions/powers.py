@@ -202,8 +202,10 @@ class SetPower(_PowerAction):
     def _as_meant(self, play: Play, power: Power, effect: PowerEffect) -> Power:
         """A power that only helps makes no attack, unless its traits or its bonus say that it does."""
         if (gives := _GIVES_HEALTH.fullmatch(names.fold(effect.name))) and power.deed not in ("heal", "temp"):
-            trait, what = ("temp", "temporary points") if gives["temp"] else ("heal", "health")
-            raise RuleError(f"An effect gives no {what}. Write traits:{trait} instead, with the amount in damage.")
+            kind, what = ("shield (the trait temp)", "temporary points") if gives["temp"] else ("heal", "health")
+            raise RuleError(
+                f"An effect gives no {what}. Make the power a {kind} instead, with the amount as its damage."
+            )
         said = {entry.word.name for entry in play.system.glossary.traits.read(self._words())}.union(self.chosen)
         aimed = power.damage or power.bonus or defence_of(power) or said & {"utility", "attacks"}
         aimed = aimed or ATTACKS in self.agreed
@@ -255,25 +257,27 @@ class SetPower(_PowerAction):
         elif whole is not None and self._is_whole(play, owner.sheet):
             notes.append(f"Only what it has over the sheet's attack of {whole - power.bonus:+} can count here.")
         if power.then and not power.attacks:
-            notes.append("It makes no attack, so those that follow it are only a note; then:none removes them.")
+            notes.append("It makes no attack, so those that follow it are only a note.")
         elif power.then and self.then is None and (self.damage or self.bonus is not None or self.effect or self.traits):
-            notes.append("The attacks that follow it keep their own numbers; then:none removes them.")
+            notes.append("The attacks that follow it keep their own numbers.")
         if "cooldown" in power.traits and self.traits and not power.one_of(USAGES):
             notes.append("With a cooldown, it counts as an encounter power.")
         if power.damage and power.deed in ("utility", "no damage"):
-            notes.append("Its damage is only a note; damage:none removes it.")
+            notes.append("Its damage is only a note: it is never rolled.")
         if power.deed == "utility" and (self.effect or self.damage):
             if "personal" in power.traits:
                 notes.append("It makes no attack, and works only on its user.")
             elif power.effect:
-                notes.append("It makes no attack: /use gives its effect with no roll. traits:no utility changes that.")
+                notes.append("It makes no attack, and gives its effect with no roll (the trait utility).")
         unclear = power.deed == "attack" and power.effect and not (power.damage or power.effect.conditions)
         if self.effect and power.attacks and (unclear or effect_suits(power) == "allies"):
-            notes.append("It is an attack, and its effect goes to whoever it hits. To help, add traits:utility.")
+            notes.append(
+                "It attacks, so its effect goes to whoever it hits. To help, give it no roll (the trait utility)."
+            )
         elif self.effect and power.effect and power.deed == "attack" and not power.damage:
-            notes.append("A hit also does the usual damage. For the effect alone, add traits:no damage.")
+            notes.append("A hit also does the usual damage, unless it is for its effect alone (the trait no damage).")
         if play.system.lacks_amount(power):
-            notes.append("Say how much it gives with damage, such as 2d6+2.")
+            notes.append("Say how much it gives, as its damage, such as 2d6+2.")
         if power.effect and (self.effect or self.until):
             effect = effect_of(play, owner, power.effect, owner)
             marks = [replace(condition, by=condition.by or -1) for condition in effect.conditions]  # its user will mark

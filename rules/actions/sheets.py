@@ -52,19 +52,21 @@ class SheetEdit:
     def applied(self, sheet: Sheet, glossary: Glossary, allow_own: AllowOwn | None = None) -> Sheet:
         """The sheet with these changes checked and applied."""
         if self.hp is not None and self.hp_dice is not None:
-            raise RuleError("Hit points are either a number or rolled. Leave out hp or hp_dice.")
+            raise RuleError("Hit points are either a number or dice. Give only one.")
         if self.hp is not None:
-            sheet = replace(sheet, hp=within(self.hp, 1, MAX_POINTS, "hp"), hp_dice=None)
+            sheet = replace(sheet, hp=within(self.hp, 1, MAX_POINTS, "Hit points"), hp_dice=None)
         if self.hp_dice is not None:
             sheet = replace(sheet, hp=None, hp_dice=_read_hp_dice(self.hp_dice))
         if self.stats is not None:
             sheet = glossary.with_stats(sheet, self.stats, allow_own)
         if self.damage is not None:
             if deed := help_in((damage := glossary.kept_damage(self.damage, sheet)).label):
-                raise RuleError(f"A sheet's damage is for its attacks. Save a power with traits:{deed} instead.")
+                raise RuleError(
+                    f"A sheet's damage is for its attacks. To {'heal' if deed == 'heal' else 'shield'}, add a power."
+                )
             sheet = replace(sheet, damage=damage)
         if self.level is not None:
-            sheet = replace(sheet, level=within(self.level, 1, MAX_LEVEL, "level"))
+            sheet = replace(sheet, level=within(self.level, 1, MAX_LEVEL, "Level"))
         if self.role is not None:
             sheet = replace(sheet, role=read_role(self.role) or choose(self.role, ROLES, "a role"))
         if self.rank is not None:
@@ -77,8 +79,8 @@ class SheetEdit:
 def _read_hp_dice(text: str) -> str:
     dice = parse_typed(str(read_damage(text)))
     if names.fold(dice.label) not in ("", "hp", "hit points", "each", "hp each"):
-        raise RuleError(f"hp_dice takes only dice, such as 2d8+2. Leave out {names.quoted(dice.label)}.")
-    within(dice.maximum().total, 1, MAX_POINTS, "The most that hp_dice can roll")
+        raise RuleError(f"Rolled hit points take only dice, such as 2d8+2. Leave out {names.quoted(dice.label)}.")
+    within(dice.maximum().total, 1, MAX_POINTS, "The most hit points that the dice can roll")
     return dice.text
 
 
@@ -120,6 +122,8 @@ def edited(play: Play, sheet: Sheet, edit: SheetEdit, again: Callable[[SheetEdit
         if near and name not in in_use() and not was_kept(play, name):
             raise slip_question(play, "The bot does not know", name, near, edit.stats, with_stats)
 
+    if edit.role is not None and not (play.system.has_roles or read_role(edit.role)):
+        raise RuleError(f"Roles do nothing in {play.system.title}. To keep {names.quoted(edit.role)}, make it a note.")
     new = edit.applied(sheet, play.system.glossary, allow_own)
     if edit.damage and new.damage:
         play.hint_caller(hint_for(edit.damage, new.damage))
@@ -130,16 +134,11 @@ def edited(play: Play, sheet: Sheet, edit: SheetEdit, again: Callable[[SheetEdit
 
 
 def _idle_options(play: Play, side: Side, old: Sheet, new: Sheet) -> list[str]:
-    """The changed options that do nothing here. Health comes either from hit points, or from rank and role."""
-
-    def counts_hp(side: Side) -> bool:
-        return play.system.full_health(replace(play.game, fight=None), Combatant(0, "", side, new)).unit == HIT_POINTS
-
+    """The changed options that do nothing here."""
     idle = {}
-    if not counts_hp(side):
-        idle["hp"] = new.hp not in (None, old.hp) and not new.hp_dice
-        idle["hp_dice"] = new.hp_dice not in (None, old.hp_dice)
-    elif counts_hp("foes"):
+    if play.system.full_health(replace(play.game, fight=None), Combatant(0, "", side, new)).unit != HIT_POINTS:
+        idle["hp"] = (new.hp_dice or new.hp) not in (None, old.hp_dice or old.hp)
+    if not play.system.has_roles:
         idle["rank"] = new.rank not in ("normal", old.rank)
         idle["role"] = new.role not in (None, old.role) and (side, new.role) != ("foes", "leader")  # for morale
     return [option for option, is_idle in idle.items() if is_idle]
@@ -178,11 +177,11 @@ def tell_of_remembered_notes(play: Play, known: Foe, sheet: Sheet) -> None:
 
 def remark(play: Play, changes: Iterable[tuple[Side, Sheet, Sheet]], audience: Audience) -> None:
     """Say which newly saved stats are the table's own, and what does nothing here. A change is a side, old and new."""
-    vocabulary = play.system.glossary.stats
+    vocabulary, title = play.system.glossary.stats, play.system.title
     own: dict[str, None] = {}
     types: list[str] = []
     notes: dict[str, dict[str, None]] = {}  # by where they do nothing
-    overridden = health = fleeting = lacking = noted = ""
+    overridden = health = roles = fleeting = lacking = noted = ""
     for side, old, new in changes:
         if new.portrait and new.portrait != old.portrait and expires(new.portrait):
             fleeting = "Links to Discord attachments expire, so this portrait may vanish. One hosted elsewhere lasts."
@@ -197,23 +196,27 @@ def remark(play: Play, changes: Iterable[tuple[Side, Sheet, Sheet]], audience: A
         if gone := sorted(added & old.stats.keys() - new.stats.keys()):
             lacking = f"Its damage still adds {names.listed(gone)}, which now counts as 0."
         for option in _idle_options(play, side, old, new):
-            notes.setdefault(f"in {play.system.name}", {})[option] = None
-            health = f"/help {play.system.name} says what sets health." if option in ("hp", "hp_dice") else health
+            if option == "hp":
+                health = f"Those hit points do nothing in {title}. /help {play.system.name} says what sets health."
+            else:
+                roles = (
+                    f"{'Roles and ranks' if side == 'foes' else 'Roles'} do nothing in {title}: that is only a label."
+                )
         saved = [name for name, number in new.stats.items() if old.stats.get(name) != number]
         for name in saved + [tag for tag in new.tags if tag not in old.tags]:
             word = vocabulary.word(name)
             if not vocabulary.find(name):
                 own |= {} if name in old.stats else {name: None}
             elif vocabulary.is_idle(word):
-                notes.setdefault(f"in {play.system.name}", {})[name] = None
+                notes.setdefault(f"in {title}", {})[word.label] = None
             elif word.family and word.family.head in WARDS and name not in vocabulary.words:
                 types.append(name.partition(" ")[2])
             elif word.side not in (None, side):
-                notes.setdefault("on a foe" if side == "foes" else "on a character", {})[name] = None
+                notes.setdefault("on a foe" if side == "foes" else "on a character", {})[word.label] = None
     said = [f"Only a note {where}: {names.listed(stats, most=6)}." for where, stats in notes.items()]
     if own:
         said.insert(0, f"This table's own, for /check and damage: {names.listed(own, most=6)}.")
-    said += filter(None, (*own_type_notes(types), health, overridden, lacking, noted))
+    said += filter(None, (*own_type_notes(types), health, roles, overridden, lacking, noted))
     if said:
         play.tell(Note(" ".join(said), "hint"), audience)
     if fleeting:

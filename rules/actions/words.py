@@ -17,7 +17,11 @@ from rules.powers.effects import effect_notes, in_words, tell_what_waits
 from rules.powers.slips import ask_about_slips, types_of
 
 _LONGEST_MEANING = 200
-_KNOWN = "ongoing d4, regen 5, -1 attack, disadvantage, +1 strike, armor 2, half damage or stunned"
+_EXAMPLES = ("ongoing d4", "regen 5", "-1 attack", "disadvantage", "+1 strike", "armor 2", "half damage", "stunned")
+
+
+def _examples(play: Play) -> str:
+    return names.listed((one for one in _EXAMPLES if play.system.offers_effect(play.game, one)), "or")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +41,7 @@ class DefineWord(Action):
             play.tell(Note(f"{word} means {in_words(play.game, old[word])}."), Audience.CALLER)
             return
         if (self.means is None or names.fold(self.means) == "none") and word not in old:
-            hint = names.did_you_mean(word, old) or f"The GM gives it one with means, such as {_KNOWN}."
+            hint = names.did_you_mean(word, old) or f"The GM can give it one, such as {_examples(play)}."
             raise RuleError(f"This table has no meaning for {names.quoted(word)}. {hint}")
         Right.GM.check(play.caller, "/rules word with a meaning")
         assert self.means is not None
@@ -50,7 +54,7 @@ class DefineWord(Action):
             )
         else:
             if len(others) >= MAX_WORDS:
-                raise RuleError(f"A table has at most {MAX_WORDS} words of its own. means:none makes room.")
+                raise RuleError(f"A table has at most {MAX_WORDS} words of its own. Remove one to make room.")
             meaning = self._read(play, self.means, others)
             play.change(words={**others, word: meaning})
             _announce(play, word, meaning, old.get(word))
@@ -59,12 +63,14 @@ class DefineWord(Action):
     def _read(self, play: Play, text: str, others: Words) -> tuple[Condition, ...]:
         """Every part has to be a condition, or another of the table's words as it is now."""
         if len(text) > _LONGEST_MEANING:
-            raise RuleError(f"means holds at most {_LONGEST_MEANING} characters.")
+            raise RuleError(f"A meaning holds at most {_LONGEST_MEANING} characters.")
         if duration := split_duration(text)[1]:
-            raise RuleError(f"A word says what an effect does, and until says how long. Leave out “{duration}”.")
+            raise RuleError(f"A word says what an effect does, and not how long it lasts. Leave out “{duration}”.")
         meaning = read_conditions(text, others)
         if (unread := unread_in(text, others)) or not meaning:
-            raise RuleError(f"The bot knows no condition {names.quoted((*unread, text)[0])}. Try such as {_KNOWN}.")
+            raise RuleError(
+                f"The bot knows no condition {names.quoted((*unread, text)[0])}. Try such as {_examples(play)}."
+            )
         if len(meaning) > MAX_MEANINGS:
             raise RuleError(f"A word means at most {MAX_MEANINGS} conditions.")
         ask_about_slips(play, types_of(read_conditions(text)), text, lambda mended: replace(self, means=mended))

@@ -91,7 +91,7 @@ def as_usage(text: str) -> str:
 def refuse_near_miss(name: str, near: str | None) -> None:
     """For where nobody can be asked whether a stat of the table's own is a slip."""
     if near:
-        raise RuleError(f"stats does not know {quoted(name)}. Did you mean {near}?")
+        raise RuleError(f"Stats does not know {quoted(name)}. Did you mean {near}?")
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ class Glossary:
             word, number, removed, _ = entry
             if removed and not self.stats.find(word.name) and word.name not in stats:
                 hint = did_you_mean(word.name, (*stats, *tags), cutoff=0.75)
-                raise RuleError(f"stats does not know {quoted(word.name)}, so none is taken away. {hint}".strip())
+                raise RuleError(f"Stats does not know {quoted(word.name)}, so none is taken away. {hint}".strip())
             # An older sheet may have one of the word's spellings as a stat of its own.
             for name in (*self.stats.displaced((*stats, *tags), entry), *word.spellings):
                 stats.pop(name, None)
@@ -151,7 +151,7 @@ class Glossary:
         def find_stat(typed: str) -> str | None:
             name = typed if typed in sheet.numbers else self.stats.stored_name(typed)
             if name not in sheet.numbers and name in self.stats.numbered and f"+{typed}" in fold(text).replace(" ", ""):
-                raise RuleError(f"The sheet has no {name} to add. Give it one first, with stats:{typed} +2.")
+                raise RuleError(f"The sheet has no {name} to add. Put it in the stats first, as in {typed} +2.")
             return name if name in sheet.numbers else None
 
         return read_damage(text, find_stat)
@@ -161,7 +161,7 @@ class Glossary:
         labels = () if "#" in typed else (damage.label, *(part.label for part in damage.parts))
         for label in filter(None, labels):
             if found := self.left_by(label):
-                return f"In damage, {found[0]} does nothing, so leave it out. In /power set, effect gives it."
+                return f"In damage, {found[0]} does nothing, so leave it out. Make it a power's effect."
             if move := _FORCED_MOVE.search(fold(label)):
                 return f"In damage, {move[0]} does nothing. Write it in a power's traits."
         return ""

@@ -7,6 +7,7 @@ from rules.core import names
 from rules.core.action import Record, Ref, Refs
 from rules.core.game import SIDES, Caller, Combatant, Game, Side, other
 from rules.core.play import Play
+from rules.core.plurals import plural
 from rules.core.sheet import Sheet
 from rules.core.view import View
 from rules.errors import RuleError
@@ -122,8 +123,9 @@ def _group(key: str, among: Sequence[Combatant]) -> list[Combatant] | None:
     return _group(bare, among) if bare != key and bare == _BEFORE_GROUP.sub("", bare) else None
 
 
-def _plurals(name: str) -> tuple[str, ...]:
-    return name, f"{name}s", f"{name}es", f"{name.removesuffix('f')}ves"
+def _plurals(name: str) -> tuple[str | None, ...]:
+    """The right one, and the guesses that people type."""
+    return name, plural(name), f"{name}s", f"{name}es", f"{name.removesuffix('f')}ves"
 
 
 def means_anyone(name: str, among: Sequence[Combatant]) -> bool:

@@ -163,12 +163,14 @@ class Vocabulary:
     def read(self, text: str, allow_own: AllowOwn | None = None) -> list[Typed]:
         """The entries of a typed list. With `allow_own`, an unknown word with a number is a stat of the table's own."""
         if len(text) > MAX_TEXT:
-            raise RuleError(f"{self.option} holds at most {MAX_TEXT:,} characters.")
+            raise RuleError(f"{self.option.capitalize()} holds at most {MAX_TEXT:,} characters.")
         said: dict[str, Typed] = {}
         for item in re.split("[,;]", self._reword(fold(text))):
             for entry in self._entries(_tokens(item), allow_own):
                 if said.setdefault(entry.word.name, entry)[1:3] != entry[1:3]:
-                    raise RuleError(f"{self.option} gives {entry.word.label} twice, differently. Keep one.")
+                    raise RuleError(
+                        f"{self.option.capitalize()} gives {entry.word.label} twice, differently. Keep one."
+                    )
         return list(said.values())
 
     def _entries(self, tokens: list[str], allow_own: AllowOwn | None) -> Iterator[Typed]:
@@ -279,11 +281,11 @@ class Vocabulary:
         if tokens[1:] and tokens[1] in self._misplaced and (tokens[0].isdigit() or tokens[0] in COUNTS):  # "2 targets"
             unknown, hint = " ".join(tokens[:2]), hint or self._misplaced[tokens[1]]
         if tokens[0].isdigit() and list(tokens[1:2]) == ["d"]:
-            unknown, hint = "".join(tokens[:3]), "Dice go in the option damage."
+            unknown, hint = "".join(tokens[:3]), "Dice go in damage."
         if not hint and (kind := self._kinds_hint(tokens)):
             unknown, hint = kind
         if unknown == "d":  # what is left of "ongoing 2d6"
-            raise RuleError(f"{self.option} cannot take those dice. An effect can, such as ongoing 2d6+1.")
+            raise RuleError(f"{self.option.capitalize()} cannot take those dice. An effect can, such as ongoing 2d6+1.")
         among = (self._known(words[at:]) for at in range(len(words)))
         numbered = bool(tokens[len(words) :]) and all(known[0].in_own_names for known in among if known)
         if allow_own and not hint and (numbered or removed) and (word := own_stat(" ".join(words))):
@@ -291,6 +293,7 @@ class Vocabulary:
                 near = nearest(word.name, self.numbered, cutoff=0.75)
                 allow_own(word.name, near and self.words[near].label)
             return word, tokens[len(words) :]
-        hint = hint or did_you_mean(unknown, self.words, cutoff=0.65) or self._advice
+        own = (word.label for name, word in self.words.items() if name not in self.idle)
+        hint = hint or did_you_mean(unknown, own, cutoff=0.65) or self._advice
         advice = f"{hint} /help {self.option} lists the words.".strip()
-        raise RuleError(f"{self.option} does not know {quoted(unknown)}. {advice}")
+        raise RuleError(f"{self.option.capitalize()} does not know {quoted(unknown)}. {advice}")

@@ -210,7 +210,7 @@ def _check_sides(play: Play, user: Combatant, power: Power, targets: Sequence[Co
         deed = "is an attack" if power.attacks else "harms" if meant == "enemies" else "helps"
         news = f"{who} {'are' if wrong[1:] else 'is'} on {side} side, and {power.name or 'this'} {deed}."
     if power.deed == "attack" and not user.foe and all(one.health.lost for one in targets) and wrong == list(targets):
-        news += " A power heals only with traits:heal."
+        news += " A power heals only with the trait heal."
     play.confirm(_WRONG_SIDE, f"{news} Go ahead?", f"Attack {who}" if power.attacks else f"Use it on {who}")
 
 

@@ -128,7 +128,7 @@ def effect_notes(play: Play, name: str, conditions: Sequence[Condition], victim:
     if idle := [one for one in conditions if one.kind not in working]:
         but = ", except to morale" if any(one.kind in SHAKING for one in idle) else ""
         sentences.append(
-            f"In {play.system.name}, {in_words(play.game, idle)} {'are' if idle[1:] else 'is'} only a note{but}."
+            f"In {play.system.title}, {in_words(play.game, idle)} {'are' if idle[1:] else 'is'} only a note{but}."
         )
     for one in (one for one in conditions if one.kind in working):
         if one.kind == MARKED and not one.by:
@@ -144,7 +144,7 @@ def own_type_notes(kinds: Iterable[str]) -> list[str]:
     if not (own := list(dict.fromkeys(kinds))):
         return []
     are = "are damage types" if own[1:] else "is a damage type"
-    return [f"{names.listed(own, most=6)} {are} of this table's own, as in damage:d8 {own[0]}."]
+    return [f"{names.listed(own, most=6)} {are} of this table's own, as in d8 {own[0]}."]
 
 
 def tell_what_waits(play: Play, words: Mapping[str, str], audience: Audience, *about: Combatant) -> None:

@@ -46,7 +46,7 @@ def spend_surge(play: Play, combatant: Combatant) -> int:
 
 def cannot_heal(dead: Combatant) -> RuleError:
     """The refusal for healing the dead."""
-    return RuleError(f"{dead.name} is dead. Only the GM can bring them back, with /hp change:revive.")
+    return RuleError(f"{dead.name} is dead. Only the GM can revive them.")
 
 
 def check_amount(play: Play, power: Power) -> None:

@@ -210,8 +210,8 @@ class System(ABC):
         play.say(f"{target.name} is {_MOVED[kind]}{f' {squares}' if squares else ''}.", target)
 
     def waits_for(self, game: Game, word: str) -> str:
-        """The name of the setting without which this word does nothing, if that is off."""
-        return next((one.name for one, words in self.switches if word in words and not one.of(game)), "")
+        """The label of the setting without which this word does nothing, if that is off."""
+        return next((one.label for one, words in self.switches if word in words and not one.of(game)), "")
 
     def acts_on(self, game: Game, condition: str) -> bool:
         """Whether this kind of condition changes anything in this game."""

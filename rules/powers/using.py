@@ -63,7 +63,7 @@ def note_idle_traits(play: Play, typed: str, power: Power, owner: Combatant, bon
     ]
     notes = []
     if idle:
-        where = f"In {play.system.name}" if power.attacks else "On a power that makes no attack"
+        where = f"In {play.system.title}" if power.attacks else "On a power that makes no attack"
         notes.append(f"{where}, {names.listed(idle)} {'are' if idle[1:] else 'is'} only a note.")
     if any(entry.word.name == SITUATIONAL for entry in entries):
         notes.append(f"In play, {SITUATIONAL} is only a note. A forecast does not count on such a power.")

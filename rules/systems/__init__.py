@@ -11,7 +11,7 @@ from rules.core.settings import Setting
 from rules.core.vocabulary import Vocabulary, Word
 from rules.dnd4e.attacks import DAMAGE_TRAITS, KEYWORDS
 from rules.dnd4e.conditions import left_by
-from rules.dnd4e.stats import ENCOUNTER_STATS, RANKS, REGEN_DICE, ROLES, STATS
+from rules.dnd4e.stats import ENCOUNTER_STATS, RANKS, REGEN_DICE, ROLE_NAMES, ROLES, STATS
 from rules.dnd4e.wards import IDLE_WARDS, WARD_STATS, one_ward_each
 from rules.errors import RuleError
 from rules.powers.system import SHARED_SETTINGS, System
@@ -20,12 +20,12 @@ _REGISTERED = ("strikes", "boxes", "skill")
 
 _CLASSES: list[type[System]] = [import_module(f"{__name__}.{name}.system").SYSTEM for name in _REGISTERED]
 _MISPLACED = {
-    **{word: f"It goes in the option {word}." for word in ("hp", "level", "damage", "role", "rank")},
-    **dict.fromkeys(("lvl", "lvl.", "lv"), "It goes in the option level."),
-    **dict.fromkeys(("hit points", "hitpoints"), "It goes in the option hp."),
-    "dmg": "It goes in the option damage.",
-    **dict.fromkeys(ROLES, "It goes in the option role."),
-    **dict.fromkeys(RANKS, "It goes in a foe's option rank."),
+    **{word: f"It goes in {word}, not in stats." for word in ("hp", "level", "damage", "role", "rank")},
+    **dict.fromkeys(("lvl", "lvl.", "lv"), "It goes in level, not in stats."),
+    **dict.fromkeys(("hit points", "hitpoints"), "It goes in hp, not in stats."),
+    "dmg": "It goes in damage, not in stats.",
+    **dict.fromkeys((*ROLES, *ROLE_NAMES), "It goes in role, not in stats."),
+    **dict.fromkeys(RANKS, "It goes in a foe's rank, not in stats."),
     **dict.fromkeys(("unhidden", "unhide", "visible", "reveal", "revealed"), "Write “no hidden”."),
 }
 _NOT_TRAITS = {
@@ -40,11 +40,11 @@ _NOT_TRAITS = {
     ),
     "range": "Write melee or ranged.",
     "debuff": "Give it an effect. With “no damage”, that is all a hit does.",
-    "hit": "What a hit does goes in the options damage and effect.",
+    "hit": "What a hit does goes in damage and effect.",
     "miss": "Write “half on miss”.",
     **dict.fromkeys(
         (f"+{bonus}" for bonus in range(40)),
-        "/power set takes one bonus to hit: +9 to hit, or +9 vs AC. More damage goes in the option damage, "
+        "/power set takes one bonus to hit: +9 to hit, or +9 vs AC. More damage goes in damage, "
         "or is written +1d6 damage, with no type.",
     ),
     **dict.fromkeys(("on", "when", "if"), "A power cannot wait for a trigger. The GM applies that by hand."),

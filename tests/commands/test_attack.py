@@ -43,7 +43,7 @@ async def test_missing_faces_are_rolled_and_said_to_be(table):
         ({"rolled": "2d6"}, "damage"),
         ({"rolled": "2 7"}, "d6"),
         ({"rolled": "2 3 4"}, "4"),
-        ({"damage": "d6 + str"}, "stats:str +2"),
+        ({"damage": "d6 + str"}, "as in str +2"),
         ({"damage": "d6 + oomph"}, "▶"),
         ({"bonus": 2}, "d6+2"),
         ({"traits": "dayly"}, "Did you mean daily?"),

@@ -68,7 +68,7 @@ async def test_a_bad_or_foreign_file_is_refused(table, file):
         (b'{"format": %d, "character": {"name": "A", "player": 5}}' % FORMAT, "no field"),
         (b'{"format": %d, "character": {"name": "A", "counters": [{"name": "x", "value": -1}]}}' % FORMAT, "value"),
         (edited(file, hp="lots"), "character.sheet.hp"),
-        (edited(file, level=99), "level must be"),
+        (edited(file, level=99), "Level must be"),
         (edited(file, tags=["hidden"]), "Only foes can be hidden"),
         (edited(file, hp_dice="2d8"), "Only foes roll"),
         (edited(file, portrait="http://example.com/a.png"), "https://"),

@@ -167,7 +167,7 @@ async def test_a_stat_that_does_nothing_is_called_a_note(table, system):
             )
             lines = (seen.public if side == "party" else seen.private).splitlines()
             (note,) = [line for line in lines if line.startswith("Only a note")]
-            assert note.endswith(f": {word.name}.")
+            assert note.endswith(f": {word.label}.")
     assert "Only a note" not in await table.gm("char set", name="Cato", stats="stealth +1")
 
 
@@ -210,7 +210,7 @@ def test_a_roster_says_which_stats_are_its_own_or_only_notes():
     roster = read_file(b"Name,Side,AC,Leader,Stats\nAna,party,17,yes,sailing +3\nImp,foes,15,yes,\n")
     told = apply(Game(), roster, Caller(1, "Gwen", gm=True)).told
     assert [event.text for event, _ in told if isinstance(event, Note) and event.tone == "hint"] == [
-        "This table's own, for /check and damage: sailing. Only a note in strikes: ac. "
+        "This table's own, for /check and damage: sailing. Only a note in Strikes: ac. "
         "Only a note on a character: leader."
     ]
 

@@ -95,9 +95,9 @@ async def test_help_offers_each_member_their_next_steps(table):
 @pytest.mark.parametrize(
     ("system", "has", "lacks"),
     [
-        ("strikes", ["/combo", "recharge 5"], ["vs reflex", "class_hp", "Second Wind", "boxes", "fortitude"]),
-        ("boxes", ["/position", "vs reflex", "insubstantial"], ["combo", "class_hp", "sneak attack", "d10"]),
-        ("skill", ["/declare", "class_hp", "2[W]"], ["combo", "insubstantial", "Go later"]),
+        ("strikes", ["/combo", "recharge 5"], ["vs reflex", "class HP", "Second Wind", "boxes", "fortitude"]),
+        ("boxes", ["/position", "vs reflex", "insubstantial"], ["combo", "class HP", "sneak attack", "d10"]),
+        ("skill", ["/declare", "class HP", "2[W]"], ["combo", "insubstantial", "Go later"]),
     ],
 )
 async def test_help_speaks_of_this_system_alone(table, system, has, lacks):

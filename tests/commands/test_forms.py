@@ -47,7 +47,7 @@ async def test_an_edit_renames_and_takes_away_what_was_deleted(game):
     [
         ({"hp": ""}, "not taken off"),
         ({"hp": "lots"}, "whole number"),
-        ({"hp": "0"}, "hp"),
+        ({"hp": "0"}, "Hit points"),
         ({"damage": "d"}, "d"),
         ({"hp": "20", "stats": "hp 25"}, "given twice"),
         ({"stats": "hidden"}, "Only foes"),

@@ -32,7 +32,7 @@ async def test_changing_health(duel, change, left):
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [("5", "-5 (damage), +5 (healing) or =5"), ("-0.5", "whole"), ("-1.25", "whole"), ("ouch", "-3")],
+    [("5", "-5 (damage), +5 (healing) or =5"), ("-0.5", "whole"), ("-1.25", "Round it"), ("ouch", "-3")],
 )
 async def test_an_unclear_change_is_refused(duel, change, cause):
     assert (await duel.ana("hp", change=change)).refused(cause)

@@ -27,8 +27,8 @@ CASES = [
     ("skill", "foe_health", "numbers", "gm", "its health", "whether it is hurt"),
     ("skill", "death_saves", "on", "health", "three failures", "GM's call"),
     ("skill", "entered_dice", "gm", "dice", "only the GM", None),
-    ("skill", "turn_reminder", "6h", "scenes", "turn_reminder is 6h", "turn_reminder is off"),
-    ("skill", "turn_timeout", "3d", "scenes", "turn_timeout is 3d", "turn_timeout is off"),
+    ("skill", "turn_reminder", "6h", "scenes", "turn reminder is 6h", "turn reminder is off"),
+    ("skill", "turn_timeout", "3d", "scenes", "turn timeout is 3d", "turn timeout is off"),
 ]
 
 

@@ -77,20 +77,20 @@ async def test_a_bonus_to_hit_in_traits_is_just_that_bonus(to_hit):
     ],
 )
 async def test_whatever_needs_to_hit_says_so_and_offers_the_gm_a_tap(fight, command, options):
-    assert "to_hit is off" in await fight.ana(command, **options)
+    assert "to hit is off" in await fight.ana(command, **options)
     assert await dealt(fight, "4 1 1") == 2
-    assert (await fight.ana.press("GM: turn on to_hit")).refused(GM_ONLY)
-    assert (await fight.gm.press("GM: turn on to_hit")).after.game.settings == {"to_hit": "on"}
-    assert "to_hit" not in await fight.ana(command, **options)
+    assert (await fight.ana.press("GM: turn on to hit")).refused(GM_ONLY)
+    assert (await fight.gm.press("GM: turn on to hit")).after.game.settings == {"to_hit": "on"}
+    assert "setting to hit" not in await fight.ana(command, **options)
 
 
 async def test_a_typed_bonus_is_refused_while_to_hit_is_off(fight):
     refusal = await fight.ana("attack", bonus=1)
-    assert refusal.refused("to_hit") and not refusal.buttons
+    assert refusal.refused("setting to hit") and not refusal.buttons
     await fight.ana("attack", rolled="4 1 1")
-    assert (await fight.gm("fix", bonus=1)).refused("to_hit")
-    assert (await fight.gm("attack", as_="Ana", bonus=1)).refused("to_hit")
-    assert (await fight.gm.press("Turn on to_hit")).after.game.settings == {"to_hit": "on"}
+    assert (await fight.gm("fix", bonus=1)).refused("setting to hit")
+    assert (await fight.gm("attack", as_="Ana", bonus=1)).refused("setting to hit")
+    assert (await fight.gm.press("Turn on to hit")).after.game.settings == {"to_hit": "on"}
 
 
 async def test_fix_adds_advantage_and_keeps_everyones_dice(to_hit):
@@ -214,7 +214,7 @@ async def test_damage_follows_the_sheet_and_refuses_what_that_lacks(fight):
     await fight.ana("char set", damage="d10+str")
     await fight.ana("char set", stats="str -1")
     assert await dealt(fight, "2 5") == 4
-    assert (await fight.bryn("attack", damage="d10+str")).refused("stats:str +2")
+    assert (await fight.bryn("attack", damage="d10+str")).refused("as in str +2")
     assert (await fight.ana("attack", damage="d10+str*2")).refused("only be added")
     assert "d6+dex" in await fight.bryn("char set", damage="d6+dex", stats="dex +2")
 
@@ -374,7 +374,7 @@ async def test_a_helpful_word_makes_a_power_a_help(to_hit):
     [
         ("cursed", "rolls twice on Tuesdays", "“rolls twice on tuesdays”"),
         ("cursed", "-1 attack, sad", "“sad”"),
-        ("cursed", "-1 attack for 3 rounds", "until says how long"),
+        ("cursed", "-1 attack for 3 rounds", "not how long it lasts"),
         ("cursed", "ongoing 5 if it moves", "“ongoing 5 if it moves”"),
         ("cursed", "ongoing", "“ongoing”"),
         ("advantage", "+2 attack", "Choose a name"),

@@ -90,7 +90,7 @@ async def test_wounds_that_cannot_be_converted_wait_until_an_extended_rest(table
     await table.gm("game start", system="boxes")
     await table.ana("char set")
     await table.ana("hp", change="-2")
-    assert "kept for a return to boxes" in await table.gm("game start", system="strikes")
+    assert "kept for a return to Hit boxes" in await table.gm("game start", system="strikes")
     await table.ana("hp", change="-7")
     await table.gm("game start", system="boxes")
     assert await health(table) == (8, 12)

@@ -59,7 +59,7 @@ async def test_text_pings_and_links_nothing(table, text):
         ({"name": "A, B"}, "comma"),
         ({"name": "x" * 65}, "64"),
         ({"level": 41}, "1 to 40"),
-        ({"hp": 0}, "hp must be"),
+        ({"hp": 0}, "Hit points must be"),
         ({"stats": "leadr"}, "Did you mean leader?"),
         ({"count": 201}, "200"),
     ],
@@ -126,7 +126,7 @@ async def test_a_character_made_under_a_members_name_becomes_theirs(table, comma
 
 @pytest.mark.parametrize(
     ("stats", "cure"),
-    [("minion", "option rank"), ("striker", "option role"), ("hp 20", "option hp"), ("unhidden", "“no hidden”")],
+    [("minion", "foe's rank"), ("striker", "in role"), ("hp 20", "in hp"), ("unhidden", "“no hidden”")],
 )
 async def test_a_word_in_the_wrong_option_is_pointed_to_the_right_one(table, stats, cure):
     assert cure in (await table.gm("foe add", name="Imp", stats=stats)).private

@@ -21,7 +21,7 @@ async def test_a_number_takes_the_place_of_the_dice(table):
     await table.gm("foe add", name="Orc")
     await table.gm("foe add", name="Orc", hp=30)
     assert [foe.health.maximum for foe in (await table.game()).foes] == [1, 30]
-    assert "Leave out hp or hp_dice" in await table.gm("foe add", name="Imp", hp=3, hp_dice="d6")
+    assert "either a number or dice" in await table.gm("foe add", name="Imp", hp=3, hp_dice="d6")
 
 
 async def test_the_form_takes_dice_for_hit_points(table):

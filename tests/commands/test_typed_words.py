@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.systems import SYSTEMS
 from tests.powers import traits_of
 
 
@@ -149,13 +150,16 @@ async def test_a_power_that_only_helps_makes_no_attack(table, gm):
         ]
     ):
         seen = await table.bryn("power set", name=f"Power {number}", **options)
-        assert ((await table.combatant("Bryn")).sheet.powers[-1].deed, "add traits:utility" in seen) == (deed, advised)
+        assert ((await table.combatant("Bryn")).sheet.powers[-1].deed, "To help, give it no roll" in seen) == (
+            deed,
+            advised,
+        )
 
 
 async def test_an_effect_that_means_health_is_refused(table, gm):
     for effect in ("heal", "Heals 2d8+1", "healing", "regain 5 hp", "heal an ally"):
-        assert (await table.ana("power set", name="Cure", damage="2d8", effect=effect)).refused("Write traits:heal")
-    assert (await table.ana("power set", name="Ward", effect="5 temp hp")).refused("Write traits:temp")
+        assert (await table.ana("power set", name="Cure", damage="2d8", effect=effect)).refused("Make the power a heal")
+    assert (await table.ana("power set", name="Ward", effect="5 temp hp")).refused("the trait temp")
     assert not (await table.combatant("Ana")).sheet.powers
     for effect in ("cannot heal", "healing halved"):
         assert "Saved" in await table.ana("power set", name="Wither", damage="d8", effect=effect)
@@ -163,21 +167,21 @@ async def test_an_effect_that_means_health_is_refused(table, gm):
 
 @pytest.mark.parametrize(
     ("system", "foe", "character"),
-    [("strikes", "rank and role", "role"), ("boxes", "hp", "hp"), ("skill", "hp", None)],
+    [("strikes", "ranks", "Roles"), ("boxes", "hit points", "hit points"), ("skill", "hit points", None)],
 )
 async def test_an_option_that_does_nothing_here_is_called_a_note(table, system, foe, character):
     await table.gm("game start", system=system)
-    note, options = f"Only a note in {system}: {foe}.", {"hp": 20, "rank": "minion", "role": "brute"}
+    note, options = f"{foe} do nothing in {SYSTEMS[system].title}", {"hp": 20, "rank": "minion", "role": "brute"}
     assert note in (await table.gm("foe add", name="Orc", **options)).private
     assert note in (await table.gm("encounter add", name="Ford", foe="Imp", **options)).private
-    assert "Only a note" not in await table.gm("foe edit", name="Orc", rank="normal")
-    assert ("hp_dice." in await table.gm("foe add", name="Rat", hp_dice="d4")) == (system != "strikes")
+    assert "do nothing" not in await table.gm("foe edit", name="Orc", rank="normal")
+    assert ("hit points do nothing" in await table.gm("foe add", name="Rat", hp_dice="d4")) == (system != "strikes")
     seen = await table.ana("char set", hp=30, role="striker")
-    assert f"Only a note in {system}: {character}." in seen if character else "Only a note" not in seen
+    assert f"{character} do nothing in" in seen if character else "do nothing" not in seen
 
 
 async def test_a_number_in_a_foes_name_points_to_count(gm):
-    assert "name:skeletons count:3" in (await gm("foe add", name="3 skeletons")).private
+    assert "add skeletons with 3" in (await gm("foe add", name="3 skeletons")).private
     assert "count" not in await gm("foe add", name="3rd Guard")
 
 
@@ -200,8 +204,8 @@ async def test_traits_and_stats_in_the_words_of_other_games(table, gm):
     }.items():
         assert advice in await table.ana("power set", name="Jab", traits=typed)
     for typed, advice in {
-        "lvl 3": "option level",
-        "hit points 30": "option hp",
+        "lvl 3": "goes in level",
+        "hit points 30": "goes in hp",
     }.items():
         assert advice in await table.ana("char set", stats=typed)
     await table.ana("char set", stats="immune to poison and fire, resist 5 cold, acid, ac 17")
@@ -246,11 +250,11 @@ async def test_healing_or_bad_dice_are_not_read_as_ongoing_damage(table, gm, nam
 async def test_a_newcomers_slips_are_named(table, gm):
     assert (await table.ana("power set", name="Burn", traits="recharge 2d6")).refused("dice")
     assert (await gm("foe add", name="Yeti", stats="resist 1d4 fire")).refused("cannot take those dice")
-    assert "traits:no damage" in await table.ana("power set", name="Sleep", effect="unconscious")
+    assert "the trait no damage" in await table.ana("power set", name="Sleep", effect="unconscious")
     assert "foe:kobolds count:4" in await gm("encounter add", name="Cave", foe="4 kobolds", hp=5)
     await table.bryn("char set", hp=30)
     await table.bryn("hp", change="-5")
-    assert "traits:heal" in await table.ana("attack", target="Bryn")
+    assert "the trait heal" in await table.ana("attack", target="Bryn")
 
 
 async def test_order_gives_the_initiative_in_hit_boxes_without_the_hidden(table):

@@ -563,7 +563,7 @@ def test_skill_combat_takes_ongoing_damage_as_a_trait():
         ("Hog\nArmor Class 12\nHit Points 11 (2d8 + 2)", "No level and role"),
         (TOP.replace("HP 50", ""), "No hit points"),
         (TOP.replace("HP 50", "HP 5.5"), "whole number"),
-        (TOP.replace("Level 3", "Level 99"), "level must be"),
+        (TOP.replace("Level 3", "Level 99"), "Level must be"),
         (OLDER + NEWER, "more than one"),
         (TOP + "x" * MAX_BLOCK, "at most 4,000"),
     ],

@@ -12,7 +12,7 @@ from bot.replies.reply import Bar, Button, File, Line, Menu, MenuOption, Message
 from bot.service.undo import Undo
 from bot.store.records import SceneKey
 from tests.loopback.limits import drawn_whole
-from tests.properties.walk import CHANNEL, JUNK, TEXTS, Walk
+from tests.properties.walk import CHANNEL, JUNK, Walk
 
 CARD, FILE_LIMIT = 1 << 15, 10 * 2**20
 
@@ -59,7 +59,7 @@ async def use_a_control(walk, member, reply):
             chosen = random.sample(part.options, random.randint(1, min(part.most, len(part.options))))
             inputs[part.key] = tuple(option.value for option in chosen)
         else:
-            inputs[part.key] = (random.choice([part.value, *TEXTS.get(part.key, ["7"])] * 9 + JUNK),)
+            inputs[part.key] = (random.choice([part.value, *walk.texts.get(part.key, ["7"])] * 9 + JUNK),)
     if not parts:
         return None
     control = reply.form or random.choice([*parts, *reply.private.buttons])

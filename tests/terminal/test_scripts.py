@@ -157,7 +157,7 @@ def test_a_bad_argument_gets_one_sentence(arguments, told):
 async def test_a_button_is_pressed_by_its_first_words_if_they_are_unique():
     played = await play_script(
         """/game start
-        ana: /char set hp:40
+        ana: /char set hp:40 stats:surges 8
         /hp change:-15
         bryn: /char set hp:40
         /hp change:-5

@@ -2,10 +2,10 @@
 
 - `# ` starts a heading.
 - `[boxes skill] ` marks a line for those systems alone, and `[initiative=side group] ` for those values of a setting.
-  A line may have several marks.
+  `[surges=on] ` is for a table that has healing surges. A line may have several marks.
 - `{turn_timeout}` stands for that setting's value, or for what the presenter has `taught` under that name.
   `{words}` stands for the table's own words.
-- In the topics stats and traits, `- ` starts a list of words, which loses those that do nothing in the game's system.
+- In the topics stats and traits, `- ` starts a list of words, which loses those that do nothing in this game.
 """
 
 import re
@@ -26,7 +26,7 @@ from bot.replies.reply import Button, Line, Reply, private
 from bot.service.context import RequestContext, ServiceRequest
 from rules.actions.game import StartGame
 from rules.core.game import Game
-from rules.core.names import MAX_NAME, choose, fold
+from rules.core.names import MAX_NAME, choose, fold, spaced
 from rules.core.view import View
 from rules.core.vocabulary import Vocabulary
 from rules.errors import RuleError
@@ -54,6 +54,7 @@ def _for_game(topic: str, game: Game) -> Iterator[str]:
     """The lines that are true of this game, with its own numbers."""
     facts = {name: setting.text(game) for name, setting in SYSTEMS[game.system].glossary.settings.items()}
     facts |= presenter(View(game, gm=False)).taught(game)
+    facts["surges"] = "on" if SYSTEMS[game.system].has_surges(game) else "off"
     own = [f"{word}: {in_words(game, meaning)}" for word, meaning in sorted(game.words.items())]
     facts["words"] = f"In this game, {'; '.join(own)}" if own else ""
     for line in _text(topic).splitlines():
@@ -65,11 +66,12 @@ def _for_game(topic: str, game: Game) -> Iterator[str]:
             yield from line.format_map(facts).splitlines()
 
 
-def _is_idle(vocabulary: Vocabulary, text: str) -> bool:
+def _is_offered(game: Game, vocabulary: Vocabulary, text: str) -> bool:
     """A listed word may lack its number, or be no word but a remark."""
+    meant = [vocabulary.stored_name(fold(text))]
     with suppress(RuleError):
-        return all(vocabulary.is_idle(entry.word) for entry in vocabulary.read(text))
-    return text in vocabulary.idle
+        meant = [entry.word.name for entry in vocabulary.read(text)]
+    return any(SYSTEMS[game.system].offers(game, vocabulary, name) for name in meant)
 
 
 def _lines(topic: str, game: Game) -> Iterator[Line]:
@@ -80,7 +82,7 @@ def _lines(topic: str, game: Game) -> Iterator[Line]:
         elif line.startswith("- "):
             glossary, (label, _, words) = SYSTEMS[system].glossary, line[2:].partition(": ")
             vocabulary = {"stats": glossary.stats, "traits": glossary.traits}[topic]
-            if used := [word for word in words.split(", ") if not _is_idle(vocabulary, word)]:
+            if used := [word for word in words.split(", ") if _is_offered(game, vocabulary, word)]:
                 yield Line(f"{label}: {', '.join(used)}")
         else:
             yield Line(line)
@@ -95,16 +97,17 @@ def _next_steps(context: RequestContext) -> list[Button]:
     return [JOIN, ADD_POWER, *([Button("Be the GM", StartGame(), "main")] if context.caller.no_gm else [])]
 
 
-def _topic(typed: str, system: str) -> str:
+def _topic(typed: str, game: Game) -> str:
     """The topic of that name, or else the one that mentions the word most. Other systems' topics come last."""
     try:
-        return choose(typed, TOPICS, "a help topic")
+        return choose(typed, TOPICS, "a help topic", topics_for(game.system))
     except RuleError:
-        word = re.escape(fold(typed)[:MAX_NAME].lstrip("/").removesuffix("s"))
+        word = re.escape(spaced(fold(typed))[:MAX_NAME].lstrip("/").removesuffix("s"))
+        pages = {topic: spaced(fold(" ".join(line.text for line in _lines(topic, game)))) for topic in TOPICS}
         for pattern in (rf"/{word}\b", rf"\b{word}s?\b") if word else ():  # as a command first
-            mentions = {topic: len(re.findall(pattern, fold(_text(topic)))) for topic in TOPICS if topic != FIRST}
+            mentions = {topic: len(re.findall(pattern, pages[topic])) for topic in TOPICS if topic != FIRST}
             if found := [topic for topic, count in mentions.items() if count]:
-                return max(found, key=lambda topic: (topic == system, topic not in SYSTEMS, mentions[topic]))
+                return max(found, key=lambda topic: (topic == game.system, topic not in SYSTEMS, mentions[topic]))
         raise
 
 
@@ -121,7 +124,7 @@ class Help(ServiceRequest):
 
     async def serve(self, context: RequestContext) -> Reply:
         system = context.game.system
-        topic = _topic(self.topic or FIRST, system)
+        topic = _topic(self.topic or FIRST, context.game)
         reply = private(*_lines(topic, context.game))
         if topic == FIRST:
             reply.private.add(_next_steps(context))

@@ -74,7 +74,7 @@ class Described(Action):
             bonus=self.bonus,
         )
         if read.defence and read.kind != "defend":
-            raise RuleError(f"defence is your own, for kind:defend. To aim at theirs, use vs:{read.defence}.")
+            raise RuleError(f"defence is your own, for the kind defend. To aim at theirs, roll vs {read.defence}.")
         if read.vs == "contest" and read.skill is None:
             raise RuleError("A contest matches skills. Say which with skill.")
         play.hide_options = play.hide_options or (actor.foe and self.power is not None)
@@ -98,7 +98,7 @@ def _with_power(declaration: Declaration, power: Power) -> Declaration:
     elif power.attacks and declaration.kind == "help":
         declaration = replace(declaration, kind="attack", targets=())
     if declaration.damage is not None and declaration.kind != "attack" and power.attacks:
-        raise RuleError(f"Only attacks deal damage, and this is kind:{declaration.kind}. Leave out damage.")
+        raise RuleError(f"Only attacks deal damage, and this is of the kind {declaration.kind}. Leave out damage.")
     return replace(declaration, power=power)
 
 
@@ -191,7 +191,7 @@ def note_idle_traits(play: Play, actor: Combatant, declaration: Declaration, typ
         words = _OF_DAMAGE if declaration.targets else (*_OF_DAMAGE, *REACHES, *FORCED_MOVES)
         if idle := glossary.written({name: n for name, n in glossary.with_traits({}, typed).items() if name in words}):
             are = "are" if idle[1:] else "is"
-            play.note(f"With kind:{declaration.kind}, {names.listed(idle)} {are} only a note.", actor)
+            play.note(f"With the kind {declaration.kind}, {names.listed(idle)} {are} only a note.", actor)
 
 
 def warn_of_slips(play: Play, actor: Combatant, declaration: Declaration) -> None:
@@ -202,6 +202,6 @@ def warn_of_slips(play: Play, actor: Combatant, declaration: Declaration) -> Non
     if declaration.stat and declaration.kind == "attack" and not {"attack", "item"} & actor.sheet.stats.keys():
         play.note(f"With stat, an attack adds the stat item, and {actor.name}'s sheet has none.", actor)
     if declaration.skill and declaration.kind not in ("affect", "move") and declaration.vs != "contest":
-        hint = f"A skill is no part of kind:{declaration.kind}. Where one applies, traits:trained adds 2."
+        hint = f"A skill is no part of the kind {declaration.kind}. Where one applies, the trait trained adds 2."
         if "trained" not in declaration.power.traits:
             play.tell(Note(hint, "hint"), Audience.GM if actor.foe else Audience.TABLE)

@@ -57,7 +57,7 @@ class Strikes(System):
     def has_surges(self, game: Game) -> bool:
         """Surges are no part of Strikes. A table takes them up by putting one on a character's sheet."""
         return any(
-            "surges" in one.sheet.stats or one.surges_spent or any(power.one_of(SURGES) for power in one.sheet.powers)
+            "surges" in one.sheet.stats or any(power.one_of(SURGES) for power in one.sheet.powers)
             for one in game.characters
         )
 

@@ -97,7 +97,7 @@ async def test_health_by_hand_is_drawn_in_boxes_in_the_plain_look(boxes):
         ({"change": "=4"}, "Ana: XX0|000"),
         ({"change": "temp 1"}, "XX0|000 +1 temp"),
         ({"change": "-1.5"}, "XX/|000"),
-        ({"change": "-0.25"}, "by halves in boxes"),
+        ({"change": "-0.25"}, "Round it"),
         ({"change": "+9"}, "regains 2½ boxes: 000|000"),
     ]:
         assert news in await boxes.ana("hp", **options)

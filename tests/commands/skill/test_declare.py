@@ -1,5 +1,6 @@
 import pytest
 
+from rules.systems import SYSTEMS
 from tests.table import GM_ONLY, NOT_YOURS, markup_of
 
 
@@ -101,7 +102,7 @@ async def test_text_stays_text(fight):
         ("declare", {"text": "x", "skill": "stelth"}, "Did you mean stealth?"),
         ("declare", {"text": "x", "stat": "luck"}, "not an ability"),
         ("declare", {"text": "x", "vs": "contest"}, "Say which with skill"),
-        ("declare", {"text": "x", "kind": "attack", "defence": "reflex"}, "use vs:reflex"),
+        ("declare", {"text": "x", "kind": "attack", "defence": "reflex"}, "roll vs reflex"),
         ("declare", {"text": "x", "kind": "move", "damage": "d6"}, "Only attacks deal damage"),
         ("declare", {"text": "x", "trigger": ";".join("abcdefghijk")}, "at most 10 triggers"),
         ("declare", {"text": "x", "as_": "Goblin"}, NOT_YOURS),
@@ -111,7 +112,7 @@ async def test_text_stays_text(fight):
         ("round resolve", {}, GM_ONLY),
         ("round trigger", {}, "not rolled yet"),
         ("next", {}, "Only the GM ends a round"),
-        ("combo", {}, "belongs to strikes, and this game plays skill. Use /declare"),
+        ("combo", {}, "belongs to Strikes, and this game plays Skill Combat. Use /declare"),
     ],
 )
 async def test_a_refusal_names_the_cause_and_changes_nothing(fight, command, options, cause):
@@ -128,7 +129,10 @@ async def test_in_another_system_each_command_says_what_to_use(table, system):
     await table.gm("game start", system=system)
     for command in ("declare", "round ready", "round roll", "round resolve", "round trigger"):
         seen = await table.gm(command, **({"text": "I duck"} if command == "declare" else {}))
-        assert f"/{command} belongs to skill, and this game plays {system}. Use /attack" in seen.private
+        assert (
+            f"/{command} belongs to Skill Combat, and this game plays {SYSTEMS[system].title}. Use /attack"
+            in seen.private
+        )
 
 
 async def test_autocomplete(fight):
@@ -231,10 +235,12 @@ async def test_naming_an_ability_keeps_the_rest_of_the_attack_bonus(fight, stats
 async def test_no_trait_of_a_check_is_dropped_in_silence(fight):
     seen = await fight.ana("declare", text="I sneak", skill="stealth", traits="daily, fire, trained", trigger="duck")
     assert "d20 + 2 trained against the difficulty table, as a daily power" in seen.public
-    assert "With kind:move, fire is only a note." in seen.public
+    assert "With the kind move, fire is only a note." in seen.public
     await fight.gm("round roll", rolled="10")
     assert "2[W] and ranged are only a note." in await fight.gm("fix", who="Ana", traits="2[W], ranged")
-    assert "With kind:defend, ongoing 5 is only" in await fight.ana("round trigger", kind="defend", traits="ongoing 5")
+    assert "With the kind defend, ongoing 5 is only" in await fight.ana(
+        "round trigger", kind="defend", traits="ongoing 5"
+    )
 
 
 async def test_between_fights_a_declaration_names_the_options_that_it_does_without(camp):
