@@ -123,7 +123,7 @@ class AddFoe(_FoeEdit):
 
     def run(self, play: Play) -> None:
         play.hide_options = True
-        count = within(1 if self.count is None else self.count, 1, MAX_COMBATANTS, "count")
+        count = within(1 if self.count is None else self.count, 1, MAX_COMBATANTS, "How many")
         if self.sheet is None:
             self.ask_if_new(play)
         group, old, _ = self.remembered(play) or Foe(names.new_name(self.name or ""), Sheet())
@@ -224,7 +224,7 @@ class EditFoe(_FoeEdit):
 
     def run(self, play: Play) -> None:
         if self.edit == SheetEdit() and self.rename is None:
-            raise RuleError("Say what to change: hp, damage, level, role, rank, stats, note, portrait or rename.")
+            raise RuleError("Say what to change: hp, damage, level, stats or rename, for example.")
         if known := self.only_remembered(play):
             if self.rename is not None:
                 raise RuleError(f"{known.name} is not in play. /foe add brings them in, and then they can be renamed.")

@@ -152,5 +152,5 @@ def tell_what_waits(play: Play, words: Mapping[str, str], audience: Audience, *a
     waiting = {text: switch for word, text in words.items() if (switch := play.system.waits_for(play.game, word))}
     for switch in dict.fromkeys(waiting.values()):
         some = [text for text in waiting if waiting[text] == switch]
-        text = f"While the setting {switch} is off, {names.listed(some)} {'are' if some[1:] else 'is'} only a note."
+        text = f"While the setting “{switch}” is off, {names.listed(some)} {'are' if some[1:] else 'is'} only a note."
         play.tell(Note(text, "hint", about, switch), audience)

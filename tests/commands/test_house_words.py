@@ -77,19 +77,19 @@ async def test_a_bonus_to_hit_in_traits_is_just_that_bonus(to_hit):
     ],
 )
 async def test_whatever_needs_to_hit_says_so_and_offers_the_gm_a_tap(fight, command, options):
-    assert "to hit is off" in await fight.ana(command, **options)
+    assert "“to hit” is off" in await fight.ana(command, **options)
     assert await dealt(fight, "4 1 1") == 2
     assert (await fight.ana.press("GM: turn on to hit")).refused(GM_ONLY)
     assert (await fight.gm.press("GM: turn on to hit")).after.game.settings == {"to_hit": "on"}
-    assert "setting to hit" not in await fight.ana(command, **options)
+    assert "setting “to hit”" not in await fight.ana(command, **options)
 
 
 async def test_a_typed_bonus_is_refused_while_to_hit_is_off(fight):
     refusal = await fight.ana("attack", bonus=1)
-    assert refusal.refused("setting to hit") and not refusal.buttons
+    assert refusal.refused("setting “to hit”") and not refusal.buttons
     await fight.ana("attack", rolled="4 1 1")
-    assert (await fight.gm("fix", bonus=1)).refused("setting to hit")
-    assert (await fight.gm("attack", as_="Ana", bonus=1)).refused("setting to hit")
+    assert (await fight.gm("fix", bonus=1)).refused("setting “to hit”")
+    assert (await fight.gm("attack", as_="Ana", bonus=1)).refused("setting “to hit”")
     assert (await fight.gm.press("Turn on to hit")).after.game.settings == {"to_hit": "on"}
 
 

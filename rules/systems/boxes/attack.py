@@ -94,7 +94,7 @@ def perform(play: Play, act: Act) -> None:
     if opening and opening.left:
         position.stop_leaver(play, act.targets[0])
     if act.typed and act.typed.damage and power.deed == "attack" and not DAMAGE_DICE.of(play.game):
-        play.note("No damage is rolled in Hit boxes, unless the GM turns on the setting damage dice.", user)
+        play.note("No damage is rolled in Hit boxes, unless the GM turns on the setting “damage dice”.", user)
 
 
 def _closing(game: Game, act: Act) -> tuple[list[Combatant], bool]:

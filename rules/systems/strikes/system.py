@@ -75,7 +75,7 @@ class Strikes(System):
     def attack(self, play: Play, action: Attack) -> None:
         if action.bonus and (switch := self.waits_for(play.game, "bonus")):
             cure = f"The GM can turn it on. To add to each strike instead, use damage:d6{action.bonus:+}."
-            raise SwitchedOff(f"Nothing modifies the attack roll while the setting {switch} is off. {cure}", switch)
+            raise SwitchedOff(f"Nothing modifies the attack roll while the setting “{switch}” is off. {cure}", switch)
         if not isinstance(action, Use):
             ask_for_answer(play)
         super().attack(play, action)
