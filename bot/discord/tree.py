@@ -131,8 +131,13 @@ def _is_current(interaction: discord.Interaction, sent: list[Any]) -> bool:
     """Whether the command and its options still exist. discord.py would silently drop an outdated app's option."""
     if not isinstance(command := interaction.command, app_commands.Command):
         return False
-    known = {(parameter.display_name, parameter.type.value) for parameter in command.parameters}
-    return all((option["name"], option["type"]) in known for option in sent)
+    known = _option_types(command)
+    return all(known.get(option["name"]) == option["type"] for option in sent)
+
+
+@cache
+def _option_types(command: app_commands.Command[Any, ..., Any]) -> dict[str, int]:
+    return {parameter.display_name: parameter.type.value for parameter in command.parameters}
 
 
 class Tree(app_commands.CommandTree[discord.Client]):

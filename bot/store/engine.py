@@ -12,6 +12,7 @@ from sqlalchemy import URL, event, make_url
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
+from bot.store.cursor import ReusingCursor
 from bot.store.errors import StoreError
 from bot.store.postgres_options import read_options
 
@@ -77,6 +78,7 @@ def sqlite_engine(url: URL) -> AsyncEngine:
         # The driver then sends BEGIN IMMEDIATE before a transaction's first write, and nothing before a read.
         connect_args={"timeout": BUSY_SECONDS, "isolation_level": "IMMEDIATE"},
     )
+    engine.dialect.execution_ctx_cls = ReusingCursor
 
     @event.listens_for(engine.sync_engine, "connect")
     def set_pragmas(connection: Any, _: object) -> None:

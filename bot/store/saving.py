@@ -25,6 +25,8 @@ _FORGET = delete(library).where(*(column == bindparam(column.name) for column in
 _DROP_ANY_LINK = delete(links).where(links.c.channel == bindparam("channel"))
 _DROP_LINK = _DROP_ANY_LINK.where(links.c.game == bindparam("game"))
 _DROP_PART = delete(parts).where(*(column == bindparam(column.name) for column in parts.primary_key))
+_DROP_TIMERS = delete(timers).where(timers.c.game == bindparam("game"))
+_DROP_TIMER = _DROP_TIMERS.where(timers.c.scene == bindparam("scene"))
 
 
 @cache
@@ -131,11 +133,10 @@ def _library(change: Change, dialect: str) -> Iterator[Write]:
 def _timers(change: Change, dialect: str) -> Iterator[Write]:
     """Drop the timers of fights that are over, and save the new ones."""
     game, number = change.after.id, change.after.scene
-    drop = delete(timers).where(timers.c.game == game)
     if change.replaced:
-        yield Write(drop)
+        yield Write(_DROP_TIMERS, {"game": game})
     elif change.before.at(number).here.fight and not change.after.here.fight:
-        yield Write(drop.where(timers.c.scene == number))
+        yield Write(_DROP_TIMER, {"game": game, "scene": number})
     for scene, timer in change.timers.items():
         values = {"game": game, "scene": scene, "due": timer.due, "timer": codec.encode("timer", Timer, timer)}
         yield Write(_insert(dialect, timers, overwrite=True), values)
