@@ -14,8 +14,8 @@ from tests.loopback import ECHO_BOT
 
 ROW_BOT = (sys.executable, "-m", "benchmarks.row_bot")
 TABLES = 50
-TARGET_LATENCY = 3  # times that of the bot that commits a row
-TARGET_SHARE = 3  # a third of its throughput
+TARGET_LATENCY = 2.5  # times that of the bot that commits a row
+TARGET_SHARE = 2  # half of its throughput
 
 
 async def race(title: str, tables: int, rounds: int, times: int) -> list[Meter]:

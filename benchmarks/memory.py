@@ -13,7 +13,7 @@ from tests.loopback import ECHO_BOT
 
 GAMES, AT_ONCE = 1000, 50
 COMMANDS, SET_UP = 20, 6  # in each game, and how many of those start its fight
-TARGET_RATIO = 2.5
+TARGET_RATIO = 2.3
 TARGET_GROWTH = 0.02
 MB = 1 << 20
 

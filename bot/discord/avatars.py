@@ -5,7 +5,7 @@ from cachetools import LRUCache
 
 from bot.replies.reply import Reply
 
-MOST_AVATARS = 10_000
+MOST_AVATARS = 2000
 
 
 class Avatars:

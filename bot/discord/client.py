@@ -77,7 +77,7 @@ class Strikechain(discord.AutoShardedClient):
         self._notices = notices.Notices()
         self._boards = Boards(self, service, channels, self._notices, board_pause)
         self._tidying = Tidying(self, service, board_pause)
-        self._seen: LRUCache[int, None] = LRUCache(5000)
+        self._seen: LRUCache[int, None] = LRUCache(1000)
         self._cards = Cards(self, self._boards)
         self._avatars = Avatars()
         self._posts = Posts(self, service, self._boards, self._cards, self._tidying, self._avatars)

@@ -28,6 +28,14 @@ class Grid(NamedTuple):
     sheet: str = ""  # in a workbook of several
 
 
+class WhichColumn(RuleError):
+    """No heading says where the names are. `columns` may hold them: a label for each, by its place."""
+
+    def __init__(self, text: str, row: int, columns: dict[int, str]) -> None:
+        super().__init__(text)
+        self.row, self.columns = row, columns
+
+
 def filled(rows: Iterator[Row]) -> list[Row]:
     """The rows that are not blank. Refuses more than `MAX_ROWS`."""
     found = list(islice((row for row in rows if any(map(str.strip, row.cells))), MAX_ROWS + 1))

@@ -4,10 +4,8 @@ import re
 from pathlib import PurePath
 
 from bot.files import character
-from bot.files.builder.reading import is_builder_file
 from bot.files.export import GZIP, Contents, read_export, unpacked
 from bot.files.grid import Grid, csv_grid
-from bot.files.roster import heading_rank, read_roster
 from bot.files.text import text_of
 from rules.actions.roster import Enrol
 from rules.core.names import MAX_NAME, tidy
@@ -30,6 +28,9 @@ def workbook_in(data: bytes) -> list[Grid] | None:
 
 def read_file(data: bytes, name: str = "", name_column: int | None = None, gm: str = "") -> Contents | Enrol:
     """An export or a roster. `name` is the file's, and `gm` the importer's. `name_column` answers `WhichColumn`."""
+    from bot.files.builder.reading import is_builder_file  # the readers load on first use
+    from bot.files.roster import heading_rank, read_roster
+
     title = tidy(PurePath(name).stem.replace("_", " "))[:MAX_NAME] or "Roster"
     if (sheets := workbook_in(data)) is not None:
         return read_roster(sheets, title, name_column, gm)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.files.columns import MAX_COLUMNS, column_of
-from bot.files.grid import HEADINGS_WITHIN, Grid, Row
+from bot.files.grid import HEADINGS_WITHIN, Grid, Row, WhichColumn
 from bot.files.table import ReadRow, Table, letter
 from rules.actions.roster import Enrol, Recruit
 from rules.core import names
@@ -21,14 +21,6 @@ _NO_NAMES = (
 )
 _MOST_OFFERED = 10
 MAX_LISTED_POWERS = 30_000
-
-
-class WhichColumn(RuleError):
-    """No heading says where the names are. `columns` may hold them: a label for each, by its place."""
-
-    def __init__(self, row: int, columns: dict[int, str]) -> None:
-        super().__init__(_NO_NAMES)
-        self.row, self.columns = row, columns
 
 
 def _known(row: Row) -> set[str]:
@@ -75,7 +67,7 @@ def _with_names_in(grids: Sequence[Grid], place: int | None) -> list[Row | None]
         raise RuleError("It is empty.")
     if place is None:
         offered = dict(list(_text_columns(grid, headings))[:_MOST_OFFERED])
-        raise WhichColumn(headings.number, offered) if offered else RuleError(_NO_NAMES)
+        raise WhichColumn(_NO_NAMES, headings.number, offered) if offered else RuleError(_NO_NAMES)
     return [
         row._replace(cells=[*row.cells[:place], "Name", *row.cells[place + 1 :]])
         if row and row.cells[place : place + 1] == headings.cells[place : place + 1]

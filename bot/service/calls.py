@@ -13,7 +13,7 @@ from rules.core.settings import TURN_PINGS
 from rules.core.view import View
 
 PRESENT_FOR = 600  # seconds
-_MOST_PRESENT = 20_000
+_MOST_PRESENT = 2000  # one who is forgotten only gets a ping too many
 _MOST_CALLED = 10
 
 

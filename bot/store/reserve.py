@@ -7,7 +7,6 @@ from pathlib import Path
 
 MOST_BYTES = 16 * 2**20
 _STEP = 2**18
-_FILLER = os.urandom(_STEP)  # a file system may compress zeros away
 
 
 class Reserve:
@@ -35,7 +34,7 @@ class Reserve:
         if self._database:
             with suppress(OSError), open(f"{self._database}.reserve", "ab", buffering=0) as filler:
                 while filler.tell() < min(2 * database_bytes, MOST_BYTES):
-                    filler.write(_FILLER)
+                    filler.write(os.urandom(_STEP))  # a file system may compress zeros away
 
     def release(self) -> None:
         """Give the space back to the disk."""

@@ -28,7 +28,7 @@ from rules.dice.limits import MAX_DICE
 
 log = logging.getLogger(__name__)
 
-CACHED_GAMES = 200
+CACHED_GAMES = 100
 CACHED_BYTES = 3_000_000  # of their documents; a game takes several times its document in memory
 _PART_BYTES = 2000  # of a usual character or scene
 _MANY = 50  # foes or parts

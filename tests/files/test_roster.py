@@ -3,8 +3,8 @@ from zipfile import ZIP_BZIP2
 
 import pytest
 
+from bot.files.grid import WhichColumn
 from bot.files.reading import read_file
-from bot.files.roster import WhichColumn
 from rules.core.damage import read_damage
 from rules.core.sheet import Sheet
 from rules.errors import RuleError

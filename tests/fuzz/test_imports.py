@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.files.export import Contents, read_export, write_export
+from bot.files.grid import WhichColumn
 from bot.files.reading import read_file
-from bot.files.roster import WhichColumn
 from bot.service.invocation import Upload
 from bot.store.engine import IN_MEMORY
 from bot.store.store import Store

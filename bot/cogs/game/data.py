@@ -12,8 +12,8 @@ from bot.cogs.game.gms import check_trial
 from bot.cogs.game.roster import AskForNames, ImportRoster
 from bot.commands.uploads import read_upload
 from bot.files.export import GZIP, MAX_UNPACKED, Contents, LogRow, encode_row, write_export
+from bot.files.grid import WhichColumn
 from bot.files.reading import read_file
-from bot.files.roster import WhichColumn
 from bot.replies.board import where_it_stands
 from bot.replies.reply import File, Line, Message, Reply, private
 from bot.service.button_ids import OVER, Stale

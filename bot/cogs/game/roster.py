@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from bot.cogs.encounters.replies import encounter_list
 from bot.cogs.encounters.requests import encounters_of
 from bot.commands.uploads import read_upload
+from bot.files.grid import WhichColumn
 from bot.files.reading import read_file
-from bot.files.roster import WhichColumn
 from bot.replies.phrases import foe_line, scores
 from bot.replies.reply import Button, File, Line, Message, Pieces, Reply, describe, private
 from bot.service.button_ids import decode_request
