@@ -1,4 +1,4 @@
-"""Draws every kind of card with simcord and the Chromium on PATH. The README's pictures are among them.
+"""Draws every kind of card on a small phone, with simcord and Chromium. The README's pictures are among them.
 
 uv run --with 'simcord[screenshot]' python -m tests.screenshots FOLDER [SCENE...]
 """
@@ -16,7 +16,7 @@ from bot.store.engine import IN_MEMORY
 from tests.table import open_table
 
 FIRST_MOMENT = datetime(2026, 1, 1, tzinfo=UTC)  # where simcord's clock starts
-WIDTHS = {"phone": 390, "desktop": 900}
+PHONE = (360, 1200)
 
 
 async def party(table, system):
@@ -63,6 +63,8 @@ async def around(table, shoot):
     await table.gm("encounter add", name="Ford", foe="Goblin", count=6)
     await shoot("forecast", await table.gm("forecast", encounter="Ford"))
     await shoot("check", await table.ana("check", skill="stealth", dc=12))
+    await shoot("details", await table.gm.press("Details"))
+    await shoot("asking", await table.gm("surprise"))
     await shoot("surprise", await table.gm("surprise", ambush="party"))
     await shoot("morale", await table.gm("morale"))
 
@@ -91,12 +93,14 @@ async def boxes(table, shoot):
 
 async def skill(table, shoot):
     await party(table, "skill")
-    await table.gm("fight start")
+    await shoot("skill-start", await table.gm("fight start"))
     await shoot("skill-declaration", await table.ana("declare", text="I topple the brazier", target="Ogre"))
     await table.bryn("attack", target="Ogre")
+    await shoot("skill-panel", await table.gm.press("Aim"))
     await table.gm.press("All attack")
     await shoot("skill-board", table.board_message)
     await shoot("skill-order", await table.gm("round roll"))
+    await shoot("skill-more", await table.gm.press("More"))
     await shoot("skill-resolved", await table.gm("round resolve"))
 
 
@@ -112,7 +116,26 @@ async def crowd(table, shoot):
     await shoot("crowd-mob", await table.gm("attack", as_="Kobold"))
 
 
-SCENES = {scene.__name__: scene for scene in (strikes, around, house, boxes, skill, crowd)}
+async def names(table, shoot):
+    await table.gm("game start")
+    await table.ana("char set", name="Anastasia Thornwood", hp=30)
+    await table.bryn("char set", name="Bryn of the Marches", hp=140)
+    await table.gm("foe add", name="Young Black Dragon", hp=180)
+    await table.gm("foe add", name="Hobgoblin Archer", count=3, hp=12)
+    await table.gm("fight start", rolled="15 3")
+    await shoot("names-prone", await table.gm("effect add", who="Anastasia", name="prone"))
+    await table.ana.press("Stand up")
+    await shoot("names-crit", await table.ana("attack", target="Dragon", rolled="10 4 8 2 9 6 3"))
+    await shoot("names-question", await table.bryn.press("Attack"), table.bryn)
+    await table.bryn.press("Hobgoblin Archer 1")
+    await shoot("names-mob", await table.gm.press("All attack"))
+    await shoot("names-undone", await table.gm.press("Undo"))
+    await shoot("names-board", table.board_message)
+    await shoot("names-gm", await table.gm.press("GM"))
+    await shoot("names-end", await table.gm("fight end"))
+
+
+SCENES = {scene.__name__: scene for scene in (strikes, around, house, boxes, skill, crowd, names)}
 
 
 async def save_pictures(table, folder, name, seen, viewer=None):
@@ -122,9 +145,7 @@ async def save_pictures(table, folder, name, seen, viewer=None):
         else seen
     )
     async with table.env.preview(table.channel, viewers=[(viewer or table.gm).actor]) as preview:
-        for device, width in WIDTHS.items():
-            path = folder / f"{name}-{device}.png"
-            await preview.screenshot(path, target=message, viewport=(width, 1200), allow_incomplete=True)
+        await preview.screenshot(folder / f"{name}-phone.png", target=message, viewport=PHONE, allow_incomplete=True)
 
 
 async def draw(folder, scenes):

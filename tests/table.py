@@ -27,8 +27,9 @@ STALE = "That is over"
 
 
 def shown(content):
-    """A message as Discord displays it: markup applied, escapes gone."""
-    text = re.sub(r"(?m)^(?:-#|#{1,3}) |(?<!\\)\*\*", "", content)
+    """A message as Discord displays it: markup applied, escapes gone. A figure under its words is read with them."""
+    text = re.sub(r"(?m)^(?:-#|#{1,3}) |(?<!\\)\*\*", "", content.replace("\n# ", " "))
+    text = re.sub(r"(?m)^(.*:)\n([🟩🟧🟥⬛🔸■◧□]+) ", r"\2 \1 ", text)
     return re.sub(r"\\(.)", r"\1", text).replace("\u200b", "")
 
 

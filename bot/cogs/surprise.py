@@ -1,15 +1,19 @@
 """/surprise."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from bot.commands import suggest
 from bot.commands.options import Public, Rolled
 from bot.commands.slash import Option, slash
 from bot.replies.phrases import NATURALS, passed, plus, summed, surprise_text
-from bot.replies.reply import Button, Line, Pieces, describe
+from bot.replies.presenter import presenter
+from bot.replies.reply import Button, Line, Menu, MenuOption, Message, Pieces, Reply, describe
+from bot.service.context import RequestContext, ServiceRequest, Submit
 from rules.actions.fight import StartFight
 from rules.actions.surprise import AID_BONUS, PASSIVE_BASE, WHICH, Attempt, Check, Surprise, SurpriseSettled
+from rules.core.action import Request, Right
 from rules.core.events import (
     SurpriseStated,
 )
@@ -17,6 +21,62 @@ from rules.core.game import SIDES, Side, other
 from rules.core.view import View, team
 
 _LOOKOUTS = suggest.several(lambda typing: [*SIDES, *suggest.everyone(typing)])
+_ROLLS = {
+    "Party ambushes": Surprise(ambush="party"),
+    "Foes ambush": Surprise(ambush="foes"),
+    "Both ambush": Surprise(ambush="both"),
+    "Party keeps watch": Surprise(lookout="party"),
+    "Foes keep watch": Surprise(lookout="foes"),
+}
+_ROLL, _SURPRISED = "roll", "surprised"
+
+
+@dataclass(frozen=True, kw_only=True)
+class AskSurprise(ServiceRequest):
+    """A panel that asks what to roll for, or who is surprised with no roll."""
+
+    tag = "surprise.ask"
+    command = "/surprise"
+    right = Right.HOST
+
+    public: bool = False
+
+    async def serve(self, context: RequestContext) -> Reply:
+        chosen = context.invocation.typed(_ROLL)
+        rolls = tuple(MenuOption(label, label, chosen=label == _chosen_roll(context)) for label in _ROLLS)
+        sides = tuple(MenuOption(f"{which.title()} surprised", which) for which in WHICH)
+        pieces = (
+            Line("Who might catch the other side unaware?", "headline"),
+            Menu(_ROLL, "What happens", rolls, self),
+            Menu(_SURPRISED, "Or with no roll", sides, SettleSurprise(public=self.public, roll=False)),
+            Button("Roll", SettleSurprise(public=self.public), "main"),
+        )
+        return Reply(private=Message.of(pieces), panel="redrawn" if chosen else "")
+
+
+@dataclass(frozen=True, kw_only=True)
+class SettleSurprise(Submit):
+    """That panel's Roll, or a choice in its menu of results."""
+
+    tag = "surprise.settle"
+    command = "/surprise"
+    right = Right.HOST
+
+    public: bool = False
+    roll: bool = True
+
+    def request(self, context: RequestContext) -> Request:
+        if self.roll:
+            return replace(_ROLLS[_chosen_roll(context)], public=self.public)
+        return Surprise(surprised=context.invocation.typed(_SURPRISED), public=self.public)
+
+    async def finish(self, context: RequestContext, reply: Reply) -> None:
+        reply.panel = "closed"
+
+
+def _chosen_roll(context: RequestContext) -> str:
+    chosen = context.invocation.typed(_ROLL)
+    return chosen if chosen in _ROLLS else next(iter(_ROLLS))
 
 
 @slash("surprise")
@@ -29,9 +89,9 @@ def surprise(
     passive: Annotated[int | None, Option("The other side's passive Perception; by default from their sheets")] = None,
     public: Public = False,
     rolled: Rolled = None,
-) -> Surprise:
-    """GM: who is surprised? Alone, it asks with buttons"""
-    return Surprise(
+) -> Request:
+    """GM: who is surprised? Alone, it asks with menus"""
+    asked = Surprise(
         ambush=ambush,
         lookout=lookout,
         aid=aid,
@@ -41,6 +101,7 @@ def surprise(
         public=public,
         rolled=rolled,
     )
+    return AskSurprise(public=public) if asked == Surprise(public=public) else asked
 
 
 @describe.register
@@ -104,7 +165,8 @@ def _surprise_settled(event: SurpriseSettled, view: View) -> Pieces:
         # Unless round 1 is under way, a surprise that the game still holds applies to the next fight.
         when = " of the coming fight" if view.game.surprised == event.surprised and view.game.round != 1 else ""
         both = len(event.surprised) > 1
-        cost = f"Round 1{when} is empty." if both else f"They lose round 1{when}, and grant combat advantage in it."
+        exposed = ", and grant combat advantage in it" if presenter(view).rolls_to_hit else ""
+        cost = f"Round 1{when} is empty." if both else f"They lose round 1{when}{exposed}."
         yield Line(cost, "hint")
     if event.defaults and knows:
         yield Line("A side with no sheets has Stealth +0 and passive Perception 10. Set stealth and passive.", "hint")

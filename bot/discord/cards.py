@@ -115,7 +115,8 @@ class Cards:
     async def _close(self, place: MessageAddress | None) -> None:
         """Take off the card's buttons. Its text is among the same components, so after a restart it is fetched."""
         if place and (message := self._shown.pop(place, None)):
-            await self._edit(place, replace(message, buttons=[], menus=[]))
+            said = [line for line in message.written if line.style != "hint"]  # which tell what to press
+            await self._edit(place, replace(message, written=said, buttons=[], menus=[]))
         elif place:
             with suppress(*DISCORD_ERRORS):
                 shown = await message_at(self._client, place).fetch()

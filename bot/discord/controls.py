@@ -45,7 +45,7 @@ def rows(message: Message) -> Iterator[Row]:
     for aside in (False, True):
         buttons: Row = [
             ui.Button(label=button.label[:LONGEST_LABEL], style=_STYLES[button.tone], custom_id=button.id)
-            for button in message.buttons
+            for button in message.in_reach
             if button.aside == aside and _fits(button)
         ]
         yield from (buttons[start : start + IN_A_ROW] for start in range(0, len(buttons), IN_A_ROW))
@@ -55,10 +55,10 @@ def five_rows(message: Message) -> list[Row]:
     """The rows beneath a message of text. If there are too many, buttons share rows, and the last plain ones go."""
     if len(apart := list(rows(message))) <= MOST_ROWS:
         return apart
-    menus = message.menus[: MOST_ROWS - bool(message.buttons)]
+    menus = message.menus[: MOST_ROWS - bool(message.in_reach)]
     room = (MOST_ROWS - len(menus)) * IN_A_ROW
-    aside = [button._replace(aside=False) for button in message.buttons if button.aside][:room]
-    others = [button for button in message.buttons if not button.aside][: room - len(aside)]
+    aside = [button._replace(aside=False) for button in message.in_reach if button.aside][:room]
+    others = [button for button in message.in_reach if not button.aside][: room - len(aside)]
     return list(rows(Message(menus=menus, buttons=others + aside)))
 
 

@@ -8,7 +8,7 @@ from discord import MediaGalleryItem, ui
 
 from bot.discord.controls import rows
 from bot.replies.markdown import MOST_NODES, escape, markdown, nodes
-from bot.replies.reply import Accent, Bar, Line, Message, Symbol
+from bot.replies.reply import Accent, Bar, Line, Message, Style, Symbol
 
 MOST_COMPONENTS, MOST_CHARACTERS, LONGEST_ALT = 40, 4000, 1024
 _COLOURS = {
@@ -21,6 +21,7 @@ _COLOURS = {
 }
 _SYMBOLS: dict[Symbol, str] = {
     "crit": "💥",
+    "chain": "🔥",
     "miss": "💨",
     "healing": "💚",
     "bloodied": "🩸",
@@ -30,6 +31,7 @@ _SYMBOLS: dict[Symbol, str] = {
 }
 _CELLS = 5  # a phone has room for these, a name and a number
 _MOST_LARGE_BOXES, _MOST_BOXES = 8, 40
+_ACROSS, _EMOJI_WIDTH = 31, 3  # in letters, on a phone of 360 pixels
 
 
 def _drawn(bar: Bar) -> str:
@@ -41,19 +43,36 @@ def _drawn(bar: Bar) -> str:
     return (full * int(bar.left)).ljust(ceil(bar.left), half).ljust(bar.maximum, empty)
 
 
-def _written(line: Line, large: bool = False) -> Iterator[str]:
-    """One line as markdown: its bar, symbol and text, and then whatever goes beneath in small type."""
+def _is_wide(line: Line) -> bool:
+    """Whether a phone would wrap the line around its bar."""
+    if not line.bar:
+        return False
+    emoji = len(_drawn(line.bar)) + bool(line.symbol)
+    return emoji * _EMOJI_WIDTH + len(line.short or line.text) > _ACROSS
+
+
+def _written(line: Line, large: bool = False, stacked: bool = False) -> Iterator[str]:
+    """One line as markdown, and then whatever goes beneath in small type. A `stacked` bar goes under its name."""
     bar, symbol = _drawn(line.bar) if line.bar else "", _SYMBOLS[line.symbol] if line.symbol else ""
-    text = line.short or line.text
-    if large:
-        yield "### " + " ".join(filter(None, (symbol, markdown(Line(text, ping=line.ping)))))
+    text, end = line.short or line.text, line.figure if bar else line.stress
+    lead, figure = text.removesuffix(end).rstrip(), escape(end)
+    style = "text" if line.style == "step" else line.style  # a list would swallow the lines after it
+
+    def styled(*words: str, style: Style = style) -> str:
+        return markdown(Line(" ".join(filter(None, words)), style, line.ping, when=line.when, link=line.link))
+
+    if large and figure and not bar:
+        yield f"{styled(symbol, lead)}\n# {figure}"
+    elif large:
+        yield "### " + " ".join(filter(None, (symbol, styled(lead, style="text"))))
         if bar:
-            yield bar
+            yield f"{bar} {figure}".rstrip()
+    elif figure and not bar:
+        yield f"{styled(symbol, lead, style='text')} **{figure}**"
+    elif figure and stacked:
+        yield f"{styled(symbol, lead)}\n{bar} {figure}"
     else:
-        style = "text" if line.style == "step" else line.style  # a list would swallow the lines after it
-        yield markdown(
-            Line(" ".join(filter(None, (bar, symbol, text))), style, line.ping, when=line.when, link=line.link)
-        )
+        yield styled(bar, symbol, text)
     if line.small:
         yield markdown(Line(line.small, "dice"))
 
@@ -71,18 +90,24 @@ def _blocks(texts: Iterable[str]) -> list[str]:
     return [joined for block in blocks if (joined := "\n".join(block)).strip()]
 
 
-def _body(lines: Sequence[Line]) -> list[str]:
-    """The result is large, unless there are several, and comes before any warning."""
+def _body(lines: Sequence[Line]) -> list[list[str]]:
+    """The blocks from each heading to the next. The result is large, if it is alone, and precedes warnings."""
     results = [line for line in lines if line.style == "headline" and line.section is None]
     early = list(takewhile(lambda line: line.style == "warning", lines))
     if results:
         lines = [*lines[len(early) :], *early]
-    return _blocks("\n".join(_written(line, results == [line])) for line in lines)
+    stacked = any(_is_wide(line) for line in lines if results != [line])  # all alike, so that the bars line up
+    groups: list[list[str]] = [[]]
+    for line in lines:
+        if line.style == "heading":
+            groups.append([])
+        groups[-1].append("\n".join(_written(line, results == [line], stacked)))
+    return list(filter(None, map(_blocks, groups)))
 
 
 def _foot(lines: Sequence[Line], message: Message) -> list[str]:
     """Whose turn it is, and what the buttons will do."""
-    abouts = [button for button in message.buttons if button.about]
+    abouts = [button for button in message.in_reach if button.about]
     texts: list[str] = []
     runs_on = False
     for line in lines:
@@ -123,8 +148,12 @@ def card(message: Message) -> ui.LayoutView | None:
     if not (controls or message.files or any(line.style == "headline" for line in message.written)):
         return None
     above, below = _split(message)
-    body, foot = _body(above), _foot(below, message)
-    parts: list[ui.Item[ui.LayoutView]] = [ui.TextDisplay(block) for block in body]
+    groups, foot = _body(above), _foot(below, message)
+    body = [block for group in groups for block in group]
+    parts: list[ui.Item[ui.LayoutView]] = []
+    for group in groups:
+        parts += [ui.Separator()] if parts else []
+        parts += (ui.TextDisplay(block) for block in group)
     for file in message.files:
         url = f"attachment://{file.name}"
         picture = MediaGalleryItem(url, description=file.alt[:LONGEST_ALT])

@@ -61,9 +61,9 @@ class Tidying:
         Any reply may be passed. The board and open cards are left to those who edit them.
         """
         message, table = reply.public, (key_of(reply), place[0])
-        if not message.buttons or reply.board == "this" or (message.card and message.card.state != "closed"):
+        if not message.in_reach or reply.board == "this" or (message.card and message.card.state != "closed"):
             return
-        replies = [_Posted(place[1], message, file_limit, message.buttons), *self._replies.pop(table, ())]
+        replies = [_Posted(place[1], message, file_limit, message.in_reach), *self._replies.pop(table, ())]
         self._replies[table] = sorted(replies, key=lambda one: -one.id)[:MOST_REPLIES]
         while sum(map(len, self._replies.values())) > MOST_HELD:
             self._forget(next(iter(self._replies)))

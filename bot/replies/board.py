@@ -80,11 +80,9 @@ def entry(view: View, one: Combatant, mark: str = WAITING, detail: str = "", min
     return line if view.gm else line._replace(small=" · ".join(filter(None, (detail, notes))))
 
 
-def _tally(view: View, members: Sequence[Combatant]) -> str:
-    """Count a mob by condition, but for the wounded whose own notes say that very word."""
-    look = presenter(view)
-    rest = [one for one in members if not (one.standing and one.health.lost) or look.shows_gauge(view, one)]
-    counts = Counter(one.health.condition for one in rest)
+def _tally(members: Sequence[Combatant]) -> str:
+    """Count a mob by condition."""
+    counts = Counter("down" if one.health.down else one.health.condition for one in members)
     return ", ".join(f"{counts[word]} {word}" for word in ("unhurt", "hurt", "bloodied", "down") if counts[word])
 
 
@@ -96,7 +94,7 @@ def _mob_entry(view: View, mob: Sequence[Row]) -> Line:
         each = " each" if look.bar(view, members[0]) else ""
         line = look.health_line(view, members[0], f"{several(members)}: ", each)
     else:
-        line = Line(": ".join(filter(None, (several(members), _tally(view, members)))))
+        line = Line(f"{several(members)}: {_tally(members)}")
     standing = [row for row in mob if row.one.standing]
     details, marks = {row.detail for row in standing}, {row.mark for row in standing} or {OUT}
     shared = details.pop() if len(details) == 1 else ""
@@ -145,28 +143,39 @@ def board(view: View) -> Pieces:
     else:
         yield from entries(view, map(Row, view.combatants))
         at_once = not (view.combatants or presenter(view).declares_ahead)
-        yield Line("/attack works with nothing set up." if at_once else "/fight start begins one.", "hint")
+        if not view.gm:  # the GM's panel has a button for it
+            yield Line("/attack works with nothing set up." if at_once else "/fight start begins one.", "hint")
+
+
+def next_buttons(view: View) -> Iterator[Button]:
+    """What can be done next, for a reply: any save that is due, the usual move, and one that opens the rest."""
+    if view.game.fight is None:
+        return
+    for one in saves_due(view.combatants)[:_MOST_SAVES]:
+        yield Button(f"Save: {one.name}", Save(who=one.id), "main")
+    first = [Button("Join the fight", JoinFight(), "main")] if view.game.elsewhere.scene and not view.party else []
+    sides = (view.among(view.game.on(side)) for side in SIDES)
+    if any(side and not any(one.standing for one in side) for side in sides):
+        first.append(Button("End fight", EndFight(), "danger"))
+    yield from first
+    for button in presenter(view).buttons(view):
+        yield button._replace(tucked="board") if first and button.tone == "main" else button
 
 
 def fight_buttons(view: View) -> Iterator[Button]:
-    """Yield the buttons for what can be done next in the fight."""
-    if view.game.fight is None:
-        return
-    yield from presenter(view).buttons(view)
-    for one in saves_due(view.combatants)[:_MOST_SAVES]:
-        yield Button(f"Save: {one.name}", Save(who=one.id), "main")
-    if view.game.elsewhere.scene and not view.party:
-        yield Button("Join the fight", JoinFight(), "main")
-    sides = (view.among(view.game.on(side)) for side in SIDES)
-    if any(side and not any(one.standing for one in side) for side in sides):
-        yield Button("End fight", EndFight(), "danger")
+    """The same for the board, which has room for more."""
+    return (button._replace(tucked="") if button.tucked == "board" else button for button in next_buttons(view))
+
+
+def whose_turn(view: View) -> Line:
+    return turn_line(f"{heading(view).text}.")
 
 
 def where_it_stands(view: View) -> Pieces:
     """Whose turn it is, with its buttons, after the fight has jumped to another state."""
     if view.game.fight:
-        yield turn_line(f"{heading(view).text}.")
-        yield from fight_buttons(view)
+        yield whose_turn(view)
+        yield from next_buttons(view)
 
 
 def side_turn(view: View, turns: SideTurns) -> str:
@@ -183,7 +192,7 @@ def turn_mark(one: Combatant, current_id: int | None, acted: tuple[int, ...]) ->
 
 def side_heading(view: View, side: Side) -> Line:
     name = team(view.game, side, whole=True) or side.title()
-    return Line(name + (" (surprised)" if view.game.is_surprised(side) else ""), "hint")
+    return Line(name + (" (surprised)" if view.game.is_surprised(side) else ""), "heading")
 
 
 def side_board(view: View, turns: SideTurns) -> Iterator[Line]:

@@ -57,7 +57,7 @@ class Volley(Fact):
         both = replace(earlier, points=earlier.points + self.points, count=earlier.count + 1)
         times = "twice" if both.count == 2 else f"{both.count} times"
         total = self.look.amount(both.points, self.unit)
-        written[place] = Line(f"{self.attacker} attacks {times}: {total}", "headline", fact=both)
+        written[place] = Line(f"{self.attacker} attacks {times}: {total}", "headline", stress=total, fact=both)
         if earlier.count == 1:
             written.insert(place + 1, earlier.part)
         written.append(self.part)

@@ -24,8 +24,8 @@ _EMOJI = (
     "\xa9\xae\u203c\u2049\u20e3\u2122\u2139\u2194-\u21aa\u231a-\u23ff\u24c2\u25aa\u25ab\u25b6\u25c0\u25fb-\u27bf"
     "\u2934\u2935\u2b05-\u2b55\u3030\u303d\u3297\u3299\U0001f000-\U0001faff"
 )
-_NODE = re.compile(rf"[{_EMOJI}]|^(?:-#|###|\d+\.) |(?<!\\)\*\*|<(?:@|t:)|\]\(https:", re.MULTILINE)
-_WRAP = {"headline": "**{}**", "warning": "⚠ {}", "hint": "-# {}", "dice": "-# {}"}
+_NODE = re.compile(rf"[{_EMOJI}]|^(?:-#|#+|\d+\.) |(?<!\\)\*\*|<(?:@|t:)|\]\(https:", re.MULTILINE)
+_WRAP = {"headline": "**{}**", "heading": "**{}**", "warning": "⚠ {}", "hint": "-# {}", "dice": "-# {}"}
 
 
 def escape(text: str) -> str:

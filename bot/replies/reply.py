@@ -19,12 +19,13 @@ MOST_OPTIONS = 25  # in a menu
 MOST_IN_FIELD = 4000  # characters, in a form's long field
 
 
-Style = Literal["headline", "text", "step", "dice", "status", "warning", "hint"]
-Symbol = Literal["crit", "miss", "healing", "bloodied", "down", "success", "failure"]
+Style = Literal["headline", "heading", "text", "step", "dice", "status", "warning", "hint"]
+Symbol = Literal["crit", "chain", "miss", "healing", "bloodied", "down", "success", "failure"]
 Look = Literal["cards", "plain"]
 SectionKind = Literal["result", "working", "consequences", "turn"]
 _USUAL_SECTION: dict[Style, SectionKind] = {
     "headline": "result",
+    "heading": "working",
     "text": "working",
     "step": "working",
     "dice": "working",
@@ -69,7 +70,8 @@ class Fact(ABC):
 class Line(NamedTuple):
     """Plain text, whole as it is. A card adds its `symbol` and `bar`, and may part it into `short` and `small`.
 
-    A `step` starts with its own number, and `dice` are in small type. `keep` lines stay when a message is cut short.
+    A `heading` starts a list, a `step` starts with its own number, and `dice` are in small type. `keep` lines stay when
+    a message is cut short.
     """
 
     text: str
@@ -81,7 +83,8 @@ class Line(NamedTuple):
     bar: Bar | None = None
     short: str = ""  # in place of the text, beside the bar
     small: str = ""  # the rest of the text, in small type beneath
-    figure: str = ""  # how the text ends, which a card may put on a line of its own: large, or beside the bar
+    figure: str = ""  # how `short` ends, which stays by the bar
+    stress: str = ""  # how the text ends, which a card makes stand out: `35 damage`
     fact: Fact | None = None
     when: int | None = None  # a Unix time that ends the sentence, as in `3 hours ago`
     link: tuple[int, int] | None = None  # a server and a channel, to which the text leads
@@ -122,6 +125,8 @@ class Button(NamedTuple):
     id: str = ""
     about: str = ""  # what it will do, where the label does not say: `Greataxe at Ogre`
     aside: bool = False  # drawn apart from the others, so that nobody taps it by mistake
+    # A phone has room for three under a reply. The rest are in the turn panel, and perhaps on the board too.
+    tucked: Literal["", "board", "panel"] = ""
 
 
 class MenuOption(NamedTuple):
@@ -218,6 +223,11 @@ class Message:
     def __bool__(self) -> bool:
         return bool(self.written or self.files)
 
+    @property
+    def in_reach(self) -> list[Button]:
+        """The buttons that are not tucked away. A terminal has room for the others too."""
+        return [button for button in self.buttons if not button.tucked]
+
     def add(self, pieces: Iterable[Piece]) -> None:
         for piece in pieces:
             if isinstance(piece, Button):
@@ -276,7 +286,7 @@ class Reply:
     game: int = 0
     scene_channel: int = 0  # of the scene that it is about
     board: Literal["", "changed", "this"] = ""  # "this": the public message is the board from now on
-    cards: list[Message] = field(default_factory=list)  # those that an undo changed, as they now stand
+    cards: list[Message] = field(default_factory=list)  # other cards that it changed, as they now stand
     to_gm: bool = False
     dead_boards: list[tuple[int, int]] = field(default_factory=list)  # to take down: each one's channel and message
     # For a press on a private panel: the private message takes its place. "closed" says that it has done its job.
@@ -300,9 +310,9 @@ def portrait(view: View, one: Combatant) -> Pieces:
         yield Portrait(one.name, one.sheet.portrait, None if one.companion else one.player)
 
 
-def with_dice(text: str, dice: str, symbol: Symbol | None = None) -> Line:
+def with_dice(text: str, dice: str, symbol: Symbol | None = None, stress: str = "") -> Line:
     """A result with its dice in brackets, which a card puts beneath it."""
-    return Line(f"{text} ({dice})", symbol=symbol, short=text, small=dice)
+    return Line(f"{text} ({dice})", symbol=symbol, short=text, small=dice, stress=stress)
 
 
 def private(*pieces: Piece) -> Reply:
@@ -313,7 +323,7 @@ def public(*pieces: Piece) -> Reply:
     return Reply(public=Message.of(pieces))
 
 
-# Each yields the cards of one kind that an undo has changed, as they now stand. It is given the game that was undone.
+# Each yields the cards of one kind that have changed, as they now stand. It is given the game as it was.
 CARDS_AFTER_UNDO: list[Callable[[View, Game], Iterator[Message]]] = []
 
 

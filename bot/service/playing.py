@@ -3,9 +3,9 @@
 import asyncio
 from dataclasses import dataclass, replace
 
-from bot.replies.board import fight_buttons
+from bot.replies.board import HUBS, next_buttons, whose_turn
 from bot.replies.presenter import presenter
-from bot.replies.reply import Button, Line, Pieces, Reply, private
+from bot.replies.reply import CARDS_AFTER_UNDO, Button, Line, Message, Pieces, Reply, private
 from bot.service import library
 from bot.service.audiences import AudienceMessages, hide_unseen_dice, messages_for, rolled_for_gm
 from bot.service.context import RequestContext
@@ -93,7 +93,8 @@ async def play(context: RequestContext, action: Action, redo: Redo | None = None
     if edit.was_asked_for:
         (reply.private or reply.public).add([library.take_back_button(context.stored.revision)])
     if step:
-        _add_next_buttons(reply, context)
+        _add_next_buttons(reply, context, action, before.here)
+        reply.cards = _dropped_cards(before.here, context.game)
         reply.board = "changed" if outcome.game.fight or before.here.fight else ""
     return reply
 
@@ -201,14 +202,26 @@ def _spared(mistaken: Game, before: Game, fixed: Game) -> Pieces:
         yield Line(f"Back as before: {listed(spared, most=5)}")
 
 
-def _add_next_buttons(reply: Reply, context: RequestContext) -> None:
-    """Offer the next turn and Undo, unless the reply is an open card, which has buttons of its own."""
-    card = reply.public.card
-    if card and card.state != "closed":
+def _add_next_buttons(reply: Reply, context: RequestContext, action: Action, before: Game) -> None:
+    """Offer the next turn, or between fights the hubs, and then Undo. An open card has buttons of its own."""
+    public, players, fight = reply.public, View(context.game, gm=False), context.game.fight
+    reply.private.buttons = [button for button in reply.private.buttons if button not in public.buttons]
+    if public.card and public.card.state != "closed":
         return
-    if reply.public:
-        reply.public.add(fight_buttons(View(context.game, gm=False)))
-    (reply.public or reply.private).add([Button("Undo", Undo(revision=context.stored.revision), aside=True)])
+    if public and fight:
+        public.add([] if any(line.section == "turn" for line in public.written) else [whose_turn(players)])
+        public.add(next_buttons(players))
+    elif public and (before.fight or not (public.buttons or action.fights)):
+        public.add(HUBS.values())
+    # In a fight it follows a button that only opens a panel, so it needs no row of its own.
+    undo = Button("Undo", Undo(revision=context.stored.revision), aside=not (public and fight))
+    (public or reply.private).add([undo])
+
+
+def _dropped_cards(before: Game, after: Game) -> list[Message]:
+    """The cards that a step has closed, such as a combo that was still open as the fight ended."""
+    changed = (card for cards in CARDS_AFTER_UNDO for card in cards(View(after, gm=False), before))
+    return [message for message in changed if message.card and message.card.state == "closed"]
 
 
 def _damage_records(outcome: Outcome, caller: Caller) -> tuple[DamageRecord, ...]:

@@ -1,15 +1,17 @@
 """Questions: a request waits in the store until a tap completes it."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from bot.replies.reply import Button, Line, Reply, private
 from bot.service import button_ids
-from bot.service.context import RequestContext, ServiceRequest
+from bot.service.context import RequestContext, ServiceRequest, Submit
 from bot.store.records import Asked
 from rules.core.action import Question, Request
 from rules.errors import RuleError
 
 PAGE = 20
+_MOST_MAIN = 3  # among more choices than this, none stands out
 
 
 async def _open_question(context: RequestContext, revision: int) -> Asked:
@@ -45,6 +47,24 @@ class Answer(Request):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Choose(Answer, Submit):
+    """An answer on a message that holds only its question, and so gives way to whatever follows."""
+
+    tag = "choose"
+
+    def request(self, context: RequestContext) -> Request:
+        return Answer(question=self.question, choice=self.choice)
+
+    async def finish(self, context: RequestContext, reply: Reply) -> None:
+        if not reply.form:  # which may be closed unsent
+            reply.panel = "closed"
+
+    async def redraw(self, context: RequestContext, reply: Reply) -> None:
+        if any(isinstance(button.request, Choose) for button in reply.private.buttons):
+            reply.panel = "redrawn"
+
+
+@dataclass(frozen=True, kw_only=True)
 class MoreChoices(ServiceRequest):
     """Show the next page of a question's choices."""
 
@@ -60,7 +80,8 @@ class MoreChoices(ServiceRequest):
 
 def _page(asked: Asked, revision: int, start: int) -> Reply:
     choices = list(enumerate(asked.choices))[start : start + PAGE]
-    buttons = [Button(label, Answer(question=revision, choice=place), "main") for place, (label, _) in choices]
+    tone: Literal["main", "plain"] = "plain" if asked.choices[_MOST_MAIN:] else "main"
+    buttons = [Button(label, Choose(question=revision, choice=place), tone) for place, (label, _) in choices]
     if start + PAGE < len(asked.choices):
         buttons.append(Button("More", MoreChoices(question=revision, start=start + PAGE)))
     return private(Line(asked.text), *buttons)

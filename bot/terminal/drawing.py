@@ -20,6 +20,7 @@ ACCENTS = {
 }
 _SYMBOLS: dict[Symbol, tuple[str, str]] = {
     "crit": ("★", "yellow"),
+    "chain": ("★★", "bold yellow"),
     "miss": ("○", "bright_black"),
     "healing": ("✚", "green"),
     "bloodied": ("◆", "red"),
@@ -27,7 +28,7 @@ _SYMBOLS: dict[Symbol, tuple[str, str]] = {
     "success": ("✓", "green"),
     "failure": ("✗", "red"),
 }
-_STYLES = {"headline": "bold", "status": "cyan", "warning": "yellow", "hint": "dim", "dice": "dim"}
+_STYLES = {"headline": "bold", "heading": "bold", "status": "cyan", "warning": "yellow", "hint": "dim", "dice": "dim"}
 _CARD_STYLES = _STYLES | {"status": "", "step": "dim"}
 _TONES = {"main": "bold blue", "plain": "blue", "danger": "red"}
 _CELLS, _MOST_BOXES = 10, 20
@@ -56,6 +57,8 @@ def _bar(bar: Bar) -> Text:
 def _card_line(line: Line, section: Section) -> Text:
     styles = _STYLES if section.kind == "turn" else _CARD_STYLES
     text = _worded(line._replace(text=line.short or line.text), styles.get(line.style, ""))
+    if line.stress:
+        text.stylize("bold", -len(tidy(line.stress)))
     return Text.assemble(_SYMBOLS[line.symbol], " ", text) if line.symbol else text
 
 
@@ -84,12 +87,15 @@ def card_rows(message: Message) -> Iterator[Text]:
 def button_row(buttons: list[Button], card: bool) -> Text:
     """The buttons. A card also says what each will do, and sets some apart."""
 
+    def is_apart(button: Button) -> bool:
+        return card and bool(button.aside or button.tucked)
+
     def drawn(button: Button) -> Text:
-        label = (f"[{tidy(button.label)}]", "dim" if card and button.aside else _TONES[button.tone])
+        label = (f"[{tidy(button.label)}]", "dim" if is_apart(button) else _TONES[button.tone])
         return Text.assemble(label, (f" {tidy(button.about)} " if card and button.about else "", "italic"))
 
-    near = Text(" ").join(drawn(button) for button in buttons if not (card and button.aside))
-    apart = Text(" ").join(drawn(button) for button in buttons if card and button.aside)
+    near = Text(" ").join(drawn(button) for button in buttons if not is_apart(button))
+    apart = Text(" ").join(drawn(button) for button in buttons if is_apart(button))
     return Text("   ").join(part for part in (near, apart) if part)
 
 

@@ -1,34 +1,35 @@
-"""The Attack and Aim buttons, for the systems to offer."""
+"""The buttons of a turn, for the systems to offer."""
 
 from collections.abc import Iterator
 
-from bot.cogs.attacks.panel import Aim
+from bot.cogs.attacks.panel import Aim, MoreMoves, stand_button
 from bot.replies.reply import Button
 from rules.core.action import Attack
 from rules.core.game import Combatant
 from rules.core.power import Power
 from rules.core.view import View
 from rules.powers.aiming import likely
-from rules.systems import SYSTEMS
+
+MORE = Button("More", MoreMoves())
 
 
-def attack_button(view: View, up: Combatant, label: str = "Attack", agreed: tuple[str, ...] = ()) -> Button:
+def attack_button(view: View, up: Combatant, agreed: tuple[str, ...] = ()) -> Button:
     """The button for their usual attack. It names the target, if that is clear, and a power that is no secret."""
     default = up.sheet.default_power if view.knows(up) else Power()
     some = likely(view, up, default)
     power, target = default.name, some[0].name if len(some) == 1 else ""
     about = f"{power} at {target}" if power and target else power or target
-    return Button(label, Attack(actor=up.id, agreed=agreed), "main", about=about)
+    return Button("Attack", Attack(actor=up.id, agreed=agreed), "main", about=about)
 
 
-def aim_button(view: View, up: Combatant) -> Iterator[Button]:
-    """Yield Aim if there is a target or power to choose, and always for a foe, to hide how many powers it has."""
-    common = SYSTEMS[view.game.system].common_powers
-    if len(view.enemies(up)) > 1 or up.foe or common or up.sheet.powers not in ((), (up.sheet.default_power,)):
-        yield Button("Aim", Aim(actor=up.id))
+def usual_moves(up: Combatant, *moves: Button) -> Iterator[Button]:
+    """Only the first stays under a reply. Whoever is prone usually stands up before anything else."""
+    first, *rest = *stand_button(up), *moves
+    yield first._replace(tone="main")
+    yield from (button._replace(tone="plain", tucked="board") for button in rest)
 
 
-def help_button(up: Combatant) -> Iterator[Button]:
-    """Yield Aim for a character with nobody left to attack, if they can still heal or shield."""
-    if not up.foe and not all(power.attacks for power in up.sheet.powers):
-        yield Button("Aim", Aim(actor=up.id))
+def aim_button(up: Combatant, attacks: bool = True) -> Button:
+    """Aim, or More for someone who `attacks` nobody and has nothing else to aim."""
+    helps = not (up.foe or all(power.attacks for power in up.sheet.powers))
+    return Button("Aim", Aim(actor=up.id)) if attacks or helps else MORE

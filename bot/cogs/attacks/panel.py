@@ -8,13 +8,16 @@ from typing import Literal
 from bot.cogs.odds.attack import summary
 from bot.cogs.sheets.notes import on_the_turn
 from bot.commands.menus import combatant_options, named, page_of
+from bot.replies.board import HUBS, heading, next_buttons
 from bot.replies.phrases import damage_and_traits, followers
 from bot.replies.presenter import presenter
-from bot.replies.reply import MOST_OPTIONS, Button, Line, Menu, MenuOption, Message, Reply
+from bot.replies.reply import MOST_OPTIONS, Button, Line, Menu, MenuOption, Message, Reply, private
+from bot.service.button_ids import decode_request, encode_request
 from bot.service.context import RequestContext, ServiceRequest, Submit
+from rules.actions.effects import RemoveEffect
 from rules.analysis.odds import weigh
 from rules.core import targeting, wielding
-from rules.core.action import Attack, ChosenPower, Next, Refs, Request, next_action_of
+from rules.core.action import Attack, ChosenPower, Question, Refs, Request, Right, next_action_of
 from rules.core.counters import can_pay
 from rules.core.game import Combatant, Game
 from rules.core.limits import MAX_COMBATANTS
@@ -30,6 +33,7 @@ from rules.systems import system_of
 _WHO, _POWER, _TARGETS = "who", "power", "targets"
 _POWER_NAMED = "="  # before its name, since a basic attack has none and a value cannot be empty
 _ALL_ENEMIES = "enemies"
+_PRONE = "prone"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +51,13 @@ class Aim(ServiceRequest):
 
     async def serve(self, context: RequestContext) -> Reply:
         play = Play(context.game, system_of(context.game), Attack(actor=self.actor), context.caller, None)
-        candidates = _candidates(play, self.actor)
+        try:
+            candidates = _candidates(play, self.actor)
+        except Question:
+            raise
+        except RuleError as refusal:  # the rest of the panel may still be of use
+            moves = _other_moves(context) if self.actor is None else ()
+            return private(Line(str(refusal)), *moves, *_hubs(context))
         user = next((one for one in candidates if str(one.id) == context.invocation.typed(_WHO)), candidates[0])
         panel = await asyncio.to_thread(_panel, context, play, self, user, candidates)
         return Reply(private=panel, panel="" if self.page is None else "redrawn")
@@ -83,6 +93,80 @@ class Redraw(Aim):
     tag = "aim.again"
 
     suited: Suits
+
+
+@dataclass(frozen=True, kw_only=True)
+class MoreMoves(ServiceRequest):
+    """The turn panel when there is nothing to aim: only the buttons that a reply has no room for."""
+
+    tag = "aim.more"
+    command = "that panel"
+
+    def consumes(self, game: Game, system: System) -> object:
+        return game.fight is None
+
+    async def serve(self, context: RequestContext) -> Reply:
+        return private(heading(View(context.game, gm=False)), *_other_moves(context), *_hubs(context))
+
+
+@dataclass(frozen=True, kw_only=True)
+class OtherMove(Submit):
+    """Another request's button, such as End turn, when it is on the turn panel. That then closes."""
+
+    tag = "aim.do"
+    command = "that panel"
+
+    pressed: str  # as `encode_request` writes it
+
+    def consumes(self, game: Game, system: System) -> object:
+        return decode_request(self.pressed).consumes(game, system)
+
+    def request(self, context: RequestContext) -> Request:
+        return decode_request(self.pressed)
+
+    async def finish(self, context: RequestContext, reply: Reply) -> None:
+        if not reply.form:
+            reply.panel = "closed"
+
+
+@dataclass(frozen=True, kw_only=True)
+class StandUp(Submit):
+    """Ends being prone, and leaves whatever came with it."""
+
+    tag = "stand"
+    command = "Stand up"
+
+    who: int
+
+    def consumes(self, game: Game, system: System) -> object:
+        return bool((one := game.combatants.get(self.who)) and one.conditions(_PRONE))
+
+    def request(self, context: RequestContext) -> Request:
+        return RemoveEffect(who=self.who, name=_PRONE)
+
+
+def stand_button(one: Combatant) -> Iterator[Button]:
+    if one.standing and one.conditions(_PRONE):
+        yield Button("Stand up", StandUp(who=one.id))
+
+
+def _on_panel(button: Button) -> Button:
+    return Button(button.label, OtherMove(pressed=encode_request(button.request)))
+
+
+def _other_moves(context: RequestContext, aiming: bool = False) -> Iterator[Button]:
+    """The tucked buttons that the caller has the right to. Whoever is `aiming` has the panel's own for attacks."""
+    runs_it = context.caller.gm or context.caller.no_gm
+    for button in next_buttons(View(context.game, gm=False)):
+        allowed = runs_it or button.request.right is Right.ANYONE
+        if button.tucked and allowed and not (aiming and isinstance(button.request, Attack)):
+            yield _on_panel(button)
+
+
+def _hubs(context: RequestContext) -> Iterator[Button]:
+    caller = context.caller
+    wanted = {"character": any(caller.plays(one) for one in context.game.party), "gm": caller.gm}
+    return (button for key, button in HUBS.items() if wanted[key])
 
 
 def _chosen_targets(view: View, user: int, values: Sequence[str]) -> Refs | None:
@@ -132,9 +216,10 @@ def _panel(context: RequestContext, play: Play, request: Aim, user: Combatant, c
         targets = [value for value in (str(obvious[0].id),) if value in values]
 
     redraw = Redraw(actor=request.actor, page=page, suited=suits(power))
+    choice = powers if any(one.name for one in powers.values()) else {}  # a basic attack alone needs no menu
     menus = [
         (_WHO, "Who", combatant_options(view, candidates) if candidates[1:] else [], [str(user.id)], 1),
-        (_POWER, "Power", [_power_option(view, user, *item) for item in powers.items()], [chosen], 1),
+        (_POWER, "Power", [_power_option(view, user, *item) for item in choice.items()], [chosen], 1),
         (_TARGETS, "Targets", options, targets, most),
     ]
     panel = Message.of([Line(f"{user.name}: choose, then go", "headline")])
@@ -145,10 +230,13 @@ def _panel(context: RequestContext, play: Play, request: Aim, user: Combatant, c
     panel.add([Button("Attack" if power.attacks else "Use", Go(actor=user.id), "main")])
     if together:
         panel.add([Button("All attack", Go(actor=user.id, together=together), "main")])
+    panel.add(map(_on_panel, stand_button(user)))
+    if presenter(view).declares_ahead or any(one.id == user.id for one in play.system.acting(play.game)):
+        panel.add(_other_moves(context, aiming=True))
     panel.add(on_the_turn(view, user, power))
     if any(len(some) > MOST_OPTIONS for _, _, some, _, _ in menus):
         panel.add([Button("More", replace(redraw, page=page + 1))])
-    panel.add(button for button in offered if button.request == Next(who=user.id, later=True))
+    panel.add(_hubs(context))
     return panel
 
 

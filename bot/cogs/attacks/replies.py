@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bot.replies.folding import Volley
 from bot.replies.phrases import several, worked_out
 from bot.replies.presenter import presenter
-from bot.replies.reply import Accent, Folded, Line, Pieces, Symbol, describe, portrait
+from bot.replies.reply import Accent, Folded, Line, Pieces, describe, portrait
 from rules.core.events import (
     Blow,
     Said,
@@ -27,15 +27,13 @@ def _said(event: Said, view: View) -> Pieces:
     yield Line(f"{event.speaker}: “{event.text}”", keep=True, section="result")
 
 
-def attack_headline(
-    view: View, attacker: Combatant, volley: bool, outcome: str, points: int, unit: str, symbol: Symbol | None
-) -> Line | Folded:
-    """`outcome` follows the word attacks: ` Imp 1: 35 damage`."""
-    line = Line(f"{attacker.name} attacks{outcome}", "headline", symbol=symbol)
+def attack_headline(view: View, attacker: Combatant, volley: bool, line: Line, points: int, unit: str) -> Line | Folded:
+    """The text of `line` follows the word attacks: ` Imp 1: 35 damage`."""
+    whole = line._replace(text=f"{attacker.name} attacks{line.text}", style="headline")
     if not volley:
-        return line
-    part = Line(outcome.removeprefix(":").strip(), symbol=symbol)
-    return Folded(line, Volley(attacker.name, part, points, unit, presenter(view)))
+        return whole
+    part = line._replace(text=line.text.removeprefix(":").strip())
+    return Folded(whole, Volley(attacker.name, part, points, unit, presenter(view)))
 
 
 def _gained(gain: Gain, view: View) -> str:
@@ -79,15 +77,15 @@ def _helped(event: Helped, view: View) -> Pieces:
         verb = "heals" if power.deed == "heal" else "shields"
         if len(set(amounts)) > 1:
             whom = listed(f"{gain.target.name} ({amount})" for gain, amount in zip(gains, amounts, strict=True))
-        total = f": {amounts[0]}{' each' if gains[1:] else ''}" if len(set(amounts)) == 1 and amounts[0] else ""
+        total = f"{amounts[0]}{' each' if gains[1:] else ''}" if len(set(amounts)) == 1 and amounts[0] else ""
         if others:
-            deed = f"{verb} {whom}{total}"
+            deed = f"{verb} {whom}{total and f': {total}'}"
         elif power.deed == "heal":
             deed = f"regains {amounts[0]}" if amounts[0] else "recovers"
         else:
             deed = f"gains {amounts[0]}" if amounts[0] else "is shielded"
         yield Accent.HEALING
-        yield Line(f"{user.name} {deed}", "headline", symbol="healing")
+        yield Line(f"{user.name} {deed}", "headline", symbol="healing", stress=total if power.deed == "heal" else "")
     if working := ", ".join(filter(None, (name, *_working(event, view)))):
         yield Line(working[0].upper() + working[1:] if not event.roll and not name else working, "dice")
     if "extra action" in power.traits and not presenter(view).declares_ahead:
@@ -98,4 +96,5 @@ def _helped(event: Helped, view: View) -> Pieces:
 def _mob_attacked(event: MobAttacked, view: View) -> Pieces:
     verb = "attack" if event.members[1:] else "attacks"
     yield Accent.FOES if event.members[0].side == "foes" else Accent.PARTY
-    yield Line(f"{several(event.members)} {verb}: {presenter(view).amount(event.points, event.unit)}", "headline")
+    total = presenter(view).amount(event.points, event.unit)
+    yield Line(f"{several(event.members)} {verb}: {total}", "headline", stress=total)

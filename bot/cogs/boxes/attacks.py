@@ -97,13 +97,14 @@ def _attacked(event: Attacked, view: View) -> Pieces:
     hits_any, critical = any(swing.hit for swing in swings), any(swing.hit and swing.critical for swing in swings)
     accent, symbol = attack_marks(event.attacker, event.volley, hits_any, critical)
     yield accent
+    halves = sum(swing.counted.halves for swing in swings)
+    result = _result(swings[0]) if halves and not swings[1:] else ""
     if event.brief:
         working = [text for swing in swings for text in _working(view, swing)]
-        yield with_dice(f"{event.attacker.name} →{outcome}", ". ".join(working), symbol)
+        yield with_dice(f"{event.attacker.name} →{outcome}", ". ".join(working), symbol, result)
         return
     yield from portrait(view, event.attacker)
-    halves = sum(swing.counted.halves for swing in swings)
-    yield attack_headline(view, event.attacker, event.volley, outcome, halves, UNIT, symbol)
+    yield attack_headline(view, event.attacker, event.volley, Line(outcome, symbol=symbol, stress=result), halves, UNIT)
     if named := event.power.name if view.knows(event.attacker) else "":
         yield Line(f"{'Opportunity attack with' if event.opportunity else 'With'} {named}", "hint")
     elif event.opportunity:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from bot.cogs.attacks.buttons import aim_button, attack_button, help_button
+from bot.cogs.attacks.buttons import MORE, aim_button, attack_button, usual_moves
 from bot.replies.board import Row, entries, side_turn, turn_mark
 from bot.replies.presenter import PRESENTERS, Presenter
 from bot.replies.reply import Bar, Button, Line
@@ -117,7 +117,7 @@ class BoxesPresenter(Presenter):
         totals = {place.combatant: place.total for place in now.initiative.order} if now.initiative else {}
         for title, in_melee in (("In melee", True), ("Out of melee", False)):
             if group := [one for one in everyone if (one.id in now.melee) == in_melee]:
-                yield Line(title, "hint", keep=True)
+                yield Line(title, "heading", keep=True)
             rows = []
             for one in group:
                 details = ["flanking"] if one.id in now.flanking else []
@@ -136,46 +136,47 @@ class BoxesPresenter(Presenter):
             yield from opportunity_buttons(
                 [(user, one) for user in users for one in holding.interrupters(game, user.id)]
             )
-            yield Button("Pass", holding.PassOpportunity())
+            yield from (Button("Pass", holding.PassOpportunity()), MORE)
             return
         if up is None:
-            if now.sides:
-                yield Button("End turn", Next())
+            yield from [Button("End turn", Next(), "main")] if now.sides else []
+            yield MORE
             return
-        done = not has_action(game, up)
-        if not done and (view.enemies(up) or not view.among(game.on(other(up.side)))):
-            yield from _attack_buttons(view, up)
-        elif done and up.foe:  # for a lesser power or an Action Point, whether or not it has one: that is its secret
-            yield from aim_button(view, up)
-        elif not done or any(power.action != "standard" for power in up.sheet.powers):
-            yield from help_button(up)
+        done, end_turn = not has_action(game, up), Button("End turn", Next(who=up.id))
+        attacks = not done and bool(view.enemies(up) or not view.among(game.on(other(up.side))))
+        yield from usual_moves(up, *(_attack_buttons(view, up) if attacks else [end_turn]))
+        if not done:
+            yield aim_button(up, attacks)
+        else:  # whether a foe has a lesser power or an Action Point is its secret
+            yield aim_button(up) if up.foe or any(power.action != "standard" for power in up.sheet.powers) else MORE
         if up.id not in now.melee:
-            yield Button("Enter melee", Position(change="enter", who=up.id))
+            yield Button("Enter melee", Position(change="enter", who=up.id), tucked="board")
         else:
-            yield Button("Leave melee", Position(change="leave", who=up.id))
+            yield Button("Leave melee", Position(change="leave", who=up.id), tucked="board")
             if up.id not in now.flanking and may_flank(game, up):
-                yield Button("Flank", Position(change="flank", who=up.id))
-        yield Button("End turn", Next(who=up.id), "main" if done else "plain")
+                yield Button("Flank", Position(change="flank", who=up.id), tucked="board")
+        if attacks:
+            yield end_turn._replace(tucked="board")
         if not up.foe and not done and _someone_follows(game):
-            yield Button("Go later", Next(who=up.id, later=True))
+            yield Button("Go later", Next(who=up.id, later=True), tucked="panel")
 
 
 PRESENTERS["boxes"] = BoxesPresenter()
 
 
 def _attack_buttons(view: View, up: Combatant) -> Iterator[Button]:
-    # A foe's reach is its secret, so its button cannot say whether it closes in.
-    far = view.knows(up) and up.id not in state(view.game).melee
-    if far and up.sheet.default_power.at_arms_length and not must_choose(up):
-        yield attack_button(view, up, "Close and attack", (CLOSING,))
-    else:
-        yield attack_button(view, up)
     together: Literal["group", "side"] = "side" if state(view.game).sides else "group"
     beside = (one for one in view.foes if one.side == up.side)
     mob = [one for one in beside if one.able and (together == "side" or one.group == up.group)]
     if up.foe and sum(has_turn_coming(view.game, one) for one in mob) > 1:
-        yield Button("All attack", Attack(actor=up.id, together=together), "main")
-    yield from aim_button(view, up)
+        yield Button("All attack", Attack(actor=up.id, together=together))
+    # A foe's reach is its secret, so its button cannot say whether it closes in.
+    far = view.knows(up) and up.id not in state(view.game).melee
+    if far and up.sheet.default_power.at_arms_length and not must_choose(up):
+        attack = attack_button(view, up, (CLOSING,))
+        yield attack._replace(about=", ".join(filter(None, (attack.about, "closing to melee"))))
+    else:
+        yield attack_button(view, up)
 
 
 def _someone_follows(game: Game) -> bool:

@@ -30,7 +30,7 @@ _VERBS = {
 def _initiative(event: InitiativeRolled, view: View) -> Pieces:
     several = len(event.places) > 1
     if several:
-        yield Line("Initiative", "hint")
+        yield Line("Initiative", "heading")
     for members, place in event.places:
         one, name = members[0], phrases.several(members)
         face = place.total - place.modifier

@@ -98,7 +98,7 @@ def _fight_ended(event: FightEnded, view: View) -> Pieces:
         sums = {"dealt": tally.dealt, "took": tally.taken}
         figures = [f"{verb} {look.amount(points, event.unit)}" for verb, points in sums.items() if points]
         if tally.crits:
-            figures.append(counted(tally.crits, "crit"))
+            figures.insert(bool(tally.dealt), f"landed {counted(tally.crits, 'crit')}")
         short = f"{tally.name}: {', '.join(figures[:1])}"
         yield Line(f"{tally.name}: {', '.join(figures)}", short=short, small=", ".join(figures[1:]))
     best = max(tallies, key=lambda tally: tally.biggest, default=None)

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from bot.cogs.odds.time_limit import time_limit
+from bot.commands.forms import dry_play
 from bot.replies.chart import BLUE, GREY, ORANGE, Bar, Panel, chart, round_steps
 from bot.replies.phrases import damage_and_traits, followers
 from bot.replies.presenter import Presenter, presenter
-from bot.replies.reply import File, Line, Pieces, Reply
+from bot.replies.reply import File, Line, Pieces, Reply, describe
 from bot.service.context import RequestContext, ServiceRequest
 from bot.service.queues import render_in_thread
 from rules.analysis.odds import Prospect, weigh
@@ -18,6 +19,7 @@ from rules.core.game import Combatant
 from rules.core.names import listed
 from rules.core.power import SURGES, Power
 from rules.core.view import View
+from rules.core.wielding import with_typed_damage
 
 _MOST_BARS = 60
 _CHARTED = 0.999  # the share of results drawn, so that a long tail does not squeeze the chart
@@ -39,7 +41,11 @@ class ShowOdds(ServiceRequest):
         def pieces() -> Pieces:
             with time_limit("That is too much to work out in time. Use fewer dice, attackers or targets."):
                 prospect = weigh(context.game, context.caller, self.attack, self.partners or (), self.at_least)
-            return odds_reply(prospect, context.view)
+            yield from odds_reply(prospect, context.view)
+            if self.attack.damage is not None:
+                play = dry_play(context)
+                with_typed_damage(play, prospect.attackers[0][0], Power(), self.attack.damage)
+                yield from (piece for hint, _ in play.told for piece in describe(hint, context.view))
 
         return Reply(private=await render_in_thread(pieces))
 

@@ -41,6 +41,7 @@ _KEY = ((BLUE, "foes spread"), (ORANGE, "foes focus"))
 _MOST_LISTED = 8  # characters
 _MOST_NAMED = 5  # of what one fighter has that is not counted
 _MOST_BARS = 15
+_TOO_BIG = "This fight is too big or too long to forecast in time. Try it with fewer foes."
 _LABEL_ROOM = 46  # letters, across a chart
 
 
@@ -78,7 +79,7 @@ def forecaster_for(
 
 
 def _forecast(context: RequestContext, encounter: Encounter | None, sheets: Mapping[str, Foe]) -> Message:
-    with time_limit("This fight is too big or too long to forecast in time. Try it with fewer foes."):
+    with time_limit(_TOO_BIG):
         forecaster, game = forecaster_for(context, context.game, encounter, sheets)
         found = forecaster.forecast()
         try:
@@ -92,7 +93,16 @@ def _forecast(context: RequestContext, encounter: Encounter | None, sheets: Mapp
             if counts != tuple(band.count for band in encounter.foes):
                 resize = ResizeEncounter(of=_stamp(encounter), to=counts)
                 message.add([Button(f"Make it {word}", resize)])
+    details = ShowForecast(encounter=number_of(encounter.name) if encounter else None, details=True)
+    message.add([Button("Details", details)])
     return message
+
+
+def _details(context: RequestContext, encounter: Encounter | None, sheets: Mapping[str, Foe]) -> Message:
+    with time_limit(_TOO_BIG):
+        forecaster, game = forecaster_for(context, context.game, encounter, sheets)
+        found = forecaster.forecast()
+    return Message.of(details_reply(found, game))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,11 +116,13 @@ class ShowForecast(ServiceRequest):
     heavy = True
 
     encounter: Ref | None = None
+    details: bool = False  # its numbers and its method, in place of the sizes and the chart
 
     async def serve(self, context: RequestContext) -> Reply:
         encounter = None if self.encounter is None else await find_encounter(context, self.encounter)
         sheets = await sheets_of(context, encounter) if encounter else {}
-        return Reply(private=await in_forecast_thread(lambda: _forecast(context, encounter, sheets)))
+        work = _details if self.details else _forecast
+        return Reply(private=await in_forecast_thread(lambda: work(context, encounter, sheets)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -159,47 +171,66 @@ def _numbers(side: Sequence[Combatant]) -> str:
     return listed(counted(*kind) for kind in kinds if kind[0])
 
 
-def forecast_reply(found: Forecast, game: Game, sizes: Mapping[Verdict, Size] | None) -> Pieces:
-    """`sizes` is None where there was no time to work them out."""
-    party, foes = ([one for one in game.on(side) if one.standing] for side in SIDES)
-    ours, theirs = team(game, "party") or "the party", team(game, "foes")
+def _sides(game: Game) -> list[list[Combatant]]:
+    return [[one for one in game.on(side) if one.standing] for side in SIDES]
+
+
+def _someone_down(found: Forecast) -> list[float]:
+    return [fights.costly / fights.count for fights in found.tactics]
+
+
+def _at_risk(found: Forecast, party: Sequence[Combatant]) -> list[Combatant]:
+    return sorted(party, key=lambda one: -sum(_down(found, one)))[:_MOST_LISTED]
+
+
+def _verdict(found: Forecast, game: Game) -> Line:
     wins = _between([fights.chance for fights in found.tactics])
-    someone_down = [fights.costly / fights.count for fights in found.tactics]
-    cost = ", at a cost" if verdict(found.chance) == "easy" and fmean(someone_down) >= 0.5 else ""
+    cost = ", at a cost" if verdict(found.chance) == "easy" and fmean(_someone_down(found)) >= 0.5 else ""
     word = verdict(found.chance).title() + cost
     if found.depends:
         best, worst = map(verdict, sorted((fights.chance for fights in found.tactics), reverse=True))
-        whose = "the other side's" if theirs else "the foes'"
+        whose = "the other side's" if team(game, "foes") else "the foes'"
         word = f"{best.title()} to {worst}, depending on {whose} tactics"
-    yield Line(f"{word}: {ours} wins {wins} of fights", "headline")
+    return Line(f"{word}: {team(game, 'party') or 'the party'} wins {wins} of fights", "headline")
+
+
+def forecast_reply(found: Forecast, game: Game, sizes: Mapping[Verdict, Size] | None) -> Pieces:
+    """The verdict, what may move it, the sizes and the chart. `sizes` is None where there was no time for them."""
+    party, foes = _sides(game)
+    yield _verdict(found, game)
     yield from _unplayed(game, [*foes, *party])
     start = f", from here in round {game.round}" if game.fight else ""
     yield Line(f"{_numbers(party)} against {_numbers(foes)}{start}")
     if fallen := [one.name for one in game.on("party") if one.health.down and not (one.away or one.health.dead)]:
         yield Line(f"Down from the start, and out unless healed: {listed(fallen)}")
+    if any(undecided := [fights.undecided / fights.count for fights in found.tactics]):
+        yield Line(f"Undecided after {MAX_ROUNDS} rounds, and so not won: {_between(undecided)}")
+    if sizes is None:
+        yield Line("This fight is too big or too long to try with other numbers of foes.", "hint")
+    elif sizes:
+        yield Line("How many foes", "heading")
+        yield from _sizes(sizes, len(foes))
+    alt = "Bar charts of how many rounds the fight lasts, and of each character's chance of going down"
+    yield File("forecast.png", chart([_rounds_panel(found), _down_panel(found, _at_risk(found, party))]), alt)
+
+
+def details_reply(found: Forecast, game: Game) -> Pieces:
+    """The chart's numbers in words, and how the fights were played."""
+    (party, foes), theirs = _sides(game), team(game, "foes")
+    yield _verdict(found, game)
     tactics = [f"{theirs} {one}" for one in _RIVALS_TACTICS] if theirs else [f"the foes {one}" for one in _TACTICS]
     for tactic, fights in zip(tactics, found.tactics, strict=True):
         shortest, longest = fights.usual_rounds
         rounds = f"{shortest} to {longest} rounds" if shortest < longest else counted(shortest, "round")
         yield Line(f"If {tactic}: {rough_percent(fights.chance)} won, usually in {rounds}")
-    if any(undecided := [fights.undecided / fights.count for fights in found.tactics]):
-        yield Line(f"Undecided after {MAX_ROUNDS} rounds, and so not won: {_between(undecided)}")
-
-    at_risk = sorted(party, key=lambda one: -sum(_down(found, one)))[:_MOST_LISTED]
-    yield Line("Chance of going down", "headline", section="working")
-    for one in at_risk:
+    yield Line("Chance of going down", "heading")
+    for one in _at_risk(found, party):
         yield Line(f"{one.name}: {_between(_down(found, one))}")
     if len(party) > 1:
-        yield Line(f"At least one{f' of the {len(party)}' if party[_MOST_LISTED:] else ''}: {_between(someone_down)}")
-
-    if sizes is None:
-        yield Line("This fight is too big or too long to try with other numbers of foes.", "hint")
-    elif sizes:
-        yield Line("How many foes", "headline", section="working")
-        yield from _sizes(sizes, len(foes))
+        among = f" of the {len(party)}" if party[_MOST_LISTED:] else ""
+        yield Line(f"At least one{among}: {_between(_someone_down(found))}")
+    yield Line("Method", "heading")
     yield from _assumptions(found, game, party, foes)
-    alt = "Bar charts of how many rounds the fight lasts, and of each character's chance of going down"
-    yield File("forecast.png", chart([_rounds_panel(found), _down_panel(found, at_risk)]), alt)
 
 
 def _unplayed(game: Game, fighters: Sequence[Combatant]) -> Pieces:
@@ -267,4 +298,6 @@ def _down_panel(found: Forecast, party: Sequence[Combatant]) -> Panel:
     for place, (one, label) in enumerate(zip(party, labels, strict=True), 1):
         spread, focused = _down(found, one)
         bars.append(Bar(spread, label=label if named else str(place), beside=focused))
-    return Panel("Who goes down", bars, _KEY, "" if named else "in the order listed", percent=True, height=480)
+    return Panel(
+        "Who goes down", bars, _KEY, "" if named else "in the order that Details lists", percent=True, height=480
+    )

@@ -133,11 +133,12 @@ def _attacked(event: AttackChecked, view: View) -> Pieces:
     accent, symbol = attack_marks(actor, event.volley, hit, event.verdict == "critical")
     yield accent
     yield from portrait(view, actor)
+    figure = _result(event) if event.hits and event.verdict != "unjudged" else ""
     if event.declaration.mob:
-        line = with_dice(f"{actor.name} attacks{result}", ". ".join(_working(event, view)), symbol)
+        line = with_dice(f"{actor.name} attacks{result}", ". ".join(_working(event, view)), symbol, figure)
         yield line._replace(section="result")
     else:
-        yield attack_headline(view, actor, event.volley, result, event.hits, HITS, symbol)
+        yield attack_headline(view, actor, event.volley, Line(result, symbol=symbol, stress=figure), event.hits, HITS)
         yield from (Line(text, "dice") for text in _working(event, view))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from bot.cogs.attacks.buttons import MORE
 from bot.cogs.attacks.panel import Aim
 from bot.cogs.skill.form import DeclareForm
 from bot.cogs.skill.phrases import arithmetic, brief, hits, plan, rows, who
@@ -44,7 +45,7 @@ def waiting_lines(view: View) -> Iterator[Line]:
     if unsure := [one for one in waiting if one.id in declared]:
         yield Line(f"Not Ready since the change: {who(unsure)}", keep=True)
     if not anyone_may_declare(view):
-        yield Line("Nobody can declare. The GM ends the round with /next.", keep=True)
+        yield Line("Nobody can declare. The GM presses Next round.", keep=True)
     elif not waiting:
         yield Line("Everyone is Ready for the GM to roll.", keep=True)
 
@@ -64,7 +65,23 @@ def _pause_buttons(view: View) -> Iterator[Button]:
         yield Button(label, FireTrigger(actor=one.id, which=place, choose=True), "main")
     if offered:
         yield Button("Pass", PassTrigger())
-        yield Button("Pass all round", PassTrigger(for_the_round=True))
+        yield Button("Pass all round", PassTrigger(for_the_round=True), tucked="board")
+
+
+def _declaring_buttons(view: View) -> Iterator[Button]:
+    """The main one is Roll once all are Ready, Same again while anyone can repeat themselves, and else Declare."""
+    game, now = view.game, state(view.game)
+    idle = (one for one in in_sight(view, now.previous) if one.id not in now.declared and one.standing)
+    again = [Button("Same again", SameAgain())] if any(has_action_left(game, one) for one in idle) else []
+    declare, roll = Button("Declare", DeclareForm()), Button("Roll", RollRound())
+    first, *rest = (*again, declare, roll) if view.among(unready(game)) else (roll, *again, declare)
+    yield from (first._replace(tone="main"), Button("Aim", Aim()))
+    yield Button("Attack", Attack(choose=True), tucked="board")
+    yield from (button._replace(tucked="board") for button in rest)
+    due = [one for one in game.opposition if one.able and has_action_left(game, one)]
+    if due[1:] and not game.is_surprised("foes"):
+        yield Button("All attack", Attack(together="side"), tucked="panel")
+    yield Button("Ready", Ready(), tucked="panel")
 
 
 def _plan(view: View, one: Combatant, declaration: Declaration) -> str:
@@ -98,7 +115,7 @@ def _resolving(view: View) -> Iterator[Line]:
         lost = ", lost" if one.id in now.lost else ""
         yield entry(view, one, mark, f"{roll}{lost} · {_plan(view, one, now.declared[one.id])}")
     if idle := [one for one in view.combatants if one.id not in rolls]:
-        yield Line("No action this round", "hint")
+        yield Line("No action this round", "heading")
         yield from entries(view, map(Row, idle))
 
 
@@ -126,7 +143,7 @@ class SkillPresenter(Presenter):
 
     def defaults(self, view: View, combatant: Combatant) -> list[str]:
         given = combatant.foe or {"class_hp", "hits"} & combatant.sheet.stats.keys()
-        return super().defaults(view, combatant) + ([] if given else [f"class_hp {class_hp(combatant)}"])
+        return super().defaults(view, combatant) + ([] if given else [f"class HP {class_hp(combatant)}"])
 
     def sheet(self, view: View, combatant: Combatant) -> Iterator[Line]:
         if not view.knows(combatant):
@@ -149,29 +166,21 @@ class SkillPresenter(Presenter):
     def buttons(self, view: View) -> Iterator[Button]:
         now = state(view.game)
         if now.rolls is None and anyone_may_declare(view):
-            idle = (one for one in in_sight(view, now.previous) if one.id not in now.declared and one.standing)
-            if any(has_action_left(view.game, one) for one in idle):
-                yield Button("Same again", SameAgain(), "main")
-            yield Button("Attack", Attack(choose=True))
-            yield Button("Aim", Aim())
-            yield Button("Declare", DeclareForm())
-            due = [one for one in view.game.opposition if one.able and has_action_left(view.game, one)]
-            if due[1:] and not view.game.is_surprised("foes"):
-                yield Button("All attack", Attack(together="side"))
-            yield Button("Ready", Ready())
-            yield Button("Roll", RollRound(), "plain" if view.among(unready(view.game)) else "main")
+            yield from _declaring_buttons(view)
             return
         yield from _pause_buttons(view)
         if left := in_sight(view, now.pending):
-            yield Button("Resolve", ResolveRound(), "plain" if offers(view.game) else "main")
+            resolve = Button("Resolve", ResolveRound())
+            yield resolve._replace(tucked="board") if offers(view.game) else resolve._replace(tone="main")
             if len(left) > 1:
-                yield Button("Step", ResolveRound(steps=1))
+                yield Button("Step", ResolveRound(steps=1), tucked="board")
         else:
             yield Button("Next round", Next(), "main")
             if in_sight(view, now.lost):
-                yield Button("Force", ResolveRound(force=True))
+                yield Button("Force", ResolveRound(force=True), tucked="board")
         if any(triggers_of(view.game, one) for one in in_sight(view, now.rolls or ())):
-            yield Button("Trigger", FireTrigger(choose=True))
+            yield Button("Trigger", FireTrigger(choose=True), tucked="board")
+        yield MORE
 
 
 PRESENTERS["skill"] = SkillPresenter()

@@ -108,7 +108,7 @@ def _declared(event: Declared, view: View) -> Pieces:
         if not actor.hidden:
             yield Line(f"Resolve pauses for it before an enemy {_CUES[cue].format(who(event.actors))}.", "hint")
     if declaration.power.action == "immediate":
-        yield Line("It waits as a trigger: after the roll, tap Trigger to fire it.", "hint")
+        yield Line("It waits as a trigger: after the roll, More has a Trigger button that fires it.", "hint")
     if event.actors[1:] or not (event.joins or declaration.power.action != "standard"):
         return
     now = state(view.game)
@@ -181,7 +181,7 @@ def _standing(event: RoundStands, view: View) -> Iterator[Line]:
     if event.opening:
         yield from _calls(view)
         if view.game.round == 1:
-            yield Line("Everyone: /declare or /attack. Then the GM presses Roll.", "hint")
+            yield Line("Everyone: Declare, or Aim an attack. Then the GM presses Roll.", "hint")
     elif now.rolls is None:
         yield from (line._replace(style="hint") for line in waiting_lines(view))
     elif now.pause:
@@ -190,7 +190,7 @@ def _standing(event: RoundStands, view: View) -> Iterator[Line]:
     elif up := in_sight(view, now.pending):
         yield Line(f"{up[0].name} goes next, on {now.rolls[up[0].id].total}.", "hint", keep=True)
     else:
-        yield Line(f"Round {view.game.round} is resolved. The GM ends it with /next.", "hint", keep=True)
+        yield Line(f"Round {view.game.round} is resolved.", "hint", keep=True)
 
 
 def _initiative(view: View, one: Combatant, roll: CheckRoll) -> str:
@@ -217,6 +217,8 @@ def _rolled(event: RoundRolled, view: View) -> Pieces:
         yield Line(f"Not Ready: {who(unsure)}.", "warning", keep=True)
     if silent := [one for one in event.unready if one.id not in acting]:
         yield Line(f"Not Ready, and doing nothing: {who(silent)}.", "warning", keep=True)
+    if order:
+        yield Line("The GM's Resolve plays these in order.", "hint", section="turn")
 
 
 def _share(view: View, share: Share) -> Iterator[Line]:

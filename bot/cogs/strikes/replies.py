@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.cogs.attacks.buttons import aim_button, attack_button, help_button
+from bot.cogs.attacks.buttons import MORE, aim_button, attack_button, usual_moves
 from bot.cogs.attacks.replies import attack_headline
 from bot.cogs.strikes.teaching import STATED, rules_card, strikes_in_words, taught
 from bot.replies.board import side_board, side_turn
@@ -54,9 +54,10 @@ from rules.systems.strikes.modifiers import TO_HIT_CONDITIONS
 from rules.systems.strikes.state import state
 from rules.systems.strikes.strike import Strike
 
+_MOST_LINKS = 6  # a longer chain of crits goes on one line
+
 
 class StrikesPresenter(Presenter):
-    sheet_stats = ("will",)
     stated_settings = STATED
     rolls_to_hit = False
 
@@ -72,11 +73,10 @@ class StrikesPresenter(Presenter):
     def odds_hints(self, game: Game, powers: Sequence[Power]) -> Iterator[str]:
         changing = any((power.bonus and not power.name) or power.one_of(TO_HIT_CONDITIONS) for power in powers)
         if changing and not TO_HIT.of(game):
-            yield "While the setting to_hit is off, a bonus and advantage are left out."
+            yield "While the setting to hit is off, a bonus and advantage are left out."
 
     def defaults(self, view: View, combatant: Combatant) -> list[str]:
-        damage = [] if combatant.sheet.damage or combatant.sheet.default_power.damage else [f"damage {DEFAULT_DAMAGE}"]
-        return damage + (super().defaults(view, combatant) if combatant.foe else [])
+        return [] if combatant.sheet.damage or combatant.sheet.default_power.damage else [f"damage {DEFAULT_DAMAGE}"]
 
     def foes_turn(self, view: View) -> bool:
         turns = state(view.game).turns
@@ -96,17 +96,22 @@ class StrikesPresenter(Presenter):
         turns = state(view.game).turns
         up = current(view.game, turns) if turns else None
         due = waiting(view.game, turns) if turns else []
-        if up and (view.enemies(up) or not view.among(view.game.on(other(up.side)))):
-            yield attack_button(view, up)
-            if up.foe and sum(one.foe for one in due) > 1:
-                yield Button("All attack", Attack(actor=up.id, together="side"), "main")
-            yield from aim_button(view, up)
-            yield Button("Combo", Combo(actor=up.id))
-        elif up:
-            yield from help_button(up)
-        yield Button("End turn", Next(who=up.id if up else None))
-        if up and due[1:] and not up.foe:
-            yield Button("Go later", Next(who=up.id, later=True))
+        end_turn = Button("End turn", Next(who=up.id if up else None))
+        if up is None:
+            yield from (end_turn._replace(tone="main"), MORE)
+            return
+        if view.enemies(up) or not view.among(view.game.on(other(up.side))):
+            together = Button("All attack", Attack(actor=up.id, together="side"))
+            mob = [together] if up.foe and sum(one.foe for one in due) > 1 else []
+            yield from usual_moves(up, *mob, attack_button(view, up))
+            yield aim_button(up)
+            yield Button("Combo", Combo(actor=up.id), tucked="board")
+            yield end_turn._replace(tucked="board")
+        else:
+            yield from usual_moves(up, end_turn)
+            yield aim_button(up, attacks=False)
+        if due[1:] and not up.foe:
+            yield Button("Go later", Next(who=up.id, later=True), tucked="panel")
 
 
 PRESENTERS["strikes"] = StrikesPresenter()
@@ -136,16 +141,20 @@ def _sum(part: Part) -> str:
     return " + ".join(_term(strike, len(strikes) == 1) for strike in strikes)
 
 
-def _chain(part: Part) -> str:
-    """The crits and the chain's dice between them: `crit 4 x 4 = 16; chain 8, crit 2 x 4 = 8; chain 3, broken`."""
-    links = []
+def _links(part: Part) -> Iterator[Line]:
+    """Each crit, with the chain's die that led to it, and the die that broke the chain."""
     for strike in part.flurry.strikes:
         chain = "" if strike.chain is None else f"chain {strike.chain}, "
         if strike.critical:
-            links.append(f"{chain}crit {_working(strike, alone=False)} x {part.modifiers.multiplier} = {strike.damage}")
+            working = f"{_working(strike, alone=False)} x {part.modifiers.multiplier}"
+            yield Line(f"{chain}crit {working} = {strike.damage}", symbol="crit", stress=str(strike.damage))
         elif chain:
-            links.append(f"{chain}broken")
-    return "; ".join(links)
+            yield Line(f"{chain}broken", "dice")
+
+
+def _chain(part: Part) -> str:
+    """The same on one line: `crit 4 x 4 = 16; chain 8, crit 2 x 4 = 8; chain 3, broken`."""
+    return "; ".join(link.text for link in _links(part))
 
 
 def _attack_roll(part: Part, rules: HouseRules) -> str:
@@ -170,11 +179,14 @@ def _flurry(part: Part, event: Struck, view: View) -> Iterator[Line]:
     if strikes:
         head += f"{_more_strikes(part)} ({_weapon(part.power)})"
     text = f"{head}: {_sum(part)}" if strikes else head
-    if part.flurry.crits:
-        yield Line(text, symbol="crit", short=_sum(part), small=head)
+    yield Line(text, "dice")
+    if (crits := part.flurry.crits) > 1:
+        cheer = f"A chain of {crits} crits!"
+        yield Line(cheer, symbol="chain", stress=cheer)
+    if crits > _MOST_LINKS:
         yield Line(_chain(part), "dice")
-    else:
-        yield Line(text, "dice")
+    elif crits:
+        yield from (link._replace(text=link.text[0].upper() + link.text[1:]) for link in _links(part))
     yield from (Line(change, "dice") for change in _adjustments(part, view))
 
 
@@ -208,7 +220,7 @@ def _result(event: Struck, place: int) -> str:
     return f"{sum(share.damage for share in shares)} damage"
 
 
-def _outcome(event: Struck) -> str:
+def _outcome(event: Struck) -> Line:
     """What follows the word attacks: ` Imp 1: 35 damage`. Targets with the same result share it."""
     alike: dict[str, list[Share]] = {}
     for place, share in enumerate(event.parts[0].shares):
@@ -216,18 +228,19 @@ def _outcome(event: Struck) -> str:
     texts = []
     for result, shares in alike.items():
         whom = several([share.target for share in shares if share.target])
-        texts.append(f"{whom and ' ' + whom}: {result}{' each' if shares[1:] and shares[0].damage else ''}")
-    return ";".join(texts)
+        figure = result + (" each" if shares[1:] and shares[0].damage else "")
+        texts.append(f"{whom and ' ' + whom}: {figure}")
+    return Line(";".join(texts), stress=figure if event.damage and not texts[1:] else "")
 
 
 def _briefly(event: Struck, view: View, symbol: Symbol | None) -> Line:
     """One of a mob's attacks, with every die, on one line."""
-    (part,) = event.parts
+    (part,), outcome = event.parts, _outcome(event)
     dice = [_attack_roll(part, event.rules) + (f", then {event.miss.face}" if event.miss else "")]
     if part.flurry.strikes:
         dice += [f"{damage_of(part.power).expression.text}: {_sum(part)}{_more_strikes(part)}", _chain(part)]
     working = " · ".join(filter(None, (*dice, *_adjustments(part, view))))
-    return with_dice(f"{part.attacker.name} →{_outcome(event)}", working, symbol)
+    return with_dice(f"{part.attacker.name} →{outcome.text}", working, symbol, outcome.stress)
 
 
 @describe.register
@@ -240,12 +253,12 @@ def _struck(event: Struck, view: View) -> Pieces:
         yield _briefly(event, view, symbol)
         return
     yield from portrait(view, first.attacker)
-    symbol = None if critical else symbol  # the strikes have it
+    outcome = _outcome(event)._replace(symbol=None if critical else symbol)  # the chain has a crit's
     if len(event.parts) == 1:
-        yield attack_headline(view, first.attacker, event.volley, _outcome(event), event.damage, HIT_POINTS, symbol)
+        yield attack_headline(view, first.attacker, event.volley, outcome, event.damage, HIT_POINTS)
         yield from _flurry(first, event, view)
     else:
-        yield Line(f"Combo{' on' if first.shares[0].target else ''}{_outcome(event)}", "headline", symbol=symbol)
+        yield outcome._replace(text=f"Combo{' on' if first.shares[0].target else ''}{outcome.text}", style="headline")
         for part in event.parts:
             yield Line(f"{part.attacker.name} deals {part.damage}")
             yield from _flurry(part, event, view)
@@ -322,8 +335,8 @@ def _card_closed(event: CardClosed, view: View) -> Pieces:
 
 
 @CARDS_AFTER_UNDO.append
-def _combo_cards(view: View, undone: Game) -> Iterator[Message]:
-    was, now = ({card.id: card for card in state(game).cards} for game in (undone, view.game))
+def _combo_cards(view: View, before: Game) -> Iterator[Message]:
+    was, now = ({card.id: card for card in state(game).cards} for game in (before, view.game))
     yield from (Message(card=CardMark(key, "closed")) for key in was if key not in now)
     for card in now.values():
         if card != was.get(card.id):
