@@ -75,7 +75,7 @@ async def house(table, shoot):
     await shoot("preview", await table.gm("rules table", rows=rows))
     await table.gm.press("Adopt")
     await shoot("word", await table.gm("rules word", name="blinded", means="disadvantage"))
-    await table.gm.press("GM: turn on to_hit")
+    await table.gm.press("GM: turn on to hit")
     await shoot("rules", await table.ana("rules show"), table.ana)
     await table.gm("table set", name="Critical Miss", rows="You drop your weapon; You trip, and take [1d4] damage")
     await table.gm("foe edit", name="Ogre", stats="armor 2")

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 # Discord allows about 5 edits in 5 seconds in a channel, and 50 requests a second in all. The boards need most of each.
 CHANNEL_PAUSES = 1.5  # board pauses between edits in one channel: 3 seconds
 EDITS_A_PAUSE = 20  # in all channels together: 10 a second
-MOST_REPLIES, MOST_HELD = 20, 1000  # for a table, and in all: each costs about 5 kB
+MOST_REPLIES, MOST_HELD = 20, 400  # for a table, and in all: each costs about 5 kB
 _EDIT_WITHIN = 5  # seconds; discord.py would wait out a refusal to edit an old message, which comes as a rate limit
 
 Table = tuple[SceneKey, int]  # a scene, and a channel in which it is played

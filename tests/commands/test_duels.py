@@ -13,7 +13,7 @@ async def test_two_take_turns_with_no_warning_and_no_empty_turn(table, system):
     seen = await table.gm("fight start", against="Bryn", rolled="3 15")
     assert "Ana against Bryn" in seen.public and "foes" not in seen and "party" not in seen
     assert seen.acting == ["Bryn"] and f"<@{table.bryn.actor.id}>" in seen.public
-    seen = await table.bryn.press("Attack" if system == "strikes" else "Close and attack")
+    seen = await table.bryn.press("Attack")
     assert seen.acted == ["Bryn"] and "Bryn attacks Ana" in seen.public and "⚠" not in seen
     assert system == "strikes" or "vs AC 15" in seen.public
     if system != "strikes":

@@ -178,7 +178,7 @@ async def test_second_wind_and_an_action_point(boxes):
     await boxes.ana("hp", change="-2")
     assert (await boxes.ana("use", power="second wind")).harm == {"Ana": -1}
     assert "Attack" not in (await boxes.ana("board")).buttons
-    assert "Close and attack" in (await boxes.ana("use", power="Action Point")).buttons
+    assert "Attack" in (await boxes.ana("use", power="Action Point")).buttons
     assert "already" not in await boxes.ana("attack", target="Orc", traits="ranged", rolled="1")
     assert "already used" in await boxes.ana("attack", target="Orc", traits="ranged", rolled="1")
     assert "vs AC 15 + 2 (effect)" in await boxes.gm("attack", as_="Orc", target="Ana", traits="ranged", rolled="10")

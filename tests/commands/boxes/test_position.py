@@ -42,7 +42,7 @@ async def test_a_target_out_of_melee_is_out_of_reach_too(melee):
 
 
 async def test_a_turn_can_be_played_with_buttons_alone(fight):
-    await fight.ana.press("Close and attack")
+    await fight.ana.press("Attack")
     seen = await fight.ana.press("Orc")
     assert "Ana attacks Orc" in seen.public
     assert seen.buttons == ["Leave melee", "End turn", "Undo"]
