@@ -24,6 +24,7 @@ class History:
     def __init__(self, env):
         self._env = env
         self._built = {}  # by a message's id: simcord's fields for it, and the discord.Message made of them
+        self.stored = {}  # simcord's own messages by id, with those since deleted
 
     def of(self, channel, viewer=None):
         """The messages that `viewer` sees, oldest first. Without one, the public messages."""
@@ -34,11 +35,11 @@ class History:
         fields, message = self._built.get(stored.id, (None, None))
         if fields != vars(stored):
             message = results.to_discord_message(self._env, stored)
-            self._built[stored.id] = dict(vars(stored)), message
+            self._built[stored.id], self.stored[stored.id] = (dict(vars(stored)), message), stored
         return message
 
 
-async def send_press(env, actor, message, button):
-    """Press a button that the message may have lost by now, which simcord's own `click` refuses to do."""
+async def send_press(actor, stored, button):
+    """Press a button that is gone by now, perhaps with its message, which simcord's own `click` refuses to do."""
     data = {"custom_id": button.custom_id, "component_type": button.type.value}
-    return await _component_interaction(actor, env.backend.get_message(message.channel.id, message.id), data)
+    return await _component_interaction(actor, stored, data)

@@ -239,7 +239,7 @@ class Person:
         found = [message for message in getattr(on, "messages", [on]) if label in labels(message)]
         assert found, f"no {label} button in {on}"
         (button,) = [button for button in parts(found[-1], discord.Button) if button.label == label]
-        return await self._watching(self.channel, send_press(self.table.env, self.actor, found[-1], button))
+        return await self._watching(self.channel, send_press(self.actor, self.table.sent(found[-1]), button))
 
     async def choose(self, placeholder, *options, on=None):
         """Choose these options, by label, in the newest menu with this placeholder, or the one in `on`."""
@@ -346,6 +346,10 @@ class Table:
 
     def history(self, channel=None, viewer=None):
         return self._history.of(channel or self.channel, viewer)
+
+    def sent(self, message):
+        """simcord's own record of a message, even of one that has been deleted."""
+        return self._history.stored.get(message.id) or self.env.backend.get_message(message.channel.id, message.id)
 
     def _messages(self):
         """Those of every channel and thread."""

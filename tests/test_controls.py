@@ -118,7 +118,8 @@ async def test_a_closed_combo_card_keeps_its_text_and_loses_its_buttons(fight, r
     if restart:
         await fight.restart()
     await fight.ana.press("Cancel", on=card)
-    assert (text_of(now(fight, card)), labels(now(fight, card))) == (joined, [])
+    said = joined if restart else joined.removesuffix("\nPress Join. Then the opener or the GM presses Roll.")
+    assert (text_of(now(fight, card)), labels(now(fight, card))) == (said, [])
 
 
 @pytest.mark.parametrize("late", [False, True])

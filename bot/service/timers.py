@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import cast
 
-from bot.replies.board import fight_buttons, heading
+from bot.replies.board import heading, next_buttons
 from bot.replies.reply import Line, Pieces, Reply, Style, turn_line
 from bot.service.calls import gm_of
 from bot.store.errors import Conflict
@@ -178,4 +178,4 @@ def _reminder(stored: Stored, timer: Timer) -> Pieces:
         yield Line("Time runs out", "hint", keep=True, when=timer.deadline)
     elif awaited and _awaited(game) <= set(timer.passed):
         yield Line(_QUIET, "hint", keep=True)
-    yield from fight_buttons(View(game, gm=False))
+    yield from next_buttons(View(game, gm=False))

@@ -7,9 +7,11 @@ async def test_a_fresh_channel_lays_out_the_systems_own_example(table):
     seen = await table.elvae("attack", target="Imp 1", damage="d6", rolled="10 4 8 2 3 2 5 4")
     assert seen.public.splitlines() == [
         "Elvae attacks Imp 1: 35 damage",
-        "💥 16 + 8 + 2 + 5 + 4",
-        "d10: 10, five strikes (d6)",
-        "crit 4 x 4 = 16; chain 8, crit 2 x 4 = 8; chain 3, broken",
+        "d10: 10, five strikes (d6): 16 + 8 + 2 + 5 + 4",
+        "🔥 A chain of 2 crits!",
+        "💥 Crit 4 x 4 = 16",
+        "💥 Chain 8, crit 2 x 4 = 8",
+        "Chain 3, broken",
         "Entered by hand: 10 4 8 2 3 2 5 4",
     ]
     assert (await table.game()).fight is None

@@ -82,7 +82,7 @@ async def test_replacing_asks_first_and_starts_undo_and_the_buttons_afresh(table
     assert "imports a game" in (await table.gm.press("Replace")).public
     assert await held(table) == before
     assert "Ogre" not in table.board
-    assert "That is over" in await table.gm.press("Replace", on=asked)
+    assert "That is over" in await table.gm.press_late("Replace", on=asked)
     assert "That is over" in await table.gm.press("Undo", on=old)
     assert "nothing to undo" in await table.bryn("undo")
 
@@ -106,11 +106,11 @@ async def test_a_yes_does_not_hold_after_a_no_or_once_the_table_has_moved_on(tab
     )
     asked = await table.gm(command, **options)
     assert "kept" in await table.gm.press("Keep it")
-    assert "That is over" in await table.gm.press(label, on=asked)
+    assert "That is over" in await table.gm.press_late(label, on=asked)
     asked = await table.gm(command, **options)
     await table.gm("next")
     now = await held(table)
-    assert "That is over" in await table.gm.press(label, on=asked)
+    assert "That is over" in await table.gm.press_late(label, on=asked)
     assert await held(table) == now
 
 
@@ -135,7 +135,7 @@ async def test_deleting_leaves_other_games_and_frees_the_channel(table):
     await table.gm.press("Delete")
     assert await contents(table.url) == saved
     assert "Bryn is now this game's GM" in await table.bryn("game start")
-    assert "That is over" in await table.gm.press("Delete", on=asked)
+    assert "That is over" in await table.gm.press_late("Delete", on=asked)
     assert await held(table) == (Game(), {})
 
 

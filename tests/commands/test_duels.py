@@ -54,7 +54,7 @@ async def test_a_fallen_side_is_named_and_an_unfinished_duel_has_no_winner(table
 async def test_two_on_two_go_later_combo_and_keep_their_targets(table):
     await seat(table, "strikes", table.ana, table.bryn, table.elvae, table.dov)
     assert "Elvae's side goes first" in await table.gm("fight start", against="Elvae, Dov", rolled="3 15")
-    assert (await table.elvae.press("Go later")).acting == ["Dov"]
+    assert (await table.elvae.press("Go later", on=await table.elvae.press("Aim"))).acting == ["Dov"]
     assert (await table.dov("combo", with_="Ana", target="Bryn")).refused("other side")
     await table.dov("combo", with_="Elvae", target="Bryn")
     seen = await table.elvae.press("Join")

@@ -5,7 +5,7 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from bot.cogs.odds.forecast import ResizeEncounter, forecast_reply
+from bot.cogs.odds.forecast import ResizeEncounter, details_reply, forecast_reply
 from bot.replies.reply import Message
 from bot.service.button_ids import encode_request
 from rules.analysis.forecast.forecaster import Forecaster
@@ -42,13 +42,15 @@ async def test_a_forecast_is_private_and_changes_nothing(table, system):
         await table.ana("use", power="Action Point")
     before, dice = await table.store.load(table.channel.id), table.random.getstate()
     seen = await table.gm("forecast")
-    assert not (seen.public or seen.buttons)
+    assert not seen.public and seen.buttons == ["Details"]
     wins = int(re.match(r"Even: the party wins (\d+)%", seen.private)[1])
+    details = await table.gm.press("Details")
+    assert details.private.splitlines()[0] == seen.private.splitlines()[0] and not details.public
     assert 44 <= wins <= 57
-    assert abs(int(re.search(r"going down\nAna: (\d+)%", seen.private)[1]) + wins - 100) <= 3
-    for part in ("1 character against 1 foe", "5,000 fights each way", "Even: Imp, as now", "Deadly: Imp ×2"):
+    assert abs(int(re.search(r"going down\nAna: (\d+)%", details.private)[1]) + wins - 100) <= 3
+    for part in ("1 character against 1 foe", "Even: Imp, as now", "Deadly: Imp ×2"):
         assert part in seen
-    assert f"Left out: {SYSTEMS[system].tactics[0]}" in seen
+    assert "5,000 fights each way" in details and f"Left out: {SYSTEMS[system].tactics[0]}" in details
     assert (await table.store.load(table.channel.id), table.random.getstate()) == (before, dice)
 
 
@@ -104,14 +106,15 @@ async def test_with_no_time_for_other_sizes_the_forecast_still_comes(table, ford
 
     monkeypatch.setattr(Forecaster, "sizes", late)
     seen = await table.gm("forecast", encounter="Ford")
-    assert (seen.private.startswith("Deadly"), "too big or too long" in seen, seen.buttons) == (True, True, [])
+    assert (seen.private.startswith("Deadly"), "too big or too long" in seen, seen.buttons) == (True, True, ["Details"])
 
 
 def test_a_range_an_undecided_fight_and_a_hidden_foe_are_told_and_charted():
     game = game_of({"name": "Ана", "hp": 9}, foes=[{"name": "Imp", "hp": 9, "stats": "hidden"}])
     downs = {game.party[0].id: 0}
     spread, focused = Fights(199, 1, Counter({2: 199, 100: 1}), downs, 0), Fights(150, 0, Counter({3: 200}), downs, 0)
-    message = Message.of(forecast_reply(Forecast(spread, focused), game, {}))
+    found = Forecast(spread, focused)
+    message = Message.of([*forecast_reply(found, game, {}), *details_reply(found, game)])
     text = "\n".join(line.text for line in message.lines)
     assert text.startswith("Easy to risky, depending on the foes' tactics: the party wins 75% to over 99%")
     for part in ("so not won: under 1%", "from the start: Imp"):
@@ -147,7 +150,7 @@ async def test_the_verdict_names_notes_and_powers_that_nothing_plays(table):
     whole, partly = seen.private.splitlines()[1:3]
     assert whole.endswith("Not counted: Troll (Stench) and Ana (Fey Step and Riposte)")
     assert partly == "Counted without what their notes add: Troll (Regeneration) and Ana (Frost)"
-    assert "change no roll here: slowed." in seen
+    assert "change no roll here: slowed." in await table.gm.press("Details")
 
 
 @pytest.mark.parametrize(

@@ -12,12 +12,18 @@ async def start(table, system="strikes", imps=1):
     await table.gm("game start", system=system)
     await table.ana("char set", hp=300, stats="initiative +50, boxes 20, hits 40")
     await table.bryn("char set", hp=300, stats="initiative +25, boxes 20, hits 40")
-    await table.gm("foe add", name="Imp", count=imps, hp=20)
+    await table.gm("foe add", name="Imp", count=imps, hp=20, stats="boxes 1, hits 1")
     return await table.gm("fight start", **({"rolled": "20 1"} if system == "strikes" else {}))
 
 
 def newest(table):
     return [message for message in table.history() if labels(message) and not is_board(message)][-1]
+
+
+async def tap(person, label, on):
+    """Press a button, and if that asks whom to attack, say Ana."""
+    if "Ana" in (seen := await person.press(label, on=on)).buttons:
+        await person.press("Ana", on=seen)
 
 
 def private_buttons(person):
@@ -28,7 +34,7 @@ def private_buttons(person):
 async def test_a_whole_fight_is_played_from_one_row_under_the_newest_reply(table, system):
     await start(table, system)
     people = {"Ana": table.ana, "Bryn": table.bryn, "Imp": table.gm}
-    for _ in range(100):
+    for _ in range(30):
         reply = newest(table)
         (row,) = parts(reply, discord.ActionRow)
         main, opener, undo = (button.label for button in row.children)
@@ -37,9 +43,9 @@ async def test_a_whole_fight_is_played_from_one_row_under_the_newest_reply(table
             break
         if main in ("Declare", "Same again"):
             for person in people.values():
-                await person.press("Attack", on=await person.press("Aim", on=newest(table)))
+                await tap(person, "Attack", await person.press("Aim", on=newest(table)))
         else:
-            await (table.gm if system == "skill" else people[(await table.acting())[0]]).press(main, on=reply)
+            await tap(table.gm if system == "skill" else people[(await table.acting())[0]], main, reply)
     ended = await table.gm.press("End fight", on=reply)
     assert ended.after.game.fight is None
     assert ended.buttons[-3:] == ["My character", "GM's panel", "Undo"]

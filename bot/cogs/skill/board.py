@@ -80,7 +80,7 @@ def _declaring_buttons(view: View) -> Iterator[Button]:
     yield from (button._replace(tucked="board") for button in rest)
     due = [one for one in game.opposition if one.able and has_action_left(game, one)]
     if due[1:] and not game.is_surprised("foes"):
-        yield Button("All attack", Attack(together="side"), tucked="panel")
+        yield Button("All attack", Attack(together="side"), tucked="board")
     yield Button("Ready", Ready(), tucked="panel")
 
 

@@ -24,7 +24,7 @@ async def melee(table):
 async def shoot(table):
     held = await table.ana("attack", target="Imp", power="Volley", rolled="15")
     assert "Ana is about to attack Imp" in held.public
-    assert held.buttons[-3:] == ["Opportunity: Orc", "Pass", "Undo"]
+    assert held.buttons[-4:] == ["Opportunity: Orc", "Pass", "More", "Undo"]
     assert await table.lost("Imp") == [0]
     check_game(await table.game())
     return held

@@ -45,7 +45,7 @@ async def test_a_turn_can_be_played_with_buttons_alone(fight):
     await fight.ana.press("Attack")
     seen = await fight.ana.press("Orc")
     assert "Ana attacks Orc" in seen.public
-    assert seen.buttons == ["Leave melee", "End turn", "Undo"]
+    assert seen.buttons == ["End turn", "More", "Undo"]
     await fight.ana.press("End turn")
     entered = await fight.bryn.press("Enter melee")
     assert "Bryn flanks" in await fight.bryn.press("Flank", on=entered)

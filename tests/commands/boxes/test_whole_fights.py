@@ -64,7 +64,7 @@ async def test_five_roles_against_a_brute_two_artillery_and_a_wraith_in_the_plai
         "· Archer 2: X0|00 · init 2",
     ]
     assert "Morale breaks: 8 against DC 9" in await gm("morale", rolled="5")
-    assert "Kel: dealt 3 hits, 1 crit" in await gm("fight end")
+    assert "Kel: dealt 3 hits, landed 1 crit" in await gm("fight end")
 
 
 async def test_the_example_evening_tells_its_story_whatever_the_seed():
@@ -165,7 +165,7 @@ async def test_two_hundred_combatants_fit(boxes):
     assert "Out of melee" in boxes.board
     await boxes.ana("position", change="enter")
     left = await boxes.gm("position", change="leave", who="Legionary of the Ninth")
-    assert "End turn" in left.buttons
+    assert "Aim" in left.buttons
     await boxes.gm("position", change="enter", who="Legionary of the Ninth")
     assert "188 more may each make an opportunity attack" in await boxes.ana("position", change="leave")
     assert "▸ Ana" in (await boxes.gm.press("GM")).private

@@ -24,8 +24,8 @@ async def test_a_change_is_flagged_and_clears_only_the_other_sides_ready(fight):
     assert "Ana changes to: attack on Goblin 1" in seen.public
     assert "Not Ready since the change: Goblin 1 and Goblin 2" in fight.board
     assert "✓ Bryn: 10/10 hits\ndoes nothing" in fight.board
-    assert "Everyone is Ready" in await fight.gm.press("Ready")
-    assert (await fight.gm.press("Ready")).refused("Ready already")
+    assert "Everyone is Ready" in await fight.gm.press("Ready", on=await fight.gm.press("Aim"))
+    assert (await fight.gm.press("Ready", on=await fight.gm.press("Aim"))).refused("Ready already")
 
 
 async def test_the_gm_may_roll_regardless(fight):

@@ -28,7 +28,8 @@ async def test_rolling_applies_nothing_and_steps_apply_one_at_a_time(rolled):
 
 
 async def test_a_doubled_or_old_press_does_nothing(rolled):
-    first = await rolled.gm.press("Step")
+    await rolled.gm.press("Step")
+    first = rolled.board_message
     await rolled.gm.press("Step", on=first)
     assert (await rolled.gm.press_late("Step", on=first)).refused(STALE)
     last = await rolled.gm.press("Resolve", on=rolled.board_message)
