@@ -64,9 +64,9 @@ def _written(line: Line, large: bool = False, stacked: bool = False) -> Iterator
     if large and figure and not bar:
         yield f"{styled(symbol, lead)}\n# {figure}"
     elif large:
-        yield "### " + " ".join(filter(None, (symbol, styled(lead, style="text"))))
+        yield "### " + " ".join(filter(None, (symbol, styled(text, style="text"))))
         if bar:
-            yield f"{bar} {figure}".rstrip()
+            yield bar
     elif figure and not bar:
         yield f"{styled(symbol, lead, style='text')} **{figure}**"
     elif figure and stacked:

@@ -126,7 +126,7 @@ async def test_end_fight_redraws_the_panel_even_if_it_comes_too_late(fight, alre
 async def test_acting_with_a_hidden_foe_takes_the_panels_place(fight):
     panel = await fight.gm.press("GM")
     aim = await fight.gm.press("Act: Shade", on=panel)
-    assert [message.id for message in aim.messages] == [panel.messages[0].id] and "Power" in aim.menus
+    assert [message.id for message in aim.messages] == [panel.messages[0].id] and "Targets" in aim.menus
     assert "Shade" in (await fight.gm.press("Attack", on=aim)).public
     assert not panels(fight.gm)
 
