@@ -31,6 +31,7 @@ PATIENCE = 300  # seconds for one of the heavy table's commands
 LARGE_GAMES = 10
 OLD_ROWS = 100  # of 2 MB each
 ROWS = 100_000  # of a long campaign, which is more than an export holds
+_ADD_ROW = "INSERT INTO journal (game, revision, interaction, fight, sealed, undone, entry) VALUES"
 
 
 def export(size: int) -> Upload:
@@ -68,9 +69,7 @@ def add_old_rows(database: Path, game: int) -> None:
     with closing(sqlite3.connect(database)) as connection:
         for number in range(1, OLD_ROWS + 1):
             with connection:
-                connection.execute(
-                    "INSERT INTO journal VALUES (?, ?, ?, 1, 0, 0, ?, 0)", (game, -number, number, entry)
-                )
+                connection.execute(f"{_ADD_ROW} (?, ?, ?, 1, 0, 0, ?)", (game, -number, number, entry))
         connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
@@ -81,7 +80,7 @@ def add_campaign(database: Path, game: int) -> None:
         (entry,) = connection.execute(query, [game]).fetchone()
         with connection:
             rows = ((game, -number, OLD_ROWS + number, entry) for number in range(1, ROWS + 1))
-            connection.executemany("INSERT INTO journal VALUES (?, ?, ?, 0, 0, 0, ?, 0)", rows)
+            connection.executemany(f"{_ADD_ROW} (?, ?, ?, 0, 0, 0, ?)", rows)
         connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 

@@ -4,8 +4,8 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Executable, Select, tuple_
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
+from sqlalchemy import ColumnElement, Connection, Executable, Select, tuple_
+from sqlalchemy.ext.asyncio import AsyncEngine
 
 from bot.store.errors import UNREAD, UNWRITTEN, committing, failing
 from bot.store.migrate import migrate
@@ -20,19 +20,19 @@ class Write(NamedTuple):
     refusal: type[Exception] | None = None  # raised if the statement changes no row
 
 
-async def transact(connection: AsyncConnection, writes: Sequence[Write]) -> None:
-    """Save all of the writes or none. Neighbours that share a statement are sent together."""
+def transact(connection: Connection, writes: Sequence[Write]) -> None:
+    """Save all of the writes or none. Neighbours that share a statement are sent together. Call it by `run_sync`."""
     try:
         for (statement, refusal), alike in groupby(writes, lambda write: (write.statement, write.refusal)):
             rows = [write.values for write in alike]
-            result = await connection.execute(statement, rows)
+            result = connection.execute(statement, rows)
             if refusal and result.rowcount < len(rows):
                 raise refusal
     except Exception:
-        await connection.rollback()
+        connection.rollback()
         raise
     with committing():
-        await connection.commit()
+        connection.commit()
 
 
 class Database:
@@ -71,7 +71,7 @@ class Database:
         """Save all of the writes or none. They are on the disk by the time this returns."""
         with failing(UNWRITTEN):
             async with self.engine.connect() as connection:
-                await transact(connection, writes)
+                await connection.run_sync(transact, writes)
 
     async def reclaim(self) -> None:
         """Free the space of deleted rows. Other writes go on meanwhile."""

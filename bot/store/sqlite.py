@@ -159,7 +159,7 @@ class Sqlite(Database):
             async with self._writing(borrow=make_room and _may_borrow(writes)) as writer:
                 if make_room:
                     await _empty_log(writer)
-                await transact(writer, writes)
+                await writer.run_sync(transact, writes)
         except Exception as error:
             return error
         return None

@@ -11,7 +11,7 @@ from sqlalchemy import event
 from bot.service.service import Service
 from bot.store import engine
 from bot.store.erasing import rebuild
-from bot.store.errors import StoreError, Unconfirmed
+from bot.store.errors import Conflict, StoreError, Unconfirmed
 from rules.core.action import Attack
 from tests.store.saving import ENTRY, GAME, OTHER, call, contents, history, said, sql, step, take
 
@@ -53,6 +53,27 @@ async def test_changes_that_arrive_together_share_a_commit(store):
     event.listen(core, "commit", lambda _: statements.append("COMMIT"))
     await asyncio.gather(*map(store.commit, changes))
     assert statements[:4] == ["INSERT INTO games", "INSERT INTO journal", "INSERT INTO snapshots", "COMMIT"]
+
+
+async def test_writes_share_a_cursor_which_outlasts_a_refusal_but_not_its_connection(store):
+    first, cursors = (await take(store)).after, set()
+
+    @event.listens_for(store.database.engine.sync_engine, "before_cursor_execute")
+    def note(_, cursor, sql, *rest):
+        if sql.startswith(("INSERT", "UPDATE")):
+            cursors.add(cursor)
+
+    await store.commit(second := step(first))
+    with pytest.raises(Conflict):
+        await store.commit(step(first))
+    await store.commit(third := step(second.after))
+    assert len(cursors) == 1
+
+    await store.database._writer.rollback()
+    await store.database._writer.invalidate()
+    await store.commit(step(third.after))
+    assert len(cursors) == 2
+    assert (await store.load(GAME)).revision == 4
 
 
 async def test_nothing_writes_or_checkpoints_while_another_process_holds_the_lock(
