@@ -36,18 +36,13 @@ from rules.systems import SYSTEMS
 from rules.systems.strikes.attack import Part, Share, Struck
 from rules.systems.strikes.combo import (
     CancelCombo,
-    CardClosed,
-    CardShown,
     Combo,
     DeclineCombo,
     JoinCombo,
     LeaveCombo,
     RollCombo,
-    holding_up,
-    rolls_itself,
-    showing,
-    unanswered,
 )
+from rules.systems.strikes.combo_card import CardClosed, CardShown, holding_up, rolls_itself, showing, unanswered
 from rules.systems.strikes.dealing import damage_of
 from rules.systems.strikes.house_rules import DEFAULT_DAMAGE, TO_HIT, HouseRules
 from rules.systems.strikes.modifiers import TO_HIT_CONDITIONS

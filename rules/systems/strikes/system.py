@@ -21,8 +21,8 @@ from rules.powers.act import Act
 from rules.powers.system import Odds, Switch, System
 from rules.systems.strikes import house_rules, modifiers
 from rules.systems.strikes.attack import CRITICAL_MISS, end_turns, perform
-from rules.systems.strikes.combo import (
-    ask_for_answer,
+from rules.systems.strikes.combo import ask_for_answer
+from rules.systems.strikes.combo_card import (
     check_card,
     check_party,
     go_on_without,
