@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Annotated
 
-from bot.cogs.counters import counters_line
+from bot.cogs.counters.replies import counters_line
 from bot.commands.slash import Option, slash
 from bot.replies.reply import Button, File, Line, Menu, MenuOption, Pieces, Reply, private
 from bot.service.context import RequestContext, ServiceRequest, Submit

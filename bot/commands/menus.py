@@ -9,6 +9,7 @@ from rules.core import targeting
 from rules.core.action import Refs
 from rules.core.game import SIDES, Combatant
 from rules.core.names import listed
+from rules.core.power import Power
 from rules.core.view import View
 from rules.errors import RuleError
 
@@ -70,3 +71,13 @@ def with_group(view: View, one: Combatant, either_side: bool = False) -> Refs:
     """A foe's whole group, by default on their own side. Anyone else stands alone."""
     kind = (foe for foe in view.foes if foe.group == one.group and (either_side or foe.side == one.side))
     return (tuple(foe.id for foe in kind),) if one.foe and one.group else one.id
+
+
+def kind_of(view: View, one: Combatant) -> list[Combatant]:
+    """A foe's whole group, on either side. Anyone else stands alone."""
+    return [foe for foe in view.foes if one.foe and one.group and foe.group == one.group] or [one]
+
+
+def power_value(power: Power) -> str:
+    """A power in a menu. A basic attack has no name, and a value cannot be empty."""
+    return f"={power.name}"

@@ -15,6 +15,7 @@ from bot.service.invocation import Invocation
 from bot.store.errors import StoreError
 from bot.store.links import game_in
 from bot.store.store import Store
+from rules.errors import RuleError
 
 
 def role_ids(member: discord.Member) -> frozenset[int]:
@@ -27,18 +28,33 @@ def role_ids(member: discord.Member) -> frozenset[int]:
 
 
 def inputs(interaction: discord.Interaction) -> dict[str, tuple[str, ...]]:
-    """What each menu of the pressed message shows, with the new choice or the form's fields over that."""
+    """A form's fields; or else what each menu of the pressed message shows, with the new choice over that."""
     data: Any = interaction.data or {}
+    if interaction.type is discord.InteractionType.modal_submit:
+        fields = (label["component"] for label in data["components"])
+        return {
+            one["custom_id"]: (one["value"],) if one.get("value") else tuple(one.get("values") or ()) for one in fields
+        }
     found = {
         menu_key(menu.custom_id): tuple(option.value for option in menu.options if option.default)
         for menu in menus_in(interaction.message.components if interaction.message else [])
     }
-    if interaction.type is discord.InteractionType.modal_submit:
-        for field in (label["component"] for label in data["components"]):
-            found[field["custom_id"]] = (field["value"],) if field.get("value") else tuple(field.get("values") or ())
-    elif "values" in data:
-        found[menu_key(data["custom_id"])] = tuple(data["values"])
-    return found
+    return found | {menu_key(data["custom_id"]): tuple(data["values"])} if "values" in data else found
+
+
+async def _open_thread(interaction: discord.Interaction, name: str) -> int:
+    """Make a public thread in this channel, or beside this thread, for a member who could make one too."""
+    here = interaction.channel
+    channel, cure = here.parent if isinstance(here, discord.Thread) else here, "Run /scene start in a thread instead."
+    if not (isinstance(channel, discord.TextChannel) and interaction.permissions.create_public_threads):
+        raise RuleError(f"You cannot make a public thread here. {cure}")
+    try:
+        async with asyncio.timeout(FETCH_WITHIN):
+            return (await channel.create_thread(name=name, type=discord.ChannelType.public_thread)).id
+    except discord.Forbidden:
+        raise RuleError(f"The bot lacks Create Public Threads here. {cure}") from None
+    except DISCORD_ERRORS:
+        raise RuleError(f"Discord did not say that it had made the thread. {cure}") from None
 
 
 class Invocations:
@@ -73,6 +89,7 @@ class Invocations:
             access=partial(self._channels.access, user),
             opens=partial(self._channels.opens, user),
             parent_of=self._channels.parent_of,
+            open_thread=partial(_open_thread, interaction),
         )
 
     async def _is_post(self, thread: discord.Thread) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from bot.store.records import Gm
+from rules.errors import RuleError
 
 Access = Literal["seen", "unseen", "unknown", "gone"]  # a channel, by a member
 
@@ -19,6 +20,10 @@ async def _no_parent(channel: int) -> int | None:
 
 async def _seen(channel: int) -> Access:
     return "seen"
+
+
+async def _no_threads(name: str) -> int:
+    raise RuleError("There are no threads here.")
 
 
 @dataclass(frozen=True)
@@ -38,12 +43,13 @@ class Invocation:
     private: bool = False  # the thread is one that only those who were added can open
     title: str = ""  # the channel's name
     direct: bool = False  # in a direct message, where no game is played
-    # By key: the choices in each menu of the message that was pressed, and the fields of a submitted form.
+    # By key: the choices in each menu of the message that was pressed, or the fields of a submitted form.
     inputs: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
     exists: Callable[[int], Awaitable[bool]] = field(default=_always, compare=False)  # whether a channel is still there
     access: Callable[[int], Awaitable[Access]] = field(default=_seen, compare=False)  # whether the member sees one
     opens: Callable[[int], Awaitable[Access]] = field(default=_seen, compare=False)  # the same, for private threads too
     parent_of: Callable[[int], Awaitable[int | None]] = field(default=_no_parent, compare=False)  # a thread's channel
+    open_thread: Callable[[str], Awaitable[int]] = field(default=_no_threads, compare=False)  # a new one, by name
 
     def matches(self, gm: Gm) -> bool:
         """Whether the member is this GM, or has this role."""

@@ -144,8 +144,9 @@ async def test_who_can_be_cleared(fight):
     await fight.gm("effect add", who="Imp 1, Imp 2", name="prone")
     await fight.gm.press("GM")
     await fight.gm.choose("Who", "Mira")
-    cleared = await fight.gm.choose("Who")
-    assert cleared.chosen["Who"] == [] and menus(cleared.messages[0])["Who"].min_values == 0
+    await fight.gm.choose("Who")
+    who = menus(panels(fight.gm)[0])["Who"]
+    assert not any(option.default for option in who.options) and who.min_values == 0
     await fight.gm.choose("End an effect", "prone")
     assert not any(one.effects for one in (await fight.game()).foes)
 
@@ -155,7 +156,7 @@ async def test_an_effect_that_has_already_ended_leaves_the_menu(fight):
     await fight.gm.press("GM")
     await fight.gm("effect remove", who="Imp 1", name="prone")
     seen = await fight.gm.choose("End an effect", "prone")
-    assert "already ended" in seen.private and list(seen.menus) == ["Who"]
+    assert "already ended" in seen.private and "End an effect" not in seen.menus
 
 
 async def test_a_foe_and_those_added_later_are_one_group(table):

@@ -3,7 +3,7 @@
 from dataclasses import MISSING, fields
 from typing import NamedTuple
 
-from bot.cogs.fight.gm_panel import OnPanel
+from bot.commands.panels import Press
 from rules.core.action import REQUESTS
 from rules.systems import SYSTEMS
 from tests.properties.walk import GM, Walk
@@ -22,7 +22,7 @@ def every_request(game):
     for kind in REQUESTS.values():
         if getattr(kind, "system", None) not in (None, game.system):
             continue
-        if kind is OnPanel:  # it consumes what the request in it does
+        if kind is Press:  # it consumes what the request in it does
             continue
         named = [field.name for field in fields(kind) if field.name in ("actor", "who", "card")]
         required = [field.name for field in fields(kind) if field.default is field.default_factory is MISSING]

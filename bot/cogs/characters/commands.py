@@ -4,13 +4,13 @@ from typing import Annotated
 
 from bot.cogs.characters.form import CharacterForm
 from bot.cogs.characters.importing import ImportCharacterFile
+from bot.cogs.characters.sheet import MySheet
 from bot.commands import suggest
-from bot.commands.options import Damage, HitPoints, Level, NoteText, Portrait, Rename, Stats
+from bot.commands.options import CharacterRole, Damage, HitPoints, Level, NoteText, Portrait, Rename, Stats
 from bot.commands.slash import Option, slash
 from bot.service.invocation import Upload
-from rules.actions.characters import LendCharacter, Member, RemoveCharacter, SetCharacter, ShowCharacter, ToggleAway
+from rules.actions.characters import LendCharacter, Member, RemoveCharacter, SetCharacter, ToggleAway
 from rules.actions.sheets import SheetEdit
-from rules.dnd4e.stats import CHARACTER_ROLES
 
 Name = Annotated[str | None, Option("The character; by default yours", suggest.one(suggest.characters))]
 
@@ -21,7 +21,7 @@ def set_character(
     hp: HitPoints = None,
     damage: Damage = None,
     level: Level = None,
-    role: Annotated[str | None, Option("The character's role", choices=CHARACTER_ROLES)] = None,
+    role: CharacterRole = None,
     stats: Stats = None,
     rename: Rename = None,
     player: Annotated[Member | None, Option("GM only: who plays them")] = None,
@@ -51,9 +51,9 @@ def import_character(
 
 
 @slash("char show")
-def show_character(name: Name = None) -> ShowCharacter:
-    """See a character's sheet, or get it as a file"""
-    return ShowCharacter(name=name)
+def show_character(name: Name = None) -> MySheet:
+    """See a character's sheet, and change anything on it by touch"""
+    return MySheet(name=name)
 
 
 @slash("char away")

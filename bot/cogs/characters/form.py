@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bot.cogs.powers.form import ADD_POWER, PowerForm
 from bot.cogs.sheets.fields import basic_fields, basic_keys, sheet_edit, stats_field
+from bot.cogs.sheets.panel import redraw
 from bot.commands.forms import OpenForm, SaveForm, Unchanged, dry_play, show_form
 from bot.replies.presenter import presenter
 from bot.replies.reply import Button, Field, Form, Reply
@@ -26,6 +27,7 @@ class CharacterForm(OpenForm):
 
     who: Ref | None = None
     new: bool = False
+    panel: bool = False  # their sheet opened it
 
     async def serve(self, context: RequestContext) -> Reply:
         if self.who is None:
@@ -50,13 +52,14 @@ class SaveCharacter(SaveForm):
     tag = "char.save"
 
     who: int | None = None
+    panel: bool = False
 
     @property
     def is_edit(self) -> bool:
         return self.who is not None
 
     def opener(self) -> OpenForm:
-        return CharacterForm(who=self.who, new=self.who is None)
+        return CharacterForm(who=self.who, new=self.who is None, panel=self.panel)
 
     def request(self, context: RequestContext) -> Request:
         edits, name = self.edits(context), context.invocation.typed("name") or ""
@@ -70,9 +73,13 @@ class SaveCharacter(SaveForm):
         return Unchanged() if edit == SheetEdit() else SetCharacter(who=self.who, edit=edit)
 
     async def finish(self, context: RequestContext, reply: Reply) -> None:
-        if context.committed:
+        if context.committed and not self.panel:
             owner = self.who or names.exact(context.invocation.typed("name") or "", context.game.characters)[0].id
             (reply.public or reply.private).add([Button(ADD_POWER.label, PowerForm(owner=owner), "main")])
+
+    async def redraw(self, context: RequestContext, reply: Reply) -> None:
+        if self.panel and self.who:
+            await redraw(context, reply, self.who)
 
 
 def _character(context: RequestContext, ref: Ref) -> Combatant:
@@ -93,4 +100,4 @@ def _character_form(context: RequestContext, request: CharacterForm, one: Combat
     who = one.id if one else request.who
     if not isinstance(who, int):
         return Form("Join the game", fields, SaveCharacter())
-    return Form(f"Edit {one.name if one else 'the character'}", fields, SaveCharacter(who=who))
+    return Form(f"Edit {one.name if one else 'the character'}", fields, SaveCharacter(who=who, panel=request.panel))

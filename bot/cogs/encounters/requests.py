@@ -60,12 +60,13 @@ class AddToEncounter(ServiceRequest):
     right = Right.FOUNDER
     writes = True
 
-    name: str
+    name: Ref
     foe: SaveFoe
     count: int | None = None
 
     async def serve(self, context: RequestContext) -> Reply:
-        name = names.new_name(self.name, commas=True)
+        typed = self.name if isinstance(self.name, str) else (await find_encounter(context, self.name, True)).name
+        name = names.new_name(typed, commas=True)
         encounter = (await encounters_of(context)).get(names.fold(name), Encounter(name))
         old = next(iter(names.exact(self.foe.name or "", encounter.foes)), Band(""))
         saved = (await recall(context, self.foe.recalls())).foes
@@ -118,7 +119,7 @@ class RemoveEncounter(ServiceRequest):
     right = Right.GM
     writes = True
 
-    name: str
+    name: Ref
     foe: str | None = None
 
     async def serve(self, context: RequestContext) -> Reply:

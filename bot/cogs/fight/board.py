@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bot.cogs.fight.gm_panel import GmScreen
+from bot.cogs.gm.panel import GmScreen
 from bot.replies.board import JOIN_SCENE, board, fight_buttons
 from bot.replies.reply import Button, Line, Message, Reply
 from bot.service.context import RequestContext, ServiceRequest

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from bot.cogs.fight import gm_panel
 from bot.cogs.fight.replies import START_FIGHT
+from bot.cogs.gm.panel import redraw
 from bot.cogs.powers import form as power_form
 from bot.cogs.sheets.fields import basic_fields, basic_keys, sheet_edit, stats_field
 from bot.commands.forms import OpenForm, SaveForm, options, show_form, whole_number
@@ -18,6 +18,8 @@ from rules.core.view import View
 from rules.dnd4e.stats import FOE_ROLES, RANKS
 from rules.errors import RuleError
 
+_IN_STATS = {"damage": "damage d8+2", "level": "level 3", "role": "brute, elite"}
+
 
 @dataclass(frozen=True, kw_only=True)
 class FoeForm(OpenForm):
@@ -30,7 +32,8 @@ class FoeForm(OpenForm):
     panel: bool = False
 
     async def serve(self, context: RequestContext) -> Reply:
-        return await show_form(_foe_form(context.view, self), self, context)
+        form = Form("Add foes", foe_fields(context.view, self), SaveFoes(panel=self.panel))
+        return await show_form(form, self, context)
 
 
 ADD_FOES = Button("Add foes", FoeForm(), "main")
@@ -50,10 +53,8 @@ class SaveFoes(SaveForm):
         return FoeForm(panel=self.panel)
 
     def request(self, context: RequestContext) -> Request:
-        typed, edit = context.invocation.typed, sheet_edit(context, self.edits(context), Sheet())
-        if typed("count") is None and (numbered := re.match(r"([0-9]+)x? ", typed("name") or "")):
-            raise RuleError(f"Are there {numbered[1]} of them? Put the number in How many, and one's name in Name.")
-        return AddFoe(name=typed("name"), count=whole_number(typed("count"), "How many"), edit=edit)
+        edit = sheet_edit(context, self.edits(context), Sheet())
+        return AddFoe(name=context.invocation.typed("name"), count=how_many(context), edit=edit)
 
     async def finish(self, context: RequestContext, reply: Reply) -> None:
         newest = max(one.id for one in context.game.foes)
@@ -66,16 +67,25 @@ class SaveFoes(SaveForm):
 
     async def redraw(self, context: RequestContext, reply: Reply) -> None:
         if self.panel:
-            await gm_panel.redraw(context, reply)
+            await redraw(context, reply, "table")
 
 
-def _foe_form(view: View, request: FoeForm) -> Form:
-    keys = basic_keys(request, presenter(view).foe_fields)
+def how_many(context: RequestContext) -> int | None:
+    typed = context.invocation.typed
+    if typed("count") is None and (numbered := re.match(r"([0-9]+)x? ", typed("name") or "")):
+        raise RuleError(f"Are there {numbered[1]} of them? Put the number in How many, and one's name in Name.")
+    return whole_number(typed("count"), "How many")
+
+
+def foe_fields(view: View, request: OpenForm, basics: int = 2) -> tuple[Field, ...]:
+    """A name, a number, so many of the basics, and the stats, which take the other basics too."""
+    usual = presenter(view).foe_fields
+    keys = basic_keys(request, usual[:basics])
     kinds = Field("role", "Role and rank", options=options((*FOE_ROLES, *RANKS), (), str.capitalize), most=2)
-    fields = (
+    others = [example for key, example in _IN_STATS.items() if key not in keys and key in (*usual, "level")]
+    return (
         Field("name", "Name", example="Goblin. A name used before brings back its sheet", required=True),
         Field("count", "How many", example="1"),
         *(kinds if field.key == "role" else field for field in basic_fields(keys, None, FOE_ROLES)),
-        stats_field(view, Sheet(), "leader, hidden" if "level" in keys else "level 3, leader, hidden"),
+        stats_field(view, Sheet(), ", ".join((*others, "leader, hidden"))),
     )
-    return Form("Add foes", fields, SaveFoes(panel=request.panel))

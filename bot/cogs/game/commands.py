@@ -3,12 +3,13 @@
 from typing import Annotated
 
 from bot.cogs.characters.form import JOIN
+from bot.cogs.characters.sheet import MY_CHARACTER
 from bot.cogs.fight.replies import START_FIGHT
 from bot.cogs.foes.form import ADD_FOES
 from bot.cogs.game.data import DeleteGame, ExportGame, ImportFile
 from bot.cogs.game.gms import ChangeGms
 from bot.cogs.game.links import Channel, LinkGame, UnlinkGame
-from bot.cogs.powers.form import ADD_POWER
+from bot.cogs.gm.panel import GM_PANEL
 from bot.cogs.rules.comparison import ChangeAndCompare
 from bot.commands import suggest
 from bot.commands.slash import Option, slash
@@ -20,7 +21,7 @@ from bot.store.records import Gm
 from rules.actions.game import ChangeSetting, GameStarted, SettingsListed, StartGame
 from rules.core.action import Request
 from rules.core.view import View
-from rules.systems import SETTINGS, SYSTEMS
+from rules.systems import SYSTEMS
 
 
 @slash("game start")
@@ -31,7 +32,7 @@ def start(system: Annotated[str | None, Option("Which rules to play", choices=tu
 
 @slash("game settings")
 def settings(
-    name: Annotated[str | None, Option("The setting", suggest.one(suggest.fixed(*SETTINGS)))] = None,
+    name: Annotated[str | None, Option("The setting", suggest.settings)] = None,
     value: Annotated[str | None, Option("GM only: its new value", suggest.one(suggest.setting_values))] = None,
 ) -> Request:
     """See or change the house rules"""
@@ -85,7 +86,7 @@ def _started(event: GameStarted, view: View) -> Pieces:
     yield Line("Players: tap Join. GM: add foes, then start the fight.", section="consequences")
     attack = "In the fight, /attack declares" if presenter(view).declares_ahead else "/attack works with nothing set up"
     yield Line(f"{attack}. The rules: /help {system.name}.", "hint")
-    yield from (JOIN, ADD_POWER, ADD_FOES, START_FIGHT)
+    yield from (JOIN, MY_CHARACTER, ADD_FOES, START_FIGHT, GM_PANEL)
     if not (event.chosen or view.game.fight):
         others = (other for other in SYSTEMS.values() if other is not system)
         yield from (Button(f"Play {other.title}", StartGame(playing=other.name), aside=True) for other in others)
@@ -96,4 +97,4 @@ def _settings_listed(event: SettingsListed, view: View) -> Pieces:
     for name in event.names:
         setting = glossary(view).settings[name]
         changed = f" (default {setting.default})" if name in view.game.settings else ""
-        yield Line(f"{name} = {setting.text(view.game)}{changed}: {setting.about}")
+        yield Line(f"{setting.label} = {setting.text(view.game)}{changed}: {setting.about}")

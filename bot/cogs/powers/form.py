@@ -1,10 +1,12 @@
 """The form for a power. Its menus stand in for the usual traits."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from bot.cogs.fight.replies import START_FIGHT
 from bot.cogs.foes import form as foe_form
+from bot.cogs.sheets.panel import redraw
 from bot.commands.forms import Edits, OpenForm, SaveForm, Unchanged, dry_play, offer_forms, options, show_form
 from bot.commands.menus import with_group
 from bot.replies.phrases import glossary
@@ -19,6 +21,7 @@ from rules.core.view import View
 from rules.errors import RuleError
 from rules.powers.durations import split_duration
 from rules.powers.system import System
+from rules.systems import system_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +33,7 @@ class PowerForm(OpenForm):
 
     owner: int | None = None
     place: int | None = None
+    panel: bool = False  # its owner's sheet opened it
 
     def consumes(self, game: Game, system: System) -> object:
         """Someone's own button lasts until the next fight starts, so that those of set-up leave the channel."""
@@ -37,7 +41,7 @@ class PowerForm(OpenForm):
             return None
         owner = game.find(self.owner)
         there = owner.sheet.powers[self.place : self.place + 1] if owner and self.place is not None else ()
-        return game.fights, [power.name for power in there]
+        return None if self.panel else game.fights, [power.name for power in there]
 
     async def serve(self, context: RequestContext) -> Reply:
         view, key, place = context.view, self.owner, self.place
@@ -58,7 +62,7 @@ class PowerForm(OpenForm):
             owner = _owner(context, key)
             power = None if owner is None or place is None else owner.sheet.powers[place]
         title = f"A power for {_whose(view, owner, 'every')}" if owner else "A power"
-        form = Form(title, _fields(view, self, power), SavePower(owner=key, place=place))
+        form = Form(title, _fields(view, self, power), SavePower(owner=key, place=place, panel=self.panel))
         return await show_form(form, self, context, edits=place is not None)
 
 
@@ -115,13 +119,14 @@ class SavePower(SaveForm):
 
     owner: int | None = None
     place: int | None = None
+    panel: bool = False
 
     @property
     def is_edit(self) -> bool:
         return self.place is not None
 
     def opener(self) -> PowerForm:
-        return PowerForm(owner=self.owner, place=self.place)
+        return PowerForm(owner=self.owner, place=self.place, panel=self.panel)
 
     def request(self, context: RequestContext) -> Request:
         edits, typed = self.edits(context), context.invocation.typed
@@ -157,7 +162,7 @@ class SavePower(SaveForm):
         return super().refused(context, error)
 
     async def finish(self, context: RequestContext, reply: Reply) -> None:
-        if not context.committed:
+        if self.panel or not context.committed:
             return
         owner = _owner(context, self.owner) or targeting.actor(dry_play(context), None)
         (power,) = names.exact(context.invocation.typed("name") or "", owner.sheet.powers)
@@ -166,6 +171,10 @@ class SavePower(SaveForm):
         message.add([Button("Change it", PowerForm(owner=owner.id, place=owner.sheet.powers.index(power)))])
         if owner.foe and not context.game.fight:
             message.add([Button("Add more foes", foe_form.FoeForm()), START_FIGHT._replace(tone="main")])
+
+    async def redraw(self, context: RequestContext, reply: Reply) -> None:
+        if self.panel and self.owner:
+            await redraw(context, reply, self.owner)
 
 
 def _trait_changes(edits: Edits, now: Power) -> tuple[dict[str, int], tuple[str, ...]]:
@@ -201,8 +210,9 @@ def _whose(view: View, one: Combatant, every: str) -> str:
 def _fields(view: View, request: PowerForm, saved: Power | None) -> tuple[Field, ...]:
     """A new power's kind starts unchosen, so that a choice there is an answer and never a default."""
     power, drafted = saved or Power(), dict(request.draft).get("traits", ())
-    offered = [key for key, trait in _TRAITS.items() if trait.name not in glossary(view).traits.idle or key in drafted]
     held = [key for key, trait in _TRAITS.items() if power.traits.get(trait.name) == trait.number]
+    works = partial(system_of(view.game).offers, view.game, glossary(view).traits)
+    offered = [key for key, trait in _TRAITS.items() if works(trait.name) or key in (*held, *drafted)]
     kinds = options(_KINDS, [_kind_of(saved)] if saved else [], lambda kind: _KINDS[kind].label)
     usage = options(offered, held, lambda key: _TRAITS[key].label)
     return (
@@ -210,7 +220,7 @@ def _fields(view: View, request: PowerForm, saved: Power | None) -> tuple[Field,
         Field("kind", "What it does", example=_KINDS["melee"].label, options=kinds, required=bool(saved)),
         Field("damage", "Damage or healing", str(power.damage or ""), "2d6+3 fire"),
         Field("traits", "How often, and more", example="At will", options=usage, most=len(usage)),
-        Field("effect", "Effect that it leaves", str(power.effect or ""), "dazed (save ends)"),
+        Field("effect", "Effect that it leaves", str(power.effect or ""), "weakened (save ends)"),
     )
 
 

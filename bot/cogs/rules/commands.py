@@ -5,7 +5,7 @@ from typing import Annotated
 
 from bot.commands import suggest
 from bot.commands.slash import Option, slash
-from bot.replies.phrases import CHANGED, glossary
+from bot.replies.phrases import CHANGED
 from bot.replies.presenter import presenter
 from bot.replies.reply import Line, Pieces, Reply, describe, private
 from bot.service.context import RequestContext, ServiceRequest
@@ -15,7 +15,7 @@ from rules.core.settings import LOOK, TURN_PINGS
 from rules.core.view import View
 from rules.dnd4e.conditions import STATES
 from rules.powers.effects import in_words
-from rules.systems import SYSTEMS, system_of
+from rules.systems import system_of
 
 _NO_RULES = (LOOK.name, TURN_PINGS.name)
 
@@ -24,23 +24,27 @@ _NO_RULES = (LOOK.name, TURN_PINGS.name)
 class ShowRules(ServiceRequest):
     """This game's rules on one card."""
 
+    tag = "rules.show"
     command = "/rules show"
 
     async def serve(self, context: RequestContext) -> Reply:
-        title = system_of(context.game).title
-        return private(Line(f"This game's rules: {title}", "headline"), *_card(context.view))
+        return private(*this_games_rules(context.view))
+
+
+def this_games_rules(view: View) -> Pieces:
+    yield Line(f"This game's rules: {system_of(view.game).title}", "headline")
+    yield from _card(view)
 
 
 def _card(view: View) -> Pieces:
     game, look, system = view.game, presenter(view), system_of(view.game)
-    idle = {one.name for other in SYSTEMS.values() for one in other.settings} - {one.name for one in system.settings}
-    changed = [name for name in game.settings if name not in (*idle, *_NO_RULES)]
+    changed = [name for name in game.settings if name in system.own_settings and name not in _NO_RULES]
     yield from look.rules(game)
-    for name, setting in glossary(view).settings.items():
+    for name, setting in system.own_settings.items():
         if name in changed and name not in look.stated_settings:
-            yield Line(f"{CHANGED} {name} is {setting.text(game)} (was {setting.default}): {setting.about}")
+            yield Line(f"{CHANGED} {setting.label} is {setting.text(game)} (was {setting.default}): {setting.about}")
         elif setting in system.settings and not look.stated_settings:
-            yield Line(f"{name} is {setting.default}: {setting.about}")
+            yield Line(f"{setting.label} is {setting.default}: {setting.about}")
     yield from [Line("The table's own words", "headline", section="working")] if game.words else []
     for word, meaning in sorted(game.words.items()):
         yield Line(f"{CHANGED} {word} means {in_words(game, meaning)}")
@@ -64,7 +68,7 @@ def _words(typing: suggest.Typing) -> list[str]:
     return [*typing.context.game.words, *STATES]
 
 
-_MEANINGS = suggest.fixed(
+_MEANINGS = suggest.working(
     *("ongoing d4", "regen d6", "advantage", "disadvantage", "+1 attack", "-1 attack", "+1 defences", "+1 strike"),
     *("-1 strike", "armor 2", "+2 damage", "+1d6 damage", "double damage", "half damage", "stunned", "none"),
 )

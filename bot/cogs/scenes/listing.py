@@ -56,7 +56,9 @@ class ListScenes(ServiceRequest):
         if more := len(quiet[_MOST_QUIET:]):
             reply.private.add([Line(f"And {counted(more, 'older scene')} with no fight.", "hint")])
         if not known[1:]:
-            reply.private.add([Line("/scene start in a thread gives it a fight of its own.", "hint")])
+            reply.private.add(
+                [Line("A scene is a thread with a fight of its own. /scene start in a thread makes it one.", "hint")]
+            )
         reply.private.add(_carrying_on(context, [row.number for row in rows if row.lost]))
         closed = await visible(context, [number for number in reversed([*whole.scenes]) if _is_closed(whole, number)])
         if options := tuple(MenuOption(_name(whole, number), str(number)) for number in closed[:MOST_OPTIONS]):

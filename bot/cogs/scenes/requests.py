@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from bot.cogs.fight.replies import START_FIGHT
 from bot.cogs.foes.form import ADD_FOES
 from bot.cogs.game.links import Channel, game_to_join, other_game, server_of
+from bot.cogs.gm.panel import GM_PANEL
 from bot.replies.board import JOIN_SCENE, where_it_stands
 from bot.replies.reply import Button, Line, Reply, public
 from bot.service.context import RequestContext, ServiceRequest
@@ -35,6 +36,17 @@ async def _barely_begun(context: RequestContext) -> bool:
         return False
     made = any(one.player != context.caller.id and one.sheet != Sheet() for one in stored.game.party if one.player)
     return not (made or (await context.store.library.size(stored.id, SavedRoll))[0])
+
+
+def welcome(game: Game) -> Reply:
+    """The first message of a scene."""
+    return public(
+        Line("This is now a scene", "headline"),
+        Line("It has its own foes, fight, undo and log. Characters and their wounds are the whole game's."),
+        Line(f"Here: {listed(one.name for one in game.party)}." if game.party else "Nobody is here yet."),
+        Line("Players: tap Join the scene, or just play here. GM: add foes, then start the fight.", "hint"),
+        *(JOIN_SCENE, ADD_FOES, START_FIGHT, GM_PANEL),
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,16 +96,7 @@ class StartScene(ServiceRequest):
             return
 
     async def _welcome(self, context: RequestContext) -> Reply:
-        invocation, store, party = context.invocation, context.store, context.game.party
-        reply = public(
-            Line("This is now a scene", "headline"),
-            Line("It has its own foes, fight, undo and log. Characters and their wounds are the whole game's."),
-            Line(f"Here: {listed(one.name for one in party)}." if party else "Nobody is here yet."),
-            Line("Players: tap Join the scene, or just play here. GM: add foes, then start the fight.", "hint"),
-            JOIN_SCENE,
-            ADD_FOES,
-            START_FIGHT,
-        )
+        invocation, store, reply = context.invocation, context.store, welcome(context.game)
         if invocation.in_forum and invocation.parent and not await links.link_of(store, invocation.parent):
             reply.private.add([Line("Other posts in this forum need /scene start too, unless you tap this.")])
             reply.private.add([Button("Make every post a scene", EveryPost())])

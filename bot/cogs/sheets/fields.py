@@ -13,7 +13,7 @@ from rules.core import names
 from rules.core.sheet import Sheet
 from rules.core.view import View
 from rules.core.vocabulary import Typed
-from rules.dnd4e.stats import RANKS, ROLES
+from rules.dnd4e.stats import CHARACTER_ROLES, RANKS, ROLE_NAMES, ROLES, role_label
 from rules.errors import RuleError
 
 _LABELS = {"hp": "Hit points", "damage": "Damage", "level": "Level", "role": "Role", "rank": "Rank"}
@@ -27,11 +27,16 @@ def basic_keys(request: OpenForm, usual: Collection[str]) -> Collection[str]:
     return [key for key, _ in request.draft if key in _LABELS] or usual
 
 
+def role_option(role: str) -> str:
+    return role_label(role).capitalize()
+
+
 def basic_fields(keys: Collection[str], sheet: Sheet | None, roles: tuple[str, ...]) -> Iterator[Field]:
+    label = role_option if roles == CHARACTER_ROLES else str.capitalize
     given = {"hp": sheet.hp, "damage": sheet.damage, "level": sheet.level} if sheet else {}
     for key in keys:
         if key == "role":
-            yield Field(key, _LABELS[key], options=options(roles, [sheet.role] if sheet else [], str.capitalize))
+            yield Field(key, _LABELS[key], options=options(roles, [sheet.role] if sheet else [], label))
         else:
             yield Field(key, _LABELS[key], str(given.get(key) or ""), _EXAMPLES[key])
 
@@ -62,7 +67,7 @@ def sheet_edit(context: RequestContext, edits: Edits, now: Sheet) -> SheetEdit:
         word = names.fold(item)
         if found := _BASIC.fullmatch(word):
             give(found[1] or "hp", found[2] or found[3])
-        elif word in (*ROLES, *RANKS) and word not in glossary(context.view).stats.words:
+        elif word in (*ROLES, *ROLE_NAMES, *RANKS) and word not in glossary(context.view).stats.words:
             give("rank" if word in RANKS else "role", word)
         else:
             stats.append(item)

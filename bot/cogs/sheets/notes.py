@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from bot.cogs.sheets.panel import owner_of
 from bot.commands.forms import Edits, OpenForm, SaveForm, Unchanged, dry_play, options, show_form
 from bot.replies.notes import ROOM, in_brief, in_full, noted, titles
 from bot.replies.reply import Button, Field, Form, Line, Pieces, Reply, describe, private
@@ -168,7 +169,7 @@ def _change(context: RequestContext, edits: Edits, sheet: Sheet) -> tuple[SheetN
 async def _owner(context: RequestContext, who: int, known: bool) -> Combatant:
     """Whose notes they are, if the caller may read them."""
     if not known:
-        return targeting.find(dry_play(context), who, [one for one in context.view.everyone if context.view.knows(one)])
+        return owner_of(context, who)
     Right.GM.check(context.caller, "that button")
     shelves, game = context.store.library, context.stored.id
     keys = [names.fold(name) for name in await shelves.names(game, Foe) if number_of(name) == who]

@@ -1,12 +1,14 @@
 """The whole sheet of a character or a foe."""
 
-from bot.cogs.counters import counters_line
-from bot.cogs.sheets.file import CharacterFile
+from collections.abc import Iterable
+
+from bot.cogs.counters.replies import counters_line
 from bot.cogs.sheets.notes import add_button, on_the_sheet
 from bot.replies.phrases import basics, duration, followers, given_stats, scores
 from bot.replies.presenter import presenter
-from bot.replies.reply import Button, Line, Pieces, describe, portrait
+from bot.replies.reply import Line, Pieces, describe, portrait
 from rules.actions.sheets import SheetShown
+from rules.core.game import Combatant
 from rules.core.names import listed
 from rules.core.power import Power
 from rules.core.usage import spent_names
@@ -19,21 +21,31 @@ def _power(power: Power) -> str:
 
 @describe.register
 def _sheet(event: SheetShown, view: View) -> Pieces:
-    one, look = event.combatant, presenter(view)
-    sheet = view.sheet(one)
+    one = event.combatant
+    powers = view.sheet(one).powers
+    brief = [Line(f"Powers: {listed(map(_power, powers))}")] if powers else []
+    yield from whole_sheet(
+        view, one, [*brief, *([Line(f"Spent: {', '.join(spent_names(one))}")] if one.spent else [])], event.title
+    )
+    if event.offer_note and not view.sheet(one).notes:
+        yield add_button(view, one)
+
+
+def whole_sheet(view: View, one: Combatant, powers: Iterable[Line], title: str | None = None) -> Pieces:
+    """Their health, numbers, counters, effects and notes, with these lines for their powers."""
+    look, sheet = presenter(view), view.sheet(one)
     yield from portrait(view, one)
-    yield look.health_line(view, one, f"{event.title or one.name}: ", ", away" if one.away else "", "headline")
+    yield look.health_line(view, one, f"{title or one.name}: ", ", away" if one.away else "", "headline")
     yield Line(f"Level {basics(sheet)}")
     if given := given_stats(view, sheet):
         yield Line(", ".join(given))
     yield from scores(view, [sheet])
     yield from look.sheet(view, one)
-    if sheet.powers:
-        yield Line(f"Powers: {listed(map(_power, sheet.powers))}")
+    if defaults := look.defaults(view, one):
+        yield Line(f"Defaults: {', '.join(defaults)}", "hint")
+    yield from powers
     if one.borrower:
         yield Line("Lent to another player, until /char lend takes it back")
-    if one.spent:
-        yield Line(f"Spent: {', '.join(spent_names(one))}")
     if one.counters:
         yield counters_line("Counters", one.counters)
     if view.game.counters and not one.foe:
@@ -49,9 +61,3 @@ def _sheet(event: SheetShown, view: View) -> Pieces:
     else:
         yield from (Line(f"{effect.name} ({duration(view, effect)})") for effect in one.effects)
     yield from on_the_sheet(view, one)
-    if event.offer_note and not sheet.notes:
-        yield add_button(view, one)
-    if defaults := look.defaults(view, one):
-        yield Line(f"Defaults: {', '.join(defaults)}", "hint")
-    if event.offer_file:
-        yield Button("As a file", CharacterFile(who=one.id))

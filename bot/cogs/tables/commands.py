@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated
 
+from bot.cogs.gm.panel import redraw
 from bot.cogs.roll import Roll
 from bot.commands import options, suggest
 from bot.commands.forms import OpenForm, SaveForm, Unchanged, refuse_text, show_form
@@ -35,29 +36,36 @@ _NONE_YET = "This game has no random tables yet. The GM makes one with /table se
 _EXAMPLE = "1-3 = Nothing\n4-5 = [2d6] gold\n6 = [Gems]"
 
 
-async def _names(context: RequestContext) -> list[str]:
+async def table_names(context: RequestContext) -> list[str]:
     return await context.store.library.names(context.stored.id, RandomTable)
 
 
 async def _meant(context: RequestContext, typed: str) -> str:
-    if not (known := await _names(context)):
+    if not (known := await table_names(context)):
         raise RuleError(_NONE_YET)
     return names.pick(typed, [names.Name(name) for name in known], "table").name
 
 
-async def _table(context: RequestContext, name: str) -> RandomTable | None:
+async def table_called(context: RequestContext, name: str) -> RandomTable | None:
     """The table of just this name, unless it is damaged."""
     found = await context.store.library.get(context.stored.id, RandomTable, [fold(name)])
     return next((table for table in found.values() if table.rows), None)
 
 
-def _summary(table: RandomTable) -> str:
+def summary(table: RandomTable) -> str:
     return f"{table.name}: {counted(len(table.rows), 'row')}" + f" on {table.dice}" * (table.dice != "d1")
+
+
+def first_rows(table: RandomTable) -> list[Line]:
+    rows = (str(row.written) for row in table.rows[:_PREVIEW])
+    lines = [Line(row[:_PREVIEW_WIDTH] + "…" * (len(row) > _PREVIEW_WIDTH)) for row in rows]
+    more = table.rows[_PREVIEW:]
+    return [*lines, Line(f"… and {len(more)} more, which /table show lists.")] if more else lines
 
 
 async def _links(context: RequestContext, table: RandomTable) -> list[Line]:
     """Say which brackets name no table, and whether the rules roll this one."""
-    lines, known, system = [], {table.key, *map(fold, await _names(context))}, system_of(context.game)
+    lines, known, system = [], {table.key, *map(fold, await table_names(context))}, system_of(context.game)
     if missing := [names.quoted(name) for key, name in table.named.items() if key not in known]:
         cure = "Until /table set makes one, that stays as text. Dice go in brackets alone: [2d6] goblins."
         lines.append(Line(f"No table is called {listed(missing, 'or')}. {cure}", "warning", keep=True))
@@ -83,17 +91,13 @@ class _SaveTable(ServiceRequest):
 
     async def serve(self, context: RequestContext) -> Reply:
         read = await asyncio.to_thread(read_table, self.name, self.rows) if isinstance(self.rows, str) else self.rows
-        table, old = read.table, await _table(context, read.table.name)
+        table, old = read.table, await table_called(context, read.table.name)
         if old and self.shown is not None and (await asyncio.to_thread(written, old)).split() != self.shown.split():
             raise RuleError(
                 f"{old.name} has been changed since this form opened, so nothing was saved. /table show has it as it "
                 "is now. Send the form again to replace that."
             )
-        told = Message([Line(f"Saved {_summary(table)}", "headline")])
-        for row in (str(row.written) for row in table.rows[:_PREVIEW]):
-            told.add([Line(row[:_PREVIEW_WIDTH] + "…" * (len(row) > _PREVIEW_WIDTH))])
-        if more := table.rows[_PREVIEW:]:
-            told.add([Line(f"… and {len(more)} more, which /table show lists.")])
+        told = Message([Line(f"Saved {summary(table)}", "headline"), *first_rows(table)])
         if old and old != table:
             told.add([Line(f"It replaces the one of {counted(len(old.rows), 'row')}.", "status")])
         told.add([*(Line(note, "status") for note in read.notes), *await _links(context, table)])
@@ -148,13 +152,14 @@ class TableForm(OpenForm):
     right = Right.HOST
 
     name: Ref = ""
+    panel: bool = False  # the GM's panel opened it
 
     async def serve(self, context: RequestContext) -> Reply:
         name = self.name
         if isinstance(name, int):
-            name = next((one for one in await _names(context) if number_of(one) == name), "")
+            name = next((one for one in await table_names(context) if number_of(one) == name), "")
         name = "".join(dict(self.draft).get("name", name))
-        table = await _table(context, name) if name and context.caller.gm else None
+        table = await table_called(context, name) if name and context.caller.gm else None
         text = await asyncio.to_thread(written, table) if table else ""
         if table and len(text) > MOST_IN_FIELD and not self.draft:
             cure = "Edit this file, and attach it to /table set."
@@ -163,7 +168,9 @@ class TableForm(OpenForm):
             Field("name", "Name", table.name if table else name[: names.MAX_NAME], required=True),
             Field("rows", "Rows, one to a line", text, _EXAMPLE, required=True, long=True),
         )
-        reply = await show_form(Form("Random table", fields, SubmitTable()), self, context, edits=bool(table))
+        reply = await show_form(
+            Form("Random table", fields, SubmitTable(panel=self.panel)), self, context, edits=bool(table)
+        )
         if not reply.private:  # this request's own name may not fit a button
             reply.private.add([Line("Random table"), Button("Open the form", TableForm(name=number_of(name)), "main")])
         return reply
@@ -175,8 +182,10 @@ class SubmitTable(SaveForm):
     command = _SaveTable.command
     right = Right.HOST
 
+    panel: bool = False
+
     def opener(self) -> OpenForm:
-        return TableForm()
+        return TableForm(panel=self.panel)
 
     def request(self, context: RequestContext) -> Request:
         name, rows = (context.invocation.typed(key) or "" for key in ("name", "rows"))
@@ -191,6 +200,10 @@ class SubmitTable(SaveForm):
         """It comes back as an edit of the table as it is by then."""
         return SaveForm.refused(replace(self, shown=()), context, error)
 
+    async def redraw(self, context: RequestContext, reply: Reply) -> None:
+        if self.panel:
+            await redraw(context, reply, "tables", table=names.tidy(context.invocation.typed("name") or ""))
+
 
 def _as_file(table: RandomTable, text: str) -> File:
     return File("table.txt", text.encode(), f"The rows of {table.name}")
@@ -204,16 +217,16 @@ class ShowTable(ServiceRequest):
 
     async def serve(self, context: RequestContext) -> Reply:
         if self.name is None:
-            if not (known := await _names(context)):
+            if not (known := await table_names(context)):
                 return private(Line(_NONE_YET))
             hint = "/table roll rolls one." + " /table show with its name lists its rows." * context.caller.gm
             return private(Line("Random tables", "headline"), *map(Line, known), Line(hint, "hint"))
         if not context.caller.gm:
             raise RuleError("Only the GM reads a table's rows. /table roll rolls it.")
-        if not (table := await _table(context, name := await _meant(context, self.name))):
+        if not (table := await table_called(context, name := await _meant(context, self.name))):
             raise RuleError(f"{name} is damaged. /table set saves it anew, and /table remove drops it.")
         rows = [Line(str(row.written)) for row in table.rows]
-        reply = private(Line(_summary(table), "headline"))
+        reply = private(Line(summary(table), "headline"))
         if sum(len(row.text) + 1 for row in rows) > MOST_IN_FIELD:
             reply.private.add([_as_file(table, await asyncio.to_thread(written, table))])
             reply.private.add([Line("Its rows are in this file. To change them, attach it to /table set.", "hint")])
@@ -230,8 +243,11 @@ class RemoveTable(ServiceRequest):
     writes = True
 
     name: str
+    exact: bool = False  # a second tap must not find another table of a like name
 
     async def serve(self, context: RequestContext) -> Reply:
+        if self.exact and self.name not in await table_names(context):
+            raise RuleError("That table has been removed.")
         name, tables = await _meant(context, self.name), await context.store.library.get(context.stored.id, RandomTable)
         told = Message([Line(f"Removed {name}", "headline")])
         if naming := await asyncio.to_thread(lambda: [one.name for one in tables.values() if fold(name) in one.named]):
@@ -254,7 +270,7 @@ class RollNamed(ServiceRequest):
 
 
 async def _suggested(typing: suggest.Typing) -> list[str]:
-    return suggest.narrowed(typing.text, await _names(typing.context))
+    return suggest.narrowed(typing.text, await table_names(typing.context))
 
 
 Name = Annotated[str, Option("The table", _suggested)]

@@ -1,0 +1,1 @@
+"""Counters: gold, XP, arrows and spell slots."""

@@ -1,0 +1,1 @@
+"""The GM's panel, from which everything is a tap."""
