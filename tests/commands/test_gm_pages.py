@@ -72,8 +72,9 @@ async def test_a_removed_encounter_is_taken_back(table, gm):
     await gm("encounter add", name="Crypt", foe="Skeleton", hp=9)
     await gm.choose("Go to", "Encounters")
     await gm.choose("Encounter", "Crypt")
-    assert "Encounter" not in (await gm.press("Remove")).menus
-    assert (await gm.press("Take back")).menus["Encounter"] == ["Crypt"]
+    removed = await gm.press("Remove")
+    assert "Encounter" not in removed.menus
+    assert (await gm.press("Take back", on=removed)).menus["Encounter"] == ["Crypt"]
 
 
 async def test_a_foes_sheet_changes_its_whole_kind(table, gm):
