@@ -7,7 +7,7 @@ from bot.commands.forms import OpenForm
 from bot.replies.reply import Button, Message, Reply
 from bot.service.button_ids import decode_request, encode_request
 from bot.service.context import RequestContext, ServiceRequest, Submit
-from bot.service.questions import Answer
+from bot.service.questions import Choose
 from rules.core.action import Request
 from rules.core.game import Game
 from rules.errors import RuleError
@@ -56,7 +56,7 @@ class Panel(ServiceRequest):
         told, reply.panel = reply.private, "redrawn"
         if told.menus:
             return
-        if any(isinstance(button.request, Answer) and not button.aside for button in told.buttons):
+        if any(isinstance(button.request, Choose) for button in told.buttons):
             told.add([Button("Cancel", replace(self, page=0))])
         else:
             panel.written[:0] = (line._replace(keep=True) for line in told.written if line not in panel.written)
@@ -76,7 +76,7 @@ class Panel(ServiceRequest):
 def _changes(request: Request) -> bool:
     """Whether a request may change what a panel shows, and does not see to the panel itself."""
     if isinstance(request, Submit | OpenForm):
-        return False
+        return isinstance(request, Choose)
     return request.writes and not request.slow if isinstance(request, ServiceRequest) else True
 
 

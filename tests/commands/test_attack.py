@@ -65,7 +65,7 @@ async def test_house_rules_change_the_numbers(table):
     assert "13 damage" in await table.ana("attack", rolled="10 4 8 2 3")
     assert "Critical Miss" in await table.ana("attack", rolled="1 7")
     assert (await table.ana("game settings", name="sweet_spot", value="2")).refused(GM_ONLY)
-    assert "sweet_spot = 9 (default 6)" in await table.ana("game settings")
+    assert "sweet spot = 9 (default 6)" in await table.ana("game settings")
     assert (await table.gm("game settings", name="strike_table", value="1 2 3")).refused("ten numbers")
 
 

@@ -22,6 +22,7 @@ async def file(table):
     await table.ana("char lend", to=table.bryn)
     await table.gm("hp", who="Míra", change="-1")
     await table.dov("char show", name="Míra")
+    await table.dov.press("More")
     ((name, data),) = (await (await table.dov.press("As a file")).files()).items()
     assert name == "mira.json"
     return name, data
@@ -87,5 +88,6 @@ async def test_each_import_names_the_other(table, file):
 async def test_only_char_show_offers_it_and_only_while_she_is_there(table):
     assert "As a file" not in (await table.ana("char set", hp=30)).buttons
     await table.ana("char show")
+    await table.ana.press("More")
     await table.ana("char remove", name="Ana")
     assert (await table.ana.press("As a file")).refused("has left the game")

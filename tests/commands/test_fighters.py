@@ -149,6 +149,7 @@ async def test_one_who_fights_elsewhere_keeps_her_sheet_and_is_not_touched(table
     ana = table.ana
     seen = await ana("char show")
     assert "In a fight in another scene" in seen and "Lich" not in seen and "dazed" not in seen
+    await ana.press("More", on=seen)
     (file,) = (await (await ana.press("As a file")).files()).items()
     assert "Ana rolls" in await ana("check", skill="stealth")
     assert "Ana" in await ana("odds")

@@ -11,6 +11,7 @@ BACK = "Back to the form"
 async def game(table):
     await table.gm("game start", system="strikes")
     await table.ana("char set", name="Mira", hp=30, damage="d8+2", stats="will 14, stealth +5, luck +1")
+    await table.ana("help")  # which has Add a power
     return table
 
 

@@ -104,12 +104,12 @@ async def test_a_foes_sheet_is_closed_to_a_gm_who_is_one_no_more(table, gm):
 async def test_settings_are_changed(table, gm):
     seen = await gm.choose("Go to", "Rules")
     assert not [name for name in seen.menus["Change a setting"] if "_" in name or "box" in name]
-    await gm.choose("Change a setting", "Foe health")
+    await gm.choose("Change a setting", "foe health")
     assert "words" in (await gm.press("numbers")).buttons
-    await gm.choose("Change a setting", "Turn timeout")
+    await gm.choose("Change a setting", "turn timeout")
     assert (await fill(gm, "Type a value", value="soon")).refused("soon")
     await fill(gm, "Back to the form", value="36 hours")
-    await gm.choose("Change a setting", "Crit multiplier")
+    await gm.choose("Change a setting", "crit multiplier")
     seen = await fill(gm, "Type a value", value="3")
     assert seen.after.game.settings == {"foe_health": "numbers", "turn_timeout": "1d 12h", "crit_multiplier": "3"}
     assert "What that changes" in seen

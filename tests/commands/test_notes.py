@@ -361,7 +361,8 @@ async def test_an_export_and_a_characters_file_keep_them(table):
     await table.ana("char set", note="Oath: never flees")
     files = await (await table.gm("game export")).files()
     (export,) = (data for name, data in files.items() if name.endswith(".json"))
-    (own,) = (await (await table.ana.press("As a file", await table.ana("char show"))).files()).values()
+    await table.ana.press("More", await table.ana("char show"))
+    (own,) = (await (await table.ana.press("As a file")).files()).values()
     assert json.loads(own)["character"]["sheet"]["notes"] == [{"text": "never flees", "title": "Oath"}]
     await table.gm("foe edit", name="Ghast", note="none")
     await table.gm("game import", file=("game.json", export))

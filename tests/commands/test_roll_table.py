@@ -85,7 +85,7 @@ async def test_the_rules_and_the_help_teach_this_games_table(fight):
     await fight.gm("game settings", name="death_saves", value="on")
     card = (await fight.ana("rules show")).private
     marked = [line for line in card.splitlines() if line.startswith("★")]
-    for rule in ("d12", "2: a miss", "bleeding means ongoing d4", "death_saves is on"):
+    for rule in ("d12", "2: a miss", "bleeding means ongoing d4", "death saves is on"):
         assert any(rule in line for line in marked)
     assert not any("1: a critical fail" in line or "4 times" in line for line in marked)
     taught = await fight.ana("help", topic="strikes")
@@ -179,7 +179,7 @@ async def test_only_the_gm_of_a_strikes_game_changes_the_table(fight):
     await fight.gm("game start", system="boxes")
     assert (await fight.gm("rules table", rows=D12)).refused("Only Strikes")
     assert (await fight.gm.press("Adopt", on=preview)).refused("Only Strikes")
-    assert "damage_dice" in await fight.ana("rules show")
+    assert "damage dice" in await fight.ana("rules show")
 
 
 async def test_rules_adopted_in_a_scene_hold_in_the_whole_game_and_are_undone_there(fight):

@@ -29,7 +29,9 @@ class MySheet(ServiceRequest):
         if one := next((one for one in likely if one and not one.foe), None):
             return await ShowSheet(who=one.id).serve(context)
         if waiting:
-            return private(Line(f"{waiting[0].name} is waiting for their player. Is that you?"), JOIN)
+            reply = await ShowSheet(who=waiting[0].id).serve(context)
+            reply.private.add([Line("Nobody plays them yet. If that is you, tap Join.", "hint"), JOIN])
+            return reply
         if caller.gm:
             return private(Line("Nobody has joined yet."), Button("Add a character", CharacterForm(new=True), "main"))
         return private(Line("You have no character here yet."), JOIN)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bot.cogs.encounters.replies import DAMAGED, MOST_DETAILED, encounter_lines, encounter_list
+from bot.cogs.surprise import AskSurprise
 from bot.replies.reply import Button, Line, Message, Reply, describe, private
 from bot.service.button_ids import number_of
 from bot.service.context import RequestContext, ServiceRequest
@@ -11,7 +12,6 @@ from bot.service.playing import play
 from rules.actions.encounters import BringIn
 from rules.actions.fight import StartFight
 from rules.actions.foes import LOOKS_LIKE_SEVERAL, SaveFoe
-from rules.actions.surprise import Surprise
 from rules.core import names
 from rules.core.action import Choice, Question, Ref, Right
 from rules.core.events import Note
@@ -175,7 +175,7 @@ class StartEncounter(ServiceRequest):
         if not context.game.fight:
             named = Button("Start, and show its name", StartUnderItsName(encounter=number_of(encounter.name)))
             reply.private.add(
-                [Button("Start the fight", StartFight(), "main"), named, Button("Roll surprise", Surprise())]
+                [Button("Start the fight", StartFight(), "main"), named, Button("Roll surprise", AskSurprise())]
             )
         return reply
 

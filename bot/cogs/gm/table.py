@@ -13,6 +13,7 @@ from bot.cogs.gm.panel import BACK, FromPanel, GmScreen, gm_page
 from bot.cogs.odds.forecast import ShowForecast
 from bot.cogs.sheets.health import amount_field, health_change
 from bot.cogs.sheets.panel import ShowSheet
+from bot.cogs.surprise import AskSurprise
 from bot.commands.forms import OpenForm, SaveForm, dry_play, show_form
 from bot.commands.menus import combatant_options, named, page_of
 from bot.commands.panels import Chosen
@@ -38,7 +39,6 @@ from bot.store.offload import offload
 from rules.actions.effects import AddEffect, RemoveEffect, Save
 from rules.actions.fight import RESTS, EndFight, Rest
 from rules.actions.morale import MoraleDue
-from rules.actions.surprise import Surprise
 from rules.core import names, targeting
 from rules.core.action import Choice, Question, Request, Right
 from rules.core.effects import saves_due
@@ -170,7 +170,7 @@ async def _table(context: RequestContext, shown: Chosen, page: int) -> Message:
 def _between_fights(view: View) -> Iterator[Button]:
     if view.foes:
         yield START_FIGHT._replace(tone="main")
-        yield from (Button("Forecast", ShowForecast()), Button("Surprise", Surprise()))
+        yield from (Button("Forecast", ShowForecast()), Button("Surprise", AskSurprise()))
     yield _ADD_FOES._replace(tone="plain" if view.foes else "main", aside=bool(view.foes))
     if view.party:
         yield Button("Rest", WhichRest(), aside=bool(view.foes))

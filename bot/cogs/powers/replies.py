@@ -46,7 +46,7 @@ def _powers(event: PowersListed, view: View) -> Pieces:
         yield Line(f"{one.name} has no saved powers. /power set saves one.")
     room = max(_LEAST_OF_A_NOTE, 2 * ROOM // max(1, sum(bool(titled(sheet, power.name)) for power in sheet.powers)))
     for power in sheet.powers:
-        yield power_line(one, power)
+        yield Line(power_line(one, power).text)
         yield from (Line(clipped(note.text, room), "hint") for note in titled(sheet, power.name) if note.text)
     yield from notes_button(view, one)
     if event.common:

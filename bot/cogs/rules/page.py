@@ -26,10 +26,6 @@ from rules.systems.strikes.house_rules import STRIKE_TABLE
 _SETTING, _WORD = "setting", "word"
 
 
-def _title(setting: Setting[Any]) -> str:
-    return setting.label.capitalize()
-
-
 def _meaning(game: Game, word: str) -> str:
     return ", ".join(map(written, game.words.get(word, ())))
 
@@ -39,7 +35,7 @@ async def _rules(context: RequestContext, chosen: Chosen, page: int) -> Message:
     game = context.game
     settings = {name: one for name, one in system_of(game).own_settings.items() if one is not STRIKE_TABLE}
     setting, word = settings.get(one_of(chosen, _SETTING)), one_of(chosen, _WORD)
-    options = [MenuOption(_title(one), name, f"{one.text(game)}: {one.about}") for name, one in settings.items()]
+    options = [MenuOption(one.label, name, f"{one.text(game)}: {one.about}") for name, one in settings.items()]
     words = [MenuOption(one, one, in_words(game, meaning)) for one, meaning in sorted(game.words.items())]
     setting_menu = Menu(_SETTING, "Change a setting", page_of(options, chosen.get(_SETTING, ())), GmScreen(page=0))
     word_menu = Menu(_WORD, "Change a condition", page_of(words, [word], page), GmScreen(page=page))
@@ -57,7 +53,7 @@ async def _rules(context: RequestContext, chosen: Chosen, page: int) -> Message:
 
 def _setting(game: Game, setting: Setting[Any]) -> Pieces:
     now = setting.text(game)
-    yield Line(f"{_title(setting)}: {now}", "headline")
+    yield Line(f"{setting.label}: {now}", "headline")
     yield Line(f"{setting.about[0].upper()}{setting.about[1:]}. The default is {setting.default}.")
     yield from (Button(value, SetTo(value=value), "main") for value in setting.values if value != now)
     if not setting.closed:
@@ -87,7 +83,7 @@ class SettingForm(OpenForm):
     async def serve(self, context: RequestContext) -> Reply:
         setting = glossary(context.view).settings[self.name]
         value = Field("value", "Blank for the default", setting.text(context.game), ", ".join(setting.values))
-        return await show_form(Form(_title(setting), (value,), SaveSetting(name=self.name)), self, context)
+        return await show_form(Form(setting.label, (value,), SaveSetting(name=self.name)), self, context)
 
 
 @dataclass(frozen=True, kw_only=True)

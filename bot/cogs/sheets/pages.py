@@ -44,7 +44,7 @@ class AnotherSheet(Submit):
 
 def _powers(one: Combatant) -> Iterator[Line]:
     if powers := one.sheet.powers:
-        yield Line("Powers", "headline", section="working")
+        yield Line("Powers", "heading")
     yield from (power_line(one, power) for power in powers[:_MOST_POWERS])
     if rest := powers[_MOST_POWERS:]:
         yield Line(f"And {counted(len(rest), 'more power')}, in the menu.", "hint")

@@ -23,10 +23,7 @@ def _power(power: Power) -> str:
 def _sheet(event: SheetShown, view: View) -> Pieces:
     one = event.combatant
     powers = view.sheet(one).powers
-    brief = [Line(f"Powers: {listed(map(_power, powers))}")] if powers else []
-    yield from whole_sheet(
-        view, one, [*brief, *([Line(f"Spent: {', '.join(spent_names(one))}")] if one.spent else [])], event.title
-    )
+    yield from whole_sheet(view, one, [Line(f"Powers: {listed(map(_power, powers))}")] if powers else [], event.title)
     if event.offer_note and not view.sheet(one).notes:
         yield add_button(view, one)
 
@@ -46,6 +43,8 @@ def whole_sheet(view: View, one: Combatant, powers: Iterable[Line], title: str |
     yield from powers
     if one.borrower:
         yield Line("Lent to another player, until /char lend takes it back")
+    if one.spent:
+        yield Line(f"Spent: {', '.join(spent_names(one))}")
     if one.counters:
         yield counters_line("Counters", one.counters)
     if view.game.counters and not one.foe:
