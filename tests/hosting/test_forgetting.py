@@ -69,7 +69,11 @@ def run(work):
 
 
 def game():
-    return codec.decode_game(sql("SELECT document FROM games")[0][0])
+    async def load():
+        async with open_table(DATABASE, seed=1) as table:
+            return (await table.service.store.load(CHANNEL)).game
+
+    return asyncio.run(load())
 
 
 def log():
@@ -306,7 +310,8 @@ def test_every_member_of_a_released_game_can_be_forgotten(strikechain, released)
     foes = game().foes
     callers = sql("SELECT DISTINCT entry ->> '$.entry.caller.id', entry ->> '$.entry.caller.name' FROM journal")
     for caller, name in callers:
-        assert "backup may hold it" in strikechain("forget", "--member", str(caller), "--yes").stdout
+        said = strikechain("forget", "--member", str(caller), "--yes").stdout
+        assert ("backup may hold it" in said) == any(FILE.parent.glob("*.backup"))  # which an upgrade leaves
         assert str(caller).encode() not in FILE.read_bytes()
         assert name == "gm" or not re.search(rf"(?i)\b{name}\b", log() + repr(game()))
     assert len(callers) > 1 and game().foes == foes

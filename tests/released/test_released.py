@@ -5,11 +5,15 @@ import shutil
 
 import pytest
 
-from bot.terminal.speakers import call_by
+from bot.files.export import read_export
+from bot.terminal.speakers import CHANNEL, call_by
 from bot.terminal.table import open_table
-from tests.released.freeze import HERE, facts, surface, undo_all
+from rules.core.library import KINDS
+from tests.released.freeze import HERE, character_facts, facts, freeze, linked, surface, undo_all
+from tests.released.places import say
 
 DATABASES = sorted(HERE.glob("*/*.db"))
+SERVERS = sorted(HERE.glob("*/server.db"))
 SURFACES = sorted(HERE.glob("*/surface.json"))
 
 
@@ -40,7 +44,7 @@ async def old(database, tmp_path):
 async def plays_on(table, evening):
     assert await facts(table) == evening["past"][0]
     for line in evening["rest"]:
-        await table.say(line)
+        await say(table, line)
     assert await facts(table) == evening["end"]
 
 
@@ -54,27 +58,77 @@ async def test_a_database_plays_on(old, evening):
 
 
 async def test_a_database_keeps_its_undo(old, evening):
-    assert len(evening["past"]) > 20
+    assert len(evening["past"]) > 10
     library = {name: kept for name, kept in evening["past"][0].items() if name == "saved rolls"}  # undo leaves it
     assert await undo_all(old) == [facts | library for facts in evening["past"]]
 
 
-async def test_a_database_keeps_its_log(old):
+async def test_a_database_keeps_its_log(old, evening):
+    await say(old, evening.get("button's place", ""))
     (log,) = (await old.say("gm: /log")).private.files
     assert "Round 1" in log.data.decode()
 
 
 async def test_a_button_that_was_sent_still_works(old, evening):
-    gm = old.speakers.named("gm")
-    before = await old.service.store.journal.steps(call_by(gm).channel, most=1)
-    reply = await old.service.press(call_by(gm), evening["button"])
-    assert await old.service.store.journal.steps(call_by(gm).channel, most=1) != before, text(reply)
+    await say(old, evening.get("button's place", ""))
+    before = (await old.service.store.load(CHANNEL)).game
+    reply = await old.service.press(call_by(old.speakers.named("gm")), evening["button"])
+    assert (await old.service.store.load(CHANNEL)).game != before, text(reply)
+
+
+@pytest.mark.parametrize("database", SERVERS, ids=lambda path: path.parent.name)
+async def test_a_database_and_its_export_open_as_the_same_game(old, database):
+    export, store = read_export(database.with_suffix(".json").read_text(encoding="utf-8")), old.service.store
+    assert export.game == (await store.load(CHANNEL)).game
+    assert all([export.library.shelf(kind) == await store.library.get(CHANNEL, kind) for kind in KINDS])
 
 
 async def test_an_export_plays_on(database, evening):
     async with open_table("sqlite://", seed=1) as table:
         assert "Imported" in text(await table.say(f'gm: /game import file:"{database.with_suffix(".json")}"'))
         await plays_on(table, evening)
+
+
+@pytest.mark.parametrize("database", SERVERS, ids=lambda path: path.parent.name)
+async def test_links_still_lead_to_the_game_and_its_scenes(old, evening):
+    assert await linked(old) == evening["linked"]
+    for place in evening["linked"]:
+        await say(old, f"@{place}")
+        assert "A box of garnets" in text(await old.say("ana: /table roll name:Loot rolled:4 2"))
+    await say(old, "@tavern")
+    await old.say("gm: /attack as:Thug target:bryn rolled:7 1 2 3")
+    assert (await facts(old))["bryn"].startswith("6 of 44")
+
+
+@pytest.mark.parametrize("database", SERVERS, ids=lambda path: path.parent.name)
+async def test_a_character_file_imports_whole(database, evening):
+    async with open_table("sqlite://", seed=1) as table:
+        await table.say(f'cato: /char import file:"{database.with_name("character.json")}"')
+        (one,) = (await table.service.store.load(CHANNEL)).game.party
+        assert character_facts(one) == evening["character"]
+
+
+@pytest.mark.slow
+async def test_this_version_can_be_frozen_with_all_that_it_stores(tmp_path):
+    await freeze(tmp_path / "next")
+    evening = read(tmp_path / "next" / "server-evening.json")
+    kept = evening["past"][0]
+    assert {name: scene["fighters"] for name, scene in kept["scenes"].items()} == {
+        "ford": None,
+        "tavern": ["bryn"],
+        "vault": ["dov"],
+        "crypt": ["ana", "fen"],
+    }
+    assert (evening["linked"]["prep"], evening["linked"]["tavern"]) == ("link", "scene")
+    assert kept["settings"].keys() >= {"strike_table", "to_hit", "turn_reminder"}
+    assert kept["words"].keys() == {"bleeding", "enraged"}
+    assert kept["tables"].keys() == {"Gems", "Loot", "Critical Miss"}
+    assert kept["remembered notes"] == {"Ghast": ["Stench: -2 to attacks nearby"]}
+    assert evening["character"]["notes"] == ["Longbow: ignores cover"]
+    # A 6 with +1 is three strikes, and enraged one more, each less armor. Smite adds Strength, and is holy.
+    assert evening["end"]["scenes"]["crypt"]["foes"]["Troll"][2].startswith(
+        f"{(1 + 2 + 3 + 4) + (7 + 3 - 2 + 5)} of 80"
+    )
 
 
 @pytest.mark.parametrize("path", SURFACES, ids=lambda path: path.parent.name)

@@ -22,7 +22,6 @@ from tests.released.freeze import HERE
 from tests.released.test_released import DATABASES, plays_on, read
 from tests.store.saving import connected, sql
 
-VERSIONS = {"0.1.0": "0001", "0.2.0": "0003"}
 # Starts a store, and is killed just after the first statement that begins with the given words.
 KILLED_START = """
 import asyncio, os, signal, sys
@@ -38,6 +37,15 @@ asyncio.run(Store(sys.argv[1]).open())
 """
 
 
+def opened(file):
+    return closing(sqlite3.connect(f"{file.as_uri()}?immutable=1", uri=True))
+
+
+def version_of(file):
+    with opened(file) as released:
+        return released.execute("SELECT version_num FROM alembic_version").fetchone()[0]
+
+
 def tables_in(connection):
     found = MetaData()
     found.reflect(connection)
@@ -48,8 +56,8 @@ def load(connection, file):
     """Make that release's tables, and copy a SQLite file's rows into them."""
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", migrate.SCRIPTS)
-    command.upgrade(config, VERSIONS[file.parent.name])
-    with closing(sqlite3.connect(f"{file.as_uri()}?immutable=1", uri=True)) as released:
+    command.upgrade(config, version_of(file))
+    with opened(file) as released:
         released.row_factory = sqlite3.Row
         for name, table in tables_in(connection).items():
             if name != "alembic_version" and (rows := list(map(dict, released.execute(f"SELECT * FROM {name}")))):
@@ -80,24 +88,31 @@ async def rows(url, tables):
         return {name: set(await connection.execute(table.select())) for name, table in tables.items()}
 
 
+async def has_the_moved_rows(url, store, before):
+    """0.3.0 moved foes and encounters into the library, and gave each timer a scene."""
+    timers = {(row.game, 0, row.due, row.timer) for row in before.get("timers", ())}
+    assert set(await sql(url, "SELECT game, scene, due, timer FROM timers")) == timers
+    foes = await store.library.get(CHANNEL, Foe)
+    assert foes and not any(foe.from_play for foe in foes.values())
+    assert {(key, foe.name, foe.sheet.hp, len(foe.sheet.powers)) for key, foe in foes.items()} == {
+        (row.key, row.name, (sheet := json.loads(row.sheet)["sheet"]).get("hp"), len(sheet.get("powers", ())))
+        for row in before["remembered"]
+    }
+    assert await store.library.get(CHANNEL, Encounter) == {
+        row.key: codec.decode("encounter", Encounter, row.encounter) for row in before.get("encounters", ())
+    }
+
+
 async def upgrades_whole(url, file, tables, before):
-    assert before["alembic_version"] == {(VERSIONS[file.parent.name],)} and len(before["journal"]) > 10
-    staying = {name: table for name, table in tables.items() if name not in ("remembered", "encounters", "timers")}
+    assert before["alembic_version"] == {(version_of(file),)} and len(before["journal"]) > 10
+    moved = ("remembered", "encounters", "timers") if "remembered" in tables else ()
+    staying = {name: table for name, table in tables.items() if name not in moved}
     async with open_table(url, seed=1) as table:
         expected = {name: before[name] for name in staying} | {"alembic_version": {(migrate.HEAD,)}}
         assert await rows(url, staying) == expected
-        timers = {(row.game, 0, row.due, row.timer) for row in before.get("timers", ())}
-        assert set(await sql(url, "SELECT game, scene, due, timer FROM timers")) == timers
         store = table.service.store
-        foes = await store.library.get(CHANNEL, Foe)
-        assert foes and not any(foe.from_play for foe in foes.values())
-        assert {(key, foe.name, foe.sheet.hp, len(foe.sheet.powers)) for key, foe in foes.items()} == {
-            (row.key, row.name, (sheet := json.loads(row.sheet)["sheet"]).get("hp"), len(sheet.get("powers", ())))
-            for row in before["remembered"]
-        }
-        assert await store.library.get(CHANNEL, Encounter) == {
-            row.key: codec.decode("encounter", Encounter, row.encounter) for row in before.get("encounters", ())
-        }
+        if moved:
+            await has_the_moved_rows(url, store, before)
         assert [damage async for damage in game_damage(store, CHANNEL)] == []
         if file.parent.name == "0.1.0":
             last_command = max(row.interaction for row in before["journal"])
