@@ -100,6 +100,7 @@ async def test_a_name_like_a_heals_is_asked_about_unless_a_kind_was_chosen(game)
     [{"traits": ["Once a day", "Once an encounter"]}, {"kind": "Melee attack", "traits": ["Spends a healing surge"]}],
 )
 async def test_choices_that_contradict_each_other_are_refused(game, chosen):
+    await game.ana("char set", stats="surges 6")
     assert (await fill(game.ana, "Add a power", name="Jab", **chosen)).buttons == [BACK]
     assert not await powers(game)
 
