@@ -11,6 +11,7 @@ from random import Random
 import discord
 import simcord
 
+from bot.discord import redrawing
 from bot.discord.client import Strikechain
 from bot.service.service import Service
 from bot.store.records import Stored
@@ -399,6 +400,7 @@ class Table:
 async def open_table(url, seed=1):
     table = Table(url, seed)
     # Not simcord.run: it must end in the context it began in, and a fixture's teardown has another.
+    redrawing.START_AFTER = 3600  # once that came within the 20 s below, a long test would wait for it
     env = simcord.Env(await table._client(), settle_timeout=20)  # from 30 s on, it would wait for the timers
     try:
         await env.start()
