@@ -48,7 +48,7 @@ class AskSurprise(ServiceRequest):
         pieces = (
             Line("Who might catch the other side unaware?", "headline"),
             Menu(_ROLL, "What happens", rolls, self),
-            Menu(_SURPRISED, "Or with no roll", sides, SettleSurprise(public=self.public, roll=False)),
+            Menu(_SURPRISED, "Or say who is surprised", sides, SettleSurprise(public=self.public, roll=False)),
             Button("Roll", SettleSurprise(public=self.public), "main"),
         )
         return Reply(private=Message.of(pieces), panel="redrawn" if chosen else "")

@@ -31,7 +31,7 @@ _SYMBOLS: dict[Symbol, str] = {
 }
 _CELLS = 5  # a phone has room for these, a name and a number
 _MOST_LARGE_BOXES, _MOST_BOXES = 8, 40
-_ACROSS, _EMOJI_WIDTH = 31, 3  # in letters, on a phone of 360 pixels
+_ACROSS, _CELL_WIDTH = 31, 3  # in letters, on a phone of 360 pixels
 
 
 def _drawn(bar: Bar) -> str:
@@ -47,8 +47,7 @@ def _is_wide(line: Line) -> bool:
     """Whether a phone would wrap the line around its bar."""
     if not line.bar:
         return False
-    emoji = len(_drawn(line.bar)) + bool(line.symbol)
-    return emoji * _EMOJI_WIDTH + len(line.short or line.text) > _ACROSS
+    return len(_drawn(line.bar)) * _CELL_WIDTH + 2 * bool(line.symbol) + len(line.short or line.text) > _ACROSS
 
 
 def _written(line: Line, large: bool = False, stacked: bool = False) -> Iterator[str]:
@@ -96,13 +95,17 @@ def _body(lines: Sequence[Line]) -> list[list[str]]:
     early = list(takewhile(lambda line: line.style == "warning", lines))
     if results:
         lines = [*lines[len(early) :], *early]
-    stacked = any(_is_wide(line) for line in lines if results != [line])  # all alike, so that the bars line up
-    groups: list[list[str]] = [[]]
+    groups: list[list[Line]] = [[]]
     for line in lines:
         if line.style == "heading":
             groups.append([])
-        groups[-1].append("\n".join(_written(line, results == [line], stacked)))
-    return list(filter(None, map(_blocks, groups)))
+        groups[-1].append(line)
+
+    def written(group: list[Line]) -> list[str]:
+        stacked = any(_is_wide(line) for line in group if results != [line])  # all alike, so that the bars line up
+        return _blocks("\n".join(_written(line, results == [line], stacked)) for line in group)
+
+    return list(filter(None, map(written, groups)))
 
 
 def _foot(lines: Sequence[Line], message: Message) -> list[str]:

@@ -148,11 +148,11 @@ def board(view: View) -> Pieces:
 
 
 def next_buttons(view: View) -> Iterator[Button]:
-    """What can be done next, for a reply: any save that is due, the usual move, and one that opens the rest."""
+    """What can be done next, for a reply: a character's save, the usual move, and one that opens the rest."""
     if view.game.fight is None:
         return
     for one in saves_due(view.combatants)[:_MOST_SAVES]:
-        yield Button(f"Save: {one.name}", Save(who=one.id), "main")
+        yield Button(f"Save: {one.name}", Save(who=one.id), "main", tucked="board" if one.foe else "")
     first = [Button("Join the fight", JoinFight(), "main")] if view.game.elsewhere.scene and not view.party else []
     sides = (view.among(view.game.on(side)) for side in SIDES)
     if any(side and not any(one.standing for one in side) for side in sides):

@@ -59,7 +59,7 @@ async def test_a_stranger_gets_nothing_from_a_command_a_button_or_a_suggestion(c
         await club.dov("odds"),
         await club.dov("roll", expression="d6"),
         await club.dov("hp", who="Ana", change="-30"),
-        await club.dov.press("End turn", on=started),
+        await club.dov.press("Attack", on=started),
     ):
         assert "cannot see" in seen.private and not seen.public and not await seen.files()
     assert await club.dov.suggest("attack", "target") == []

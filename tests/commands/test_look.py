@@ -29,7 +29,8 @@ async def test_the_result_is_large_the_dice_small_and_the_turn_apart(table):
     await fight(table, count=1)
     body, foot = texts(await table.ana("attack", rolled="4 3 4"))
     assert body.splitlines() == [
-        "### Ana attacks Goblin: 7 damage",
+        "**Ana attacks Goblin:**",
+        "# 7 damage",
         "-# d10: 4, two strikes (d6): 3 + 4",
         "🩸 Goblin is bloodied.",
         "-# Entered by hand: 4 3 4",
@@ -86,7 +87,7 @@ async def test_a_mob_is_one_line_of_the_board_but_whole_for_the_gm(table):
     await table.gm("hp", who="Goblin 1, Goblin 2", change="=0")
     await table.gm("hp", who="Goblin 3", change="-1")
     await table.gm("effect add", who="Goblin 5", name="prone")
-    assert "\n8 Goblins: 5 unhurt, 2 down\nGoblin 3: hurt · Goblin 5: prone" in table.board
+    assert "\n8 Goblins: 5 unhurt, 1 hurt, 2 down\nGoblin 3: hurt · Goblin 5: prone" in table.board
     assert "Goblin 8: 10/10" in await table.gm("foe show")
     await table.gm("game settings", name="foe_health", value="numbers")
     assert "\n8 Goblins: 5 unhurt, 1 hurt, 2 down\nGoblin 3: 9/10" in table.board

@@ -63,7 +63,7 @@ async def test_going_later_lasts_a_round_and_anyone_may_go_early(party):  # noqa
     await party.dov("char set", hp=30)
     await party.gm("foe remove", name="Goblin 2, Goblin 3")
     await party.gm("fight start", rolled="20 1")
-    assert (await party.ana.press("Go later")).acting == ["Bryn"]
+    assert (await party.ana.press("Go later", on=await party.ana.press("Aim"))).acting == ["Bryn"]
     await party.dov.press("Attack")
     seen = await party.dov.press("Go early")
     assert seen.acted == ["Dov"]

@@ -155,7 +155,7 @@ async def test_surprise_is_one_button_and_menus(table):
     await table.gm.choose("What happens", "Foes ambush")
     assert "The foes' ambush" in (await table.gm.press("Roll")).private
     await table.gm("surprise")
-    settled = await table.gm.choose("Or with no roll", "Party surprised")
+    settled = await table.gm.choose("Or say who is surprised", "Party surprised")
     assert settled.after.game.surprised == ("party",) and "combat advantage" not in settled
 
 

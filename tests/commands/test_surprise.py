@@ -22,8 +22,8 @@ async def test_the_worked_ambush(camp, die, result):
 
 
 async def test_it_works_with_nothing_set_up(table):
-    assert "Party ambushes" in (await table.ana("surprise")).buttons
-    assert "The party's ambush" in (await table.ana.press("Party ambushes")).public
+    assert (await table.ana("surprise")).chosen["What happens"] == ["Party ambushes"]
+    assert "The party's ambush" in (await table.ana.press("Roll")).public
     seen = await table.ana("surprise", ambush="foes", stealth=3, passive=14, rolled="11")
     assert seen.public.startswith("Party is surprised")
 

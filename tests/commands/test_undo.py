@@ -117,7 +117,7 @@ async def test_the_log_keeps_undone_dice_and_tells_fights_apart(fight):
     await fight.gm("fight start")
     first = await log(fight.ana, fight=1)
     assert "Ana [UNDONE]\n    Ana attacks Imp 1: 35 damage" in first
-    assert "chain 8, crit 2 x 4 = 8" in first
+    assert "Chain 8, crit 2 x 4 = 8" in first
     assert "Fight 2 begins" not in first
     assert "35 damage" not in await log(fight.ana)
     assert "20/20" in await log(fight.gm, fight=1)

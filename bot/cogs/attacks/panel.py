@@ -14,7 +14,7 @@ from bot.replies.presenter import presenter
 from bot.replies.reply import MOST_OPTIONS, Button, Line, Menu, MenuOption, Message, Reply, private
 from bot.service.button_ids import decode_request, encode_request
 from bot.service.context import RequestContext, ServiceRequest, Submit
-from rules.actions.effects import RemoveEffect
+from rules.actions.effects import RemoveEffect, Save
 from rules.analysis.odds import weigh
 from rules.core import targeting, wielding
 from rules.core.action import Attack, ChosenPower, Question, Refs, Request, Right, next_action_of
@@ -158,7 +158,8 @@ def _other_moves(context: RequestContext, aiming: bool = False) -> Iterator[Butt
     """The tucked buttons that the caller has the right to. Whoever is `aiming` has the panel's own for attacks."""
     runs_it = context.caller.gm or context.caller.no_gm
     for button in next_buttons(View(context.game, gm=False)):
-        allowed = runs_it or button.request.right is Right.ANYONE
+        # Only foes' saves are tucked.
+        allowed = runs_it or (button.request.right is Right.ANYONE and not isinstance(button.request, Save))
         if button.tucked and allowed and not (aiming and isinstance(button.request, Attack)):
             yield _on_panel(button)
 

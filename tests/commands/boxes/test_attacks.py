@@ -115,7 +115,8 @@ async def test_ongoing_damage_lasts_until_saved_against(melee):
     )
     await melee.ana("next")
     assert (await melee.bryn("next")).harm == {"Orc": 0.5}
-    assert "Save: Orc" in (await melee.gm("next")).buttons
+    await melee.gm("next")
+    assert "Save: Orc" in (await melee.gm.press("Aim")).buttons
     await melee.gm("effect save", who="Orc", rolled="10")
     assert await melee.effects("Orc") == []
 
