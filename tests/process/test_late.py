@@ -47,9 +47,9 @@ async def test_of_three_tries_only_the_one_that_was_answered_is_played(fake, roo
 
 async def test_a_late_press_is_not_played_and_even_a_refusal_says_so(fake, room, bot):
     opening = await room.fight()
-    await expired(room, bot, [fake.prepare_press(room.ana, opening, "End turn")], age=10)
+    await expired(room, bot, [fake.prepare_press(room.ana, opening, "Attack")], age=10)
     await told(await room.do(room.ana, "roll", expression="1/0"), "a button press reached the bot too late")
-    assert "turn ends" not in await room.log(room.gm)
+    assert "Ana attacks" not in await room.log(room.gm)
 
 
 async def test_the_hosts_clock_decides_nothing():

@@ -2,6 +2,7 @@
 
 import asyncio
 from copy import deepcopy
+from copy import deepcopy
 
 import pytest
 
@@ -22,20 +23,22 @@ async def test_fifty_changes_at_once_take_exactly_fifty(room):
 
 
 async def test_two_quick_presses_end_one_turn(room):
-    opening = await room.fight()
-    presses = await asyncio.gather(*(room.press(room.gm, opening, "End turn") for _ in range(2)))
+    await room.fight()
+    board = deepcopy(await room.board("Ana's turn"))
+    presses = await asyncio.gather(*(room.press(room.gm, board, "End turn") for _ in range(2)))
     await room.shows("Bryn is next")
     assert sum("That is over" in text_of(whispers(press)) for press in presses) == 1
     assert (await room.log(room.gm)).count("turn ends") == 1
 
 
 async def test_a_button_from_an_earlier_fight_changes_nothing(room):
-    opening = await room.fight()
+    await room.fight()
+    board = deepcopy(await room.board("Ana's turn"))
     await room.do(room.gm, "fight end")
     await room.do(room.gm, "fight start", rolled="20 1")
     before = await room.log(room.gm)
     for label in ("Attack", "Combo", "End turn"):
-        await told(await room.press(room.ana, opening, label), "That is over")
+        await told(await room.press(room.ana, board, label), "That is over")
     assert await room.log(room.gm) == before
 
 

@@ -33,7 +33,7 @@ async def buttons_work_and_the_board_is_found(room):
     opening = await room.fight()
     board = await room.board("Ana's turn")
     yield
-    await room.press(room.ana, opening, "End turn")
+    await room.press(room.ana, opening, "Attack")
     assert await room.board("Bryn's turn") is board
 
 
