@@ -59,7 +59,9 @@ class Panel(ServiceRequest):
         if any(isinstance(button.request, Choose) for button in told.buttons):
             told.add([Button("Cancel", replace(self, page=0))])
         else:
-            panel.written[:0] = (line._replace(keep=True) for line in told.written if line not in panel.written)
+            if news := [line._replace(keep=True) for line in told.written if line not in panel.written]:
+                title, *rest = panel.written
+                panel.written = [*news, title._replace(style="heading"), *rest]
             labels = {button.label for button in panel.buttons}
             panel.add(button for button in told.buttons if button.label not in labels)
             reply.private = panel

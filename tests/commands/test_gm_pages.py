@@ -37,7 +37,7 @@ async def test_an_award_goes_to_some_or_is_shared(table, gm):
     await fill(gm, "Award XP", amount="1,000", name="gold", to="The party, to share")
     assert await xp(table) == [[], [("XP", 40)]]
     assert [(one.name, one.value) for one in (await table.game()).counters] == [("gold", 1000)]
-    assert (await fill(gm, "Award XP", amount="5", to=["Each character", "Bryn"])).refused("just one")
+    assert (await fill(gm, "Award XP", amount="5", to=["The party, to share", "Bryn"])).refused("just one")
 
 
 async def test_a_rest_asks_which_and_can_be_cancelled(table, gm):

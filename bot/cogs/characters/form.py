@@ -75,7 +75,7 @@ class SaveCharacter(SaveForm):
     async def finish(self, context: RequestContext, reply: Reply) -> None:
         if context.committed and not self.panel:
             owner = self.who or names.exact(context.invocation.typed("name") or "", context.game.characters)[0].id
-            (reply.public or reply.private).add([Button(ADD_POWER.label, PowerForm(owner=owner), "main")])
+            (reply.public or reply.private).buttons.insert(0, Button(ADD_POWER.label, PowerForm(owner=owner), "main"))
 
     async def redraw(self, context: RequestContext, reply: Reply) -> None:
         if self.panel and self.who:

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
+from bot.cogs.counters.replies import amount, counter_title
 from bot.cogs.gm.panel import redraw
-from bot.cogs.sheets.panel import COUNTER, FromSheet, owner_of
+from bot.cogs.sheets.panel import FromSheet, owner_of
 from bot.commands.forms import OpenForm, SaveForm, Unchanged, options, show_form, whole_number
-from bot.commands.menus import page_of
 from bot.replies.reply import Field, Form, MenuOption, Reply
+from bot.service.button_ids import number_of
 from bot.service.context import RequestContext
 from rules.actions.counters import EACH, PARTY, RESETS, Count
 from rules.core.action import Ref, Request, Right
@@ -15,71 +16,97 @@ from rules.core.game import Combatant, Counter, Game
 from rules.errors import RuleError
 
 _REFILLS = dict(zip(RESETS, ("Any rest", "An extended rest", "Nothing"), strict=True))
-_WHOLE = {EACH: "Each character", PARTY: "The party, to share"}
+_SHARED = "The party, to share"
 
 
-def counters_on(game: Game, one: Combatant) -> dict[str, tuple[Owner, Counter]]:
-    """A character's own counters and then the party's, by their value in a menu."""
+def counters_on(game: Game, one: Combatant) -> dict[int, tuple[Owner, Counter]]:
+    """A character's own counters and then the party's, by the number that names each in a button or a menu."""
     owners: tuple[Owner, ...] = () if one.foe else (one, None)
-    return {
-        f"{owner_ref(owner)} {counter.name}": (owner, counter)
-        for owner in owners
-        for counter in counters_of(game, owner)
-    }
+    held = ((owner, counter) for owner in owners for counter in counters_of(game, owner))
+    return {number_of(f"{_ref(owner)} {counter.name}"): (owner, counter) for owner, counter in held}
 
 
-def owner_ref(owner: Owner) -> Ref:
+def _ref(owner: Owner) -> Ref:
     return owner.id if owner else PARTY
+
+
+def _counter(context: RequestContext, who: int, number: int) -> tuple[Owner, Counter]:
+    if found := counters_on(context.game, owner_of(context, who)).get(number):
+        return found
+    raise RuleError("That counter has been removed.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChangeCounter(FromSheet):
+    """A button that changes a counter, with no form."""
+
+    tag = "counter.tap"
+
+    counter: int
+    change: str
+
+    def request(self, context: RequestContext) -> Request:
+        owner, counter = _counter(context, self.who, self.counter)
+        return Count(name=counter.name, change=self.change, who=_ref(owner))
 
 
 @dataclass(frozen=True, kw_only=True)
 class CounterForm(OpenForm):
-    """A new counter, or with `edit` the one that the sheet's menu shows."""
+    """A counter on a sheet, or a new one."""
 
     tag = "counter.form"
     command = "that form"
 
     who: int
-    edit: bool = False
+    counter: int | None = None
 
     async def serve(self, context: RequestContext) -> Reply:
-        one, owner, counter = owner_of(context, self.who), None, Counter("")
-        if self.edit and not self.draft:
-            if not (found := counters_on(context.game, one).get(context.invocation.typed(COUNTER) or "")):
-                raise RuleError("That counter has been removed.")
-            owner, counter = found
-        whose = {"own": one.name, PARTY: _WHOLE[PARTY]}
-        shown = options(whose, [PARTY if self.edit and not owner else "own"], whose.__getitem__)
-        fields = (
-            Field("name", "Name", counter.name, "arrows", required=True),
-            Field("change", *(("Change", "", "+50, -1, =3 or +2d6") if self.edit else ("How many", "", "20"))),
-            Field("max", "The most it holds", str(counter.maximum or ""), "No limit"),
-            Field("reset", "Refilled by", options=options(RESETS, [counter.reset], _REFILLS.__getitem__)),
-            Field("whose", "Whose", options=shown, required=True),
-        )
-        form = Form("Change a counter" if self.edit else "Add a counter", fields, SaveCounter(who=self.who))
-        return await show_form(form, self, context, edits=self.edit)
+        if self.counter is None:
+            whose = {"own": owner_of(context, self.who).name, PARTY: _SHARED}
+            title, fields = (
+                "Add a counter",
+                (
+                    Field("name", "Name", example="arrows", required=True),
+                    Field("change", "How many", example="20"),
+                    *_limits(Counter("")),
+                    Field("whose", "Whose", options=options(whose, ["own"], whose.__getitem__), required=True),
+                ),
+            )
+        else:
+            owner, counter = _counter(context, self.who, self.counter)
+            title = f"{counter_title(owner, counter)}: {amount(counter)}"
+            fields = (Field("change", "Change", example="+50, -1, =3 or +2d6"), *_limits(counter))
+        form = Form(title, fields, SaveCounter(who=self.who, counter=self.counter))
+        return await show_form(form, self, context, edits=self.counter is not None)
+
+
+def _limits(counter: Counter) -> tuple[Field, ...]:
+    return (
+        Field("max", "The most it holds", str(counter.maximum or ""), "No limit"),
+        Field("reset", "Refilled by", options=options(RESETS, [counter.reset], _REFILLS.__getitem__)),
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
 class SaveCounter(FromSheet, SaveForm):
     tag = "counter.save"
 
+    counter: int | None = None
+
     def opener(self) -> OpenForm:
-        return CounterForm(who=self.who, edit=self.is_edit)
+        return CounterForm(who=self.who, counter=self.counter)
 
     def request(self, context: RequestContext) -> Request:
         edits, typed = self.edits(context), context.invocation.typed
-        if self.is_edit and not edits:
-            return Unchanged()
-        if self.is_edit and ("name" in edits or "whose" in edits):
-            raise RuleError("A counter keeps its name and its owner. Put them back, or add another counter.")
         maximum = (whole_number(typed("max"), "The most it holds") or 0) if "max" in edits else None
         change, reset = typed("change"), (typed("reset") or "never") if "reset" in edits else None
-        if not self.is_edit:  # one that exists already keeps whatever was left as it opened
+        if self.counter is None:  # if one has that name already, it keeps whatever was left as the form opened
             change, reset = change or (None if maximum else "+0"), None if reset == "never" else reset
-        who = PARTY if typed("whose") == PARTY else self.who
-        return Count(name=typed("name"), change=change, who=who, maximum=maximum, reset=reset)
+            who: Ref = PARTY if typed("whose") == PARTY else self.who
+            return Count(name=typed("name"), change=change, who=who, maximum=maximum, reset=reset)
+        owner, counter = _counter(context, self.who, self.counter)
+        changed = Count(name=counter.name, change=change, who=_ref(owner), maximum=maximum, reset=reset)
+        return changed if edits else Unchanged()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,14 +116,13 @@ class AwardForm(OpenForm):
     right = Right.GM
 
     async def serve(self, context: RequestContext) -> Reply:
-        some = [MenuOption(label, value) for value, label in _WHOLE.items()]
-        to = page_of([*some, *(MenuOption(one.name, str(one.id)) for one in context.game.party)], [EACH])
+        to = (MenuOption(_SHARED, PARTY), *(MenuOption(one.name, str(one.id)) for one in context.game.party))
         fields = (
             Field("amount", "How much", example="250, or 3d6", required=True),
             Field("name", "Of what: XP, gold or anything else", "XP", required=True),
-            Field("to", "To", options=to, most=len(to), required=True),
+            Field("to", "To", example="Each character", options=to, most=len(to)),
         )
-        return await show_form(Form("Award XP or treasure", fields, SaveAward()), self, context)
+        return await show_form(Form("Award XP or gold", fields, SaveAward()), self, context)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,13 +136,12 @@ class SaveAward(SaveForm):
 
     def request(self, context: RequestContext) -> Request:
         typed, to = context.invocation.typed, context.invocation.inputs.get("to", ())
-        named = tuple(int(value) for value in to if value not in _WHOLE)
-        if not to or (to[1:] and len(named) < len(to)):
-            raise RuleError(f"In To, choose just one of these: {', '.join(_WHOLE.values())}, or some by name.")
-        name, amount = typed("name") or "", (typed("amount") or "").lower()
-        amount = amount.removesuffix("each").strip().removesuffix(name.lower()).strip()  # as in 250 XP each
-        change = amount if amount.startswith(("+", "-", "−", "=")) else f"+{amount}"
-        return Count(name=name, change=change, who=named or to[0])
+        if PARTY in to and to[1:]:
+            raise RuleError("It goes to the party, to share, or else to some by name. In To, choose just one of those.")
+        name, much = typed("name") or "", (typed("amount") or "").lower()
+        much = much.removesuffix("each").strip().removesuffix(name.lower()).strip()  # as in 250 XP each
+        who = PARTY if PARTY in to else tuple(map(int, to)) or EACH
+        return Count(name=name, change=much if much.startswith(("+", "-", "−", "=")) else f"+{much}", who=who)
 
     async def redraw(self, context: RequestContext, reply: Reply) -> None:
         await redraw(context, reply, "table")

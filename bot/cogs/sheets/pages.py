@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bot.cogs.characters.form import CharacterForm
-from bot.cogs.counters.forms import CounterForm
+from bot.cogs.counters.forms import CounterForm, counters_on
 from bot.cogs.counters.page import counter_menu
 from bot.cogs.foes.editing import EditFoeForm, RemoveThisFoe
 from bot.cogs.gm.panel import GM_PANEL, GmScreen
@@ -55,7 +55,7 @@ def _sheet(context: RequestContext, one: Combatant, chosen: str, page: int) -> P
     view, caller = context.view, context.caller
     yield from whole_sheet(view, one, _powers(one))
     yield from power_menu(one, "", page)
-    yield from counter_menu(context, one, "")
+    yield from counter_menu(context, one, "", page)
     others = [] if one.foe else [other for other in view.characters if caller.controls(other) and other.id != one.id]
     if others:
         yield Menu(_OWNER, "Another character", page_of(combatant_options(view, others), (), page), AnotherSheet())
@@ -63,7 +63,7 @@ def _sheet(context: RequestContext, one: Combatant, chosen: str, page: int) -> P
         yield Button("Edit", EditFoeForm(who=one.id) if one.foe else CharacterForm(who=one.id, panel=True), "main")
         yield Button(ADD_POWER.label, PowerForm(owner=one.id, panel=True))
     yield Button("More", ShowSheet(who=one.id, page=0, at="more"))
-    if max(len(others), len(one.sheet.powers) + 1) > MOST_OPTIONS:
+    if max(len(others), len(one.sheet.powers) + 1, len(counters_on(context.game, one))) > MOST_OPTIONS:
         yield Button("Turn the menus' page", ShowSheet(who=one.id, page=page + 1, at="sheet"), aside=True)
     if caller.gm:
         yield GM_PANEL._replace(request=GmScreen(page=0, top=True), aside=True)
