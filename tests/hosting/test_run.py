@@ -163,8 +163,9 @@ def test_a_day_of_crashes_never_uses_up_the_sessions(shards):
     assert 0 < remaining < 100
 
 
-def test_the_running_bot_loads_no_terminal_and_no_charts():
+def test_the_running_bot_loads_no_terminal_charts_or_file_readers():
     program = "import sys, bot.cli, bot.hosting.running, bot.cogs; bot.cogs.commands(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=PROJECT, text=True).split()
     assert "discord" in loaded
     assert {"rich", "prompt_toolkit", "numpy", "PIL", "openpyxl", "bs4", "alembic"}.isdisjoint(loaded)
+    assert {"bot.files.builder", "bot.files.stat_block", "bot.files.roster"}.isdisjoint(loaded)

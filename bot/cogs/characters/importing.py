@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 from bot.cogs.powers.form import PowerForm
 from bot.commands.uploads import read_upload
-from bot.files.builder.reading import read_character
 from bot.files.character import read_own_file
 from bot.replies.phrases import to_hit
 from bot.replies.presenter import presenter
@@ -35,6 +34,8 @@ class ImportCharacterFile(ServiceRequest):
     name: str | None = None
 
     async def prepared(self, invocation: Invocation) -> Request:
+        from bot.files.builder.reading import read_character  # it loads on first use
+
         found = await read_upload(self.file, lambda data: read_own_file(data) or read_character(data))
         return ImportUnseen(action=replace(found, name=self.name or found.name))
 

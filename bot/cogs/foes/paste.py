@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 from bot.commands.forms import OpenForm, SaveForm, show_form, whole_number
-from bot.files.stat_block.reading import read_stat_block
 from bot.replies.phrases import damage_and_traits, followers, to_hit
 from bot.replies.reply import Field, Form, Line, Pieces, Reply, describe
 from bot.service.context import RequestContext, ServiceRequest
@@ -64,6 +63,8 @@ class _CheckBlock(ServiceRequest):
     command = PasteForm.command
 
     async def serve(self, context: RequestContext) -> Reply:
+        from bot.files.stat_block.reading import read_stat_block  # it loads on first use
+
         typed, system = context.invocation.typed, system_of(context.game)
         block = read_stat_block(typed("text") or "", system)
         if not (typed("name") or block.name):
