@@ -52,13 +52,16 @@ async def strikes(table, shoot):
     await shoot("mob", await table.gm.press("All attack"))
     await shoot("double", await table.elvae("attack", target="Goblin 2, Goblin 3", traits="2 attacks"))
     await shoot("miss", await table.bryn("attack", target="Ogre", rolled="1 7"))
-    await shoot("gm", await table.gm.press("GM"))
+    await shoot("gm-fight", await table.gm.press("GM"))
     await shoot("summary", await table.gm("fight end"))
 
 
 async def around(table, shoot):
     await party(table, "strikes")
+    await table.bryn("counter", name="Rage", change="3")
     await shoot("sheet", await table.bryn("char show"), table.bryn)
+    await table.gm("hp", who="Bryn", change="-10")
+    await shoot("gm", await table.gm.press("GM's panel"))
     await shoot("odds", await table.bryn("odds"), table.bryn)
     await table.gm("encounter add", name="Ford", foe="Goblin", count=6)
     await shoot("forecast", await table.gm("forecast", encounter="Ford"))

@@ -141,7 +141,10 @@ def board(view: View) -> Pieces:
         yield Accent.FOES if presenter(view).foes_turn(view) else Accent.PARTY
         yield from presenter(view).board(view)
     else:
-        yield from entries(view, map(Row, view.combatants))
+        for side in SIDES:
+            members = view.among(view.game.on(side))
+            yield from [side_heading(view, side)] if members and view.foes else []
+            yield from entries(view, map(Row, members))
         at_once = not (view.combatants or presenter(view).declares_ahead)
         if not view.gm:  # the GM's panel has a button for it
             yield Line("/attack works with nothing set up." if at_once else "/fight start begins one.", "hint")
@@ -165,6 +168,11 @@ def next_buttons(view: View) -> Iterator[Button]:
 def fight_buttons(view: View) -> Iterator[Button]:
     """The same for the board, which has room for more."""
     return (button._replace(tucked="") if button.tucked == "board" else button for button in next_buttons(view))
+
+
+def hubs(character: bool, gm: bool) -> list[Button]:
+    """The buttons for a player's sheet and for the GM's panel, as wanted."""
+    return [HUBS["character"]] * character + [HUBS["gm"]] * gm
 
 
 def whose_turn(view: View) -> Line:

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import dataclass, replace
 
-from bot.replies.board import HUBS, next_buttons, whose_turn
+from bot.replies.board import hubs, next_buttons, whose_turn
 from bot.replies.presenter import presenter
 from bot.replies.reply import CARDS_AFTER_UNDO, Button, Line, Message, Pieces, Reply, private
 from bot.service import library
@@ -208,14 +208,15 @@ def _add_next_buttons(reply: Reply, context: RequestContext, action: Action, bef
     reply.private.buttons = [button for button in reply.private.buttons if button not in public.buttons]
     if public.card and public.card.state != "closed":
         return
+    following: list[Button] = []
     if public and fight:
         public.add([] if any(line.section == "turn" for line in public.written) else [whose_turn(players)])
-        public.add(next_buttons(players))
+        following = list(next_buttons(players))
     elif public and (before.fight or not (public.buttons or action.fights)):
-        public.add(HUBS.values())
-    # In a fight it follows a button that only opens a panel, so it needs no row of its own.
-    undo = Button("Undo", Undo(revision=context.stored.revision), aside=not (public and fight))
-    (public or reply.private).add([undo])
+        following = hubs(character=True, gm=context.caller.gm or before.fight is not None)
+    # After a button that only opens a panel, it needs no row of its own.
+    undo = Button("Undo", Undo(revision=context.stored.revision), aside=not following)
+    (public or reply.private).add([*following, undo])
 
 
 def _dropped_cards(before: Game, after: Game) -> list[Message]:

@@ -48,7 +48,7 @@ async def test_a_forecast_is_private_and_changes_nothing(table, system):
     assert details.private.splitlines()[0] == seen.private.splitlines()[0] and not details.public
     assert 44 <= wins <= 57
     assert abs(int(re.search(r"going down\nAna: (\d+)%", details.private)[1]) + wins - 100) <= 3
-    for part in ("1 character against 1 foe", "Even: Imp, as now", "Deadly: Imp ×2"):
+    for part in ("1 character against 1 foe", "How many: Imp", "Even: 1, as now", "Deadly: 2"):
         assert part in seen
     assert "5,000 fights each way" in details and f"Left out: {SYSTEMS[system].tactics[0]}" in details
     assert (await table.store.load(table.channel.id), table.random.getstate()) == (before, dice)
@@ -161,3 +161,8 @@ def test_two_verdicts_are_given_where_the_foes_tactics_decide(wins, headline):
     game = game_of({"name": "Ana", "hp": 9}, foes=[{"name": "Imp", "hp": 9}])
     found = Forecast(*(Fights(won, 0, Counter({2: 200}), {game.party[0].id: 0}, 0) for won in wins))
     assert Message.of(forecast_reply(found, game, {})).lines[0].text.startswith(headline)
+
+
+async def test_an_encounters_forecast_names_it_and_starts_it(table, ford):
+    assert "Ford: 2 characters against 13 foes" in ford
+    assert len((await table.gm.press("Start", on=ford)).after.game.foes) == 13

@@ -161,3 +161,10 @@ async def test_surprise_is_one_button_and_menus(table):
 
 async def test_odds_hint_at_dice_that_may_mean_something_else(table):
     assert (await table.ana("odds", damage="d66")).private.count("one die of 66 sides") == 1
+
+
+async def test_a_step_between_fights_leads_to_the_hubs(table):
+    await table.gm("game start")
+    await table.ana("char set", hp=30)
+    assert (await table.ana("hp", change="-1")).buttons == ["My character", "Undo"]
+    assert (await table.gm("hp", who="Ana", change="+1")).buttons == ["My character", "GM's panel", "Undo"]

@@ -22,7 +22,7 @@ async def test_the_order_carries_over_restarts(party):
     assert (await party.gm("fight end")).leader == "Elvae"
     await party.restart()
     await party.restart()
-    assert "Elvae leads the party: Elvae, Dov, Ana, Bryn" in await party.gm("fight start", rolled="15 3")
+    assert "Elvae leads the party, then Dov, Ana, Bryn" in await party.gm("fight start", rolled="15 3")
 
 
 async def test_the_skipped_come_between_the_waiting_and_the_done(party):

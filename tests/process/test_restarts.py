@@ -25,7 +25,7 @@ async def the_order_carries_over(room):
     await room.shows("Elvae leads the next fight")
     yield
     await room.do(room.gm, "fight start", rolled="20 1")
-    opening = await room.shows("Elvae leads the party: Elvae, Ana, Bryn")
+    opening = await room.shows("Elvae leads the party, then Ana, Bryn")
     assert "Elvae is next" in content(opening)
 
 

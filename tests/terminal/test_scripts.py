@@ -34,7 +34,7 @@ async def test_the_example_evening_tells_its_story_whatever_the_seed():
         "Ogre saves against dazed",
         "Ogre is down",
         "Morale breaks: 7 against DC 13",
-        "Elvae leads the next fight: Elvae, Dov, Ana, Bryn",
+        "Elvae leads the next fight, then Dov, Ana, Bryn",
         "Round 1: Elvae's turn",
         "Bryn: 36/40",
     ):

@@ -7,8 +7,8 @@ from typing import Literal
 
 from bot.cogs.odds.attack import summary
 from bot.cogs.sheets.notes import on_the_turn
-from bot.commands.menus import combatant_options, named, page_of
-from bot.replies.board import HUBS, heading, next_buttons
+from bot.commands.menus import combatant_options, named, page_of, power_value
+from bot.replies.board import heading, hubs, next_buttons
 from bot.replies.phrases import damage_and_traits, followers
 from bot.replies.presenter import presenter
 from bot.replies.reply import MOST_OPTIONS, Button, Line, Menu, MenuOption, Message, Reply, private
@@ -31,7 +31,6 @@ from rules.powers.using import goes_early
 from rules.systems import system_of
 
 _WHO, _POWER, _TARGETS = "who", "power", "targets"
-_POWER_NAMED = "="  # before its name, since a basic attack has none and a value cannot be empty
 _ALL_ENEMIES = "enemies"
 _PRONE = "prone"
 
@@ -77,7 +76,7 @@ class Go(Submit):
         return next_action_of(self.actor, game, system)
 
     def request(self, context: RequestContext) -> Request:
-        chosen = (context.invocation.typed(_POWER) or "").removeprefix(_POWER_NAMED)
+        chosen = (context.invocation.typed(_POWER) or "").removeprefix(power_value(Power()))
         target = _chosen_targets(context.view, self.actor, context.invocation.inputs.get(_TARGETS, ()))
         power = None if self.together == "side" else ChosenPower(chosen)  # foes of other kinds have other powers
         return Attack(actor=self.actor, power=power, target=target, together=self.together)
@@ -164,10 +163,8 @@ def _other_moves(context: RequestContext, aiming: bool = False) -> Iterator[Butt
             yield _on_panel(button)
 
 
-def _hubs(context: RequestContext) -> Iterator[Button]:
-    caller = context.caller
-    wanted = {"character": any(caller.plays(one) for one in context.game.party), "gm": caller.gm}
-    return (button for key, button in HUBS.items() if wanted[key])
+def _hubs(context: RequestContext) -> list[Button]:
+    return hubs(any(context.caller.plays(one) for one in context.game.party), context.caller.gm)
 
 
 def _chosen_targets(view: View, user: int, values: Sequence[str]) -> Refs | None:
@@ -201,7 +198,7 @@ def _panel(context: RequestContext, play: Play, request: Aim, user: Combatant, c
     view, inputs, page = context.view, context.invocation.inputs, request.page or 0
     powers = _powers(play, user)
     helps = (value for value, power in powers.items() if not (power.attacks or view.enemies(user)))
-    usual = next(helps, _POWER_NAMED + user.sheet.default_power.name)
+    usual = next(helps, power_value(user.sheet.default_power))
     chosen = value if (value := context.invocation.typed(_POWER) or "") in powers else usual
     power = powers[chosen]
     offered = list(presenter(view).buttons(view))
@@ -243,10 +240,7 @@ def _panel(context: RequestContext, play: Play, request: Aim, user: Combatant, c
 
 def _powers(play: Play, user: Combatant) -> dict[str, Power]:
     basic = [] if user.sheet.default_power.name else [Power()]
-    return {
-        _POWER_NAMED + one.name: wielding.as_played(play, user, one)
-        for one in (*basic, *wielding.powers_of(play, user))
-    }
+    return {power_value(one): wielding.as_played(play, user, one) for one in (*basic, *wielding.powers_of(play, user))}
 
 
 def _power_option(view: View, user: Combatant, value: str, power: Power) -> MenuOption:

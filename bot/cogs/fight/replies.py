@@ -52,15 +52,20 @@ def _order_stated(event: OrderStated, view: View) -> Pieces:
     if event.next_fight:  # after a friendly fight, the fallen are up again
         party = tuple(view.game.find(one.id) or one for one in party)
     leader = next((one for one in party if one.standing), party[0])
-    order = ", ".join(
+    order = [
         one.name + (" (away)" if one.away else "") + (f" ({one.health.condition})" if one.health.down else "")
         for one in party
-    )
+    ]
     if not (view.game.fight or party[0].standing):  # who leads depends on who is up again by then
-        yield Line(f"The order for the next fight: {order}", keep=True)
+        yield Line(f"The order for the next fight: {', '.join(order)}", keep=True)
         return
-    when = " the next fight" if event.next_fight else " the party"
-    yield Line(f"{leader.name} leads{when}{f': {order}' if party[1:] else '.'}", keep=True)
+    leads = f"{leader.name} leads the {'next fight' if event.next_fight else 'party'}"
+    if not party[1:]:
+        yield Line(f"{leads}.", keep=True)
+    elif leader is party[0]:
+        yield Line(f"{leads}, then {', '.join(order[1:])}", keep=True)
+    else:
+        yield Line(f"{leads}: {', '.join(order)}", keep=True)
 
 
 @describe.register

@@ -86,7 +86,9 @@ def _forecast(context: RequestContext, encounter: Encounter | None, sheets: Mapp
             sizes = {} if game.fight else forecaster.sizes()
         except OutOfTime:
             sizes = None
-    message = Message.of(forecast_reply(found, game, sizes))
+    message = Message.of(forecast_reply(found, game, sizes, encounter.name if encounter else ""))
+    if encounter and not context.game.fight:
+        message.add([start_button(context.game, encounter)])
     if encounter and sizes:
         for word, size in sizes.items():
             counts = tuple(size.counts.values())
@@ -194,13 +196,13 @@ def _verdict(found: Forecast, game: Game) -> Line:
     return Line(f"{word}: {team(game, 'party') or 'the party'} wins {wins} of fights", "headline")
 
 
-def forecast_reply(found: Forecast, game: Game, sizes: Mapping[Verdict, Size] | None) -> Pieces:
+def forecast_reply(found: Forecast, game: Game, sizes: Mapping[Verdict, Size] | None, name: str = "") -> Pieces:
     """The verdict, what may move it, the sizes and the chart. `sizes` is None where there was no time for them."""
     party, foes = _sides(game)
     yield _verdict(found, game)
     yield from _unplayed(game, [*foes, *party])
     start = f", from here in round {game.round}" if game.fight else ""
-    yield Line(f"{_numbers(party)} against {_numbers(foes)}{start}")
+    yield Line(f"{name and f'{name}: '}{_numbers(party)} against {_numbers(foes)}{start}")
     if fallen := [one.name for one in game.on("party") if one.health.down and not (one.away or one.health.dead)]:
         yield Line(f"Down from the start, and out unless healed: {listed(fallen)}")
     if any(undecided := [fights.undecided / fights.count for fights in found.tactics]):
@@ -208,7 +210,6 @@ def forecast_reply(found: Forecast, game: Game, sizes: Mapping[Verdict, Size] | 
     if sizes is None:
         yield Line("This fight is too big or too long to try with other numbers of foes.", "hint")
     elif sizes:
-        yield Line("How many foes", "heading")
         yield from _sizes(sizes, len(foes))
     alt = "Bar charts of how many rounds the fight lasts, and of each character's chance of going down"
     yield File("forecast.png", chart([_rounds_panel(found), _down_panel(found, _at_risk(found, party))]), alt)
@@ -243,13 +244,15 @@ def _unplayed(game: Game, fighters: Sequence[Combatant]) -> Pieces:
 
 
 def _sizes(sizes: Mapping[Verdict, Size], present: int) -> Pieces:
+    kinds = {name for size in sizes.values() for name in size.counts}
+    yield Line(f"How many: {min(kinds)}" if len(kinds) == 1 else "How many foes", "heading")
     for word, size in sizes.items():
         bands = listed((band_name(Band(name, count)) for name, count in size.counts.items()), most=4)
         now = ", as now" if size.total == present else ""
         won = f"{rough_percent(size.chance)} won"
         if size.found.depends:
             won = f"{_between([fights.chance for fights in size.found.tactics])} won, by their tactics"
-        yield Line(f"{word.title()}: {bands}{now} ({won})")
+        yield Line(f"{word.title()}: {size.total if len(kinds) == 1 else bands}{now} ({won})")
     if "easy" not in sizes:
         yield Line("No number of these foes is easy. Weaken them, or take a kind out.")
     elif "even" not in sizes and "deadly" in sizes:
