@@ -106,7 +106,8 @@ async def test_with_no_time_for_other_sizes_the_forecast_still_comes(table, ford
 
     monkeypatch.setattr(Forecaster, "sizes", late)
     seen = await table.gm("forecast", encounter="Ford")
-    assert (seen.private.startswith("Deadly"), "too big or too long" in seen, seen.buttons) == (True, True, ["Details"])
+    assert seen.private.startswith("Deadly") and "too big or too long" in seen
+    assert seen.buttons == ["Start", "Details"]
 
 
 def test_a_range_an_undecided_fight_and_a_hidden_foe_are_told_and_charted():

@@ -131,7 +131,7 @@ async def test_the_summary_claims_nothing_about_a_foe_hurt_by_hand(table):
     await table.gm("hp", who="Boss", change="-35")
     await table.gm("hp", who="Ana", change="=20")
     summary = (await table.gm("fight end")).public.splitlines()
-    assert summary[1:3] == ["Ana: took 10 damage", "Boss: dealt 4 damage"]
+    assert summary[1:7] == ["Party", "Ana", "took 10 damage", "Everyone else", "Boss", "dealt 4 damage"]
 
 
 async def test_a_change_to_a_group_leaves_out_the_fallen_but_heals_downed_characters(duel):
@@ -153,7 +153,7 @@ async def test_the_summary_counts_boxes_ticked_by_hand_and_folds_the_lesser_foes
     await table.gm("hp", who="Imp", change="-2")
     await table.gm("hp", who="Boss", change="-1")
     summary = (await table.gm("fight end")).public.splitlines()
-    assert summary[1:4] == ["Boss: took 1 hit", "Imp 1: took 2 hits", "2 others: took 4 hits"]
+    assert summary[1:7] == ["Boss", "took 1 hit", "Imp 1", "took 2 hits", "2 others", "took 4 hits"]
 
 
 @pytest.mark.parametrize(("damage", "lost"), [("3 healing strike", 15), ("3 and gain temp hp", 15), ("3 healing", 9)])

@@ -145,7 +145,7 @@ async def test_the_summary(party):
     await party.ana("attack", target="Imp 1", rolled="10 4 8 2 3 2 5 4")
     await party.gm("attack", as_="Imp 1", target="Ana", rolled="2 6")
     seen = await party.gm("fight end")
-    assert "Ana: dealt 35 damage\ntook 6 damage, 2 crits" in seen
+    assert "Ana\ndealt 35 damage, landed 2 crits, took 6 damage" in seen
     assert "Biggest hit: Ana, 35 damage" in seen
     assert not (await party.game()).foes
     assert (await party.combatant("Ana")).health.left == 34

@@ -2,7 +2,6 @@
 
 import asyncio
 from copy import deepcopy
-from copy import deepcopy
 
 import pytest
 

@@ -2,7 +2,7 @@
 
 from bot.replies.folding import Summary
 from bot.replies.phrases import summed
-from bot.replies.presenter import presenter
+from bot.replies.presenter import Presenter, presenter
 from bot.replies.reply import Accent, Button, Folded, Line, Pieces, describe, turn_line
 from rules.actions.fight import FightEnded, StartAnyFight
 from rules.core.events import (
@@ -98,14 +98,21 @@ def _fight_ended(event: FightEnded, view: View) -> Pieces:
         rest = others[_MOST_OTHERS - 1 :]
         dealt, taken, crits = map(sum, zip(*((one.dealt, one.taken, one.crits) for one in rest), strict=True))
         others[_MOST_OTHERS - 1 :] = [Tally(f"{len(rest)} others", dealt, taken, crits)]
-    for tally in sorted(party, key=lambda tally: -tally.dealt) + others:
-        # Omit zeros: damage that the GM deals a foe in secret is not counted, so "took 0" might be untrue.
-        sums = {"dealt": tally.dealt, "took": tally.taken}
-        figures = [f"{verb} {look.amount(points, event.unit)}" for verb, points in sums.items() if points]
-        if tally.crits:
-            figures.insert(bool(tally.dealt), f"landed {counted(tally.crits, 'crit')}")
-        short = f"{tally.name}: {', '.join(figures[:1])}"
-        yield Line(f"{tally.name}: {', '.join(figures)}", short=short, small=", ".join(figures[1:]))
+    for heading, some in (("Party", sorted(party, key=lambda tally: -tally.dealt)), ("Everyone else", others)):
+        yield from [Line(heading, "heading")] if party and others else []
+        yield from (_tally(look, tally, event.unit) for tally in some)
     best = max(tallies, key=lambda tally: tally.biggest, default=None)
     if best and best.biggest:
-        yield Line(f"Biggest hit: {best.name}, {look.amount(best.biggest, event.unit)}", keep=True, symbol="crit")
+        amount = look.amount(best.biggest, event.unit)
+        yield Line(f"Biggest hit: {best.name}, {amount}", keep=True, symbol="crit", stress=amount)
+
+
+def _tally(look: Presenter, tally: Tally, unit: str) -> Line:
+    """Omit zeros: damage that the GM deals a foe in secret is not counted, so "took 0" might be untrue."""
+    figures = (
+        f"dealt {look.amount(tally.dealt, unit)}" if tally.dealt else "",
+        f"landed {counted(tally.crits, 'crit')}" if tally.crits else "",
+        f"took {look.amount(tally.taken, unit)}" if tally.taken else "",
+    )
+    said = ", ".join(filter(None, figures))
+    return Line(f"{tally.name}: {said}", short=tally.name, small=said)

@@ -48,8 +48,9 @@ async def test_a_turn_can_be_played_with_buttons_alone(fight):
     assert seen.buttons == ["End turn", "More", "Undo"]
     await fight.ana.press("End turn")
     entered = await fight.bryn.press("Enter melee")
-    assert "Bryn flanks" in await fight.bryn.press("Flank", on=await fight.bryn.press("Aim", on=entered))
-    assert (await fight.bryn.press_late("Flank", on=entered)).refused(STALE)
+    panel = await fight.bryn.press("Aim", on=entered)
+    assert "Bryn flanks" in await fight.bryn.press("Flank", on=panel)
+    assert (await fight.bryn.press_late("Flank", on=panel)).refused(STALE)
 
 
 @pytest.mark.parametrize(
