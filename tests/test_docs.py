@@ -107,11 +107,11 @@ def test_the_readme_leads_to_every_page():
 
 async def test_every_help_topic_opens_and_names_only_real_commands(table):
     start = await table.ana("help")
-    topics = [label for label in start.buttons if label in TOPICS]
+    topics = start.menus["Topics"]
     assert {*topics, "start", "boxes", "skill"} == set(TOPICS)
     known = {name.split()[0] for name in commands()}
     for topic in topics:
-        seen = await table.ana.press(topic, on=start)
+        seen = await table.ana.choose("Topics", topic, on=start)
         assert len(seen.private) > 200
         assert set(re.findall(r"(?<![\w/|])/([a-z]+)", seen.private)) <= known
     for system in SYSTEMS:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from rules.actions.naming import alike, confirm_name, other_meaning
 from rules.actions.sheets import SheetEdit, SheetShown, edited, free_name, remark, rewrite, tell_of_notes
 from rules.core import names, targeting
-from rules.core.action import Action, Choice, Question, Record, Ref
+from rules.core.action import Action, Choice, Question, Ref
 from rules.core.events import Audience
 from rules.core.game import Combatant
 from rules.core.play import Play
@@ -201,19 +201,6 @@ class SetCharacter(Action):
             raise RuleError("Say which character with name. For a foe, use /foe add.")
         player = owner.id if owner else None
         return play.enlist(Combatant(0, name, "party", player=player, automatic=self.name is None))
-
-
-@dataclass(frozen=True, kw_only=True)
-class ShowCharacter(Action):
-    tag = "char.show"
-    command = "/char show"
-    record = Record.READ
-
-    name: Ref | None = None
-
-    def run(self, play: Play) -> None:
-        one = _character(play, self.name)
-        play.tell(SheetShown(one, offer_file=True, offer_note=play.caller.controls(one)), Audience.CALLER)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -229,7 +229,6 @@ class SheetShown(Event):
 
     combatant: Combatant
     title: str = ""
-    offer_file: bool = False
     offer_note: bool = False
 
 

@@ -32,11 +32,12 @@ class Setting(Generic[T]):
     write: Callable[[T], str] = str
     values: tuple[str, ...] = ()  # to suggest
     closed: bool = False  # it takes only those
+    called: str = ""  # its label, if that is not its name with spaces
 
     @property
     def label(self) -> str:
         """Its name as people read it, which they may also type: `crit multiplier`."""
-        return spaced(self.name)
+        return self.called or spaced(self.name)
 
     def text(self, game: Game) -> str:
         return game.settings.get(self.name, self.default)

@@ -1,11 +1,12 @@
 """The 4e difficulty tables: Easy, Moderate and Hard, by level."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from rules.core.game import Game
 from rules.core.settings import choice
 
-DCS = choice("dcs", ("errata", "essentials"), "which difficulty table is used")
+DCS = replace(choice("dcs", ("errata", "essentials"), "which difficulty table is used"), called="DCs")
 
 
 class Difficulty(NamedTuple):

@@ -44,7 +44,7 @@ async def test_counters_are_changed_listed_undone_and_removed(table, people):
 
 async def test_rests_refill_counters(table, people):
     gm, ana, _ = people
-    assert "give it a max" in await ana("counter", name="ki", reset="short")
+    assert "so it needs one" in await ana("counter", name="ki", reset="short")
     for name, reset in (("ki", "short"), ("slots", "extended"), ("arrows", "never")):
         assert ": 2/3" in await ana("counter", name=name, change="-1", max=3, reset=reset)
     for kind, values in (("short", [3, 2, 2]), ("extended", [3, 3, 2])):

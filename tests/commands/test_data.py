@@ -229,11 +229,11 @@ async def test_help_buttons_outlive_a_games_founding_and_deletion(table):
     await table.ana("attack")
     second = await table.ana("help")
     dice = (await table.ana("help", topic="dice")).private
-    assert (await table.ana.press("dice", on=first)).private == dice
+    assert (await table.ana.choose("Topics", "dice", on=first)).private == dice
     await table.ana("game start")
     await table.ana("game delete")
     await table.ana.press("Delete")
-    assert (await table.ana.press("dice", on=second)).private == dice
+    assert (await table.ana.choose("Topics", "dice", on=second)).private == dice
 
 
 async def test_a_log_leaves_out_the_fights_that_an_import_replaced(table):

@@ -86,9 +86,9 @@ async def test_a_named_system_is_not_asked_for_and_only_the_gm_changes_it(table)
 async def test_help_offers_each_member_their_next_steps(table):
     first = await table.gm("help")
     assert (await table.gm.press("Be the GM", on=first)).gms == ["Gwen"]
-    assert (await table.gm("help")).buttons[:3] == ["Add foes", "Add a power", "Start the fight"]
+    assert (await table.gm("help")).buttons == ["Add foes", "Add a power", "Start the fight", "GM's panel"]
     mine = await table.ana("help")
-    assert "Be the GM" not in mine.buttons
+    assert mine.buttons == ["Join", "Add a power", "My character"]
     assert "Ana" in (await fill(table.ana, "Join", mine)).public
 
 
@@ -103,7 +103,11 @@ async def test_help_offers_each_member_their_next_steps(table):
 async def test_help_speaks_of_this_system_alone(table, system, has, lacks):
     await table.gm("game start", system=system)
     first = await table.ana("help")
-    assert set(first.buttons) & set(SYSTEMS) == set(await table.ana.suggest("help", "topic")) & set(SYSTEMS) == {system}
+    assert (
+        set(first.menus["Topics"]) & set(SYSTEMS)
+        == set(await table.ana.suggest("help", "topic")) & set(SYSTEMS)
+        == {system}
+    )
     topics = ("stats", "traits", "powers", "groups", "conditions", "odds")
     text = "\n".join([first.private, *[(await table.ana("help", topic=topic)).private for topic in topics]])
     assert [word for word in has if word not in text] == [word for word in lacks if word in text] == []

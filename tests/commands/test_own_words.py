@@ -35,6 +35,21 @@ async def test_a_mob_is_counted_on_the_board_and_can_be_typed(table, name, shown
 
 
 @pytest.mark.parametrize(
+    ("typed", "role"),
+    [("healer", "leader"), ("Tank", "defender"), ("DPS", "striker"), ("leader (healer, support)", "leader")],
+)
+async def test_a_role_goes_by_its_everyday_names(table, typed, role):
+    await table.gm("game start", system="boxes")
+    assert "only a label" not in await table.ana("char set", role=typed)
+    assert (await table.combatant("Ana")).sheet.role == role
+
+
+async def test_strikes_says_that_it_has_no_roles(table):
+    assert "Roles do nothing in Strikes" in await table.ana("char set", role="healer")
+    assert (await table.ana("char set", role="wizard")).refused("Roles do nothing in Strikes")
+
+
+@pytest.mark.parametrize(
     ("command", "options"),
     [("char set", {"stats": "surges 7"}), ("power set", {"name": "Mend", "traits": "heal, surge"})],
 )

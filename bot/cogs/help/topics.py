@@ -21,8 +21,9 @@ from bot.cogs.foes.form import ADD_FOES
 from bot.cogs.powers.form import ADD_POWER
 from bot.commands import suggest
 from bot.commands.slash import Option, slash
+from bot.replies.board import HUBS
 from bot.replies.presenter import presenter
-from bot.replies.reply import Button, Line, Reply, private
+from bot.replies.reply import Button, Line, Menu, MenuOption, Reply, private
 from bot.service.context import RequestContext, ServiceRequest
 from rules.actions.game import StartGame
 from rules.core.game import Game
@@ -34,6 +35,7 @@ from rules.powers.effects import in_words
 from rules.systems import SYSTEMS
 
 FIRST = "start"
+_MENU = "topic"
 
 
 _FOLDER = files("bot.cogs.help")
@@ -93,8 +95,9 @@ def _next_steps(context: RequestContext) -> list[Button]:
     if context.invocation.direct or context.stored.damaged:
         return []
     if context.caller.gm:
-        return [ADD_FOES, ADD_POWER, *([] if context.game.fight else [START_FIGHT])]
-    return [JOIN, ADD_POWER, *([Button("Be the GM", StartGame(), "main")] if context.caller.no_gm else [])]
+        return [ADD_FOES, ADD_POWER, *([] if context.game.fight else [START_FIGHT]), HUBS["gm"]]
+    be_the_gm = [Button("Be the GM", StartGame(), "main")] if context.caller.no_gm else []
+    return [JOIN, ADD_POWER, HUBS["character"], *be_the_gm]
 
 
 def _topic(typed: str, game: Game) -> str:
@@ -113,7 +116,7 @@ def _topic(typed: str, game: Game) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Help(ServiceRequest):
-    """Show a help topic, or the first page with buttons for the next steps and for each topic."""
+    """Show a help topic, with a menu of the others. The first page has buttons for the next steps."""
 
     tag = "help"
     needs_game = False
@@ -124,11 +127,12 @@ class Help(ServiceRequest):
 
     async def serve(self, context: RequestContext) -> Reply:
         system = context.game.system
-        topic = _topic(self.topic or FIRST, context.game)
+        topic = _topic(self.topic or context.invocation.typed(_MENU) or FIRST, context.game)
         reply = private(*_lines(topic, context.game))
         if topic == FIRST:
             reply.private.add(_next_steps(context))
-            reply.private.add(Button(other, Help(topic=other)) for other in topics_for(system) if other != FIRST)
+        others = tuple(MenuOption(other, other) for other in topics_for(system) if other != topic)
+        reply.private.add([Menu(_MENU, "Topics", others, Help())])
         return reply
 
 

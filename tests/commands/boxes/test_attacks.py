@@ -44,7 +44,7 @@ async def test_too_many_targets_change_nothing(fight):
 
 async def test_damage_dice_are_shown_against_the_threshold(boxes):
     await boxes.ana("char set", level=3)
-    assert "No damage is rolled in hit boxes" in await boxes.ana("attack", damage="2d6+2", rolled="15")
+    assert "No damage is rolled in Hit boxes" in await boxes.ana("attack", damage="2d6+2", rolled="15")
     await boxes.gm("game settings", name="damage_dice", value="on")
     seen = await boxes.ana("attack", damage="2d6+2", rolled="15 6 5")
     assert "Ana attacks: 2 hits" in seen
