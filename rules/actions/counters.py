@@ -106,7 +106,7 @@ class Count(Action):
                 some = play.game.party if word == EACH else party
                 if present := [one for one in some if not (one.away or one.companion)]:
                     return present
-                raise RuleError("No player's character is here. Name them, or give who:everyone for the whole game.")
+                raise RuleError("No player's character is here. Name them, or say everyone for the whole game.")
         return targeting.find_all(play, self.who, party, "character")
 
     def _usual_owner(self, play: Play, name: str) -> Owner:

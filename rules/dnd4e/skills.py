@@ -31,5 +31,5 @@ def read_skill(play: Play, text: str, rollers: Iterable[Combatant]) -> str:
         return begun[0]
     if begun:
         raise RuleError(f"{names.quoted(text)} could be {names.listed(begun, 'or')}. Say which.")
-    hint = names.did_you_mean(typed, known, cutoff=0.7) or "For a stat of your own: /char set stats:lockpicking +4."
+    hint = names.did_you_mean(typed, known, cutoff=0.7) or "A sheet's stats take your own, as in lockpicking +4."
     raise RuleError(f"{names.quoted(text)} is not a skill, or a number on the sheet. {hint}")

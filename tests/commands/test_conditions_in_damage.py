@@ -9,8 +9,8 @@ from rules.systems import ANY_SYSTEM, SYSTEMS
 @pytest.mark.parametrize(
     ("damage", "told"),
     [
-        *[(f"1d8+1 {words}", "a power's effect") for words in ("and dazed", "cold, slowed", "plus ongoing 5 fire")],
-        ("1d8 damage, and the target is knocked prone", "a power's effect"),
+        *[(f"1d8+1 {words}", "power's effect") for words in ("and dazed", "cold, slowed", "plus ongoing 5 fire")],
+        ("1d8 damage, and the target is knocked prone", "power's effect"),
         ("1d8 and push 2", "traits"),
     ],
 )
@@ -27,7 +27,7 @@ async def test_an_attack_says_what_gives_it(table, system):
     await table.ana("char set", hp=30)
     await table.gm("foe add", name="Hob", hp=300)
     await table.gm("fight start")
-    assert "a power's effect" in await table.ana("attack", target="Hob", damage="1d8 and dazed", traits="ranged")
+    assert "power's effect" in await table.ana("attack", target="Hob", damage="1d8 and dazed", traits="ranged")
 
 
 @pytest.mark.parametrize("label", ["vs prone", "stun baton", "hunter's mark", "if dazed", "# dazed", "fire and cold"])

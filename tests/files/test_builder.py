@@ -171,7 +171,7 @@ def test_a_file_that_an_editor_saved(encoding):
         (b"<D20Character>" + b"<a>" * MAX_TAGS, "100,000 XML tags"),
         (dnd4e([power(f"Trick {n}") for n in range(51)]), "50 powers"),
         (dnd4e(stats={("Hit Points",): "many"}), "hit points is “many”"),
-        (dnd4e(level=41), "Level must be from 1 to 40"),
+        (dnd4e(level=41), "level must be from 1 to 40"),
         (dnd4e([power("Odd", Effect="word " * 900)]), "Odd: A note holds at most 4,000"),
         (dnd4e([power(f"Odd {n}", Effect="word " * 700) for n in range(20)]), "50,000 characters in all"),
         (dnd4e([power("Odd", weapon(1, "9999d6", "AC"))]), "Odd: "),

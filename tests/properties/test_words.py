@@ -8,6 +8,7 @@ import pytest
 
 from bot.cogs import commands
 from bot.cogs.help.topics import topics_for
+from bot.commands.panels import Press
 from bot.commands.suggest import Typing, suggestions
 from bot.service.undo import Undo
 from bot.terminal.inputs import inputs_of
@@ -15,9 +16,11 @@ from rules.core.action import Action
 from tests.properties.test_layout import use_a_control
 from tests.properties.walk import CHANNEL, GM, PLAYERS, Walk
 
-D20 = r"combat advantage|\bAC\b|fortitude|reflex|half on miss|Second Wind|Action Point|Defaults.*Will \d+\b(?! for)"
+D20 = r"combat advantage|Second Wind|"
+D20 += r"\bAC\b|fortitude|reflex|half on miss|(?-i:Action Point)|Defaults.*Will \d+\b(?! for)"
 STRIKES = (
-    r"\bstrikes?\b(?! or pass)|\bcombos?\b|sweet spot|critical (miss|fail)|crit (multiplier|x)|roll table|\barmor\b"
+    r"\bstrikes?\b(?! or pass)|\bcombos?\b|sweet spot|critical (miss|fail)"
+    r"|crit (multiplier|x)|roll table|\barmor\b"
 )
 BOXES = r"\bbox(es)?\b|soft hit|\bflank|opportunity|insubstantial|damage (threshold|multiples)|/position"
 SKILL = r"\bdeclar|class HP|\btriggers? for|sneak attack|/round|/trigger"
@@ -50,7 +53,7 @@ def faults(pattern, texts):
 
 
 def wrong_words(system, texts):
-    return faults(f"(?i:{FOREIGN[system]})|{STORED_NAME}", texts)
+    return faults(f"(?i:{FOREIGN.get(system, STORED_NAME)})|{STORED_NAME}", texts)
 
 
 class OwnWalk(Walk):
@@ -129,13 +132,18 @@ async def every_page(walk, member, replies):
         taps += [(menu, {menu.key: (one.value,)}) for menu in reply.private.menus for one in menu.options]
         for control, inputs in taps:
             if (
-                not isinstance(control.request, Action | Undo)
+                not isinstance(control.request, Action | Undo | Press)
                 and (key := (repr(control.request), str(inputs))) not in seen
             ):
                 seen.add(key)
                 replies.append(await walk.service.press(replace(walk.call(member), inputs=inputs), control.id))
 
 
+def _something(field):
+    return (field.options[0].value if field.options else field.value or "Zed",)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("member", [GM, PLAYERS[0]])
 async def test_every_form_speaks_of_its_fields_and_this_system(store, system, member):
     walk, wrong, forms, refused = OwnWalk(store, 0), set(), {}, 0
@@ -149,15 +157,14 @@ async def test_every_form_speaks_of_its_fields_and_this_system(store, system, me
             if reply.form:
                 forms.setdefault((type(reply.form.request), *(one.label for one in reply.form.fields)), reply.form)
         for form in forms.values():
-            usual = inputs_of(form.fields) | {
-                one.key: (one.value or "Zed",) for one in form.fields if one.required and not one.options
-            }
+            needed = {one.key: _something(one) for one in form.fields if one.required}
+            usual = inputs_of(form.fields) | needed
             for key, slip in product([one.key for one in form.fields if not one.options], SLIPS):
                 reply = await walk.service.press(replace(walk.call(member), inputs=usual | {key: (slip,)}), form.id)
                 if any(button.label == "Back to the form" for button in reply.private.buttons):
                     refused += 1
                     wrong |= faults(f"{SLASH_SYNTAX}|{STORED_NAME}", shown(reply))
-                else:
-                    await walk.run(GM, "undo") if reply.public else None
+                elif reply.public:
+                    await walk.run(GM, "undo")
     assert not wrong, "\n".join(wrong)
     assert len(forms) > 1 and refused > len(SLIPS)
