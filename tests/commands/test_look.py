@@ -112,7 +112,7 @@ async def test_a_summary_sums_up_the_lesser_foes_and_plays_down_ending_effects(t
     await table.gm("attack", as_="Goblin", rolled="2 2 2 2 2 2 2 2")
     seen = await table.gm("fight end")
     assert "6 others\ndealt 6 damage" in text_of(seen.messages[-1])
-    assert texts(seen)[0].endswith("-# Prone on Ana ends. Prone on Bryn ends.")
+    assert texts(seen)[-1].endswith("-# Prone on Ana ends. Prone on Bryn ends.")
 
 
 async def test_damage_that_comes_to_nothing_does_not_repeat_how_the_foe_stands(table):

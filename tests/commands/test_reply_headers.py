@@ -39,7 +39,8 @@ async def test_so_is_the_answer_to_the_board_even_after_a_restart(fight):
 
 
 async def test_a_message_that_stays_is_answered_directly(fight):
-    assert "Bryn" in headed(await fight.ana.press("End turn"))
+    await fight.gm("foe remove", name="Imp 2")
+    assert "Bryn" in headed(await fight.ana.press("Attack"))
 
 
 @pytest.mark.parametrize("permission", ["send_messages", "view_channel"])

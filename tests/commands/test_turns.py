@@ -124,13 +124,14 @@ async def test_aim_asks_for_the_target_and_the_power(party):
 async def test_stale_doubled_and_borrowed_presses_change_nothing(party):
     start = await party.gm("fight start", rolled="15 3")
     assert (await party.bryn.press("End turn")).refused(NOT_YOURS)
-    await party.ana.press("End turn", on=start)
-    for label in ("End turn", "Attack", "Combo", "Undo"):
-        assert (await party.ana.press_late(label, on=start)).refused(STALE)
+    board = party.board_message
+    await party.ana.press("End turn", on=board)
+    for label, on in (("End turn", board), ("Combo", board), ("Attack", start), ("Undo", start)):
+        assert (await party.ana.press_late(label, on=on)).refused(STALE)
     await party.gm("fight end")
     await party.ana("order", names="Ana")
     await party.gm("fight start", rolled="15 3")
-    assert (await party.ana.press_late("End turn", on=start)).refused(STALE)
+    assert (await party.ana.press_late("End turn", on=board)).refused(STALE)
 
 
 async def test_a_button_works_a_day_and_a_restart_later(party):

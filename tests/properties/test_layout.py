@@ -36,7 +36,7 @@ def text(payload):
 
 
 def check(message):
-    controls = {control.id for control in (*message.buttons, *message.menus)}
+    controls = {control.id for control in (*message.in_reach, *message.menus)}
     for look in ("cards", "plain"):
         drawn = replace(message, look=look)
         pages = payloads(drawn, FILE_LIMIT)

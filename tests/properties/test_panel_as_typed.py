@@ -95,7 +95,7 @@ class Twins:
 
     async def answer(self, tapped, typed, command):
         """Both are asked the same, and give the same answers."""
-        while asked := [button.label for button in typed.private.buttons if button.request.tag == "answer"]:
+        while asked := [button.label for button in typed.private.buttons if button.request.tag == "choose"]:
             assert [button.label for button in tapped.private.buttons] == asked, command
             line = f"[{self.random.choice(asked)}]"
             tapped, typed = await self.tapped.say(line), await self.typed.say(line)

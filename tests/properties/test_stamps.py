@@ -22,7 +22,7 @@ def every_request(game):
     for kind in REQUESTS.values():
         if getattr(kind, "system", None) not in (None, game.system):
             continue
-        if kind is Press:  # it consumes what the request in it does
+        if issubclass(kind, Press):  # it consumes what the request in it does
             continue
         named = [field.name for field in fields(kind) if field.name in ("actor", "who", "card")]
         required = [field.name for field in fields(kind) if field.default is field.default_factory is MISSING]

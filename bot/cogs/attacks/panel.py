@@ -8,11 +8,12 @@ from typing import Literal
 from bot.cogs.odds.attack import summary
 from bot.cogs.sheets.notes import on_the_turn
 from bot.commands.menus import combatant_options, named, page_of, power_value
+from bot.commands.panels import Press
 from bot.replies.board import heading, hubs, next_buttons
 from bot.replies.phrases import damage_and_traits, followers
 from bot.replies.presenter import presenter
 from bot.replies.reply import MOST_OPTIONS, Button, Line, Menu, MenuOption, Message, Reply, private
-from bot.service.button_ids import decode_request, encode_request
+from bot.service.button_ids import encode_request
 from bot.service.context import RequestContext, ServiceRequest, Submit
 from rules.actions.effects import RemoveEffect, Save
 from rules.analysis.odds import weigh
@@ -109,19 +110,11 @@ class MoreMoves(ServiceRequest):
 
 
 @dataclass(frozen=True, kw_only=True)
-class OtherMove(Submit):
+class OtherMove(Press):
     """Another request's button, such as End turn, when it is on the turn panel. That then closes."""
 
     tag = "aim.do"
     command = "that panel"
-
-    pressed: str  # as `encode_request` writes it
-
-    def consumes(self, game: Game, system: System) -> object:
-        return decode_request(self.pressed).consumes(game, system)
-
-    def request(self, context: RequestContext) -> Request:
-        return decode_request(self.pressed)
 
     async def finish(self, context: RequestContext, reply: Reply) -> None:
         if not reply.form:

@@ -267,7 +267,7 @@ def _assumptions(found: Forecast, game: Game, party: Sequence[Combatant], foes: 
         aim = f"{ours} attacks the weakest enemy with its best powers"
     yield Line(
         f"From {found.spread.count:,} fights each way. {aim}, "
-        f"heals the badly hurt, and uses dailies and action points when pressed. An area catches {AREA_TARGETS}.",
+        f"heals the badly hurt, and uses dailies and extra actions when pressed. An area catches {AREA_TARGETS}.",
         "hint",
     )
     yield Line(f"Left out: {listed((*system_of(game).tactics, 'terrain', 'fleeing'))}.", "hint")

@@ -167,4 +167,4 @@ async def test_position_needs_a_hit_box_fight_and_does_not_outlast_it(melee):
     assert await in_melee(melee) == set()
     await melee.gm("fight end")
     await melee.gm("game start", system="strikes")
-    assert (await melee.ana("position", change="enter")).refused("/position belongs to boxes")
+    assert (await melee.ana("position", change="enter")).refused("/position belongs to Hit boxes")
