@@ -26,8 +26,9 @@ def every_request(game):
             continue
         named = [field.name for field in fields(kind) if field.name in ("actor", "who", "card")]
         required = [field.name for field in fields(kind) if field.default is field.default_factory is MISSING]
+        texts = {field.name: "" for field in fields(kind) if field.name in required and field.type is str}
         for number in numbers:
-            yield kind(**dict.fromkeys(named + required, number))
+            yield kind(**dict.fromkeys(named + required, number) | texts)
 
 
 def test_a_class_is_not_plain_however_deep_it_lies():
