@@ -57,7 +57,8 @@ class Simulation:
                 page.capture_time = self.env.now() + _TICK  # "2 minutes ago" counts from this, until the next tick
                 await self.bot.timers.step()
                 with suppress(TimeoutError):
-                    return await asyncio.wait_for(page.wait_closed(), _TICK.seconds)
+                    async with asyncio.timeout(_TICK.seconds):
+                        return await page.wait_closed()
 
 
 @asynccontextmanager

@@ -69,7 +69,11 @@ def test_a_bad_argument_is_refused_with_the_usage(arguments, monkeypatch, capsys
 async def test_it_serves_a_page_on_this_computer_until_ctrl_c():
     pipe, root = asyncio.subprocess.PIPE, Path(__file__).parent.parent
     process = await asyncio.create_subprocess_exec(
-        sys.executable, "-m", "preview", "--empty", cwd=root, stdout=pipe, stderr=pipe
+        *(sys.executable, "-m", "preview", "--empty"),
+        cwd=root,
+        stdout=pipe,
+        stderr=pipe,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores Ctrl-C
     )
     try:
         said = (await asyncio.wait_for(process.stdout.readuntil(b"Ctrl-C"), 60)).decode()
