@@ -5,8 +5,11 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
+from itertools import count
 
+import discord
 import simcord
+from simcord.components import walk_components
 
 from bot.discord.client import Strikechain
 from bot.service.service import Service
@@ -19,18 +22,31 @@ _TICK = timedelta(seconds=1)
 _LONGEST_ANSWER = 60  # seconds that simcord waits for the bot, which a forecast on a slow computer needs
 
 
-class Sleepless(Strikechain):
-    """The bot without its pauses and its sleeping tasks, since simcord holds each answer back until those end."""
+class Simulated(Strikechain):
+    """The bot, fitted to simcord and its page."""
+
+    env: simcord.Env
 
     def __init__(self, service: Service) -> None:
         super().__init__(service, shard_count=1, board_pause=0)
+        self._menu_ids = count(1000)  # above those that simcord gives
 
     async def setup_hook(self) -> None:
+        """Leave no task asleep, since simcord holds each answer back until such a one wakes."""
         await super().setup_hook()
         await self.timers.close()  # `Simulation.serve` fires them
         for task in self._starting:
             task.cancel()
         await self.tree.sync()
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        """Give a panel's menus new ids. The page keeps a choice under its menu's id, even after an edit."""
+        await super().on_interaction(interaction)
+        pressed = interaction.message
+        if pressed and (message := self.env.backend.messages[pressed.channel.id].get(pressed.id)):
+            for component in walk_components(message.components):
+                if "options" in component:
+                    component["id"] = next(self._menu_ids)
 
 
 def _set_clock(env: simcord.Env) -> None:
@@ -65,8 +81,8 @@ class Simulation:
 async def simulate() -> AsyncIterator[Simulation]:
     store = Store(IN_MEMORY)
     await store.open()
-    bot = Sleepless(Service(store))
-    env = simcord.Env(bot, settle_timeout=_LONGEST_ANSWER)
+    bot = Simulated(Service(store))
+    env = bot.env = simcord.Env(bot, settle_timeout=_LONGEST_ANSWER)
     _set_clock(env)
     try:
         await env.start()

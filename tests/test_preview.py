@@ -14,7 +14,7 @@ from preview.__main__ import main
 from preview.game import set_up
 from preview.simulation import simulate
 from rules.systems import SYSTEMS
-from tests.table import is_board, text_of
+from tests.table import is_board, menus, text_of
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
@@ -33,6 +33,20 @@ async def test_the_small_game_is_ready_to_play(system):
         assert "Skeleton" in board
         assert "Wight" in board
     simulation.env.raise_errors()
+
+
+async def test_an_edited_panel_has_new_menus_so_that_the_page_forgets_the_old_choice():
+    async with simulate() as simulation:
+        await set_up(simulation, "strikes")
+        ana, channel, ids = simulation.members[1], simulation.channel, []
+        await ana.slash(channel, "char show")
+        for _ in range(3):
+            panel = channel.history(viewer=ana)[-1]
+            menu = next(iter(menus(panel).values()))
+            ids.append((panel.id, menu.id))
+            await ana.select(panel, [menu.options[0].value], custom_id=menu.custom_id)
+        assert len({panel for panel, _ in ids}) == 1
+        assert len({menu for _, menu in ids}) == 3
 
 
 async def test_the_clock_runs_and_a_reminder_is_posted(monkeypatch):
