@@ -193,7 +193,7 @@ async def test_a_power_takes_a_stat_blocks_words(table):
         ("Attack: Close burst 1; +9 vs. Reflex; Miss: Half damage", "close, vs reflex, half on miss, +9"),
         ("Melee 1 (one creature)", "Targets are chosen"),
         ("+9 vs AC; 2d6 + 3 damage", "“2d6”. Dice go in damage"),
-        ("+9 vs AC; Hit: 2d6", "options damage and effect"),
+        ("+9 vs AC; Hit: 2d6", "goes in damage and effect"),
         ("+9 vs AC, +7 vs Will", "one bonus to hit"),
     ],
 )

@@ -17,7 +17,7 @@ from tests.properties.test_layout import use_a_control
 from tests.properties.walk import CHANNEL, GM, PLAYERS, Walk
 
 D20 = r"combat advantage|Second Wind|"
-D20 += r"\bAC\b|fortitude|reflex|half on miss|(?-i:Action Point)|Defaults.*Will \d+\b(?! for)"
+D20 += r"\bAC\b|fortitude|reflex|half on miss|Action Point|Defaults.*Will \d+\b(?! for)"
 STRIKES = (
     r"\bstrikes?\b(?! or pass)|\bcombos?\b|sweet spot|critical (miss|fail)"
     r"|crit (multiplier|x)|roll table|\barmor\b"
