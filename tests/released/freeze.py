@@ -28,7 +28,7 @@ EXAMPLES = HERE.parents[1] / "docs" / "examples"
 PAUSES = {
     EXAMPLES / "strikes.txt": ("dov: [End turn]", "end turn"),
     EXAMPLES / "boxes.txt": ("# Round 2. Bryn shoves the wraith away, and Ana finishes the ogre.", "end turn"),
-    EXAMPLES / "skill.txt": ("gm: [Ready]", "ready"),
+    EXAMPLES / "skill.txt": ("gm: [Aim]", "roll"),
     EXAMPLES / "campaign.txt": ("# Ana plays Bryn's turn, and the lich shows itself.", "end turn"),
     HERE / "server.txt": ("# Frozen here.", "end turn"),
 }
