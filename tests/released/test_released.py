@@ -132,8 +132,13 @@ async def test_this_version_can_be_frozen_with_all_that_it_stores(tmp_path):
 
 
 @pytest.mark.parametrize("path", SURFACES, ids=lambda path: path.parent.name)
-def test_no_name_has_gone_and_no_command_asks_for_more(path):
+async def test_no_name_has_gone_and_no_command_asks_for_more(path):
     then, now = read(path), surface()
-    assert then.keys() - now.keys() == set()
+    for gone in then.keys() - now.keys():  # it may be a choice of an option that now takes any text
+        option, _, choice = gone.partition(":")
+        assert choice and f"{option}:" in now, gone
+        async with open_table("sqlite://", seed=1) as table:
+            await table.say(f"ana: {gone}")
+            assert (await table.service.store.load(CHANNEL)).revision, gone
     newly_required = [name for name, required in now.items() if required and not then.get(name)]
     assert [name for name in newly_required if name.rpartition(" ")[0] in then] == []
