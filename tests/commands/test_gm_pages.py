@@ -64,7 +64,7 @@ async def test_an_encounter_is_prepared_forecast_and_started(table, gm):
     await gm.choose("Encounter", "The Ford")
     seen = await gm.press("Start")
     assert [one.name for one in seen.after.game.foes] == ["Goblin 1", "Goblin 2", "Goblin 3", "Ogre"]
-    assert "77" not in seen.public
+    assert "77" not in seen.public and "77/77" in seen.private
     assert (await gm.press("Start the fight")).round == 1
 
 
@@ -131,7 +131,7 @@ async def test_a_random_table_is_written_rolled_and_removed(table, gm):
     await gm.choose("Go to", "Random tables")
     await fill(gm, "New table", name="Loot", rows="A bent spoon")
     assert "A bent spoon" in (await gm.press("Roll")).public
-    await gm.press("Back")
+    await gm.choose("Table", "Loot hoard")
     page = await gm.choose("Table", "Loot")
     assert (await gm.press("Remove")).menus["Table"] == ["Loot hoard"]
     assert "has been removed" in await gm.press_late("Remove", page)

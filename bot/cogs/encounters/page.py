@@ -6,13 +6,14 @@ from bot.cogs.encounters.replies import MOST_DETAILED, band_name, encounter_line
 from bot.cogs.encounters.requests import (
     AddToEncounter,
     RemoveEncounter,
+    StartEncounter,
     encounters_of,
     find_encounter,
     sheets_of,
     start_button,
 )
 from bot.cogs.foes.form import foe_fields, how_many
-from bot.cogs.gm.panel import BACK, FromPanel, GmScreen, gm_page, redraw
+from bot.cogs.gm.panel import FromPanel, GmScreen, gm_page, redraw
 from bot.cogs.odds.forecast import ShowForecast
 from bot.cogs.sheets.fields import sheet_edit
 from bot.commands.forms import OpenForm, SaveForm, show_form
@@ -24,8 +25,10 @@ from bot.service.context import RequestContext
 from rules.actions.foes import SaveFoe
 from rules.core import names
 from rules.core.action import Request, Right
+from rules.core.game import Game
 from rules.core.library import Encounter
 from rules.core.sheet import Sheet
+from rules.powers.system import System
 
 _ENCOUNTER, _FOE = "encounter", "foe"
 
@@ -46,9 +49,10 @@ async def _encounters(context: RequestContext, chosen: Chosen, page: int) -> Mes
         if encounter.foes[1:]:
             bands = tuple(MenuOption(band_name(band), band.name) for band in encounter.foes)
             panel.add([Menu(_FOE, "Take out a foe", bands, Drop(encounter=number, foe=True))])
-        panel.add([start_button(context.game, encounter), Button("Forecast", ShowForecast(encounter=number))])
+        start = start_button(context.game, encounter)._replace(request=Start(encounter=number))
+        panel.add([start, Button("Forecast", ShowForecast(encounter=number))])
         panel.add([Button("Add foes", EncounterForm(encounter=number))])
-        panel.add([Button("Remove", Drop(encounter=number), "danger", aside=True), BACK])
+        panel.add([Button("Remove", Drop(encounter=number), "danger", aside=True), _NEW._replace(aside=True)])
         return panel
     panel.add([Line("Encounters", "headline")])
     for one in list(known.values())[:MOST_DETAILED]:
@@ -57,9 +61,27 @@ async def _encounters(context: RequestContext, chosen: Chosen, page: int) -> Mes
         panel.add([Line(f"And {len(rest)} more, in the menu.", "hint")])
     if not known:
         panel.add([Line("An encounter is a list of foes that you prepare in secret, and bring in with a tap.")])
-    panel.add([Button("New encounter", EncounterForm(), "main")])
+    panel.add([_NEW._replace(tone="main")])
     panel.add([Button("More", GmScreen(page=page + 1))] if options[MOST_OPTIONS:] else [])
     return panel
+
+
+@dataclass(frozen=True, kw_only=True)
+class Start(FromPanel):
+    """Brings an encounter's foes in, and turns to the page that shows them."""
+
+    tag = "encounter.go"
+
+    encounter: int
+
+    def consumes(self, game: Game, system: System) -> object:
+        return StartEncounter(name=self.encounter).consumes(game, system)
+
+    def request(self, context: RequestContext) -> Request:
+        return StartEncounter(name=self.encounter)
+
+    async def redraw(self, context: RequestContext, reply: Reply) -> None:
+        await redraw(context, reply, "table")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,6 +116,9 @@ class EncounterForm(OpenForm):
             found = await find_encounter(context, self.encounter, damaged_too=True)
             title, fields = f"Foes for {found.name}", foe_fields(context.view, self)
         return await show_form(Form(title, fields, SaveEncounter(encounter=self.encounter)), self, context)
+
+
+_NEW = Button("New encounter", EncounterForm())
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -167,8 +167,8 @@ class SavePower(SaveForm):
         owner = _owner(context, self.owner) or targeting.actor(dry_play(context), None)
         (power,) = names.exact(context.invocation.typed("name") or "", owner.sheet.powers)
         message = reply.public or reply.private
-        message.add([Button(ADD_POWER.label, PowerForm(owner=owner.id))])
-        message.add([Button("Change it", PowerForm(owner=owner.id, place=owner.sheet.powers.index(power)))])
+        change = Button("Change it", PowerForm(owner=owner.id, place=owner.sheet.powers.index(power)))
+        message.buttons[:0] = Button(ADD_POWER.label, PowerForm(owner=owner.id)), change
         if owner.foe and not context.game.fight:
             message.add([Button("Add more foes", foe_form.FoeForm()), START_FIGHT._replace(tone="main")])
 

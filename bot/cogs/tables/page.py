@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.cogs.gm.panel import BACK, FromPanel, GmScreen, gm_page
+from bot.cogs.gm.panel import FromPanel, GmScreen, gm_page
 from bot.cogs.tables.commands import RemoveTable, RollNamed, TableForm, first_rows, summary, table_called, table_names
 from bot.commands.menus import page_of
 from bot.commands.panels import Chosen, one_of
@@ -14,6 +14,7 @@ from rules.core.action import Request
 from rules.core.names import listed
 
 _TABLE = "table"
+_NEW = Button("New table", TableForm(panel=True))
 
 
 @gm_page("tables", "Random tables", "Write one, or roll on it")
@@ -25,10 +26,10 @@ async def _tables(context: RequestContext, chosen: Chosen, page: int) -> Message
         table = await table_called(context, name)
         panel.add([Line(summary(table), "headline"), *first_rows(table)] if table else [Line(f"{name} is damaged.")])
         panel.add([Button("Roll", OnTable(), "main"), Button("Edit", TableForm(name=number_of(name), panel=True))])
-        panel.add([Button("Remove", OnTable(remove=True), "danger", aside=True), BACK])
+        panel.add([Button("Remove", OnTable(remove=True), "danger", aside=True), _NEW._replace(aside=True)])
     else:
         panel.add([Line("Random tables", "headline"), Line(listed(known) or "There are none yet.")])
-        panel.add([Button("New table", TableForm(panel=True), "main")])
+        panel.add([_NEW._replace(tone="main")])
         panel.add([Button("More", GmScreen(page=page + 1))] if known[MOST_OPTIONS:] else [])
     return panel
 
