@@ -61,8 +61,7 @@ async def test_an_encounter_is_prepared_forecast_and_started(table, gm):
     assert "4 foes" in (await gm.press("Forecast")).private
     await gm.choose("Go to", "Rules")
     await gm.choose("Go to", "Encounters")
-    await gm.choose("Encounter", "The Ford")
-    seen = await gm.press("Start")
+    seen = await gm.press("Start", on=await gm.choose("Encounter", "The Ford"))
     assert [one.name for one in seen.after.game.foes] == ["Goblin 1", "Goblin 2", "Goblin 3", "Ogre"]
     assert "77" not in seen.public and "77/77" in seen.private
     assert (await gm.press("Start the fight")).round == 1
