@@ -52,7 +52,7 @@ async def test_a_panel_keeps_its_choices_through_a_restart(fight):
     assert aimed.chosen == {"Power": ["Sweep"], "Targets": ["Imp 2"]}
     await fight.restart()
     seen = await fight.ana.press("Attack", on=aimed)
-    assert "Sweep" in seen.public and "Imp 2" in seen.public
+    assert "Sweep" not in seen.public and "Imp 2" in seen.public
 
 
 async def test_a_menu_refuses_once_its_turn_has_gone(fight):
@@ -182,7 +182,7 @@ async def test_a_deferred_form_is_offered_by_a_button(fight, aim_by_form, deferr
     assert not seen.form and seen.buttons == ["Open the form"]
 
 
-async def test_a_form_from_a_panel_has_the_panels_choices_and_closes_it(fight, monkeypatch):
+async def test_a_form_from_a_panel_has_only_its_own_fields_and_closes_it(fight, monkeypatch):
     await fight.ana.press("Aim")
     await fight.ana.choose("Power", "Sweep")
 

@@ -28,7 +28,7 @@ def read(text):
         ("/Char  Set stats:ac:17, will:12 hp:+30", "char set", {"stats": "ac:17, will:12", "hp": 30}),
         ('/char set name:Kel "Red" D’Arc 🐉 hp:3', "char set", {"name": 'Kel "Red" D’Arc 🐉', "hp": 3}),
         ('/char set name:"Red" Kel', "char set", {"name": '"Red" Kel'}),
-        ("/char set name:'Tis role:STRIKER", "char set", {"name": "'Tis", "role": "striker"}),
+        ("/foe add name:'Tis rank:ELITE", "foe add", {"name": "'Tis", "rank": "elite"}),
         ("/roll 1d20+5", "roll", {"expression": "1d20+5"}),
         ("/roll 2d6 + 3 fire secret:True", "roll", {"expression": "2d6 + 3 fire", "secret": True}),
         ("/roll d6 label:Round two: at 12:30", "roll", {"expression": "d6", "label": "Round two: at 12:30"}),
