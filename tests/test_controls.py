@@ -118,7 +118,7 @@ async def test_a_closed_combo_card_keeps_its_text_and_loses_its_buttons(fight, r
     if restart:
         await fight.restart()
     await fight.ana.press("Cancel", on=card)
-    said = joined if restart else joined.removesuffix("\nPress Join. Then the opener or the GM presses Roll.")
+    said = joined if restart else joined.removesuffix("\nTap Join. Then the opener or the GM taps Roll.")
     assert (text_of(now(fight, card)), labels(now(fight, card))) == (said, [])
 
 

@@ -9,11 +9,12 @@ from bot.commands.options import Public, Rolled
 from bot.commands.slash import Option, slash
 from bot.replies.phrases import NATURALS, passed, plus, summed, surprise_text
 from bot.replies.presenter import presenter
-from bot.replies.reply import Button, Line, Menu, MenuOption, Message, Pieces, Reply, describe
+from bot.replies.reply import Button, Line, Menu, MenuOption, Message, Piece, Pieces, Reply, describe
 from bot.service.context import RequestContext, ServiceRequest, Submit
+from bot.service.questions import ask
 from rules.actions.fight import StartFight
 from rules.actions.surprise import AID_BONUS, PASSIVE_BASE, WHICH, Attempt, Check, Surprise, SurpriseSettled
-from rules.core.action import Request, Right
+from rules.core.action import Choice, Question, Request, Right
 from rules.core.events import (
     SurpriseStated,
 )
@@ -38,18 +39,20 @@ class AskSurprise(ServiceRequest):
     tag = "surprise.ask"
     command = "/surprise"
     right = Right.HOST
+    writes = True
 
     public: bool = False
 
     async def serve(self, context: RequestContext) -> Reply:
+        once = await ask(context, Question("Roll for surprise?", [Choice("Roll", SettleSurprise(public=self.public))]))
         chosen = context.invocation.typed(_ROLL)
         rolls = tuple(MenuOption(label, label, chosen=label == _chosen_roll(context)) for label in _ROLLS)
         sides = tuple(MenuOption(f"{which.title()} surprised", which) for which in WHICH)
-        pieces = (
+        pieces: tuple[Piece, ...] = (
             Line("Who might catch the other side unaware?", "headline"),
             Menu(_ROLL, "What happens", rolls, self),
             Menu(_SURPRISED, "Or say who is surprised", sides, SettleSurprise(public=self.public, roll=False)),
-            Button("Roll", SettleSurprise(public=self.public), "main"),
+            *once.private.buttons,  # as an answer, so that a second tap does not roll again
         )
         return Reply(private=Message.of(pieces), panel="redrawn" if chosen else "")
 

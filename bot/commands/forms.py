@@ -49,6 +49,25 @@ class OpenForm(ServiceRequest):
     page: int | None = None  # of the buttons of `offer_forms`
 
 
+@dataclass(frozen=True, kw_only=True)
+class FormAbout(OpenForm):
+    """Opens a form about something that may be removed meanwhile. What was typed is then handed back as text."""
+
+    async def show(self, context: RequestContext) -> Reply:
+        """The reply with the form. Raises RuleError if what it is about is gone."""
+        raise NotImplementedError
+
+    async def serve(self, context: RequestContext) -> Reply:
+        try:
+            return await self.show(context)
+        except RuleError as refusal:
+            if not self.draft:
+                raise
+            return private(
+                Line(f"{refusal} You had typed:"), *(Line(text) for _, texts in self.draft for text in texts)
+            )
+
+
 _NUMBER = re.compile(r"(?:hp|level|lvl?|x)? ?[:=]? ?([-+]?[0-9]{1,9}) ?(?:/ ?\1)? ?(?:hp|hit points|x)? ?(?:each)?\.?")
 _THOUSANDS = re.compile(r"(?<=[0-9])[, ](?=[0-9]{3}\b)")
 

@@ -10,7 +10,7 @@ from rules.core.narration import MAX_SAY
 from rules.dnd4e.stats import FOE_ROLES, RANKS
 
 Target = Annotated[str | None, Option("Whom; by default your last target, or the only enemy", several(suggest.targets))]
-PowerName = Annotated[str | None, Option("A saved power; by default your first at-will attack", one(suggest.powers))]
+PowerName = Annotated[str | None, Option("A saved power; by default your usual attack", one(suggest.powers))]
 Damage = Annotated[str | None, Option("Damage dice, such as d8+2 or 2d6 fire")]
 Traits = Annotated[str | None, Option("Such as daily, ranged, fire", several(suggest.traits))]
 Bonus = Annotated[int | None, Option("Added to the roll")]

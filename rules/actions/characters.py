@@ -8,10 +8,11 @@ from rules.actions.sheets import SheetEdit, SheetShown, edited, free_name, remar
 from rules.core import names, targeting
 from rules.core.action import Action, Choice, Question, Ref
 from rules.core.events import Audience
-from rules.core.game import Combatant
+from rules.core.game import Combatant, Game
 from rules.core.play import Play
 from rules.core.sheet import Sheet
 from rules.errors import RuleError
+from rules.powers.system import System
 
 
 @dataclass(frozen=True)
@@ -230,6 +231,9 @@ class ToggleAway(Action):
             play.say(f"{names.listed(one.name for one in back)} {'are' if back[1:] else 'is'} back.")
         if play.game.fight and any(one.id not in play.game.combatants for one in back):
             play.say("/fight join brings them into this fight.", tone="hint")
+
+    def consumes(self, game: Game, system: System) -> object:
+        return isinstance(self.name, int) and (one := game.find(self.name)) and one.away
 
 
 @dataclass(frozen=True, kw_only=True)

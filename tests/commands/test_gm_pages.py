@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.table import GM_ONLY, labels, text_of
+from tests.table import GM_ONLY, STALE, labels, text_of
 
 
 @pytest.fixture
@@ -169,3 +169,49 @@ async def test_the_last_page(table, gm):
     assert "Perception" in (await fill(gm, "Ask for a check", skill="Perception")).public
     assert await (await gm.press("Export")).files()
     assert await (await gm.press("Log")).files()
+
+
+async def test_a_foe_that_is_out_already_takes_no_other_with_it(table, gm):
+    await gm.choose("Go to", "Encounters")
+    await fill(gm, "New encounter", called="Ford", name="Goblin", hp="5")
+    for name in ("Goblin Boss", "Rat"):
+        await fill(gm, "Add foes", name=name, hp="5")
+    await gm("encounter remove", name="Ford", foe="Goblin")
+    seen = await gm.choose("Take out a foe", "Goblin")
+    assert seen.menus["Take out a foe"] == ["Goblin Boss", "Rat"]
+
+
+async def test_what_was_typed_for_an_encounter_that_is_gone_comes_back(table, gm):
+    await gm.choose("Go to", "Encounters")
+    await fill(gm, "New encounter", called="Ford", name="Goblin", hp="5")
+    form = await gm.press("Add foes")
+    await gm("encounter remove", name="Ford")
+    await gm.submit(form, name="Ogre", stats="resist 5 fire")
+    assert "resist 5 fire" in await gm.press("Back to the form")
+
+
+async def test_a_second_tap_rolls_neither_surprise_nor_morale_again(table, gm):
+    await fill(gm, "Add foes", name="Imp", hp="5")
+    asked = await gm.press("Surprise")
+    await gm.press("Roll", on=asked)
+    assert (await gm.press_late("Roll", asked)).refused(STALE)
+    await gm("fight start")
+    await gm.press("GM")
+    await gm.choose("Go to", "More")
+    asked = await gm.press("Morale")
+    await gm.press("Roll morale")
+    assert (await gm.press_late("Roll morale", asked)).refused(STALE)
+
+
+async def test_a_condition_is_not_copied_by_a_new_name(table, gm):
+    await gm.choose("Go to", "Rules")
+    await fill(gm, "Add a condition", name="bleding", means="ongoing d4")
+    await gm.choose("Change a condition", "bleding")
+    assert (await fill(gm, "Change it", name="bleeding")).refused("keeps its name")
+
+
+async def test_a_table_is_rolled_in_secret(table, gm):
+    await gm.choose("Go to", "Random tables")
+    await fill(gm, "New table", name="Twists", rows="The duke is the traitor")
+    seen = await gm.press("Roll in secret")
+    assert "rolls on Twists" in seen.private and not seen.public

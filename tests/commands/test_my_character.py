@@ -182,3 +182,27 @@ async def test_a_form_for_a_power_that_has_moved_changes_no_other(party):
     page = await party.ana.choose("Powers", "Greataxe")
     await party.gm("power remove", name="Taunt", as_="Mira")
     assert (await party.ana.press_late("Change it", page)).refused(STALE)
+
+
+async def test_a_second_tap_on_step_away_does_not_come_back(party):
+    await party.ana("char show")
+    page = await party.ana.press("More")
+    await party.ana.press("Step away")
+    assert (await party.ana.press_late("Step away", page)).refused(STALE)
+
+
+async def test_use_outlasts_the_turn_in_which_the_sheet_was_opened(party):
+    await party.ana("char show")
+    await party.ana.choose("Powers", "Greataxe")
+    await party.gm("foe add", name="Ogre", hp=80)
+    await party.gm("fight start", rolled="15 3")
+    assert (await party.ana.press("Use")).chosen["Power"] == ["Greataxe"]
+
+
+async def test_a_full_sheet_is_offered_every_check_and_its_own(party):
+    await party.ana("char set", stats="ac 17, fortitude 12, reflex 12, will 12, attack +5, resist 5 fire, luck +2")
+    await party.ana("char show")
+    await party.ana.press("More")
+    form = await party.ana.press("Check")
+    assert {"Thievery", "CHA"} <= set(form.form["skill"]) and "AC" not in form.form["skill"]
+    assert "Luck" in (await party.ana.submit(form, own="luck")).public

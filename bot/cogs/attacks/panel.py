@@ -222,7 +222,8 @@ def _panel(context: RequestContext, play: Play, request: Aim, user: Combatant, c
     if together:
         panel.add([Button("All attack", Go(actor=user.id, together=together), "main")])
     panel.add(map(_on_panel, stand_button(user)))
-    if presenter(view).declares_ahead or any(one.id == user.id for one in play.system.acting(play.game)):
+    own = user.player is None or context.caller.plays(user)  # a round's moves, such as Ready, are for the caller's own
+    if own if presenter(view).declares_ahead else any(one.id == user.id for one in play.system.acting(play.game)):
         panel.add(_other_moves(context, aiming=True))
     panel.add(on_the_turn(view, user, power))
     if any(len(some) > MOST_OPTIONS for _, _, some, _, _ in menus):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bot.cogs.counters.replies import amount, counter_title
 from bot.cogs.gm.panel import redraw
 from bot.cogs.sheets.panel import FromSheet, owner_of
-from bot.commands.forms import OpenForm, SaveForm, Unchanged, options, show_form, whole_number
+from bot.commands.forms import FormAbout, OpenForm, SaveForm, Unchanged, options, show_form, whole_number
 from bot.replies.reply import Field, Form, MenuOption, Reply
 from bot.service.button_ids import number_of
 from bot.service.context import RequestContext
@@ -51,7 +51,7 @@ class ChangeCounter(FromSheet):
 
 
 @dataclass(frozen=True, kw_only=True)
-class CounterForm(OpenForm):
+class CounterForm(FormAbout):
     """A counter on a sheet, or a new one."""
 
     tag = "counter.form"
@@ -60,7 +60,7 @@ class CounterForm(OpenForm):
     who: int
     counter: int | None = None
 
-    async def serve(self, context: RequestContext) -> Reply:
+    async def show(self, context: RequestContext) -> Reply:
         if self.counter is None:
             whose = {"own": owner_of(context, self.who).name, PARTY: _SHARED}
             title, fields = (

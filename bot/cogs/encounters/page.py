@@ -16,7 +16,7 @@ from bot.cogs.foes.form import foe_fields, how_many
 from bot.cogs.gm.panel import FromPanel, GmScreen, gm_page, redraw
 from bot.cogs.odds.forecast import ShowForecast
 from bot.cogs.sheets.fields import sheet_edit
-from bot.commands.forms import OpenForm, SaveForm, show_form
+from bot.commands.forms import FormAbout, OpenForm, SaveForm, show_form
 from bot.commands.menus import page_of
 from bot.commands.panels import Chosen, one_of
 from bot.replies.reply import MOST_OPTIONS, Button, Field, Form, Line, Menu, MenuOption, Message, Reply
@@ -47,7 +47,7 @@ async def _encounters(context: RequestContext, chosen: Chosen, page: int) -> Mes
         number = int(value)
         panel.add(encounter_lines(context.view, encounter, await sheets_of(context, encounter)))
         if encounter.foes[1:]:
-            bands = tuple(MenuOption(band_name(band), band.name) for band in encounter.foes)
+            bands = tuple(MenuOption(band_name(band), str(number_of(band.name))) for band in encounter.foes)
             panel.add([Menu(_FOE, "Take out a foe", bands, Drop(encounter=number, foe=True))])
         start = start_button(context.game, encounter)._replace(request=Start(encounter=number))
         panel.add([start, Button("Forecast", ShowForecast(encounter=number))])
@@ -94,11 +94,12 @@ class Drop(FromPanel):
     foe: bool = False
 
     def request(self, context: RequestContext) -> Request:
-        return RemoveEncounter(name=self.encounter, foe=context.invocation.typed(_FOE) if self.foe else None)
+        foe = int(context.invocation.typed(_FOE) or 0) if self.foe else None
+        return RemoveEncounter(name=self.encounter, foe=foe)
 
 
 @dataclass(frozen=True, kw_only=True)
-class EncounterForm(OpenForm):
+class EncounterForm(FormAbout):
     """Foes for an encounter, or for a new one."""
 
     tag = "encounter.form"
@@ -107,14 +108,15 @@ class EncounterForm(OpenForm):
 
     encounter: int | None = None
 
-    async def serve(self, context: RequestContext) -> Reply:
+    async def show(self, context: RequestContext) -> Reply:
         if self.encounter is None:
             name, *others = foe_fields(context.view, self, basics=1)
             called = Field("called", "The encounter's name", example="Ambush at the ford", required=True)
             title, fields = "New encounter", (called, name._replace(label="Its first foe"), *others)
         else:
             found = await find_encounter(context, self.encounter, damaged_too=True)
-            title, fields = f"Foes for {found.name}", foe_fields(context.view, self)
+            name, count, *others = foe_fields(context.view, self)
+            title, fields = f"Foes for {found.name}", (name, count._replace(label="How many of them in all"), *others)
         return await show_form(Form(title, fields, SaveEncounter(encounter=self.encounter)), self, context)
 
 

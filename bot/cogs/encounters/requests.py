@@ -45,6 +45,16 @@ async def find_encounter(context: RequestContext, name: Ref, damaged_too: bool =
     return found
 
 
+def _band(encounter: Encounter, name: Ref) -> Band:
+    """The kind of foe that a typed name or a menu's number means."""
+    if isinstance(name, str):
+        return names.pick(name, encounter.foes, f"foe of {encounter.name}")
+    for band in encounter.foes:
+        if number_of(band.name) == name:
+            return band
+    raise RuleError("That foe has been taken out already.")
+
+
 async def sheets_of(context: RequestContext, *encounters: Encounter) -> dict[str, Foe]:
     """The remembered foes of these encounters."""
     keys = {names.fold(band.name) for one in encounters for band in one.foes}
@@ -83,7 +93,7 @@ class AddToEncounter(ServiceRequest):
         changed = encounter.with_band(band)
         told = Message.of(encounter_lines(context.view, changed, await sheets_of(context, changed) | {foe.key: foe}))
         if old in encounter.foes:
-            told.add([Line(f"It had {old.count} of {foe.name} already. count is how many in all.", "hint")])
+            told.add([Line(f"It had {old.count} of {foe.name} already. The number given is how many in all.", "hint")])
         if self.count is None and (several := LOOKS_LIKE_SEVERAL.fullmatch(foe.name)):
             cure = f"/encounter remove it, and give foe:{several[2]} count:{several[1]}"
             told.add([Line(f"That is one foe. For several, {cure}.", "hint")])
@@ -120,13 +130,13 @@ class RemoveEncounter(ServiceRequest):
     writes = True
 
     name: Ref
-    foe: str | None = None
+    foe: Ref | None = None
 
     async def serve(self, context: RequestContext) -> Reply:
         encounter, left = await find_encounter(context, self.name, damaged_too=True), None
         told = Message.of([Line(f"Removed {encounter.name}. Its foes stay remembered.", "headline")])
         if self.foe is not None:
-            gone = names.pick(self.foe, encounter.foes, f"foe of {encounter.name}")
+            gone = _band(encounter, self.foe)
             if others := tuple(band for band in encounter.foes if band is not gone):
                 left = replace(encounter, foes=others)
                 told = Message.of(encounter_lines(context.view, left, await sheets_of(context, left)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bot.cogs.gm.panel import redraw
 from bot.cogs.sheets.fields import basic_fields, basic_keys, sheet_edit, stats_field
 from bot.cogs.sheets.panel import FromSheet, owner_of
-from bot.commands.forms import OpenForm, SaveForm, Unchanged, show_form
+from bot.commands.forms import FormAbout, OpenForm, SaveForm, Unchanged, show_form
 from bot.commands.menus import kind_of
 from bot.replies.presenter import presenter
 from bot.replies.reply import Field, Form, Reply
@@ -13,11 +13,18 @@ from bot.service.context import RequestContext, Submit
 from rules.actions.foes import EditFoe, RemoveFoe
 from rules.actions.sheets import SheetEdit
 from rules.core.action import Request, Right
+from rules.core.game import Combatant
+from rules.core.view import View
 from rules.dnd4e.stats import FOE_ROLES
 
 
+def edit_of_kind(view: View, one: Combatant, edit: SheetEdit, rename: str | None = None) -> EditFoe:
+    """The edit of a foe and of all its kind."""
+    return EditFoe(name=", ".join(foe.name for foe in kind_of(view, one)), edit=edit, rename=rename)
+
+
 @dataclass(frozen=True, kw_only=True)
-class EditFoeForm(OpenForm):
+class EditFoeForm(FormAbout):
     """The sheet of a foe, and of all its kind. Only one who is alone can be renamed."""
 
     tag = "foe.edit.form"
@@ -26,7 +33,7 @@ class EditFoeForm(OpenForm):
 
     who: int
 
-    async def serve(self, context: RequestContext) -> Reply:
+    async def show(self, context: RequestContext) -> Reply:
         view, one = context.view, owner_of(context, self.who)
         alone, keys = not kind_of(view, one)[1:], dict.fromkeys((*presenter(view).foe_fields, "level"))
         fields = (
@@ -54,7 +61,7 @@ class SaveFoeEdit(FromSheet, SaveForm):
         )
         if edit == SheetEdit() and rename is None:
             return Unchanged()
-        return EditFoe(name=", ".join(foe.name for foe in kind_of(context.view, one)), edit=edit, rename=rename)
+        return edit_of_kind(context.view, one, edit, rename)
 
 
 @dataclass(frozen=True, kw_only=True)

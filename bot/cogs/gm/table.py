@@ -34,6 +34,7 @@ from bot.replies.reply import (
 )
 from bot.service.context import RequestContext
 from bot.service.reveal import Reveal, owns_secret
+from bot.service.service import look_of
 from bot.store.codec import is_large
 from bot.store.offload import offload
 from rules.actions.effects import AddEffect, RemoveEffect, Save
@@ -159,7 +160,10 @@ async def _table(context: RequestContext, shown: Chosen, page: int) -> Message:
     sealed = await context.store.journal.unrevealed(
         stored.id, stored.revision - _SEALED_WITHIN, 5 * _MOST_SEALED, stored.scene
     )
-    for number, row in enumerate([row for row in sealed if owns_secret(context.caller, row)][:_MOST_SEALED], 1):
+    # Beneath plain text there are five rows of five, for these, the menus, Go to and End fight.
+    room = 5 * (4 - len(panel.menus)) - len(panel.buttons) - 1 if look_of(stored) == "plain" else _MOST_SEALED
+    mine = [row for row in sealed if owns_secret(context.caller, row)]
+    for number, row in enumerate(mine[: max(1, min(room, _MOST_SEALED))], 1):
         label = "Reveal" if number == 1 else f"Reveal {number}"
         line = Line(f"{label}: {row.entry.titles.revealed}", keep=True)
         panel.add([line, Button(label, Reveal(revision=row.revision))])

@@ -10,7 +10,7 @@ from bot.cogs.powers.replies import power_line, what_it_does
 from bot.cogs.sheets.panel import POWER, FromSheet, ShowSheet, back_to, owner_of, sheet_page
 from bot.commands.menus import kind_of, page_of, power_value
 from bot.replies.reply import Button, Line, Menu, MenuOption, Pieces
-from bot.service.context import RequestContext
+from bot.service.context import RequestContext, Submit
 from rules.actions.powers import ChooseDefault, RemovePower
 from rules.core.action import Request
 from rules.core.game import Combatant
@@ -42,7 +42,7 @@ def _power(context: RequestContext, one: Combatant, chosen: str, page: int) -> P
     yield from power_menu(one, chosen, page)
     if context.caller.controls(one):
         if power.name or sheet.default_power == power:
-            yield Button("Use", Aim(actor=one.id), "main")
+            yield Button("Use", UsePower(who=one.id), "main")
         if power.name:
             yield Button("Change it", PowerForm(owner=one.id, place=sheet.powers.index(power), panel=True))
         if power in sheet.possible_defaults and power != sheet.default_power:
@@ -50,6 +50,19 @@ def _power(context: RequestContext, one: Combatant, chosen: str, page: int) -> P
         if power.name:
             yield Button("Remove", OnPower(who=one.id, do="remove"), "danger", aside=True)
     yield back_to(one)
+
+
+@dataclass(frozen=True, kw_only=True)
+class UsePower(Submit):
+    """Opens the turn panel on the power that the menu shows, whichever turn it is by then."""
+
+    tag = "power.use"
+    command = "that button"
+
+    who: int
+
+    def request(self, context: RequestContext) -> Request:
+        return Aim(actor=self.who)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -19,6 +19,7 @@ from rules.core.action import Request, Right
 from rules.core.game import Game
 from rules.core.settings import Setting
 from rules.dnd4e.conditions import written
+from rules.errors import RuleError
 from rules.powers.effects import in_words
 from rules.systems import system_of
 from rules.systems.strikes.house_rules import STRIKE_TABLE
@@ -133,9 +134,11 @@ class SaveWord(SaveForm):
         return WordForm(edit=self.is_edit)
 
     def request(self, context: RequestContext) -> Request:
-        typed = context.invocation.typed
-        if self.is_edit and not self.edits(context):
+        edits, typed = self.edits(context), context.invocation.typed
+        if self.is_edit and not edits:
             return Unchanged()
+        if self.is_edit and "name" in edits:
+            raise RuleError(f"A condition keeps its name. Put back {edits.before('name')}, or add another.")
         return DefineWord(name=typed("name") or "", means=typed("means") or "none")
 
     async def redraw(self, context: RequestContext, reply: Reply) -> None:

@@ -2,32 +2,33 @@
 
 from dataclasses import dataclass
 
+from bot.cogs.foes.editing import edit_of_kind
 from bot.cogs.sheets.health import HealthChange, amount_field, health_change
 from bot.cogs.sheets.panel import FromSheet, owner_of
-from bot.commands.forms import OpenForm, SaveForm, Unchanged, options, show_form, whole_number
-from bot.commands.menus import kind_of
+from bot.commands.forms import FormAbout, OpenForm, SaveForm, Unchanged, options, show_form, whole_number
+from bot.replies.phrases import glossary
 from bot.replies.reply import Field, Form, Reply
 from bot.service.context import RequestContext
 from rules.actions.characters import SetCharacter
 from rules.actions.checks import Check
-from rules.actions.foes import EditFoe
 from rules.actions.sheets import SheetEdit
 from rules.core.action import Request
 from rules.core.game import Game
-from rules.dnd4e.skills import checks_of
+from rules.dnd4e.skills import CHECKS, checks_of
 from rules.dnd4e.stats import title
+from rules.errors import RuleError
 from rules.powers.system import System
 
 
 @dataclass(frozen=True, kw_only=True)
-class HealthForm(OpenForm):
+class HealthForm(FormAbout):
     tag = "health.form"
     command = "that form"
 
     who: int
     change: HealthChange
 
-    async def serve(self, context: RequestContext) -> Reply:
+    async def show(self, context: RequestContext) -> Reply:
         one = owner_of(context, self.who)
         amount = amount_field(context.view, self.change, [one.health.unit])
         form = Form(f"{self.change.title()} {one.name}", (amount,), SaveHealth(who=self.who, change=self.change))
@@ -52,13 +53,13 @@ class SaveHealth(FromSheet, SaveForm):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PortraitForm(OpenForm):
+class PortraitForm(FormAbout):
     tag = "portrait.form"
     command = "that form"
 
     who: int
 
-    async def serve(self, context: RequestContext) -> Reply:
+    async def show(self, context: RequestContext) -> Reply:
         one = owner_of(context, self.who)
         link = Field("link", "A link to the picture. Blank for none", one.sheet.portrait or "", "https://…")
         return await show_form(
@@ -78,12 +79,12 @@ class SavePortrait(FromSheet, SaveForm):
             return Unchanged()
         one, edit = owner_of(context, self.who), SheetEdit(portrait=context.invocation.typed("link") or "none")
         if one.foe:
-            return EditFoe(name=", ".join(foe.name for foe in kind_of(context.view, one)), edit=edit)
+            return edit_of_kind(context.view, one, edit)
         return SetCharacter(who=one.id, edit=edit)
 
 
 @dataclass(frozen=True, kw_only=True)
-class CheckForm(OpenForm):
+class CheckForm(FormAbout):
     """A check by one, or with no `who` by the whole party."""
 
     tag = "check.form"
@@ -91,10 +92,12 @@ class CheckForm(OpenForm):
 
     who: int | None = None
 
-    async def serve(self, context: RequestContext) -> Reply:
+    async def show(self, context: RequestContext) -> Reply:
         rollers = context.game.party if self.who is None else [owner_of(context, self.who)]
+        own = [name for name in checks_of(rollers) if name not in glossary(context.view).stats.words]
         fields = (
-            Field("skill", "Skill or ability", required=True, options=options(checks_of(rollers), (), title)),
+            Field("skill", "Skill or ability", required=not own, options=options(CHECKS, (), title)),
+            *([Field("own", "Or one of your table's own", example=", ".join(own))] if own else []),
             Field("dc", "The total that succeeds, if you know it", example="15"),
         )
         whose = "the party" if self.who is None else rollers[0].name
@@ -112,4 +115,6 @@ class RollCheck(SaveForm):
 
     def request(self, context: RequestContext) -> Request:
         typed = context.invocation.typed
-        return Check(skill=typed("skill") or "", dc=whole_number(typed("dc"), "The total"), actor=self.who or "party")
+        if len(skills := [skill for key in ("skill", "own") if (skill := typed(key))]) != 1:
+            raise RuleError("Choose a skill, or else type one of your table's own.")
+        return Check(skill=skills[0], dc=whole_number(typed("dc"), "The total"), actor=self.who or "party")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.cogs.sheets.panel import owner_of
 from bot.commands.forms import Edits, OpenForm, SaveForm, Unchanged, dry_play, options, show_form
+from bot.commands.menus import kind_of
 from bot.replies.notes import ROOM, in_brief, in_full, noted, titles
 from bot.replies.reply import Button, Field, Form, Line, Pieces, Reply, describe, private
 from bot.service.button_ids import number_of
@@ -184,19 +185,15 @@ def _page(notes: Sequence[SheetNote]) -> Sequence[SheetNote]:
     return notes[: next((count for count in counts if sum(len(in_full(one)) for one in notes[:count]) <= _PAGE), 1)]
 
 
-def _group(view: View, one: Combatant) -> list[Combatant]:
-    return [foe for foe in view.foes if one.group and foe.group == one.group] or [one]
-
-
 def _sharing(view: View, one: Combatant, note: SheetNote | None = None) -> list[Combatant]:
     """Those of their group who have this note, or else who have just the same notes as they do."""
-    group = _group(view, one)
+    group = kind_of(view, one)
     return [foe for foe in group if (note in foe.sheet.notes if note else foe.sheet.notes == one.sheet.notes)] or [one]
 
 
 def _name(view: View, one: Combatant, note: SheetNote | None = None) -> str:
     """The group's name if they all share the notes, and else the names of those who do."""
-    if (sharing := _sharing(view, one, note)) == _group(view, one):
+    if (sharing := _sharing(view, one, note)) == kind_of(view, one):
         return one.group or one.name
     return names.listed((foe.name for foe in sharing), most=3)
 

@@ -45,7 +45,7 @@ def waiting_lines(view: View) -> Iterator[Line]:
     if unsure := [one for one in waiting if one.id in declared]:
         yield Line(f"Not Ready since the change: {who(unsure)}", keep=True)
     if not anyone_may_declare(view):
-        yield Line("Nobody can declare. The GM presses Next round.", keep=True)
+        yield Line("Nobody can declare. The GM taps Next round.", keep=True)
     elif not waiting:
         yield Line("Everyone is Ready for the GM to roll.", keep=True)
 

@@ -181,7 +181,7 @@ def _standing(event: RoundStands, view: View) -> Iterator[Line]:
     if event.opening:
         yield from _calls(view)
         if view.game.round == 1:
-            yield Line("Everyone: Declare, or Aim an attack. Then the GM presses Roll.", "hint")
+            yield Line("Everyone: Declare, or Aim an attack. Then the GM taps Roll.", "hint")
     elif now.rolls is None:
         yield from (line._replace(style="hint") for line in waiting_lines(view))
     elif now.pause:

@@ -303,11 +303,11 @@ def _card(event: CardShown, view: View) -> Pieces:
     if waiting := unanswered(view.game, card):
         yield Line(f"Waiting for {listed(one.name for one in waiting)}")
     if event.stuck and view.sees(opener := everyone[seated[0]]):
-        yield turn_line(f"{opener.name}, this combo could not roll by itself. Press Roll.", _member(view, opener))
+        yield turn_line(f"{opener.name}, this combo could not roll by itself. Tap Roll.", _member(view, opener))
     elif waiting and rolls_itself(view.game, card):
-        yield Line("Press Join or Decline. It rolls when the last has answered.", "hint")
+        yield Line("Tap Join or Decline. It rolls when the last has answered.", "hint")
     else:
-        yield Line("Press Join. Then the opener or the GM presses Roll.", "hint")
+        yield Line("Tap Join. Then the opener or the GM taps Roll.", "hint")
     if event.new:
         yield from _calls(view, waiting)
     yield Button("Join", JoinCombo(card=card.id), "main")

@@ -25,7 +25,8 @@ async def _tables(context: RequestContext, chosen: Chosen, page: int) -> Message
     if name in known:
         table = await table_called(context, name)
         panel.add([Line(summary(table), "headline"), *first_rows(table)] if table else [Line(f"{name} is damaged.")])
-        panel.add([Button("Roll", OnTable(), "main"), Button("Edit", TableForm(name=number_of(name), panel=True))])
+        panel.add([Button("Roll", OnTable(), "main"), Button("Roll in secret", OnTable(secret=True))])
+        panel.add([Button("Edit", TableForm(name=number_of(name), panel=True))])
         panel.add([Button("Remove", OnTable(remove=True), "danger", aside=True), _NEW._replace(aside=True)])
     else:
         panel.add([Line("Random tables", "headline"), Line(listed(known) or "There are none yet.")])
@@ -41,7 +42,10 @@ class OnTable(FromPanel):
     tag = "table.chosen"
 
     remove: bool = False
+    secret: bool = False
 
     def request(self, context: RequestContext) -> Request:
         name = context.invocation.typed(_TABLE) or ""
-        return RemoveTable(name=name, exact=True) if self.remove else RollNamed(roll=RollOnTable(name=name))
+        if self.remove:
+            return RemoveTable(name=name, exact=True)
+        return RollNamed(roll=RollOnTable(name=name, show="me" if self.secret else None))

@@ -229,7 +229,7 @@ class RollCombo(_CardAction):
     def run(self, play: Play) -> None:
         card = self.own_card(play)
         if len(card.seats) < 2:
-            raise RuleError("A combo takes two or more. Wait for someone to press Join, or Cancel it and /attack.")
+            raise RuleError("A combo takes two or more. Wait for someone to tap Join, or Cancel it and /attack.")
         roll_card(play, card, self.target, self.power, self.damage)
 
 
