@@ -52,7 +52,7 @@ async def test_a_panel_keeps_its_choices_through_a_restart(fight):
     assert aimed.chosen == {"Power": ["Sweep"], "Targets": ["Imp 2"]}
     await fight.restart()
     seen = await fight.ana.press("Attack", on=aimed)
-    assert "Sweep" not in seen.public and "Imp 2" in seen.public
+    assert "Sweep" in seen.public and "Imp 2" in seen.public
 
 
 async def test_a_menu_refuses_once_its_turn_has_gone(fight):
@@ -192,7 +192,7 @@ async def test_a_form_from_a_panel_has_only_its_own_fields_and_closes_it(fight, 
     monkeypatch.setattr("bot.cogs.attacks.panel.Aim.serve", open_form)
     opened = await fight.ana.choose("Targets", "Imp 1")
     seen = await fight.ana.submit(opened, targets=str((await fight.combatant("Imp 2")).id))
-    assert "Sweep" in seen.public and "Imp 2" in seen.public and not panels(fight.ana)
+    assert "Sweep" not in seen.public and "Imp 2" in seen.public and not panels(fight.ana)
 
 
 async def test_a_message_is_written_in_place_whatever_it_was(table):

@@ -29,6 +29,7 @@ _SYMBOLS: dict[Symbol, str] = {
     "success": "✅",
     "failure": "❌",
 }
+_MOST_RULED = 6  # results that are ruled apart; each takes two of the card's components
 _CELLS = 5  # a phone has room for these, a name and a number
 _MOST_LARGE_BOXES, _MOST_BOXES = 8, 40
 _ACROSS, _CELL_WIDTH = 31, 3  # in letters, on a phone of 360 pixels
@@ -97,7 +98,7 @@ def _body(lines: Sequence[Line]) -> list[list[str]]:
         lines = [*lines[len(early) :], *early]
     groups: list[list[Line]] = [[]]
     for line in lines:
-        if line.style == "heading":
+        if line.style == "heading" or (len(results) <= _MOST_RULED and line in results[1:]):
             groups.append([])
         groups[-1].append(line)
 

@@ -59,11 +59,17 @@ class StartGame(Action):
 
 
 def _convert_health(play: Play, old_system: System) -> None:
-    unmeasured = []
+    unmeasured, endless = [], []
     for one in (*play.game.characters, *play.game.foes):
         before, after = one.health, refit(play, one).health
         if before.lost and None in (before.maximum, after.maximum) and not (after.lost or after.dead or one.foe):
             unmeasured.append(one.name)
+        if before.maximum is not None and after.maximum is None:
+            endless.append(one)
+    for some in ([one for one in endless if one.foe == foes] for foes in (False, True)):
+        if some:
+            cure = "Edit on a sheet gives them some."
+            play.note(f"With no hit points, {listed(one.name for one in some)} cannot go down here. {cure}", some[0])
     if unmeasured:
         wounds = f"The wounds of {listed(unmeasured)} cannot be converted without hit points"
         play.say(f"{wounds}. They are kept for a return to {old_system.title}, until an extended rest.")

@@ -18,11 +18,9 @@ _UNNAMED = {"encounter": "an encounter power", "daily": "a daily power"}
 
 
 def at_will(combatant: Combatant, reach: str | None = None) -> Power:
-    """Their first saved at-will attack, or else a basic attack."""
-    for power in combatant.sheet.attacks:
-        if power.spends_nothing and reach in (None, power.reach):
-            return with_damage(combatant, power)
-    return with_damage(combatant, Power())
+    """Their default attack. If that has another reach, their first at-will one of this, or else a basic attack."""
+    powers = (combatant.sheet.default_power, *combatant.sheet.possible_defaults)
+    return with_damage(combatant, next((one for one in powers if reach in (None, one.reach)), Power()))
 
 
 def must_choose(combatant: Combatant) -> bool:

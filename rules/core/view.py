@@ -87,4 +87,5 @@ def lurking(game: Game) -> Note | None:
     names = [one.name for one in game.foes if one.hidden and one.standing]
     if not names:
         return None
-    return Note(f"Still hidden, and waiting for you to act: {listed(names)}. Use /attack as:{names[0]}.", "hint")
+    how = f"Tap Act in your panel, or use /attack as:{names[0]}."
+    return Note(f"Still hidden, and waiting for you to act: {listed(names)}. {how}", "hint")

@@ -121,6 +121,8 @@ def effect_notes(play: Play, name: str, conditions: Sequence[Condition], victim:
     unread = {ONGOING, REGEN} & set(names.fold(name).split()) and not {ONGOING, REGEN} & {c.kind for c in conditions}
     cure = ["Only health changes each turn. For that, give a number or dice: ongoing 5, or regen d6."] if unread else []
     if not conditions:
+        if like := names.matches(name, [names.Name(word) for word in play.game.words]):
+            cure = [f"For the table's own {names.listed((word.name for word in like), 'or')}, give its whole name."]
         return ["That is a plain label: it changes no roll.", *(cure or ["The GM can give it a meaning: /rules word."])]
     understood = in_words(play.game, conditions)
     sentences = [] if names.fold(understood) == names.fold(name) else [f"Read as {understood}."]

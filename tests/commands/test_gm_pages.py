@@ -34,10 +34,10 @@ async def test_xp_goes_to_each(table, gm, amount):
 
 async def test_an_award_goes_to_some_or_is_shared(table, gm):
     await fill(gm, "Award XP", amount="40", to="Bryn")
-    await fill(gm, "Award XP", amount="1,000", name="gold", to="The party, to share")
+    await fill(gm, "Award XP", amount="1,000", name="gold", to="The party's common pool")
     assert await xp(table) == [[], [("XP", 40)]]
     assert [(one.name, one.value) for one in (await table.game()).counters] == [("gold", 1000)]
-    assert (await fill(gm, "Award XP", amount="5", to=["The party, to share", "Bryn"])).refused("just one")
+    assert (await fill(gm, "Award XP", amount="5", to=["The party's common pool", "Bryn"])).refused("just one")
 
 
 async def test_a_rest_asks_which_and_can_be_cancelled(table, gm):
@@ -215,3 +215,23 @@ async def test_a_table_is_rolled_in_secret(table, gm):
     await fill(gm, "New table", name="Twists", rows="The duke is the traitor")
     seen = await gm.press("Roll in secret")
     assert "rolls on Twists" in seen.private and not seen.public
+
+
+async def test_a_change_of_system_says_who_lacks_hit_points(table, gm):
+    await gm.choose("Go to", "More")
+    await gm.press("Play Hit boxes")
+    await table.elvae("char set", level=2)
+    await gm("foe add", name="Shade", stats="hidden")
+    seen = await gm.press("Play Strikes")
+    assert "Elvae cannot go down" in seen.public and "Shade" not in seen.public
+    assert "Shade cannot go down" in seen.private
+
+
+async def test_an_earlier_fights_secret_rolls_leave_the_panel(table, gm):
+    await gm("foe add", name="Imp", hp=5)
+    await gm("fight start")
+    await gm("morale")
+    await gm("fight end")
+    assert "Reveal" in (await gm.press("GM's panel")).buttons
+    await gm("fight start")
+    assert "Reveal" not in (await gm.press("GM")).buttons

@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.core.usage import at_will
 from tests.table import NOT_YOURS, STALE
 
 
@@ -206,3 +207,11 @@ async def test_a_full_sheet_is_offered_every_check_and_its_own(party):
     form = await party.ana.press("Check")
     assert {"Thievery", "CHA"} <= set(form.form["skill"]) and "AC" not in form.form["skill"]
     assert "Luck" in (await party.ana.submit(form, own="luck")).public
+
+
+@pytest.mark.parametrize(("power", "same"), [("Greataxe", "d12+3"), ("Basic attack", "d6")])
+async def test_the_chosen_default_is_the_at_will_attack_everywhere(party, power, same):
+    await party.ana("char show")
+    await party.ana.choose("Powers", power)
+    await party.ana.press("Make default")
+    assert str(at_will(await party.combatant("Mira")).damage) == same

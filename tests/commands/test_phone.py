@@ -168,3 +168,27 @@ async def test_a_step_between_fights_leads_to_the_hubs(table):
     await table.ana("char set", hp=30)
     assert (await table.ana("hp", change="-1")).buttons == ["My character", "Undo"]
     assert (await table.gm("hp", who="Ana", change="+1")).buttons == ["My character", "GM's panel", "Undo"]
+
+
+async def test_a_hidden_foes_surprise_round_is_not_ended_unasked(table):
+    await table.gm("game start", system="skill")
+    await table.ana("char set", hp=30)
+    await table.gm("foe add", name="Lurker", stats="hidden")
+    await table.gm("surprise", surprised="party")
+    await table.gm("fight start")
+    assert (await table.gm.press("Next round")).refused("yet to use the surprise: Lurker")
+    assert (await table.gm.press("End it anyway")).round == 2
+
+
+async def test_a_foes_attack_closes_to_melee_as_a_players_does(table):
+    await table.gm("game start", system="boxes")
+    await table.ana("char set", level=1)
+    await table.gm("foe add", name="Ogre", stats="initiative +50")
+    await table.gm("fight start")
+    assert (await table.gm.press("Attack")).acted == ["Ogre"]
+
+
+async def test_aim_names_a_target_that_its_menu_would_cut_short(table):
+    await start(table)
+    await table.gm("foe edit", name="Imp", rename="Mouldering Crypt Goblin Skirmisher")
+    assert "On Mouldering Crypt Goblin Skirmisher" in await table.ana.press("Aim")

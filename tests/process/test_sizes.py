@@ -22,7 +22,7 @@ async def test_two_hundred_combatants(fake, room):
     await room.do(room.ana, "board")
     board = await room.until(lambda: room.boards[-1] if "Ogre's turn" in text_of(room.boards[-1:]) else None)
     assert "▸ Ogre" in content(board)
-    assert "198 Imp" in text_of([board])
+    assert "198 × Imp" in text_of([board])
     assert "777" not in text_of([board])
     assert not board["attachments"]
 

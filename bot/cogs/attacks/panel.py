@@ -32,6 +32,7 @@ from rules.powers.using import goes_early
 from rules.systems import system_of
 
 _WHO, _POWER, _TARGETS = "who", "power", "targets"
+_SHOWN_IN_A_MENU = 20  # letters of its choice, on a phone
 _ALL_ENEMIES = "enemies"
 _PRONE = "prone"
 
@@ -57,7 +58,8 @@ class Aim(ServiceRequest):
             raise
         except RuleError as refusal:  # the rest of the panel may still be of use
             moves = _other_moves(context) if self.actor is None else ()
-            return private(Line(str(refusal)), *moves, *_hubs(context))
+            turn = [heading(View(context.game, gm=False))] if context.game.fight else []
+            return private(*turn, Line(str(refusal)), *moves, *_hubs(context))
         user = next((one for one in candidates if str(one.id) == context.invocation.typed(_WHO)), candidates[0])
         panel = await asyncio.to_thread(_panel, context, play, self, user, candidates)
         return Reply(private=panel, panel="" if self.page is None else "redrawn")
@@ -216,6 +218,8 @@ def _panel(context: RequestContext, play: Play, request: Aim, user: Combatant, c
     panel = Message.of([Line(f"{user.name}: choose, then go", "headline")])
     if request.actor not in (None, user.id) and power.action == "standard":
         panel.add([Line(f"{user.name} goes early, and so uses this round's turn now.", "warning")])
+    if view.game.fight and not view.enemies(user):
+        panel.add([Line("Nobody in sight is left to attack.", "hint")])
     panel.add(Menu(key, label, page_of(some, on, page), redraw, most) for key, label, some, on, most in menus if some)
     panel.add(_chances(context, user, power, targets))
     panel.add([Button("Attack" if power.attacks else "Use", Go(actor=user.id), "main")])
@@ -273,6 +277,7 @@ def _chances(context: RequestContext, user: Combatant, power: Power, targets: Se
         prospect = weigh(context.game, context.caller, attack)
     except RuleError:  # the odds have limits that play does not, and the button gives any real refusal
         return
-    whom = f"On {prospect.target.name}: " if prospect.others and prospect.target else ""
+    target = prospect.target
+    whom = f"On {target.name}: " if target and (prospect.others or len(target.name) > _SHOWN_IN_A_MENU) else ""
     assumed = " (against ordinary defences)" if prospect.ordinary and presenter(context.view).rolls_to_hit else ""
     yield Line(whom + summary(prospect, presenter(context.view)) + assumed, "hint")

@@ -170,9 +170,10 @@ def _attack_buttons(view: View, up: Combatant) -> Iterator[Button]:
     mob = [one for one in beside if one.able and (together == "side" or one.group == up.group)]
     if up.foe and sum(has_turn_coming(view.game, one) for one in mob) > 1:
         yield Button("All attack", Attack(actor=up.id, together=together))
-    # A foe's reach is its secret, so its button cannot say whether it closes in.
-    far = view.knows(up) and up.id not in state(view.game).melee
-    if far and up.sheet.default_power.at_arms_length and not must_choose(up):
+    far = up.id not in state(view.game).melee
+    if far and not view.knows(up):  # a foe's reach is its secret, so its button cannot say whether it closes in
+        yield attack_button(view, up, (CLOSING,))
+    elif far and up.sheet.default_power.at_arms_length and not must_choose(up):
         attack = attack_button(view, up, (CLOSING,))
         yield attack._replace(about=", ".join(filter(None, (attack.about, "closing to melee"))))
     else:

@@ -16,7 +16,7 @@ from rules.core.game import Combatant, Counter, Game
 from rules.errors import RuleError
 
 _REFILLS = dict(zip(RESETS, ("Any rest", "An extended rest", "Nothing"), strict=True))
-_SHARED = "The party, to share"
+_SHARED = "The party's common pool"
 
 
 def counters_on(game: Game, one: Combatant) -> dict[int, tuple[Owner, Counter]]:
@@ -137,7 +137,9 @@ class SaveAward(SaveForm):
     def request(self, context: RequestContext) -> Request:
         typed, to = context.invocation.typed, context.invocation.inputs.get("to", ())
         if PARTY in to and to[1:]:
-            raise RuleError("It goes to the party, to share, or else to some by name. In To, choose just one of those.")
+            raise RuleError(
+                "It goes to the party's common pool, or else to some by name. In To, choose just one of those."
+            )
         name, much = typed("name") or "", (typed("amount") or "").lower()
         much = much.removesuffix("each").strip().removesuffix(name.lower()).strip()  # as in 250 XP each
         who = PARTY if PARTY in to else tuple(map(int, to)) or EACH

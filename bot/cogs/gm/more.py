@@ -13,8 +13,10 @@ from bot.cogs.sheets.forms import CheckForm
 from bot.commands.panels import Chosen
 from bot.replies.reply import Button, Line, Message
 from bot.service.context import RequestContext
+from rules.actions.game import StartGame
 from rules.actions.morale import Morale
 from rules.core.action import Choice, Question, Request
+from rules.systems import SYSTEMS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +29,7 @@ class AskMorale(FromPanel):
         raise Question("Check whether the foes fight on?", [Choice("Roll morale", Morale())])
 
 
-@gm_page("more", "More", "Checks, stat blocks, the log and exports")
+@gm_page("more", "More", "Checks, stat blocks, the log, exports and the system")
 async def _more(context: RequestContext, chosen: Chosen, page: int) -> Message:
     game, panel = context.game, Message([Line("More", "headline")])
     panel.add([Button("Ask for a check", CheckForm())] if game.party else [])
@@ -35,4 +37,6 @@ async def _more(context: RequestContext, chosen: Chosen, page: int) -> Message:
     panel.add([Button("Add a character", CharacterForm(new=True))])
     panel.add([Button("Paste a stat block", PasteForm()), Button("Remembered foes", BrowseFoes())])
     panel.add([Button("Log", ShowLog()), Button("Past fights", ShowCampaign()), Button("Export", ExportGame())])
+    others = (system for system in SYSTEMS.values() if not (game.fight or system.name == game.system))
+    panel.add(Button(f"Play {system.title}", StartGame(playing=system.name), aside=True) for system in others)
     return panel

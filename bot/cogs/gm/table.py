@@ -57,10 +57,6 @@ _ADD_FOES = Button("Add foes", FoeForm(panel=True))
 
 Change = Literal["damage", "heal", "effect"]
 _TITLES: dict[Change, str] = {"damage": "Damage", "heal": "Heal", "effect": "Add an effect"}
-_EFFECT_FIELDS = (
-    Field("effect", "Effect", example="weakened, or ongoing 5 fire", required=True),
-    Field("until", "Until", example="save, 3 rounds, end of Bryn's turn. Blank: until you end it"),
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,7 +76,7 @@ class ChangeForm(OpenForm):
         some = page_of(everyone, _chosen(everyone, dict(self.draft) or context.invocation.inputs))
         who = [Field(_WHO, "Who", required=True, options=some, most=len(some))] if some else []
         view, change = context.view, self.change
-        fields = _EFFECT_FIELDS if change == "effect" else [amount_field(view, change, _units(view.game))]
+        fields = _effect_fields(view.game) if change == "effect" else [amount_field(view, change, _units(view.game))]
         form = Form(_TITLES[change], (*who, *fields), SaveChange(change=change))
         return await show_form(form, self, context)
 
@@ -144,6 +140,14 @@ class WhichRest(FromPanel):
         raise Question("A short rest brings back encounter powers. An extended one also heals everyone.", choices)
 
 
+def _effect_fields(game: Game) -> list[Field]:
+    examples = names.listed((*game.words, "weakened", "ongoing 5 fire")[:3], "or")
+    return [
+        Field("effect", "Effect", example=examples, required=True),
+        Field("until", "Until", example="save, 3 rounds, end of Bryn's turn. Blank: until you end it"),
+    ]
+
+
 def _units(game: Game) -> list[str]:
     """The units of everyone's health, the party's first."""
     return list(dict.fromkeys(one.health.unit for one in game.party + game.foes)) or [HIT_POINTS]
@@ -162,7 +166,7 @@ async def _table(context: RequestContext, shown: Chosen, page: int) -> Message:
     )
     # Beneath plain text there are five rows of five, for these, the menus, Go to and End fight.
     room = 5 * (4 - len(panel.menus)) - len(panel.buttons) - 1 if look_of(stored) == "plain" else _MOST_SEALED
-    mine = [row for row in sealed if owns_secret(context.caller, row)]
+    mine = [row for row in sealed if row.fight >= context.game.fights and owns_secret(context.caller, row)]
     for number, row in enumerate(mine[: max(1, min(room, _MOST_SEALED))], 1):
         label = "Reveal" if number == 1 else f"Reveal {number}"
         line = Line(f"{label}: {row.entry.titles.revealed}", keep=True)

@@ -216,7 +216,7 @@ def _fields(view: View, request: PowerForm, saved: Power | None) -> tuple[Field,
     kinds = options(_KINDS, [_kind_of(saved)] if saved else [], lambda kind: _KINDS[kind].label)
     usage = options(offered, held, lambda key: _TRAITS[key].label)
     return (
-        Field("name", "Name", power.name, "Greataxe", required=True),
+        Field("name", "Name, which it keeps" if saved else "Name", power.name, "Greataxe", required=True),
         Field("kind", "What it does", example=_KINDS["melee"].label, options=kinds, required=bool(saved)),
         Field("damage", "Damage or healing", str(power.damage or ""), "2d6+3 fire"),
         Field("traits", "How often, and more", example="At will", options=usage, most=len(usage)),

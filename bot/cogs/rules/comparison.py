@@ -65,7 +65,7 @@ async def comparison(
 
     def work() -> list[Piece]:
         attacks: list[Compared] = []
-        forecasts, last = None, Line("With foes in play, or a prepared encounter, this has a forecast too.", "hint")
+        forecasts, last = None, Line("With foes in play, or an encounter chosen, this has a forecast too.", "hint")
         try:
             with time_limit("It is too much to work out in time."):
                 attacks = compare(old, new)

@@ -119,7 +119,7 @@ class WordForm(OpenForm):
         word = (context.invocation.typed(_WORD) or "") if self.edit else ""
         label = "What it does. Clear it to remove it" if self.edit else "What it does"
         fields = (
-            Field("name", "Its name", word, "bleeding", required=True),
+            Field("name", "Its name, which it keeps" if self.edit else "Its name", word, "bleeding", required=True),
             Field("means", label, _meaning(context.game, word), "ongoing d4, half damage", required=not self.edit),
         )
         return await show_form(Form("A condition of your own", fields, SaveWord()), self, context, edits=self.edit)

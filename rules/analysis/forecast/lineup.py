@@ -163,7 +163,7 @@ def _check(party: list[Combatant], foes: list[Combatant]) -> None:
         raise RuleError("There is no standing character to fight. /char set makes one, and /hp heals one.")
     if endless := [one.name for one in party + foes if one.health.maximum is None]:
         raise RuleError(
-            f"{listed(endless)} cannot go down without hit points. Give hp with /char set or /foe edit, and ask again."
+            f"{listed(endless)} cannot go down without hit points. Give hp with Edit, /char set or /foe edit."
         )
 
 

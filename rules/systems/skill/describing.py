@@ -202,6 +202,8 @@ def warn_of_slips(play: Play, actor: Combatant, declaration: Declaration) -> Non
     if declaration.stat and declaration.kind == "attack" and not {"attack", "item"} & actor.sheet.stats.keys():
         play.note(f"With stat, an attack adds the stat item, and {actor.name}'s sheet has none.", actor)
     if declaration.skill and declaration.kind not in ("affect", "move") and declaration.vs != "contest":
-        hint = f"A skill is no part of the kind {declaration.kind}. Where one applies, the trait trained adds 2."
+        hint = (
+            "A skill is rolled only to move or to affect someone. Where one would help here, the trait trained adds 2."
+        )
         if "trained" not in declaration.power.traits:
             play.tell(Note(hint, "hint"), Audience.GM if actor.foe else Audience.TABLE)

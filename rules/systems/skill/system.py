@@ -30,7 +30,7 @@ from rules.systems.skill.modifier import MODIFIER_TRAITS, modifier
 from rules.systems.skill.order import RollRound
 from rules.systems.skill.passing import let_pass
 from rules.systems.skill.resolve import ResolveRound
-from rules.systems.skill.state import Declaration, SkillState, has_action_left, state, turn_key, unready
+from rules.systems.skill.state import Declaration, SkillState, has_action_left, may_declare, state, turn_key, unready
 from rules.systems.skill.taps import make_ready
 from rules.systems.skill.trigger import trigger_for
 
@@ -150,6 +150,12 @@ class SkillCombat(System):
             waiting = listed(one.name for one in unfinished)
             question = f"Yet to act: {waiting}. End the round without that?"
             raise Question(question, [first, Choice("End it anyway", replace(action, agreed=("drop",)))])
+        ambush = now.rolls is None and play.game.is_surprised("party")
+        if ambush and (
+            unseen := [one.name for one in play.game.opposition if one.hidden and may_declare(play.game, one)]
+        ):
+            cure = "To strike from hiding, tap GM on the board, and then Act."
+            play.confirm("drop", f"Hidden, and yet to use the surprise: {listed(unseen)}. {cure}", "End it anyway")
         rounds.end_round(play)
 
     def settle(self, play: Play) -> None:
