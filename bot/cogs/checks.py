@@ -7,7 +7,7 @@ from bot.commands import suggest
 from bot.commands.options import Bonus, Rolled, Show
 from bot.commands.slash import Option, slash
 from bot.replies.phrases import passed, plus
-from bot.replies.reply import CARDS_AFTER_UNDO, Button, CardMark, Line, Message, Pieces, describe
+from bot.replies.reply import CHANGED_CARDS, Button, CardMark, Line, Message, Pieces, describe
 from rules.actions.checks import (
     Check,
     Checked,
@@ -128,7 +128,7 @@ def _card(event: GroupCheckShown, view: View) -> Pieces:
         yield Line(f"The {title(check.skill)} check is called off.", "status")
 
 
-@CARDS_AFTER_UNDO.append
+@CHANGED_CARDS.append
 def _check_cards(view: View, undone: Game) -> Iterator[Message]:
     """The group check's cards that an undo has changed, as they now stand."""
     was, now = undone.group_check, view.game.group_check

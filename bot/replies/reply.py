@@ -324,7 +324,7 @@ def public(*pieces: Piece) -> Reply:
 
 
 # Each yields the cards of one kind that have changed, as they now stand. It is given the game as it was.
-CARDS_AFTER_UNDO: list[Callable[[View, Game], Iterator[Message]]] = []
+CHANGED_CARDS: list[Callable[[View, Game], Iterator[Message]]] = []
 
 
 @singledispatch

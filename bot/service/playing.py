@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.replies.board import hubs, next_buttons, whose_turn
 from bot.replies.presenter import presenter
-from bot.replies.reply import CARDS_AFTER_UNDO, Button, Line, Message, Pieces, Reply, private
+from bot.replies.reply import CHANGED_CARDS, Button, Line, Message, Pieces, Reply, private
 from bot.service import library
 from bot.service.audiences import AudienceMessages, hide_unseen_dice, messages_for, rolled_for_gm
 from bot.service.context import RequestContext
@@ -221,7 +221,7 @@ def _add_next_buttons(reply: Reply, context: RequestContext, action: Action, bef
 
 def _dropped_cards(before: Game, after: Game) -> list[Message]:
     """The cards that a step has closed, such as a combo that was still open as the fight ended."""
-    changed = (card for cards in CARDS_AFTER_UNDO for card in cards(View(after, gm=False), before))
+    changed = (card for cards in CHANGED_CARDS for card in cards(View(after, gm=False), before))
     return [message for message in changed if message.card and message.card.state == "closed"]
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.replies.board import where_it_stands
-from bot.replies.reply import CARDS_AFTER_UNDO, Button, Line, Message, Pieces, Reply, describe
+from bot.replies.reply import CHANGED_CARDS, Button, Line, Message, Pieces, Reply, describe
 from bot.service import library
 from bot.service.context import RequestContext, ServiceRequest
 from bot.store import codec
@@ -98,7 +98,7 @@ class Undo(ServiceRequest):
         else:
             full.add(_health_restored(context.game, View(players.game, caller.gm)))
         reply = Reply(public, Message() if public else full, board="changed")
-        reply.cards = [card for cards in CARDS_AFTER_UNDO for card in cards(players, context.game)]
+        reply.cards = [card for cards in CHANGED_CARDS for card in cards(players, context.game)]
         if caller.gm or caller.no_gm:
             (public or full).add(Button("Undo more", Undo(revision=older.revision)) for older in steps[1:])
         undoing = context.journal_entry(self, public, full=full)

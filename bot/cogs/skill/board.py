@@ -149,7 +149,8 @@ class SkillPresenter(Presenter):
         if not view.knows(combatant):
             return
         sheet = combatant.sheet
-        working = "" if "hits" in sheet.stats else f": {rows(tuple(hit_rows(combatant)))}"
+        parts = () if "hits" in sheet.stats else tuple(row for row in hit_rows(combatant) if row[1])
+        working = f": {rows(parts)}" if parts[1:] else ""
         beyond = f" (extrapolated past level {LAST_PRINTED_LEVEL})" if sheet.level > LAST_PRINTED_LEVEL else ""
         yield Line(f"Takes {hits(full_hits(combatant).left)}{working}. Base damage {base_damage(sheet.level)}{beyond}")
 

@@ -9,7 +9,7 @@ from bot.replies.board import side_board, side_turn
 from bot.replies.phrases import attack_marks, changes, several
 from bot.replies.presenter import PRESENTERS, Presenter
 from bot.replies.reply import (
-    CARDS_AFTER_UNDO,
+    CHANGED_CARDS,
     Button,
     CardMark,
     Line,
@@ -329,7 +329,7 @@ def _card_closed(event: CardClosed, view: View) -> Pieces:
         yield Line("The combo is called off.", "status")
 
 
-@CARDS_AFTER_UNDO.append
+@CHANGED_CARDS.append
 def _combo_cards(view: View, before: Game) -> Iterator[Message]:
     was, now = ({card.id: card for card in state(game).cards} for game in (before, view.game))
     yield from (Message(card=CardMark(key, "closed")) for key in was if key not in now)
