@@ -110,7 +110,7 @@ async def whole_replies() -> list[bool]:
                 await meter.run([table.attack], 1)
                 await asyncio.sleep(PAUSE)
             await reply.finished(60)
-            if "How many foes" not in reply.content:
+            if "How many" not in reply.content:
                 raise RuntimeError(f"/forecast was answered with: {reply.content}")
             return time.perf_counter() - reply.sent_at
 
