@@ -179,7 +179,7 @@ def _between_fights(view: View) -> Iterator[Button]:
     if view.foes:
         yield START_FIGHT._replace(tone="main")
         yield from (Button("Forecast", ShowForecast()), Button("Surprise", AskSurprise()))
-    yield _ADD_FOES._replace(tone="plain" if view.foes else "main", aside=bool(view.foes))
+    yield _ADD_FOES._replace(tone="plain" if view.foes else "main")
     if view.party:
         yield Button("Rest", WhichRest(), aside=bool(view.foes))
         yield Button("Award XP", AwardForm(), aside=bool(view.foes))

@@ -40,11 +40,8 @@ def whole_sheet(view: View, one: Combatant, powers: Iterable[Line], title: str |
     yield from look.sheet(view, one)
     if defaults := look.defaults(view, one):
         yield Line(f"Defaults: {', '.join(defaults)}", "hint")
-    yield from powers
     if one.borrower:
         yield Line("Lent to another player, until /char lend takes it back")
-    if one.spent:
-        yield Line(f"Spent: {', '.join(spent_names(one))}")
     if one.counters:
         yield counters_line("Counters", one.counters)
     if view.game.counters and not one.foe:
@@ -59,4 +56,7 @@ def whole_sheet(view: View, one: Combatant, powers: Iterable[Line], title: str |
         yield Line("In a fight in another scene")
     else:
         yield from (Line(f"{effect.name} ({duration(view, effect)})") for effect in one.effects)
+    yield from powers
+    if one.spent:
+        yield Line(f"Spent: {', '.join(spent_names(one))}")
     yield from on_the_sheet(view, one)
