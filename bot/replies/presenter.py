@@ -1,7 +1,8 @@
 """What each system draws in its own way."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar
 
 from bot.replies.phrases import damage_and_traits, glossary
 from bot.replies.reply import Bar, Button, Line, Pieces, Style, Symbol
@@ -20,6 +21,7 @@ class Presenter(ABC):
     character_fields: tuple[str, ...] = ("hp", "damage", "level")
     foe_fields: tuple[str, ...] = ("hp", "damage")
     stated_settings: tuple[str, ...] = ()  # those that `rules` puts in its own words
+    rules_forms: ClassVar[Mapping[str, Button]] = {}  # by setting, for those that have a form of their own
     rolls_to_hit = True  # if so, /odds leads with the chance to hit
     declares_ahead = False  # if so, an extra action was declared along with the power that gives it
 

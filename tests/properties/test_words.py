@@ -10,8 +10,10 @@ from bot.cogs import commands
 from bot.cogs.help.topics import topics_for
 from bot.commands.panels import Press
 from bot.commands.suggest import Typing, suggestions
+from bot.service.button_ids import decode_request
 from bot.service.undo import Undo
 from bot.terminal.inputs import inputs_of
+from rules.actions.game import StartGame
 from rules.core.action import Action
 from tests.properties.test_layout import use_a_control
 from tests.properties.walk import CHANNEL, GM, PLAYERS, Walk
@@ -56,6 +58,10 @@ def wrong_words(system, texts):
     return faults(f"(?i:{FOREIGN.get(system, STORED_NAME)})|{STORED_NAME}", texts)
 
 
+def _changes_system(request):
+    return isinstance(request, Press) and isinstance(decode_request(request.pressed), StartGame)
+
+
 class OwnWalk(Walk):
     """A table that itself types no other system's words or commands, since a reply may repeat those."""
 
@@ -68,6 +74,12 @@ class OwnWalk(Walk):
             await self.run(player, "power set", name="Jab", damage="d8+2")
         await self.run(PLAYERS[0], "power set", name="Mend", damage="d6", traits="heal, minor")
         await self.run(GM, "foe add", name="Imp", count=3, hp=30)
+
+    def note(self, member, reply):
+        """Leave out the panel's buttons that change the system."""
+        kept = (button for button in reply.private.buttons if not _changes_system(button.request))
+        reply.private.buttons = list(kept)
+        return super().note(member, reply)
 
     def is_own(self, text):
         return not wrong_words(self.system, [text]) and not re.search("vs will|rank|fumble|crit /", text)

@@ -6,11 +6,11 @@ from typing import Any
 from bot.cogs.gm.panel import BACK, FromPanel, GmScreen, gm_page, redraw
 from bot.cogs.rules.commands import this_games_rules
 from bot.cogs.rules.comparison import ChangeAndCompare
-from bot.cogs.strikes.roll_table import RollTableForm
 from bot.commands.forms import OpenForm, SaveForm, Unchanged, show_form
 from bot.commands.menus import page_of
 from bot.commands.panels import Chosen, one_of
 from bot.replies.phrases import glossary
+from bot.replies.presenter import presenter
 from bot.replies.reply import MOST_OPTIONS, Button, Field, Form, Line, Menu, MenuOption, Message, Pieces, Reply
 from bot.service.context import RequestContext
 from rules.actions.game import ChangeSetting
@@ -22,7 +22,6 @@ from rules.dnd4e.conditions import written
 from rules.errors import RuleError
 from rules.powers.effects import in_words
 from rules.systems import system_of
-from rules.systems.strikes.house_rules import STRIKE_TABLE
 
 _SETTING, _WORD = "setting", "word"
 
@@ -33,8 +32,8 @@ def _meaning(game: Game, word: str) -> str:
 
 @gm_page("rules", "Rules", "House rules, settings and conditions of your own")
 async def _rules(context: RequestContext, chosen: Chosen, page: int) -> Message:
-    game = context.game
-    settings = {name: one for name, one in system_of(game).own_settings.items() if one is not STRIKE_TABLE}
+    game, forms = context.game, presenter(context.view).rules_forms
+    settings = {name: one for name, one in system_of(game).own_settings.items() if name not in forms}
     setting, word = settings.get(one_of(chosen, _SETTING)), one_of(chosen, _WORD)
     options = [MenuOption(one.label, name, f"{one.text(game)}: {one.about}") for name, one in settings.items()]
     words = [MenuOption(one, one, in_words(game, meaning)) for one, meaning in sorted(game.words.items())]
@@ -46,7 +45,7 @@ async def _rules(context: RequestContext, chosen: Chosen, page: int) -> Message:
         meaning = Line(f"{word} means {in_words(game, game.words[word])}", "headline")
         return Message.of([meaning, word_menu, Button("Change it", WordForm(edit=True), "main"), BACK])
     panel = Message.of([*this_games_rules(context.view), setting_menu, *([word_menu] if words else [])])
-    panel.add([Button("Roll table", RollTableForm(), "main")] if STRIKE_TABLE in system_of(game).settings else [])
+    panel.add(forms.values())
     panel.add([Button("Add a condition", WordForm())])
     panel.add([Button("More", GmScreen(page=page + 1))] if words[MOST_OPTIONS:] else [])
     return panel

@@ -1,9 +1,11 @@
 """Strikes: attacks, combos and their cards."""
 
 from collections.abc import Iterator, Sequence
+from typing import ClassVar
 
 from bot.cogs.attacks.buttons import MORE, aim_button, attack_button, usual_moves
 from bot.cogs.attacks.replies import attack_headline
+from bot.cogs.strikes.roll_table import RollTableForm
 from bot.cogs.strikes.teaching import STATED, rules_card, strikes_in_words, taught
 from bot.replies.board import side_board, side_turn
 from bot.replies.phrases import attack_marks, changes, several
@@ -44,7 +46,7 @@ from rules.systems.strikes.combo import (
 )
 from rules.systems.strikes.combo_card import CardClosed, CardShown, holding_up, rolls_itself, showing, unanswered
 from rules.systems.strikes.dealing import damage_of
-from rules.systems.strikes.house_rules import DEFAULT_DAMAGE, TO_HIT, HouseRules
+from rules.systems.strikes.house_rules import DEFAULT_DAMAGE, STRIKE_TABLE, TO_HIT, HouseRules
 from rules.systems.strikes.modifiers import TO_HIT_CONDITIONS
 from rules.systems.strikes.state import state
 from rules.systems.strikes.strike import Strike
@@ -53,6 +55,7 @@ _MOST_LINKS = 6  # a longer chain of crits goes on one line
 
 
 class StrikesPresenter(Presenter):
+    rules_forms: ClassVar = {STRIKE_TABLE.name: Button("Roll table", RollTableForm(), "main")}
     stated_settings = STATED
     rolls_to_hit = False
 
