@@ -69,7 +69,7 @@ def _label(view: View, group: str) -> str:
 
 def with_group(view: View, one: Combatant, either_side: bool = False) -> Refs:
     """A foe's whole group, by default on their own side. Anyone else stands alone."""
-    kind = (foe for foe in view.foes if foe.group == one.group and (either_side or foe.side == one.side))
+    kind = (foe for foe in kind_of(view, one) if either_side or foe.side == one.side)
     return (tuple(foe.id for foe in kind),) if one.foe and one.group else one.id
 
 

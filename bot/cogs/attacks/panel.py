@@ -7,6 +7,7 @@ from typing import Literal
 
 from bot.cogs.odds.attack import summary
 from bot.cogs.sheets.notes import on_the_turn
+from bot.cogs.sheets.panel import POWER
 from bot.commands.menus import combatant_options, named, page_of, power_value
 from bot.commands.panels import Press
 from bot.replies.board import heading, hubs, next_buttons
@@ -31,7 +32,7 @@ from rules.powers.system import System
 from rules.powers.using import goes_early
 from rules.systems import system_of
 
-_WHO, _POWER, _TARGETS = "who", "power", "targets"
+_WHO, _TARGETS = "who", "targets"  # the menu of powers has the key of a sheet's, whose Use passes its choice on
 _SHOWN_IN_A_MENU = 20  # letters of its choice, on a phone
 _ALL_ENEMIES = "enemies"
 _PRONE = "prone"
@@ -79,7 +80,7 @@ class Go(Submit):
         return next_action_of(self.actor, game, system)
 
     def request(self, context: RequestContext) -> Request:
-        chosen = (context.invocation.typed(_POWER) or "").removeprefix(power_value(Power()))
+        chosen = (context.invocation.typed(POWER) or "").removeprefix(power_value(Power()))
         target = _chosen_targets(context.view, self.actor, context.invocation.inputs.get(_TARGETS, ()))
         power = None if self.together == "side" else ChosenPower(chosen)  # foes of other kinds have other powers
         return Attack(actor=self.actor, power=power, target=target, together=self.together)
@@ -194,7 +195,7 @@ def _panel(context: RequestContext, play: Play, request: Aim, user: Combatant, c
     powers = _powers(play, user)
     helps = (value for value, power in powers.items() if not (power.attacks or view.enemies(user)))
     usual = next(helps, power_value(user.sheet.default_power))
-    chosen = value if (value := context.invocation.typed(_POWER) or "") in powers else usual
+    chosen = value if (value := context.invocation.typed(POWER) or "") in powers else usual
     power = powers[chosen]
     offered = list(presenter(view).buttons(view))
     together = _together(view, offered, user, power)
@@ -212,7 +213,7 @@ def _panel(context: RequestContext, play: Play, request: Aim, user: Combatant, c
     choice = powers if any(one.name for one in powers.values()) else {}  # a basic attack alone needs no menu
     menus = [
         (_WHO, "Who", combatant_options(view, candidates) if candidates[1:] else [], [str(user.id)], 1),
-        (_POWER, "Power", [_power_option(view, user, *item) for item in choice.items()], [chosen], 1),
+        (POWER, "Power", [_power_option(view, user, *item) for item in choice.items()], [chosen], 1),
         (_TARGETS, "Targets", options, targets, most),
     ]
     panel = Message.of([Line(f"{user.name}: choose, then go", "headline")])

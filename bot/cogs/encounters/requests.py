@@ -75,9 +75,11 @@ class AddToEncounter(ServiceRequest):
     count: int | None = None
 
     async def serve(self, context: RequestContext) -> Reply:
-        typed = self.name if isinstance(self.name, str) else (await find_encounter(context, self.name, True)).name
-        name = names.new_name(typed, commas=True)
-        encounter = (await encounters_of(context)).get(names.fold(name), Encounter(name))
+        if isinstance(self.name, int):
+            encounter = await find_encounter(context, self.name, damaged_too=True)
+        else:
+            name = names.new_name(self.name, commas=True)
+            encounter = (await encounters_of(context)).get(names.fold(name), Encounter(name))
         old = next(iter(names.exact(self.foe.name or "", encounter.foes)), Band(""))
         saved = (await recall(context, self.foe.recalls())).foes
         known = Library.of(one._replace(sheet=old.arriving(one.sheet)) for one in saved.values() if one)

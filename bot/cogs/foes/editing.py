@@ -55,10 +55,8 @@ class SaveFoeEdit(FromSheet, SaveForm):
 
     def request(self, context: RequestContext) -> Request:
         one, edits = owner_of(context, self.who), self.edits(context)
-        edit, rename = (
-            sheet_edit(context, edits, one.sheet),
-            context.invocation.typed("name") if "name" in edits else None,
-        )
+        edit = sheet_edit(context, edits, one.sheet)
+        rename = context.invocation.typed("name") if "name" in edits else None
         if edit == SheetEdit() and rename is None:
             return Unchanged()
         return edit_of_kind(context.view, one, edit, rename)

@@ -62,9 +62,8 @@ class PortraitForm(FormAbout):
     async def show(self, context: RequestContext) -> Reply:
         one = owner_of(context, self.who)
         link = Field("link", "A link to the picture. Blank for none", one.sheet.portrait or "", "https://…")
-        return await show_form(
-            Form(f"A portrait of {one.name}", (link,), SavePortrait(who=self.who)), self, context, True
-        )
+        form = Form(f"A portrait of {one.name}", (link,), SavePortrait(who=self.who))
+        return await show_form(form, self, context, edits=True)
 
 
 @dataclass(frozen=True, kw_only=True)
